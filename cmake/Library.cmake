@@ -1,0 +1,55 @@
+# oclet_add_library(NAME EXPORT_NAME SOURCES ... [LINK ...])
+#
+# Makes NAME (shared) and NAME_static from one set of objects, NAME_objects, with the aliases oclet::EXPORT_NAME and
+# oclet::EXPORT_NAME_static. Both export only what the public headers mark with OCLET_API.
+function(oclet_add_library name export_name)
+    cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "SOURCES;LINK")
+
+    add_library(${name}_objects OBJECT ${arg_SOURCES})
+    set_target_properties(${name}_objects PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
+    target_include_directories(${name}_objects PRIVATE "${PROJECT_SOURCE_DIR}/include" "${PROJECT_SOURCE_DIR}/src")
+    target_include_directories(${name}_objects SYSTEM PRIVATE "${OCLET_OPENCL_INCLUDE_DIR}")
+    target_compile_options(${name}_objects PRIVATE -fno-semantic-interposition)
+    target_link_libraries(${name}_objects PRIVATE ${arg_LINK})
+
+    add_library(${name} SHARED $<TARGET_OBJECTS:${name}_objects>)
+    set_target_properties(${name} PROPERTIES
+        EXPORT_NAME ${export_name} VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+    # Drivers keep the library's callbacks, so it must stay mapped when a plug-in that uses it is unloaded.
+    target_link_options(${name} PRIVATE LINKER:-z,nodelete LINKER:-Bsymbolic-functions)
+
+    # An archive hides nothing by itself, so the objects are joined into one whose hidden symbols are made local.
+    set(joined "${CMAKE_CURRENT_BINARY_DIR}/${name}${CMAKE_C_OUTPUT_EXTENSION}")
+    add_custom_command(OUTPUT "${joined}"
+        COMMAND "${CMAKE_LINKER}" -r -o "${joined}" $<TARGET_OBJECTS:${name}_objects>
+        COMMAND "${CMAKE_OBJCOPY}" --localize-hidden "${joined}"
+        DEPENDS ${name}_objects $<TARGET_OBJECTS:${name}_objects>
+        COMMAND_EXPAND_LISTS VERBATIM)
+    add_library(${name}_static STATIC "${joined}")
+    set_target_properties(${name}_static PROPERTIES
+        EXPORT_NAME ${export_name}_static OUTPUT_NAME ${name} LINKER_LANGUAGE C)
+
+    foreach(suffix "" _static)
+        add_library(oclet::${export_name}${suffix} ALIAS ${name}${suffix})
+        target_link_libraries(${name}${suffix} PRIVATE ${arg_LINK})
+        target_include_directories(${name}${suffix} INTERFACE
+            "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>" "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
+        target_include_directories(${name}${suffix} SYSTEM INTERFACE "$<BUILD_INTERFACE:${OCLET_OPENCL_INCLUDE_DIR}>")
+    endforeach()
+
+    if(OCLET_INSTALL)
+        install(TARGETS ${name} ${name}_static EXPORT oclet)
+    endif()
+endfunction()
+
+# oclet_add_pkg_config(NAME DESCRIPTION text [REQUIRES ...] [REQUIRES_PRIVATE ...] [LIBS_PRIVATE ...])
+function(oclet_add_pkg_config name)
+    cmake_parse_arguments(PARSE_ARGV 1 pc "" "DESCRIPTION;REQUIRES;REQUIRES_PRIVATE;LIBS_PRIVATE" "")
+    # Relative to the file itself, so that `cmake --install --prefix` and moved trees work.
+    set(pc_dir "${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig")
+    file(RELATIVE_PATH pc_includedir "${pc_dir}" "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
+    configure_file("${PROJECT_SOURCE_DIR}/cmake/library.pc.in" ${name}.pc @ONLY)
+    if(OCLET_INSTALL)
+        install(FILES "${CMAKE_CURRENT_BINARY_DIR}/${name}.pc" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
+    endif()
+endfunction()

@@ -1,0 +1,13 @@
+include(CMakeFindDependencyMacro)
+find_dependency(Threads)
+
+find_path(OCLET_OPENCL_INCLUDE_DIR CL/cl.h DOC "The Khronos OpenCL headers")
+if(NOT OCLET_OPENCL_INCLUDE_DIR)
+    set(oclet_FOUND FALSE)
+    set(oclet_NOT_FOUND_MESSAGE "Oclet's headers need the Khronos OpenCL headers (Debian: opencl-c-headers)")
+    return()
+endif()
+
+include("${CMAKE_CURRENT_LIST_DIR}/oclet-targets.cmake")
+set_property(TARGET oclet::oclet oclet::oclet_static
+    APPEND PROPERTY INTERFACE_INCLUDE_DIRECTORIES "${OCLET_OPENCL_INCLUDE_DIR}")

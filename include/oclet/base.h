@@ -1,0 +1,59 @@
+/* What every other header needs: the handle types, the version and the conventions.
+ *
+ * Descriptors  An object is made from one descriptor struct. A zero field means the default. The library copies what
+ *              it keeps, so a descriptor and its strings need only last for the call.
+ * Units        Counts and offsets are in elements unless a name says bytes. Zero is always a valid count.
+ * Threads      Every object but an event list may be used from any thread. Callbacks run with no library lock held.
+ * Fork         In the child of a process that has used OpenCL, every call that can fail does, and releases do nothing.
+ */
+#ifndef OCLET_BASE_H
+#define OCLET_BASE_H
+
+#if !defined(CL_TARGET_OPENCL_VERSION) && !defined(CL_HPP_TARGET_OPENCL_VERSION)
+#define CL_TARGET_OPENCL_VERSION 300
+#endif
+#include <CL/cl.h>
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define OCLET_VERSION_MAJOR 0
+#define OCLET_VERSION_MINOR 1
+#define OCLET_VERSION_PATCH 0
+
+#ifdef __GNUC__
+#define OCLET_API __attribute__((visibility("default")))
+#define OCLET_NODISCARD __attribute__((warn_unused_result))
+#define OCLET_PRINTF(format_index, first_index) __attribute__((format(printf, format_index, first_index)))
+#else
+#define OCLET_API
+#define OCLET_NODISCARD
+#define OCLET_PRINTF(format_index, first_index)
+#endif
+
+#ifdef __cplusplus
+#define OCLET_BEGIN_DECLS extern "C" {
+#define OCLET_END_DECLS }
+#else
+#define OCLET_BEGIN_DECLS
+#define OCLET_END_DECLS
+#endif
+
+OCLET_BEGIN_DECLS
+
+typedef struct oclet_platform oclet_platform;
+typedef struct oclet_device oclet_device;
+typedef struct oclet_context oclet_context;
+typedef struct oclet_queue oclet_queue;
+typedef struct oclet_event oclet_event;
+typedef struct oclet_buffer oclet_buffer;
+typedef struct oclet_host_block oclet_host_block;
+typedef struct oclet_program oclet_program;
+typedef struct oclet_kernel oclet_kernel;
+
+/* The version of the library that is running, such as "0.1.0". */
+OCLET_API const char *oclet_library_version(void);
+
+OCLET_END_DECLS
+#endif

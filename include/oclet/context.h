@@ -1,0 +1,60 @@
+/* A context joins devices of one platform and owns everything that is made from it. */
+#ifndef OCLET_CONTEXT_H
+#define OCLET_CONTEXT_H
+
+#include <oclet/select.h>
+
+OCLET_BEGIN_DECLS
+
+typedef struct oclet_context_desc {
+    const char *label;
+
+    /* Exactly these devices. Without them, the filter's best match; with `every_match`, also the other matches on its
+     * platform. */
+    oclet_device *const *devices;
+    size_t device_count;
+    oclet_device_filter filter;
+    bool every_match;
+
+    /* Hears the driver's error notifications, on any thread, until the context is closed. They are also logged. */
+    void (*on_driver_message)(const char *message, void *user);
+    void *user;
+} oclet_context_desc;
+
+/* With a NULL descriptor: the best device, or the one that $OCLET_DEVICE selects. */
+OCLET_API oclet_context *oclet_context_create(const oclet_context_desc *desc);
+
+/* Fails unset user events, waits for all commands, then ends the context and every handle made from it. Returns the
+ * failure of any command that no wait has reported; the context is gone either way. No other thread may be using it.
+ * Event lists may still be cleared afterwards. */
+OCLET_API OCLET_NODISCARD oclet_status oclet_context_close(oclet_context *context);
+
+/* What holds on every device of the context. */
+typedef struct oclet_context_info {
+    oclet_platform *platform;
+    oclet_device *const *devices;
+    size_t device_count;
+    void *user;                  /* from the descriptor */
+    oclet_version version;       /* the oldest */
+    oclet_byte_order byte_order; /* 0 if the devices differ */
+    uint32_t address_bits;       /* the fewest */
+    uint32_t alignment_bytes;    /* the strictest */
+    uint64_t max_allocation_bytes;
+    bool doubles;
+    bool halves;
+    bool images;
+    bool svm;
+    bool shares_memory;
+} oclet_context_info;
+
+/* NULL only for a NULL context. */
+OCLET_API const oclet_context_info *oclet_context_get_info(const oclet_context *context);
+
+/* Stores up to `capacity` of the objects made from the context that still have a handle, oldest first, and returns how
+ * many there are. Each stored one is retained: release it. Use it with oclet_kind and oclet_label to hunt leaks. */
+OCLET_API size_t oclet_context_live_objects(oclet_context *context, void **objects, size_t capacity);
+
+OCLET_API cl_context oclet_context_handle(const oclet_context *context);
+
+OCLET_END_DECLS
+#endif

@@ -1,0 +1,75 @@
+/* How launch.h tags arguments by their C or C++ type. Nothing here is for direct use. */
+#ifndef OCLET_DETAIL_SUGAR_H
+#define OCLET_DETAIL_SUGAR_H
+
+#include <oclet/detail/each.h>
+
+#include <limits.h>
+#include <string.h>
+
+static inline oclet_arg oclet_arg_make_(oclet_arg_kind kind, oclet_type type, size_t size, const void *pointer) {
+    oclet_arg arg = {kind, type, size, pointer};
+    return arg;
+}
+
+/* clang-format off */
+#define OCLET_GLOBAL_1(x) .rank = 1, .global = {(size_t)(x), 0, 0}
+#define OCLET_GLOBAL_2(x, y) .rank = 2, .global = {(size_t)(x), (size_t)(y), 0}
+#define OCLET_GLOBAL_3(x, y, z) .rank = 3, .global = {(size_t)(x), (size_t)(y), (size_t)(z)}
+
+/* The 3-vectors are missing because the Khronos headers make them the same types as the 4-vectors. */
+#define OCLET_VECTORS_(X, name, NAME) X(name##2, NAME##2) X(name##4, NAME##4) X(name##8, NAME##8) X(name##16, NAME##16)
+#define OCLET_NUMBER_TYPES_(X) \
+    X(bool, OCLET_UCHAR) X(char, CHAR_MIN < 0 ? OCLET_CHAR : OCLET_UCHAR) \
+    X(signed char, OCLET_CHAR) X(unsigned char, OCLET_UCHAR) X(short, OCLET_SHORT) X(unsigned short, OCLET_USHORT) \
+    X(int, OCLET_INT) X(unsigned, OCLET_UINT) X(long long, OCLET_LONG) X(unsigned long long, OCLET_ULONG) \
+    X(long, sizeof(long) == 8 ? OCLET_LONG : OCLET_INT) X(unsigned long, sizeof(long) == 8 ? OCLET_ULONG : OCLET_UINT) \
+    X(float, OCLET_FLOAT) X(double, OCLET_DOUBLE) \
+    OCLET_VECTORS_(X, cl_char, OCLET_CHAR) OCLET_VECTORS_(X, cl_uchar, OCLET_UCHAR) \
+    OCLET_VECTORS_(X, cl_short, OCLET_SHORT) OCLET_VECTORS_(X, cl_ushort, OCLET_USHORT) \
+    OCLET_VECTORS_(X, cl_int, OCLET_INT) OCLET_VECTORS_(X, cl_uint, OCLET_UINT) \
+    OCLET_VECTORS_(X, cl_long, OCLET_LONG) OCLET_VECTORS_(X, cl_ulong, OCLET_ULONG) \
+    OCLET_VECTORS_(X, cl_half, OCLET_HALF) OCLET_VECTORS_(X, cl_float, OCLET_FLOAT) \
+    OCLET_VECTORS_(X, cl_double, OCLET_DOUBLE)
+#define OCLET_OBJECT_TYPES_(X) X(oclet_buffer)
+/* clang-format on */
+
+#ifdef __cplusplus
+#include <oclet/detail/sugar.hpp>
+#else
+
+/* Tags beside the values of oclet_type. */
+enum { OCLET_TAG_ARG_ = -1, OCLET_TAG_OBJECT_ = -2 };
+
+static inline oclet_arg oclet_arg_tagged_(int tag, size_t size, const void *value) {
+    if (tag == OCLET_TAG_ARG_)
+        return *(const oclet_arg *)value;
+    if (tag != OCLET_TAG_OBJECT_)
+        return oclet_arg_make_(OCLET_ARG_VALUE, (oclet_type)tag, size, value);
+    const void *handle;
+    memcpy(&handle, value, sizeof handle);
+    return oclet_arg_make_(OCLET_ARG_OBJECT, OCLET_STRUCT, 0, handle);
+}
+
+/* NOLINTBEGIN(bugprone-macro-parentheses): these arguments are types */
+/* clang-format off */
+#define OCLET_NUMBER_CASE_(T, tag) T: (tag),
+#define OCLET_OBJECT_CASE_(T) T *: OCLET_TAG_OBJECT_,
+
+#define OCLET_COPY_(T, x) ((T[1]){x})
+#define OCLET_ARG_(x) \
+    oclet_arg_tagged_(_Generic((x), OCLET_NUMBER_TYPES_(OCLET_NUMBER_CASE_) OCLET_OBJECT_TYPES_(OCLET_OBJECT_CASE_) \
+                               oclet_arg: OCLET_TAG_ARG_), \
+                      sizeof(__typeof__(x)), OCLET_COPY_(__typeof__(x), x))
+#define OCLET_VALUE_(x) \
+    oclet_arg_make_(OCLET_ARG_VALUE, _Generic((x), OCLET_NUMBER_TYPES_(OCLET_NUMBER_CASE_) default: OCLET_STRUCT), \
+                    sizeof(__typeof__(x)), OCLET_COPY_(__typeof__(x), x))
+/* clang-format on */
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+#define OCLET_LAUNCH_(...) (&(const oclet_launch_desc){__VA_ARGS__})
+#define OCLET_RUN_(queue, kernel, count, range, ...)                                                                   \
+    oclet_launch(queue, kernel, range, (const oclet_arg[]){OCLET_JOIN_(OCLET_EACH_, count)(__VA_ARGS__)}, count)
+
+#endif
+#endif

@@ -1,0 +1,117 @@
+/* Platforms and devices. They are listed once, on first use, and last as long as the process.
+ * To choose among them, see select.h.
+ */
+#ifndef OCLET_DEVICE_H
+#define OCLET_DEVICE_H
+
+#include <oclet/error.h>
+
+OCLET_BEGIN_DECLS
+
+/* Names the OpenCL library to open in place of the system's, as OCLET_DRIVER does; this call wins over the variable.
+ * It fails once a library is open. */
+OCLET_API OCLET_NODISCARD oclet_status oclet_set_driver_path(const char *path);
+
+/* An OpenCL version; {0, 0} if the driver's text could not be parsed. */
+typedef struct oclet_version {
+    int major, minor;
+} oclet_version;
+
+OCLET_API bool oclet_version_at_least(oclet_version version, int major, int minor);
+
+/* Strings in the info structs are never NULL. */
+typedef struct oclet_platform_info {
+    const char *name;
+    const char *vendor;
+    const char *version_text;
+    const char *extensions;
+    oclet_version version;
+    cl_int status; /* why the platform could not list its devices, or CL_SUCCESS */
+    oclet_device *const *devices;
+    size_t device_count;
+} oclet_platform_info;
+
+/* Every platform, empty and failing ones included, in the loader's order. Fails if there is no loader or platform. */
+OCLET_API OCLET_NODISCARD oclet_status oclet_platforms(oclet_platform *const **platforms, size_t *count);
+
+OCLET_API const oclet_platform_info *oclet_platform_get_info(const oclet_platform *platform);
+OCLET_API bool oclet_platform_has_extension(const oclet_platform *platform, const char *name);
+OCLET_API cl_platform_id oclet_platform_handle(const oclet_platform *platform);
+
+/* One of this platform's extension functions, to be cast to its own type; NULL and an error if it has none. */
+typedef void (*oclet_function)(void);
+OCLET_API oclet_function oclet_platform_function(const oclet_platform *platform, const char *name);
+
+/* A device has one of these; a filter may join several with |. */
+typedef enum oclet_device_type {
+    OCLET_DEVICE_GPU = 1,
+    OCLET_DEVICE_CPU = 2,
+    OCLET_DEVICE_ACCELERATOR = 4,
+    OCLET_DEVICE_CUSTOM = 8,
+} oclet_device_type;
+
+/* "gpu", "cpu", "accelerator" or "custom". */
+OCLET_API const char *oclet_device_type_name(oclet_device_type type);
+
+typedef enum oclet_byte_order {
+    OCLET_LITTLE_ENDIAN = 1,
+    OCLET_BIG_ENDIAN,
+} oclet_byte_order;
+
+OCLET_API oclet_byte_order oclet_host_byte_order(void);
+
+/* What the driver does not report is zero, false or "". */
+typedef struct oclet_device_info {
+    oclet_platform *platform;
+    oclet_device_type type;
+    const char *name;
+    const char *vendor;
+    const char *driver_version;
+    const char *version_text;
+    const char *extensions;
+    const char *uuid;   /* 8-4-4-4-12 hexadecimal digits */
+    const char *bus_id; /* PCI address, as in "0000:3b:00.0" */
+    uint32_t vendor_id;
+    oclet_version version;
+    oclet_version c_version; /* of OpenCL C */
+
+    bool available;
+    bool compiler;
+    bool doubles;
+    bool halves;
+    bool images;
+    bool gl_sharing;
+    bool svm;           /* shared virtual memory */
+    bool out_of_order;  /* queues can be out of order */
+    bool profiling;     /* queues can time their commands */
+    bool shares_memory; /* with the host, as CPUs and integrated GPUs do */
+    oclet_byte_order byte_order;
+    uint32_t address_bits;
+
+    uint32_t compute_units;
+    uint32_t clock_mhz;
+    size_t max_group_size;     /* items in a work-group */
+    size_t max_group_shape[3]; /* and along each dimension */
+
+    uint64_t memory_bytes;
+    uint64_t max_allocation_bytes;
+    uint64_t local_memory_bytes;
+    uint64_t constant_memory_bytes;
+    uint64_t cache_bytes;
+    uint32_t alignment_bytes; /* of a buffer's start */
+} oclet_device_info;
+
+/* NULL only for a NULL device. */
+OCLET_API const oclet_device_info *oclet_device_get_info(const oclet_device *device);
+
+/* Matches whole names only: "cl_khr_fp16" is not found in "cl_khr_fp16_x". */
+OCLET_API bool oclet_device_has_extension(const oclet_device *device, const char *name);
+
+/* Any other CL_DEVICE_* property, with the meaning of clGetDeviceInfo's arguments. */
+OCLET_API OCLET_NODISCARD oclet_status oclet_device_query(const oclet_device *device, cl_device_info property,
+                                                          size_t capacity_bytes, void *value, size_t *size_bytes);
+
+OCLET_API cl_device_id oclet_device_handle(const oclet_device *device);
+
+OCLET_END_DECLS
+#endif

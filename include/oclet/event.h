@@ -1,0 +1,63 @@
+/* Events, event lists and waiting.
+ *
+ * Every command takes an oclet_sync, as a rule NULL. To chain commands, use one list for both of its fields:
+ *
+ *     oclet_event_list events = {0};
+ *     oclet_sync chain = {.wait = &events, .signal = &events};
+ *     ... commands, each given &chain ...
+ *     status = oclet_event_list_wait(&events);
+ *     oclet_event_list_clear(&events);
+ *
+ * A wait polls briefly and then sleeps, so a long one uses almost no processor time.
+ */
+#ifndef OCLET_EVENT_H
+#define OCLET_EVENT_H
+
+#include <oclet/error.h>
+
+OCLET_BEGIN_DECLS
+
+/* Starts as {0}, grows as needed and owns a handle to each event. Read its fields, but change it only through the
+ * library, and from one thread at a time. */
+typedef struct oclet_event_list {
+    oclet_event **events;
+    size_t count;
+    size_t capacity;
+} oclet_event_list;
+
+typedef struct oclet_sync {
+    const oclet_event_list *wait; /* the command starts after these, and fails if one of them fails */
+    oclet_event_list *signal;     /* gains the command's event, unless the command is refused */
+} oclet_sync;
+
+/* Retains `event` and appends it. */
+OCLET_API OCLET_NODISCARD oclet_status oclet_event_list_add(oclet_event_list *list, oclet_event *event);
+
+/* Releases the events and the list's memory, leaving {0}. */
+OCLET_API void oclet_event_list_clear(oclet_event_list *list);
+
+/* Waits for every event, even after one has failed, and returns the first failure. The list is unchanged. */
+OCLET_API OCLET_NODISCARD oclet_status oclet_event_list_wait(const oclet_event_list *list);
+
+/* Waits for the event and returns its failure, as often as it is asked. */
+OCLET_API OCLET_NODISCARD oclet_status oclet_event_wait(oclet_event *event);
+
+/* Whether the event has ended, well or badly. It starts the command if need be, and does not wait. */
+OCLET_API bool oclet_event_poll(oclet_event *event);
+
+typedef struct oclet_user_event_desc {
+    const char *label;
+} oclet_user_event_desc;
+
+/* An event that the host sets, to hold commands back. `desc` may be NULL.
+ *
+ * If it is failed, or its last handle is released while it is unset, every command behind it fails with
+ * OCLET_ERROR_CANCELLED. OpenCL cannot withdraw a command, so they may still run: treat their results as undefined. */
+OCLET_API oclet_event *oclet_user_event_create(oclet_context *context, const oclet_user_event_desc *desc);
+
+/* Only one of these may be called, once. `reason` goes into the waiters' message and may be NULL. */
+OCLET_API OCLET_NODISCARD oclet_status oclet_user_event_complete(oclet_event *event);
+OCLET_API OCLET_NODISCARD oclet_status oclet_user_event_fail(oclet_event *event, const char *reason);
+
+OCLET_END_DECLS
+#endif

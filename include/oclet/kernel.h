@@ -1,0 +1,57 @@
+/* What a kernel takes and what it needs. A kernel holds no arguments, so threads may share it freely. */
+#ifndef OCLET_KERNEL_H
+#define OCLET_KERNEL_H
+
+#include <oclet/buffer.h>
+
+OCLET_BEGIN_DECLS
+
+typedef enum oclet_parameter_kind {
+    OCLET_PARAMETER_UNKNOWN, /* the driver does not say */
+    OCLET_PARAMETER_VALUE,
+    OCLET_PARAMETER_GLOBAL, /* pointers, by address space */
+    OCLET_PARAMETER_CONSTANT,
+    OCLET_PARAMETER_LOCAL,
+    OCLET_PARAMETER_IMAGE,
+    OCLET_PARAMETER_SAMPLER,
+    OCLET_PARAMETER_OTHER, /* a pipe or a device queue */
+} oclet_parameter_kind;
+
+/* The type is that of the value, or of what the pointer points to, with typedefs resolved. If it could not be resolved,
+ * as for void, `element_bytes` is 0 and arguments pass unchecked. */
+typedef struct oclet_parameter {
+    const char *name;
+    const char *type_name;   /* "real" */
+    const char *declaration; /* "global const real *" */
+    oclet_parameter_kind kind;
+    oclet_access access; /* OCLET_READ_ONLY for const and constant pointers */
+    oclet_type type;
+    size_t element_bytes;
+    bool is_enum; /* so integers of either sign fit */
+} oclet_parameter;
+
+typedef struct oclet_signature {
+    const char *name;
+    const oclet_parameter *parameters;
+    size_t parameter_count;
+} oclet_signature;
+
+/* NULL only for a NULL kernel. */
+OCLET_API const oclet_signature *oclet_kernel_signature(const oclet_kernel *kernel);
+
+typedef struct oclet_kernel_limits {
+    size_t max_group_size;
+    size_t preferred_group_multiple;
+    size_t required_group[3];    /* from reqd_work_group_size, or zeros */
+    uint64_t local_memory_bytes; /* declared in the kernel, before any argument */
+    uint64_t private_memory_bytes;
+} oclet_kernel_limits;
+
+/* On one of the context's devices; NULL if there is no such device. */
+OCLET_API const oclet_kernel_limits *oclet_kernel_get_limits(const oclet_kernel *kernel, size_t device_index);
+
+/* Every launch sets all the arguments of this handle, so raw calls must not use it at the same time as one. */
+OCLET_API cl_kernel oclet_kernel_handle(const oclet_kernel *kernel);
+
+OCLET_END_DECLS
+#endif

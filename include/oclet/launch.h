@@ -1,0 +1,80 @@
+/* Running a kernel.
+ *
+ *     oclet_run(queue, kernel, OCLET_RANGE(n), y, x, 2.0f);
+ *     oclet_run(queue, kernel, OCLET_LAUNCH(OCLET_GLOBAL(w, h), .local = {16, 16}),
+ *               pixels, OCLET_LOCAL(256), OCLET_VALUE(params), OCLET_NULL);
+ *
+ * A launch carries all its arguments, and each is checked against the kernel's signature:
+ *
+ *   A number or a cl_* vector  converts as in a C call. Rounding is fine; overflow, or a fraction for an integer, is
+ *                              refused. A vector must have the parameter's lanes.
+ *   A buffer                   must hold the pointer's element type. Scalars may also feed a pointer to their vectors.
+ *   OCLET_VALUE(x)             a struct, which must have the parameter's size.
+ *   OCLET_LOCAL(count)         local memory, in elements of the parameter's type; or OCLET_LOCAL_BYTES(bytes).
+ *   OCLET_NULL                 a null pointer. A NULL buffer is always an error.
+ *   OCLET_HALF_BITS(bits)      a cl_half, which C cannot tell from an unsigned short.
+ *
+ * Any other C type does not compile. Arguments are evaluated once and copied before the call returns.
+ */
+#ifndef OCLET_LAUNCH_H
+#define OCLET_LAUNCH_H
+
+#include <oclet/event.h>
+#include <oclet/type.h>
+
+OCLET_BEGIN_DECLS
+
+/* Exactly `global` items run, even for a prime count, at close to the speed of a round one. If a count is 0, none do.
+ */
+typedef struct oclet_launch_desc {
+    unsigned rank; /* 1 to 3 */
+    size_t global[3];
+    size_t local[3]; /* must divide `global`; by default the kernel's required size, or else the library chooses */
+    size_t offset[3];
+    bool round_up; /* runs whole groups instead; the kernel must ignore the extra items */
+    const oclet_sync *sync;
+} oclet_launch_desc;
+
+typedef enum oclet_arg_kind {
+    OCLET_ARG_VALUE = 1,   /* `size` bytes at `pointer`: a number or vector of `type`, or a struct */
+    OCLET_ARG_OBJECT,      /* `pointer` is a buffer */
+    OCLET_ARG_LOCAL,       /* `size` elements */
+    OCLET_ARG_LOCAL_BYTES, /* `size` bytes */
+    OCLET_ARG_NULL,
+} oclet_arg_kind;
+
+typedef struct oclet_arg {
+    oclet_arg_kind kind;
+    oclet_type type;
+    size_t size;
+    const void *pointer;
+} oclet_arg;
+
+/* Issues the launch and returns. This is the function under oclet_run, for other languages and for argument lists that
+ * are made at run time; OCLET_ARG(x) makes one element, which points into the enclosing block. */
+OCLET_API OCLET_NODISCARD oclet_status oclet_launch(oclet_queue *queue, oclet_kernel *kernel,
+                                                    const oclet_launch_desc *desc, const oclet_arg *args,
+                                                    size_t arg_count);
+
+OCLET_END_DECLS
+
+#include <oclet/detail/sugar.h>
+
+/* oclet_run(queue, kernel, range, arguments...) takes up to 64 arguments in C, and any number in C++. */
+#ifndef __cplusplus
+#define oclet_run(queue, kernel, ...) OCLET_RUN_(queue, kernel, OCLET_COUNT_(__VA_ARGS__), __VA_ARGS__, ~)
+#endif
+
+/* One to three counts. OCLET_GLOBAL sets the first two fields of a descriptor; name any others after it. */
+#define OCLET_RANGE(...) OCLET_LAUNCH(OCLET_GLOBAL(__VA_ARGS__))
+#define OCLET_GLOBAL(...) OCLET_JOIN_(OCLET_GLOBAL_, OCLET_COUNT_(~, __VA_ARGS__))(__VA_ARGS__)
+#define OCLET_LAUNCH(...) OCLET_LAUNCH_(__VA_ARGS__)
+
+#define OCLET_ARG(...) OCLET_ARG_((__VA_ARGS__))
+#define OCLET_VALUE(...) OCLET_VALUE_((__VA_ARGS__))
+#define OCLET_LOCAL(count) oclet_arg_make_(OCLET_ARG_LOCAL, OCLET_STRUCT, (size_t)(count), NULL)
+#define OCLET_LOCAL_BYTES(bytes) oclet_arg_make_(OCLET_ARG_LOCAL_BYTES, OCLET_STRUCT, (size_t)(bytes), NULL)
+#define OCLET_NULL oclet_arg_make_(OCLET_ARG_NULL, OCLET_STRUCT, 0, NULL)
+#define OCLET_HALF_BITS(bits) oclet_arg_make_(OCLET_ARG_VALUE, OCLET_HALF, sizeof(cl_half), OCLET_COPY_(cl_half, bits))
+
+#endif

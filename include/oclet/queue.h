@@ -1,0 +1,49 @@
+/* A queue takes commands for one device.
+ *
+ * Commands that touch the same memory take effect in the order they were issued, on any queues of a context, in order
+ * or not. Events (event.h) are needed only to order commands that share no memory, or to wait for a single one.
+ *
+ * A command that is refused has no effect. One that fails later is reported by whatever waits on it, on its queue or
+ * on its results. Those results stay failed until they are wholly overwritten, or are written by a command issued
+ * after the failure was reported.
+ *
+ * Issuing a command waits only if several hundred are already in flight, and never behind an unset user event.
+ */
+#ifndef OCLET_QUEUE_H
+#define OCLET_QUEUE_H
+
+#include <oclet/error.h>
+
+OCLET_BEGIN_DECLS
+
+typedef struct oclet_queue_desc {
+    const char *label;
+    size_t device_index;           /* into the context's devices */
+    bool out_of_order;             /* fails on a device that cannot */
+    bool out_of_order_if_possible; /* falls back to in-order */
+    bool profiling;                /* events carry times */
+} oclet_queue_desc;
+
+/* With a NULL descriptor: in order, on the context's first device. */
+OCLET_API oclet_queue *oclet_queue_create(oclet_context *context, const oclet_queue_desc *desc);
+
+typedef struct oclet_queue_info {
+    oclet_device *device;
+    size_t device_index;
+    bool out_of_order;
+    bool profiling;
+} oclet_queue_info;
+
+/* NULL only for a NULL queue. */
+OCLET_API const oclet_queue_info *oclet_queue_get_info(const oclet_queue *queue);
+
+/* Starts what has been issued. Waits do this themselves; call it before other long work on the host. */
+OCLET_API OCLET_NODISCARD oclet_status oclet_queue_flush(oclet_queue *queue);
+
+/* Waits for every command issued so far, and returns a failure among them that has not been reported. */
+OCLET_API OCLET_NODISCARD oclet_status oclet_queue_finish(oclet_queue *queue);
+
+OCLET_API cl_command_queue oclet_queue_handle(oclet_queue *queue);
+
+OCLET_END_DECLS
+#endif

@@ -1,0 +1,39 @@
+/* Short ways to record the common errors. Each returns the status that it recorded. */
+#pragma once
+
+#include <oclet/error.h>
+
+/* The status is spelled out again so that readers and analysers can see that it is never OCLET_OK. */
+#define FAIL(status, ...) (oclet_set_error(status, CL_SUCCESS, __VA_ARGS__), status)
+#define FAIL_INVALID(...) FAIL(OCLET_ERROR_INVALID, __VA_ARGS__)
+
+static inline oclet_status error_out_of_memory(void) {
+    return FAIL(OCLET_ERROR_OUT_OF_MEMORY, "out of host memory");
+}
+
+/* "<message>: CL_INVALID_VALUE (-30)", with the status that suits the code. */
+oclet_status error_from_driver(cl_int cl_code, const char *format, ...) OCLET_PRINTF(2, 3);
+oclet_status error_status_of_code(cl_int cl_code);
+
+/* "<message>: <the last error's message>", keeping its status and code. */
+oclet_status error_add_context(const char *format, ...) OCLET_PRINTF(1, 2);
+
+/* A handle that the message names is NULL, most likely from a failed constructor: the last error stays as the cause. */
+oclet_status error_null_handle(const char *format, ...) OCLET_PRINTF(1, 2);
+
+/* The status of the last error, for a caller that got NULL. */
+oclet_status error_last_status(void);
+
+/* Fails in the child of a process that has used OpenCL, where the driver's threads are gone. */
+oclet_status error_if_forked(void);
+
+/* Sets the thread's error aside, and puts it back, around work whose failure the user need not hear of. */
+typedef struct saved_error {
+    oclet_status status;
+    cl_int cl_code;
+    char *message;
+    size_t cause_offset;
+} saved_error;
+
+saved_error error_save(void);
+void error_restore(saved_error saved);

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <oclet/error.h>
+
+#include <stdatomic.h>
+
+/* The most detailed level that anyone may be listening to. */
+extern atomic_int log_threshold;
+
+void log_write(oclet_log_level level, const char *format, ...) OCLET_PRINTF(2, 3);
+
+/* Costs one load, and evaluates no argument, when nobody listens. */
+#define LOG(level, ...)                                                                                                \
+    ((int)(level) <= atomic_load_explicit(&log_threshold, memory_order_relaxed) ? log_write(level, __VA_ARGS__)        \
+                                                                                : (void)0)

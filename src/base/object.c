@@ -1,0 +1,147 @@
+#include "base/object.h"
+
+#include "base/log.h"
+#include "base/memory.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+void *object_create(const object_class *class, size_t bytes, object_owner *owner, const char *label) {
+    size_t label_bytes = label && *label ? strlen(label) + 1 : 0;
+    object *self = memory_allocate(1, bytes + label_bytes);
+    if (!self)
+        return NULL;
+    self->class = class;
+    self->owner = owner;
+    self->label = label_bytes ? memcpy((char *)self + bytes, label, label_bytes) : "";
+    atomic_init(&self->references, 1);
+    return self;
+}
+
+static void destroy(deferred *work) {
+    object *self = CONTAINER_OF(work, object, destruction);
+    self->class->destroy(self);
+    free(self);
+}
+
+void object_unref(void *self) {
+    object *counted = self;
+    if (counted && counted->whole)
+        counted = counted->whole;
+    if (counted && atomic_fetch_sub_explicit(&counted->references, 1, memory_order_acq_rel) == 1)
+        run_unlocked(&counted->destruction, destroy);
+}
+
+void *object_publish(void *self, oclet_status status) {
+    void *handle = status == OCLET_OK ? oclet_retain(self) : NULL;
+    object_unref(self);
+    return handle;
+}
+
+void *object_keep(void *self) {
+    object_ref(self);
+    oclet_release(self);
+    return self;
+}
+
+void *oclet_retain(void *object_pointer) {
+    object *self = object_pointer;
+    if (!self || !self->owner || os_forked)
+        return self;
+    object_owner *owner = self->owner;
+    lock_acquire(&owner->mutex);
+    if (self->handles++ == 0) {
+        list_append(&owner->handled, &self->link);
+        owner->openers++;
+        object_ref(self);
+    }
+    lock_release(&owner->mutex);
+    return self;
+}
+
+static void let_go(object *self) {
+    if (self->class->abandon)
+        self->class->abandon(self);
+    object_unref(self);
+}
+
+void oclet_release(void *object_pointer) {
+    object *self = object_pointer;
+    if (!self || !self->owner || os_forked)
+        return;
+    object_owner *owner = self->owner;
+    lock_acquire(&owner->mutex);
+    bool was_last = self->handles > 0 && --self->handles == 0; // a lent object has none to give up
+    if (was_last)
+        list_remove(&owner->handled, &self->link);
+    bool closing = owner->closing;
+    lock_release(&owner->mutex);
+    if (!was_last)
+        return;
+    let_go(self);
+    if (--owner->openers == 0 && !closing)
+        owner->close(owner);
+}
+
+void object_owner_init(object_owner *self, void (*close)(object_owner *self)) {
+    self->base.owner = self;
+    self->close = close;
+    os_mutex_init(&self->mutex);
+}
+
+void object_owner_end_handles(object_owner *self) {
+    for (;;) {
+        lock_acquire(&self->mutex);
+        object *newest = LIST_ITEM(self->handled.last, object, link);
+        if (newest) {
+            list_remove(&self->handled, &newest->link);
+            newest->handles = 0;
+        }
+        lock_release(&self->mutex);
+        if (!newest)
+            return;
+        if (newest != &self->base)
+            LOG(OCLET_LOG_INFO, "%s was not released before its context closed", NAME_OF(newest));
+        if (newest->class->outlives_owner)
+            newest->owner = NULL;
+        let_go(newest);
+    }
+}
+
+oclet_status object_refuse(const void *self, const object_class *class, const object_owner *owner, const char *call) {
+    TRY(error_if_forked());
+    const object *refused = self;
+    if (!refused)
+        return error_null_handle("%s: the %s", call, class->kind);
+    if (refused->class != class)
+        return FAIL_INVALID("%s: %s was given where the %s belongs", call, NAME_OF(self), class->kind);
+    if (!refused->owner)
+        return FAIL_INVALID("%s: the context of %s has been closed", call, NAME_OF(self));
+    return FAIL_INVALID("%s: %s is from another context than %s", call, NAME_OF(self), NAME_OF(owner));
+}
+
+object_name object_describe(const void *self) {
+    const object *named = self;
+    object_name name;
+    if (*named->label)
+        snprintf(name.text, sizeof name.text, "%s \"%.120s\"", named->class->kind, named->label);
+    else
+        snprintf(name.text, sizeof name.text, "the %s", named->class->kind);
+    return name;
+}
+
+const char *oclet_label(const void *object_pointer) {
+    const object *self = object_pointer;
+    return self ? self->label : "";
+}
+
+const char *oclet_kind(const void *object_pointer) {
+    const object *self = object_pointer;
+    return self ? self->class->kind : "";
+}
+
+oclet_context *oclet_context_of(const void *object_pointer) {
+    const object *self = object_pointer;
+    return self ? (oclet_context *)self->owner : NULL;
+}

@@ -1,0 +1,103 @@
+/* Counted objects.
+ *
+ * An object has two counts. References keep its memory: other objects and commands in flight hold them. Handles are
+ * the user's: together they hold one reference, and they keep the owner (a context) open. So what a context holds for
+ * itself cannot keep it alive, and closing it can end every handle.
+ */
+#pragma once
+
+#include "base/error.h"
+#include "base/list.h"
+#include "base/lock.h"
+
+#include <oclet/object.h>
+
+typedef struct object object;
+
+typedef struct object_class {
+    const char *kind;
+    /* Optional: the user's last handle has gone. */
+    void (*abandon)(object *self);
+    /* The last reference has gone. Frees what the object holds, but not the object; runs under no lock. */
+    void (*destroy)(object *self);
+    /* The user's own memory may hold a reference past the owner's end, as an event list does. */
+    bool outlives_owner;
+} object_class;
+
+typedef struct object_owner object_owner;
+
+/* The first member of every object. */
+struct object {
+    const object_class *class;
+    object_owner *owner; /* NULL for those that last as long as the process, and for events that outlive their owner */
+    object *whole;       /* what this is a part of, as a kernel is of its program: it takes the counts */
+    const char *label;
+    atomic_size_t references;
+    size_t handles; /* under the owner's mutex, as is `link` */
+    list_link link;
+    deferred destruction;
+};
+
+struct object_owner {
+    object base;
+    os_mutex mutex;
+    linked_list handled;   /* objects that have a handle, the owner among them */
+    atomic_size_t openers; /* the same, counted until each has finished letting go */
+    bool closing;
+    void (*close)(object_owner *self); /* called when nothing has a handle any more */
+};
+
+/* A zeroed object of `bytes`, with one reference and no handle. */
+void *object_create(const object_class *class, size_t bytes, object_owner *owner, const char *label);
+
+/* Ends a constructor: turns its reference into the user's handle if `status` is OCLET_OK, else drops it. */
+void *object_publish(void *self, oclet_status status);
+
+/* Turns a handle into a reference, for an object that the library made through the public API for its own use. */
+void *object_keep(void *self);
+
+static inline void *object_ref(void *self) {
+    object *counted = self;
+    if (counted)
+        atomic_fetch_add_explicit(&(counted->whole ? counted->whole : counted)->references, 1, memory_order_relaxed);
+    return self;
+}
+
+/* Safe under any lock: destruction waits until the thread holds none. NULL is ignored. */
+void object_unref(void *self);
+
+/* Points `*slot`, which holds a reference or NULL, at `value`. */
+#define OBJECT_ASSIGN(slot, value)                                                                                     \
+    do {                                                                                                               \
+        void *replaced = *(slot);                                                                                      \
+        *(slot) = object_ref(value);                                                                                   \
+        object_unref(replaced);                                                                                        \
+    } while (0)
+
+oclet_status object_refuse(const void *self, const object_class *class, const object_owner *owner, const char *call);
+
+/* Checks an argument of the public function `call`: it is not NULL, is of `class` and, if `owner` is given, is theirs.
+ */
+static inline oclet_status object_check(const void *self, const object_class *class, const object_owner *owner,
+                                        const char *call) {
+    const object *checked = self;
+    if (checked && checked->class == class && (!owner || checked->owner == owner) &&
+        !atomic_load_explicit(&os_forked, memory_order_relaxed))
+        return OCLET_OK;
+    oclet_status status = object_refuse(self, class, owner, call);
+    return status != OCLET_OK ? status : OCLET_ERROR_INVALID;
+}
+
+/* For messages: `buffer "weights"`, or `the buffer` if it has no label. The text lasts as long as the statement. */
+typedef struct object_name {
+    char text[160];
+} object_name;
+
+object_name object_describe(const void *self);
+#define NAME_OF(self) (object_describe(self).text)
+
+/* Makes `self`, fresh from object_create, its own owner. */
+void object_owner_init(object_owner *self, void (*close)(object_owner *self));
+
+/* Ends every handle, newest first. The caller holds a reference to the owner. */
+void object_owner_end_handles(object_owner *self);

@@ -1,0 +1,61 @@
+/* Everything that the library asks of the operating system. */
+#pragma once
+
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+typedef pthread_mutex_t os_mutex;
+typedef pthread_cond_t os_condition;
+typedef pthread_t os_thread;
+#define OS_MUTEX_INIT PTHREAD_MUTEX_INITIALIZER
+
+void os_mutex_init(os_mutex *mutex);
+void os_mutex_destroy(os_mutex *mutex);
+void os_mutex_lock(os_mutex *mutex);
+void os_mutex_unlock(os_mutex *mutex);
+
+void os_condition_init(os_condition *condition);
+void os_condition_destroy(os_condition *condition);
+void os_condition_wait(os_condition *condition, os_mutex *mutex);
+void os_condition_wake_one(os_condition *condition);
+void os_condition_wake_all(os_condition *condition);
+
+/* The thread takes none of the application's signals. */
+bool os_thread_start(os_thread *thread, void *(*run)(void *), void *argument);
+void os_thread_join(os_thread thread);
+
+/* One pointer a thread, given to free() when the thread ends. */
+void *os_thread_memory(void);
+bool os_set_thread_memory(void *memory);
+
+/* Cores that this process may run on. */
+unsigned os_core_count(void);
+
+enum { MICROSECOND = 1000, MILLISECOND = 1000 * MICROSECOND, SECOND = 1000 * MILLISECOND };
+
+/* Monotonic, in nanoseconds. */
+int64_t os_now(void);
+void os_sleep(int64_t nanoseconds);
+void os_yield(void);
+
+/* NULL if unset, empty, or not to be trusted in a set-user-ID program. */
+const char *os_variable(const char *name);
+
+/* NULL on failure, which os_library_error then explains. */
+void *os_library_open(const char *path);
+void *os_library_symbol(void *library, const char *name);
+void os_library_close(void *library);
+const char *os_library_error(void);
+
+/* The file name of the system's OpenCL loader. */
+extern const char os_opencl_library[];
+
+/* After os_watch_forks, this is set in every child of the process. */
+extern atomic_bool os_forked;
+void os_watch_forks(void);
+
+/* memcpy for a destination that a device reads next: where it can, it bypasses the processor's caches. */
+void os_copy_uncached(void *destination, const void *source, size_t bytes);

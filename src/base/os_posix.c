@@ -1,0 +1,164 @@
+#define _GNU_SOURCE
+#include "base/os.h"
+
+#include <dlfcn.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
+void os_mutex_init(os_mutex *mutex) {
+    pthread_mutex_init(mutex, NULL);
+}
+
+void os_mutex_destroy(os_mutex *mutex) {
+    pthread_mutex_destroy(mutex);
+}
+
+void os_mutex_lock(os_mutex *mutex) {
+    pthread_mutex_lock(mutex);
+}
+
+void os_mutex_unlock(os_mutex *mutex) {
+    pthread_mutex_unlock(mutex);
+}
+
+void os_condition_init(os_condition *condition) {
+    pthread_cond_init(condition, NULL);
+}
+
+void os_condition_destroy(os_condition *condition) {
+    pthread_cond_destroy(condition);
+}
+
+void os_condition_wait(os_condition *condition, os_mutex *mutex) {
+    pthread_cond_wait(condition, mutex);
+}
+
+void os_condition_wake_one(os_condition *condition) {
+    pthread_cond_signal(condition);
+}
+
+void os_condition_wake_all(os_condition *condition) {
+    pthread_cond_broadcast(condition);
+}
+
+bool os_thread_start(os_thread *thread, void *(*run)(void *), void *argument) {
+    sigset_t blocked, previous;
+    sigfillset(&blocked);
+    // A fault must still reach the application's handler.
+    sigdelset(&blocked, SIGSEGV);
+    sigdelset(&blocked, SIGBUS);
+    sigdelset(&blocked, SIGFPE);
+    sigdelset(&blocked, SIGILL);
+    pthread_sigmask(SIG_SETMASK, &blocked, &previous);
+    bool started = pthread_create(thread, NULL, run, argument) == 0;
+    pthread_sigmask(SIG_SETMASK, &previous, NULL);
+    return started;
+}
+
+void os_thread_join(os_thread thread) {
+    pthread_join(thread, NULL);
+}
+
+static pthread_key_t memory_key;
+static atomic_bool have_memory_key;
+
+// The destructor is libc's own, so it is still there after a plug-in that holds this code is unloaded.
+static void create_memory_key(void) {
+    have_memory_key = pthread_key_create(&memory_key, free) == 0;
+}
+
+void *os_thread_memory(void) {
+    return have_memory_key ? pthread_getspecific(memory_key) : NULL;
+}
+
+bool os_set_thread_memory(void *memory) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, create_memory_key);
+    return have_memory_key && pthread_setspecific(memory_key, memory) == 0;
+}
+
+unsigned os_core_count(void) {
+#ifdef __linux__
+    cpu_set_t allowed;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
+        return (unsigned)CPU_COUNT(&allowed);
+#endif
+    long online = sysconf(_SC_NPROCESSORS_ONLN);
+    return online > 0 ? (unsigned)online : 1;
+}
+
+int64_t os_now(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (int64_t)now.tv_sec * SECOND + now.tv_nsec;
+}
+
+void os_sleep(int64_t nanoseconds) {
+    nanosleep(&(struct timespec){.tv_sec = nanoseconds / SECOND, .tv_nsec = nanoseconds % SECOND}, NULL);
+}
+
+void os_yield(void) {
+    sched_yield();
+}
+
+const char *os_variable(const char *name) {
+#ifdef __GLIBC__
+    const char *value = secure_getenv(name);
+#else
+    const char *value = getenv(name);
+#endif
+    return value && *value ? value : NULL;
+}
+
+void *os_library_open(const char *path) {
+    return dlopen(path, RTLD_NOW | RTLD_LOCAL);
+}
+
+void *os_library_symbol(void *library, const char *name) {
+    return dlsym(library, name);
+}
+
+void os_library_close(void *library) {
+    dlclose(library);
+}
+
+const char *os_library_error(void) {
+    const char *reason = dlerror();
+    return reason ? reason : "no reason given";
+}
+
+const char os_opencl_library[] = "libOpenCL.so.1";
+
+atomic_bool os_forked;
+
+static void note_fork(void) {
+    os_forked = true;
+}
+
+void os_watch_forks(void) {
+    pthread_atfork(NULL, NULL, note_fork);
+}
+
+void os_copy_uncached(void *destination, const void *source, size_t bytes) {
+    size_t done = 0;
+#ifdef __SSE2__
+    if ((uintptr_t)destination % sizeof(__m128i) == 0) {
+        __m128i *to = destination;
+        const __m128i_u *from = source;
+        size_t vectors = bytes / sizeof(__m128i);
+#pragma GCC unroll 4
+        for (size_t i = 0; i < vectors; i++)
+            _mm_stream_si128(to + i, _mm_loadu_si128(from + i));
+        _mm_sfence();
+        done = vectors * sizeof(__m128i);
+    }
+#endif
+    memcpy((char *)destination + done, (const char *)source + done, bytes - done);
+}

@@ -1,0 +1,166 @@
+#include "device/context.h"
+
+#include "base/memory.h"
+#include "device/select.h"
+#include "driver/driver.h"
+
+#include <stdlib.h>
+
+static void destroy(object *self) {
+    oclet_context *context = (oclet_context *)self;
+    if (context->handle)
+        DRIVER(clReleaseContext)(context->handle);
+    notify_close(&context->listener);
+    free((void *)context->info.devices);
+    free(context->device_handles);
+    os_mutex_destroy(&context->owner.mutex);
+}
+
+const object_class context_class = {.kind = "context", .destroy = destroy};
+
+static oclet_status close_context(oclet_context *context) {
+    lock_acquire(&context->owner.mutex);
+    context->owner.closing = true;
+    lock_release(&context->owner.mutex);
+    oclet_status status = context_close_slots(context);
+    object_owner_end_handles(&context->owner);
+    context_destroy_slots(context);
+    object_unref(context);
+    return status;
+}
+
+// A release has no way to report a failure but the log, and must not disturb an error that the user has yet to read.
+static void close_unreported(object_owner *owner) {
+    saved_error saved = error_save();
+    close_context((oclet_context *)owner);
+    error_restore(saved);
+}
+
+oclet_status oclet_context_close(oclet_context *context) {
+    TRY(object_check(context, &context_class, NULL, __func__));
+    return close_context(context);
+}
+
+static oclet_status check_devices(oclet_device *const *devices, size_t count) {
+    if (!devices || count == 0)
+        return FAIL_INVALID("oclet_context_create: give both devices and device_count, or neither");
+    for (size_t i = 0; i < count; i++) {
+        TRY(object_check(devices[i], &device_class, NULL, "oclet_context_create"));
+        const oclet_device_info *info = &devices[i]->info;
+        if (info->platform != devices[0]->info.platform)
+            return FAIL_INVALID("oclet_context_create: %s is on %s, but %s is on %s", NAME_OF(devices[0]),
+                                NAME_OF(devices[0]->info.platform), NAME_OF(devices[i]), NAME_OF(info->platform));
+        if (!oclet_version_at_least(info->version, 1, 2) || !oclet_version_at_least(info->platform->info.version, 1, 2))
+            return FAIL(OCLET_ERROR_UNSUPPORTED, "%s is older than OpenCL 1.2", NAME_OF(devices[i]));
+        for (size_t earlier = 0; earlier < i; earlier++)
+            if (devices[earlier] == devices[i])
+                return FAIL_INVALID("oclet_context_create: %s is listed twice", NAME_OF(devices[i]));
+    }
+    return OCLET_OK;
+}
+
+static oclet_status choose_devices(const oclet_context_desc *desc, oclet_context_info *info) {
+    if (desc->devices || desc->device_count) {
+        TRY(check_devices(desc->devices, desc->device_count));
+        info->devices = memory_duplicate(desc->devices, desc->device_count * sizeof(oclet_device *));
+        info->device_count = desc->device_count;
+        return info->devices ? OCLET_OK : OCLET_ERROR_OUT_OF_MEMORY;
+    }
+    oclet_device **matches;
+    size_t match_count;
+    TRY(select_devices(&desc->filter, &matches, &match_count));
+    info->devices = matches;
+    info->device_count = 1;
+    for (size_t i = 1; desc->every_match && i < match_count; i++)
+        if (matches[i]->info.platform == matches[0]->info.platform)
+            matches[info->device_count++] = matches[i];
+    return OCLET_OK;
+}
+
+static void find_common_facts(oclet_context_info *common) {
+    const oclet_device_info *first = &common->devices[0]->info;
+    common->platform = first->platform;
+    common->version = first->platform->info.version;
+    common->byte_order = first->byte_order;
+    common->address_bits = UINT32_MAX;
+    common->max_allocation_bytes = UINT64_MAX;
+    common->doubles = common->halves = common->images = common->svm = common->shares_memory = true;
+    for (size_t i = 0; i < common->device_count; i++) {
+        const oclet_device_info *device = &common->devices[i]->info;
+        if (version_compare(device->version, common->version) < 0)
+            common->version = device->version;
+        if (device->byte_order != first->byte_order)
+            common->byte_order = 0;
+        common->address_bits = MIN(common->address_bits, device->address_bits);
+        common->alignment_bytes = MAX(common->alignment_bytes, device->alignment_bytes);
+        common->max_allocation_bytes = MIN(common->max_allocation_bytes, device->max_allocation_bytes);
+        common->doubles &= device->doubles;
+        common->halves &= device->halves;
+        common->images &= device->images;
+        common->svm &= device->svm;
+        common->shares_memory &= device->shares_memory;
+    }
+}
+
+static oclet_status open_context(oclet_context *context, const oclet_context_desc *desc) {
+    oclet_context_info *info = &context->info;
+    TRY(choose_devices(desc, info));
+    find_common_facts(info);
+    info->user = desc->user;
+
+    context->device_handles = memory_allocate(info->device_count, sizeof(cl_device_id));
+    if (!context->device_handles)
+        return OCLET_ERROR_OUT_OF_MEMORY;
+    for (size_t i = 0; i < info->device_count; i++)
+        context->device_handles[i] = info->devices[i]->handle;
+
+    cl_context_properties properties[] = {CL_CONTEXT_PLATFORM, (cl_context_properties)info->platform->handle, 0};
+    void *token = notify_open(&context->listener, desc->on_driver_message, desc->user);
+    cl_int code;
+    context->handle = DRIVER(clCreateContext)(properties, (cl_uint)info->device_count, context->device_handles,
+                                              notify_from_driver, token, &code);
+    if (!context->handle)
+        return error_from_driver(code, "cannot create a context on %s", NAME_OF(info->devices[0]));
+    LOG(OCLET_LOG_INFO, "%s is on %s of %s", NAME_OF(context), NAME_OF(info->devices[0]), NAME_OF(info->platform));
+    return OCLET_OK;
+}
+
+oclet_context *oclet_context_create(const oclet_context_desc *desc) {
+    static const oclet_context_desc defaults = {0};
+    desc = desc ? desc : &defaults;
+    oclet_context *context = object_create(&context_class, sizeof *context, NULL, desc->label);
+    if (!context)
+        return NULL;
+    object_owner_init(&context->owner, close_unreported);
+    if (open_context(context, desc) != OCLET_OK) {
+        object_unref(context);
+        return NULL;
+    }
+    return oclet_retain(context); // it keeps its first reference until it closes
+}
+
+const oclet_context_info *oclet_context_get_info(const oclet_context *context) {
+    return context ? &context->info : NULL;
+}
+
+size_t oclet_context_live_objects(oclet_context *context, void **objects, size_t capacity) {
+    if (object_check(context, &context_class, NULL, __func__) != OCLET_OK)
+        return 0;
+    size_t count = 0;
+    lock_acquire(&context->owner.mutex);
+    LIST_FOR_EACH(object, live, &context->owner.handled, link) {
+        if (live == &context->owner.base)
+            continue;
+        if (objects && count < capacity) {
+            objects[count] = live;
+            live->handles++;
+        }
+        count++;
+    }
+    lock_release(&context->owner.mutex);
+    return count;
+}
+
+cl_context oclet_context_handle(const oclet_context *context) {
+    return context ? context->handle : NULL;
+}

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "base/object.h"
+
+#include <oclet/device.h>
+
+struct oclet_platform {
+    object base;
+    cl_platform_id handle;
+    oclet_platform_info info;
+    unsigned quirks;
+};
+
+struct oclet_device {
+    object base;
+    cl_device_id handle;
+    oclet_device_info info;
+    char uuid[37], bus_id[24];
+};
+
+extern const object_class platform_class, device_class;
+
+/* Asks the driver for the device's properties. Records no error: a faulty device must not hide the others. */
+cl_int device_describe(oclet_platform *platform, cl_device_id handle, oclet_device **device);
+void device_free(oclet_device *device);
+
+/* Reads "<prefix>MAJOR.MINOR...", or gives {0, 0}. */
+oclet_version version_parse(const char *version_text, const char *prefix);
+
+/* Negative, zero or positive as `a` is older than, equal to or newer than `b`. */
+int version_compare(oclet_version a, oclet_version b);

@@ -1,0 +1,131 @@
+/* The process's one list of platforms and their devices. */
+#include "base/memory.h"
+#include "base/text.h"
+#include "device/device.h"
+#include "driver/query.h"
+#include "driver/quirks.h"
+
+#include <CL/cl_ext.h>
+#include <stdlib.h>
+#include <string.h>
+
+const object_class platform_class = {.kind = "platform"};
+
+static os_mutex mutex = OS_MUTEX_INIT;
+static oclet_platform **all_platforms;
+static size_t platform_count;
+
+static void note_fault(oclet_platform *platform, cl_int code) {
+    if (platform->info.status == CL_SUCCESS)
+        platform->info.status = code;
+}
+
+static const char *platform_string(oclet_platform *platform, cl_platform_info property) {
+    char *value;
+    note_fault(platform, query_string((query_subject){QUERY_PLATFORM, platform->handle}, property, &value));
+    return value ? value : "";
+}
+
+static cl_int list_devices(oclet_platform *platform) {
+    cl_uint count = 0;
+    cl_int code = DRIVER(clGetDeviceIDs)(platform->handle, CL_DEVICE_TYPE_ALL, 0, NULL, &count);
+    if (code != CL_SUCCESS || count == 0)
+        return code == CL_DEVICE_NOT_FOUND ? CL_SUCCESS : code;
+
+    cl_device_id *handles = calloc(count, sizeof(cl_device_id));
+    oclet_device **devices = calloc(count, sizeof(oclet_device *));
+    platform->info.devices = devices;
+    code = handles && devices ? DRIVER(clGetDeviceIDs)(platform->handle, CL_DEVICE_TYPE_ALL, count, handles, NULL)
+                              : CL_OUT_OF_HOST_MEMORY;
+    for (cl_uint i = 0; code == CL_SUCCESS && i < count; i++) {
+        cl_int device_code = device_describe(platform, handles[i], &devices[platform->info.device_count]);
+        platform->info.device_count += device_code == CL_SUCCESS;
+        note_fault(platform, device_code);
+    }
+    free(handles);
+    return code;
+}
+
+static void describe(oclet_platform *platform, cl_platform_id handle) {
+    oclet_platform_info *info = &platform->info;
+    platform->handle = handle;
+    info->name = platform_string(platform, CL_PLATFORM_NAME);
+    info->vendor = platform_string(platform, CL_PLATFORM_VENDOR);
+    info->version_text = platform_string(platform, CL_PLATFORM_VERSION);
+    info->extensions = platform_string(platform, CL_PLATFORM_EXTENSIONS);
+    info->version = version_parse(info->version_text, "OpenCL ");
+    platform->base = (object){.class = &platform_class, .label = info->name};
+    platform->quirks = quirks_of_platform(info->name);
+    if (info->status == CL_SUCCESS)
+        note_fault(platform, list_devices(platform));
+    if (info->status != CL_SUCCESS)
+        LOG(OCLET_LOG_WARNING, "%s failed to list its devices: %s", NAME_OF(platform),
+            oclet_cl_code_name(info->status));
+}
+
+static oclet_status list_platforms(void) {
+    cl_uint count = 0;
+    cl_int code = DRIVER(clGetPlatformIDs)(0, NULL, &count);
+    if (code == CL_PLATFORM_NOT_FOUND_KHR || (code == CL_SUCCESS && count == 0))
+        return oclet_set_error(OCLET_ERROR_NOT_FOUND, code,
+                               "no OpenCL platform: the loader found no driver; install your GPU vendor's, or PoCL "
+                               "(Debian's pocl-opencl-icd) to run on the CPU");
+    if (code != CL_SUCCESS)
+        return error_from_driver(code, "cannot list the OpenCL platforms");
+
+    cl_platform_id *handles = calloc(count, sizeof(cl_platform_id));
+    oclet_platform **pointers = calloc(count, sizeof(oclet_platform *));
+    oclet_platform *platforms = calloc(count, sizeof *platforms);
+    code = handles && pointers && platforms ? DRIVER(clGetPlatformIDs)(count, handles, NULL) : CL_OUT_OF_HOST_MEMORY;
+    if (code == CL_SUCCESS) {
+        for (cl_uint i = 0; i < count; i++)
+            describe(pointers[i] = &platforms[i], handles[i]);
+        all_platforms = pointers;
+        platform_count = count;
+    } else {
+        free(pointers);
+        free(platforms);
+    }
+    free(handles);
+    return code == CL_SUCCESS ? OCLET_OK : error_from_driver(code, "cannot list the OpenCL platforms");
+}
+
+oclet_status oclet_platforms(oclet_platform *const **platforms, size_t *count) {
+    if (!platforms || !count)
+        return FAIL_INVALID("oclet_platforms: there is nowhere to put the result");
+    *platforms = NULL;
+    *count = 0;
+    TRY(driver_open());
+    lock_acquire(&mutex);
+    oclet_status status = all_platforms ? OCLET_OK : list_platforms();
+    *platforms = all_platforms;
+    *count = platform_count;
+    lock_release(&mutex);
+    return status;
+}
+
+const oclet_platform_info *oclet_platform_get_info(const oclet_platform *platform) {
+    return platform ? &platform->info : NULL;
+}
+
+bool oclet_platform_has_extension(const oclet_platform *platform, const char *name) {
+    return platform && name && text_has_word(platform->info.extensions, name, strlen(name));
+}
+
+cl_platform_id oclet_platform_handle(const oclet_platform *platform) {
+    return platform ? platform->handle : NULL;
+}
+
+oclet_function oclet_platform_function(const oclet_platform *platform, const char *name) {
+    if (object_check(platform, &platform_class, NULL, __func__) != OCLET_OK)
+        return NULL;
+    void *address = NULL;
+    if (name && oclet_version_at_least(platform->info.version, 1, 2))
+        address = DRIVER(clGetExtensionFunctionAddressForPlatform)(platform->handle, name);
+    if (!address)
+        oclet_set_error(OCLET_ERROR_UNSUPPORTED, CL_SUCCESS, "%s has no function %s", NAME_OF(platform),
+                        name ? name : "(null)");
+    oclet_function function;
+    memcpy(&function, &address, sizeof function);
+    return function;
+}

@@ -1,0 +1,6 @@
+#pragma once
+
+#include <oclet/select.h>
+
+/* Every match, best first, in an array for the caller to free. None is an error. */
+oclet_status select_devices(const oclet_device_filter *filter, oclet_device ***matches, size_t *count);

@@ -1,0 +1,88 @@
+#include "driver/driver.h"
+
+#include "base/error.h"
+#include "base/lock.h"
+#include "base/memory.h"
+#include "base/util.h"
+
+#include <oclet/device.h>
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { FLOOR_VERSION = 12 };
+
+driver_table driver_calls;
+
+static const struct {
+    const char *name;
+    size_t offset;
+    int version;
+} entries[] = {
+#define CALL(name, version) {#name, offsetof(driver_table, name), version},
+#include "driver/calls.def"
+#undef CALL
+};
+
+static os_mutex mutex = OS_MUTEX_INIT;
+static char *chosen_path;
+static void *library; // never closed: drivers run threads and exit handlers of their own
+
+static oclet_status fill_table(void *opened, const char *path) {
+    for (size_t i = 0; i < COUNT_OF(entries); i++) {
+        void *symbol = os_library_symbol(opened, entries[i].name);
+        if (!symbol && entries[i].version <= FLOOR_VERSION)
+            return FAIL(OCLET_ERROR_UNSUPPORTED, "%s has no %s, so it is not a library for OpenCL 1.2 or later", path,
+                        entries[i].name);
+        memcpy((char *)&driver_calls + entries[i].offset, &symbol, sizeof symbol);
+    }
+    return OCLET_OK;
+}
+
+static oclet_status open_library(void) {
+    const char *override = chosen_path ? chosen_path : os_variable("OCLET_DRIVER");
+    const char *path = override ? override : os_opencl_library;
+    void *opened = os_library_open(path);
+    if (!opened)
+        return FAIL(OCLET_ERROR_NOT_FOUND, "no OpenCL loader: %s; %s", os_library_error(),
+                    override ? "check the path given by OCLET_DRIVER or oclet_set_driver_path"
+                             : "install one, such as Debian's ocl-icd-libopencl1, and a driver for your device");
+    oclet_status status = fill_table(opened, path);
+    if (status != OCLET_OK) {
+        os_library_close(opened);
+        return status;
+    }
+    library = opened;
+    os_watch_forks();
+    LOG(OCLET_LOG_INFO, "opened %s", path);
+    return OCLET_OK;
+}
+
+oclet_status driver_open(void) {
+    TRY(error_if_forked());
+    lock_acquire(&mutex);
+    oclet_status status = library ? OCLET_OK : open_library();
+    lock_release(&mutex);
+    return status;
+}
+
+static oclet_status choose_path(const char *path) {
+    if (library)
+        return FAIL_INVALID("oclet_set_driver_path: an OpenCL library is already open");
+    char *copy = memory_duplicate_string(path);
+    if (!copy)
+        return OCLET_ERROR_OUT_OF_MEMORY;
+    free(chosen_path);
+    chosen_path = copy;
+    return OCLET_OK;
+}
+
+oclet_status oclet_set_driver_path(const char *path) {
+    TRY(error_if_forked());
+    if (!path || !*path)
+        return FAIL_INVALID("oclet_set_driver_path: the path is empty");
+    lock_acquire(&mutex);
+    oclet_status status = choose_path(path);
+    lock_release(&mutex);
+    return status;
+}

@@ -1,0 +1,21 @@
+/* The OpenCL library: opened on first use, and called through one table. */
+#pragma once
+
+#include "base/log.h"
+
+#include <oclet/error.h>
+
+typedef struct driver_table {
+#define CALL(name, version) __typeof__(name) *name; /* NOLINT(bugprone-macro-parentheses) */
+#include "driver/calls.def"
+#undef CALL
+} driver_table;
+
+extern driver_table driver_calls;
+
+/* DRIVER(clFlush)(queue). Valid once driver_open has succeeded, as it has wherever there is a device. */
+#define DRIVER(name) (LOG(OCLET_LOG_DEBUG, #name), driver_calls.name)
+#define DRIVER_HAS(name) (driver_calls.name != NULL)
+
+/* A failure is not remembered, so the user may set another path and try again. */
+oclet_status driver_open(void);

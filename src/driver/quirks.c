@@ -1,0 +1,20 @@
+#include "driver/quirks.h"
+
+#include "base/util.h"
+
+#include <string.h>
+
+static const struct {
+    const char *platform;
+    unsigned quirks;
+} table[] = {
+    {"NVIDIA CUDA", QUIRK_PHANTOM_LOCAL_BYTE},
+    {"Oclgrind", QUIRK_FLUSH_BLOCKS},
+};
+
+unsigned quirks_of_platform(const char *name) {
+    for (size_t i = 0; i < COUNT_OF(table); i++)
+        if (strcmp(name, table[i].platform) == 0)
+            return table[i].quirks;
+    return 0;
+}

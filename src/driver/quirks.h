@@ -1,0 +1,9 @@
+/* Ways in which particular drivers depart from the rest. */
+#pragma once
+
+typedef enum quirk {
+    QUIRK_FLUSH_BLOCKS = 1 << 0,       /* clFlush runs the queue to its end, so it hangs behind an unset user event */
+    QUIRK_PHANTOM_LOCAL_BYTE = 1 << 1, /* a kernel with no local memory reports one byte */
+} quirk;
+
+unsigned quirks_of_platform(const char *name);

@@ -1,0 +1,174 @@
+#include "program/argument.h"
+
+#include "memory/buffer.h"
+#include "program/number.h"
+#include "program/signature.h"
+
+#include <string.h>
+
+typedef struct binding {
+    const oclet_kernel *kernel;
+    size_t index;
+    const oclet_parameter *parameter;
+    const oclet_arg *arg;
+    bound_argument *bound;
+} binding;
+
+// "saxpy: argument 2 (x) is global const float *, but ..."
+OCLET_PRINTF(2, 3) static oclet_status refuse(const binding *self, const char *format, ...) {
+    const oclet_parameter *parameter = self->parameter;
+    text message = {0};
+    text_print(&message, "%s: argument %zu", self->kernel->signature.name, self->index + 1);
+    if (parameter->kind != OCLET_PARAMETER_UNKNOWN)
+        text_print(&message, " (%s) is %s", parameter->name, parameter->declaration);
+    if (parameter->element_bytes && parameter->type == OCLET_STRUCT)
+        text_print(&message, " (%zu bytes)", parameter->element_bytes);
+    else if (parameter->element_bytes && strcmp(parameter->type_name, oclet_type_name(parameter->type)) != 0)
+        text_print(&message, " (that is, %s)", oclet_type_name(parameter->type));
+    text_print(&message, parameter->kind != OCLET_PARAMETER_UNKNOWN ? ", but " : ": ");
+    TEXT_PRINT_ARGUMENTS(&message, format);
+    oclet_set_error(OCLET_ERROR_INVALID, CL_SUCCESS, "%s", text_string(&message));
+    text_free(&message);
+    return OCLET_ERROR_INVALID;
+}
+
+static bool takes(const binding *self, oclet_parameter_kind kind) {
+    return self->parameter->kind == kind || self->parameter->kind == OCLET_PARAMETER_UNKNOWN;
+}
+
+static bool takes_buffer(const binding *self) {
+    return takes(self, OCLET_PARAMETER_GLOBAL) || takes(self, OCLET_PARAMETER_CONSTANT);
+}
+
+static oclet_status convert_lane(const binding *self, unsigned lane) {
+    oclet_type from = oclet_type_scalar(self->arg->type), to = oclet_type_scalar(self->parameter->type);
+    number value = number_load(from, (const char *)self->arg->pointer + lane * oclet_type_size(from));
+    if (self->parameter->is_enum && value.form == NUMBER_NEGATIVE)
+        to = OCLET_INT;
+    number_fit fit = number_store(value, to, self->bound->converted + lane * oclet_type_size(to));
+    if (fit == NUMBER_FITS)
+        return OCLET_OK;
+    text spelled = {0};
+    number_print(value, &spelled);
+    oclet_status status = refuse(self, "%s is %s", text_string(&spelled),
+                                 fit == NUMBER_NOT_WHOLE ? "not a whole number" : "out of its range");
+    text_free(&spelled);
+    return status;
+}
+
+static oclet_status bind_number(const binding *self) {
+    oclet_type from = self->arg->type, to = self->parameter->type;
+    unsigned lanes = oclet_type_lanes(to), lanes_given = oclet_type_lanes(from);
+    if (lanes_given != lanes && !(lanes == 3 && lanes_given == 4)) // to C, cl_float3 is cl_float4
+        return refuse(self, "the value is %s", oclet_type_name(from));
+    if (from == OCLET_USHORT && to == OCLET_HALF)
+        return refuse(self, "an unsigned short could be a number or a cl_half; pass a float, or OCLET_HALF_BITS");
+    if (oclet_type_scalar(from) == oclet_type_scalar(to))
+        return OCLET_OK;
+    self->bound->bytes = self->parameter->element_bytes;
+    self->bound->value = memset(self->bound->converted, 0, self->bound->bytes);
+    for (unsigned lane = 0; lane < lanes; lane++)
+        TRY(convert_lane(self, lane));
+    return OCLET_OK;
+}
+
+static oclet_status bind_value(const binding *self) {
+    const oclet_parameter *parameter = self->parameter;
+    const oclet_arg *arg = self->arg;
+    bool is_number = arg->type != OCLET_STRUCT;
+    if (!arg->pointer || arg->size == 0 || (is_number && arg->size != oclet_type_size(arg->type)))
+        return refuse(self, "the oclet_arg has no value, or a size that is not its type's");
+    if (!takes(self, OCLET_PARAMETER_VALUE))
+        return refuse(self, "the argument is a value (%s)", oclet_type_name(arg->type));
+    self->bound->bytes = arg->size;
+    self->bound->value = arg->pointer;
+    if (parameter->element_bytes == 0 || (is_number && arg->type == parameter->type))
+        return OCLET_OK;
+    if (is_number)
+        return parameter->type == OCLET_STRUCT ? refuse(self, "the value is %s", oclet_type_name(arg->type))
+                                               : bind_number(self);
+    return arg->size == parameter->element_bytes ? OCLET_OK : refuse(self, "the value takes %zu bytes", arg->size);
+}
+
+static bool elements_fit(const oclet_parameter *parameter, const oclet_layout *layout) {
+    if (parameter->element_bytes == 0)
+        return true;
+    if (parameter->type == OCLET_STRUCT)
+        return layout->type == OCLET_STRUCT && layout->element_bytes == parameter->element_bytes;
+    if (parameter->is_enum)
+        return layout->type == OCLET_INT || layout->type == OCLET_UINT;
+    return layout->type == parameter->type || layout->type == oclet_type_scalar(parameter->type);
+}
+
+static access_mode mode_of(const oclet_parameter *parameter, const oclet_buffer *buffer) {
+    if (parameter->kind == OCLET_PARAMETER_CONSTANT || buffer->info.access == OCLET_READ_ONLY)
+        return ACCESS_READ;
+    return parameter->access == OCLET_READ_ONLY ? ACCESS_CONST : ACCESS_WRITE;
+}
+
+static oclet_status bind_buffer(const binding *self, oclet_buffer *buffer) {
+    const oclet_parameter *parameter = self->parameter;
+    if (!takes_buffer(self))
+        return refuse(self, "it was given %s", NAME_OF(buffer));
+    if (!elements_fit(parameter, &buffer->info.layout))
+        return refuse(self, "%s holds %s", NAME_OF(buffer), ELEMENTS_OF(&buffer->info.layout));
+    if (buffer->info.access == OCLET_READ_ONLY && parameter->access != OCLET_READ_ONLY &&
+        parameter->kind != OCLET_PARAMETER_UNKNOWN)
+        return refuse(self, "%s is read-only; declare the parameter const", NAME_OF(buffer));
+    if (buffer->info.access == OCLET_WRITE_ONLY && parameter->access == OCLET_READ_ONLY)
+        return refuse(self, "%s is write-only", NAME_OF(buffer));
+    self->bound->bytes = sizeof(cl_mem);
+    self->bound->value = &buffer->handle;
+    self->bound->use = (memory_use){&buffer->resource, mode_of(parameter, buffer)};
+    return OCLET_OK;
+}
+
+static oclet_status bind_object(const binding *self) {
+    const object *given = self->arg->pointer;
+    if (!given)
+        return error_null_handle("%s: argument %zu (%s)", self->kernel->signature.name, self->index + 1,
+                                 self->parameter->name);
+    if (given->owner != self->kernel->base.owner)
+        return refuse(self, "%s is from another context", NAME_OF(given));
+    if (given->class == &buffer_class)
+        return bind_buffer(self, (oclet_buffer *)given);
+    return refuse(self, "it was given %s", NAME_OF(given));
+}
+
+static oclet_status bind_local(const binding *self) {
+    size_t unit = self->arg->kind == OCLET_ARG_LOCAL_BYTES ? 1 : self->parameter->element_bytes, bytes;
+    if (!takes(self, OCLET_PARAMETER_LOCAL))
+        return refuse(self, "it was given local memory");
+    if (unit == 0)
+        return refuse(self, "the size of its elements is unknown; use OCLET_LOCAL_BYTES");
+    if (self->arg->size > PTRDIFF_MAX)
+        return refuse(self, "the count is negative (%td)", (ptrdiff_t)self->arg->size);
+    if (__builtin_mul_overflow(self->arg->size, unit, &bytes))
+        bytes = SIZE_MAX;
+    self->bound->bytes = self->bound->local_bytes = MAX(bytes, 1); // drivers refuse none
+    return OCLET_OK;
+}
+
+static oclet_status bind_null(const binding *self) {
+    self->bound->bytes = sizeof(cl_mem);
+    return takes_buffer(self) ? OCLET_OK : refuse(self, "it was given a null pointer");
+}
+
+oclet_status argument_bind(const oclet_kernel *kernel, size_t index, const oclet_arg *arg, bound_argument *bound) {
+    binding self = {kernel, index, &kernel->signature.parameters[index], arg, bound};
+    bound->value = NULL;
+    bound->local_bytes = 0;
+    bound->use.resource = NULL;
+    switch (arg->kind) {
+    case OCLET_ARG_VALUE:
+        return bind_value(&self);
+    case OCLET_ARG_OBJECT:
+        return bind_object(&self);
+    case OCLET_ARG_LOCAL:
+    case OCLET_ARG_LOCAL_BYTES:
+        return bind_local(&self);
+    case OCLET_ARG_NULL:
+        return bind_null(&self);
+    }
+    return refuse(&self, "%d is not an oclet_arg_kind", (int)arg->kind);
+}

@@ -1,0 +1,18 @@
+/* Checking a launch's arguments against the kernel's signature. */
+#pragma once
+
+#include "program/kernel.h"
+#include "queue/hazard.h"
+
+#include <oclet/launch.h>
+
+/* What clSetKernelArg is given, and what the argument needs of the launch. */
+typedef struct bound_argument {
+    size_t bytes;
+    const void *value; /* may point at `converted` */
+    size_t local_bytes;
+    memory_use use; /* with no resource if it touches none */
+    unsigned char converted[sizeof(cl_double16)];
+} bound_argument;
+
+oclet_status argument_bind(const oclet_kernel *kernel, size_t index, const oclet_arg *arg, bound_argument *bound);

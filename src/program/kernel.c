@@ -1,0 +1,116 @@
+#include "program/kernel.h"
+
+#include "base/memory.h"
+#include "base/text.h"
+#include "driver/query.h"
+#include "driver/quirks.h"
+#include "program/signature.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+const object_class kernel_class = {.kind = "kernel"};
+
+void kernel_init(oclet_kernel *kernel, oclet_program *program, const char *name) {
+    *kernel = (oclet_kernel){
+        .base = {.class = &kernel_class, .owner = program->base.owner, .whole = &program->base, .label = name},
+        .signature = {.name = name},
+    };
+}
+
+void kernel_free(oclet_kernel *kernel) {
+    if (kernel->handle)
+        DRIVER(clReleaseKernel)(kernel->handle);
+    signature_free(&kernel->signature);
+    free(kernel->limits);
+}
+
+oclet_status kernel_create_handle(oclet_kernel *kernel) {
+    const oclet_program *program = (oclet_program *)kernel->base.whole;
+    cl_int code = CL_SUCCESS;
+    if (!kernel->handle)
+        kernel->handle = DRIVER(clCreateKernel)(program->handle, kernel->signature.name, &code);
+    return kernel->handle ? OCLET_OK : error_from_driver(code, "cannot create %s", NAME_OF(kernel));
+}
+
+// Asked before any argument is set, as local arguments would count towards the local memory.
+static oclet_status read_limits(const oclet_kernel *kernel, const oclet_device *device, oclet_kernel_limits *limits) {
+    query_subject group = {QUERY_GROUP, kernel->handle, device->handle};
+    cl_int code;
+    if ((code = QUERY(group, CL_KERNEL_WORK_GROUP_SIZE, limits->max_group_size)) ||
+        (code = QUERY(group, CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE, limits->preferred_group_multiple)) ||
+        (code = QUERY(group, CL_KERNEL_COMPILE_WORK_GROUP_SIZE, limits->required_group)) ||
+        (code = QUERY(group, CL_KERNEL_LOCAL_MEM_SIZE, limits->local_memory_bytes)) ||
+        (code = QUERY(group, CL_KERNEL_PRIVATE_MEM_SIZE, limits->private_memory_bytes)))
+        return error_from_driver(code, "cannot read the limits of %s on %s", NAME_OF(kernel), NAME_OF(device));
+    if ((device->info.platform->quirks & QUIRK_PHANTOM_LOCAL_BYTE) && limits->local_memory_bytes == 1)
+        limits->local_memory_bytes = 0;
+    return OCLET_OK;
+}
+
+static oclet_status open_kernel(oclet_kernel *kernel) {
+    const oclet_context_info *context = &context_of(kernel)->info;
+    TRY(kernel_create_handle(kernel));
+    if (!kernel->limits && !(kernel->limits = memory_allocate(context->device_count, sizeof *kernel->limits)))
+        return OCLET_ERROR_OUT_OF_MEMORY;
+    for (size_t i = 0; i < context->device_count; i++)
+        TRY(read_limits(kernel, context->devices[i], &kernel->limits[i]));
+    kernel->open = true;
+    return OCLET_OK;
+}
+
+static oclet_kernel *opened(oclet_program *program, oclet_kernel *kernel) {
+    if (kernel->open)
+        return kernel;
+    lock_acquire(&program->mutex);
+    oclet_status status = kernel->open ? OCLET_OK : open_kernel(kernel);
+    lock_release(&program->mutex);
+    return status == OCLET_OK ? kernel : NULL;
+}
+
+static int compare_name(const void *name, const void *kernel) {
+    return strcmp(name, ((const oclet_kernel *)kernel)->signature.name);
+}
+
+oclet_kernel *oclet_program_kernel(oclet_program *program, const char *name) {
+    if (object_check(program, &program_class, NULL, __func__) != OCLET_OK)
+        return NULL;
+    name = name ? name : "";
+    oclet_kernel *kernel = bsearch(name, program->kernels, program->kernel_count, sizeof *kernel, compare_name);
+    if (kernel)
+        return opened(program, kernel);
+
+    text names = {0};
+    for (size_t i = 0; i < program->kernel_count; i++)
+        text_print(&names, "%s%s", i > 0 ? ", " : "", program->kernels[i].signature.name);
+    oclet_set_error(OCLET_ERROR_NOT_FOUND, CL_SUCCESS, "%s has no kernel \"%s\"; it has %s", NAME_OF(program), name,
+                    program->kernel_count > 0 ? text_string(&names) : "none");
+    text_free(&names);
+    return NULL;
+}
+
+size_t oclet_program_kernel_count(const oclet_program *program) {
+    return program ? program->kernel_count : 0;
+}
+
+oclet_kernel *oclet_program_kernel_at(oclet_program *program, size_t index) {
+    if (object_check(program, &program_class, NULL, __func__) != OCLET_OK)
+        return NULL;
+    if (index < program->kernel_count)
+        return opened(program, &program->kernels[index]);
+    oclet_set_error(OCLET_ERROR_INVALID, CL_SUCCESS, "%s: the index is %zu, but %s has %zu kernel%s", __func__, index,
+                    NAME_OF(program), program->kernel_count, plural(program->kernel_count));
+    return NULL;
+}
+
+const oclet_signature *oclet_kernel_signature(const oclet_kernel *kernel) {
+    return kernel ? &kernel->signature : NULL;
+}
+
+const oclet_kernel_limits *oclet_kernel_get_limits(const oclet_kernel *kernel, size_t device_index) {
+    return kernel && device_index < context_of(kernel)->info.device_count ? &kernel->limits[device_index] : NULL;
+}
+
+cl_kernel oclet_kernel_handle(const oclet_kernel *kernel) {
+    return kernel ? kernel->handle : NULL;
+}

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "program/program.h"
+
+#include <oclet/kernel.h>
+
+/* Part of its program. The signature is there from the build; the rest comes when the user first asks for it. */
+struct oclet_kernel {
+    object base;
+    oclet_signature signature; /* owns its strings and parameters */
+    atomic_bool open;
+    cl_kernel handle;
+    oclet_kernel_limits *limits; /* one a device */
+};
+
+extern const object_class kernel_class;
+
+/* Takes over `name`. */
+void kernel_init(oclet_kernel *kernel, oclet_program *program, const char *name);
+void kernel_free(oclet_kernel *kernel);
+
+/* Makes sure that it has a driver handle. */
+oclet_status kernel_create_handle(oclet_kernel *kernel);

@@ -1,0 +1,23 @@
+/* Converting one number to another scalar type, as a C call would, but refusing to lose more than rounding. */
+#pragma once
+
+#include "base/text.h"
+
+#include <oclet/type.h>
+
+typedef struct number {
+    enum { NUMBER_NEGATIVE, NUMBER_NATURAL, NUMBER_REAL } form;
+    union {
+        int64_t negative;
+        uint64_t natural;
+        double real;
+    };
+} number;
+
+typedef enum number_fit { NUMBER_FITS, NUMBER_OUT_OF_RANGE, NUMBER_NOT_WHOLE } number_fit;
+
+/* Neither pointer need be aligned. */
+number number_load(oclet_type scalar, const void *source);
+number_fit number_store(number value, oclet_type scalar, void *destination);
+
+void number_print(number value, text *target);

@@ -1,0 +1,160 @@
+#include "program/range.h"
+
+#include <string.h>
+
+enum {
+    SMALL_RANGE = 4096,    // items: too few for the group size to matter as much as a second launch
+    LARGE_RANGE = 1 << 22, // so many that a second launch costs nothing beside a mediocre group size
+    GOOD_GROUP = 64,
+    GPU_GROUP = 256,
+    MIN_BODY_WIDTH = 32,
+    MIN_BODY_GROUPS = 64, // across dimension 0, so that the tail stays a small part of the work
+};
+
+typedef struct planner {
+    const char *name;
+    const oclet_device_info *device;
+    const oclet_kernel_limits *limits;
+    range_plan *plan;
+    size_t items; // saturates
+} planner;
+
+static oclet_status read_range(planner *self, const oclet_launch_desc *desc) {
+    range_part *range = &self->plan->parts[0];
+    if (desc->rank < 1 || desc->rank > 3)
+        return FAIL_INVALID("%s: the rank is %u, not 1, 2 or 3; use OCLET_RANGE or OCLET_GLOBAL", self->name,
+                            desc->rank);
+    bool has_local = desc->local[0] || desc->local[1] || desc->local[2];
+    self->items = 1;
+    for (unsigned d = 0; d < 3; d++) {
+        size_t count = desc->global[d], offset = desc->offset[d];
+        if (d >= desc->rank && (count > 1 || desc->local[d] > 1 || offset > 0))
+            return FAIL_INVALID("%s: the range has %u dimension%s, but dimension %u is given a size or an offset",
+                                self->name, desc->rank, plural(desc->rank), d);
+        if (count > PTRDIFF_MAX || offset > PTRDIFF_MAX || desc->local[d] > PTRDIFF_MAX)
+            return FAIL_INVALID("%s: a size or offset in dimension %u is negative (%td)", self->name, d,
+                                (ptrdiff_t)MAX(MAX(count, offset), desc->local[d]));
+        range->global[d] = d < desc->rank ? count : 1;
+        range->offset[d] = offset;
+        range->local[d] = has_local ? MAX(desc->local[d], 1) : 0;
+        if (__builtin_mul_overflow(self->items, range->global[d], &self->items))
+            self->items = SIZE_MAX;
+    }
+    return OCLET_OK;
+}
+
+static oclet_status apply_required_group(const planner *self) {
+    size_t *local = self->plan->parts[0].local;
+    const size_t *required = self->limits->required_group;
+    if (!required[0])
+        return OCLET_OK;
+    if (local[0] && memcmp(local, required, 3 * sizeof *local) != 0)
+        return FAIL_INVALID("%s: the group is %zu x %zu x %zu, but the kernel requires %zu x %zu x %zu", self->name,
+                            local[0], local[1], local[2], required[0], required[1], required[2]);
+    memcpy(local, required, 3 * sizeof *local);
+    for (unsigned d = self->plan->rank; d < 3; d++)
+        if (required[d] > 1)
+            return FAIL_INVALID("%s: the kernel requires groups of %zu x %zu x %zu, but the range has %u dimension%s",
+                                self->name, required[0], required[1], required[2], self->plan->rank,
+                                plural(self->plan->rank));
+    return OCLET_OK;
+}
+
+// The kernel's own limit is left to the driver: NVIDIA reports 256 for kernels that run in groups of 1024.
+static oclet_status check_group(const planner *self) {
+    const range_part *range = &self->plan->parts[0];
+    size_t size = 1;
+    for (unsigned d = 0; range->local[0] && d < 3; d++) {
+        if (range->local[d] > self->device->max_group_shape[d])
+            return FAIL_INVALID("%s: a group of %zu in dimension %u is over the device's limit of %zu", self->name,
+                                range->local[d], d, self->device->max_group_shape[d]);
+        if (range->global[d] % range->local[d] != 0)
+            return FAIL_INVALID("%s: %zu items in dimension %u are not a multiple of the group size %zu; leave the "
+                                "group size out, or set round_up",
+                                self->name, range->global[d], d, range->local[d]);
+        size *= range->local[d];
+    }
+    if (size > self->device->max_group_size)
+        return FAIL_INVALID("%s: a group of %zu items is over the device's limit of %zu", self->name, size,
+                            self->device->max_group_size);
+    return OCLET_OK;
+}
+
+static oclet_status check_addressable(const planner *self) {
+    const range_part *range = &self->plan->parts[0];
+    uint64_t largest = self->device->address_bits < 64 ? (UINT64_C(1) << self->device->address_bits) - 1 : INT64_MAX;
+    for (unsigned d = 0; d < 3; d++)
+        if (self->items == SIZE_MAX || range->global[d] > largest || range->offset[d] > largest - range->global[d])
+            return FAIL_INVALID("%s: the range is too large for the device's %u-bit size_t", self->name,
+                                self->device->address_bits);
+    return OCLET_OK;
+}
+
+// A power of two: `width` items across if they fit, and the rest of a full group down as far as `rows` allows.
+static void choose_group(const planner *self, size_t width, size_t rows, size_t local[3]) {
+    size_t full = self->limits->max_group_size;
+    if (self->device->type != OCLET_DEVICE_CPU)
+        full = MIN(full, GPU_GROUP);
+    local[0] = MAX(power_of_two_floor(MIN(MIN(width, full), self->device->max_group_shape[0])), 1);
+    rows = MIN(MIN(rows, self->device->max_group_shape[1]), MIN(full, GPU_GROUP) / local[0]);
+    local[1] = MAX(power_of_two_floor(rows), 1);
+    local[2] = 1;
+}
+
+static void round_up(const planner *self) {
+    range_part *range = &self->plan->parts[0];
+    if (!range->local[0])
+        choose_group(self, range->global[1] > 1 ? MIN_BODY_WIDTH : GPU_GROUP, range->global[1], range->local);
+    for (unsigned d = 0; d < 3; d++)
+        range->global[d] = divide_up(range->global[d], range->local[d]) * range->local[d];
+}
+
+// With no group size, a driver must use one that divides the count, and falls as far as 1.
+static bool is_awkward(const planner *self) {
+    size_t width = self->plan->parts[0].global[0];
+    if (self->items <= SMALL_RANGE || width % GOOD_GROUP == 0 || width <= GPU_GROUP)
+        return false;
+    for (uint32_t group = GPU_GROUP; self->items < LARGE_RANGE && group >= GOOD_GROUP; group--)
+        if ((uint32_t)width % group == 0)
+            return false;
+    return true;
+}
+
+static void split(const planner *self) {
+    range_part *body = &self->plan->parts[0], *tail = &self->plan->parts[1];
+    size_t width = body->global[0], height = body->global[1];
+    choose_group(self, MAX(width / MIN_BODY_GROUPS, MIN_BODY_WIDTH), height & -height, body->local);
+    size_t left_over = width % body->local[0];
+    if (left_over == 0)
+        return;
+    *tail = *body;
+    body->global[0] -= left_over;
+    tail->offset[0] += body->global[0];
+    tail->global[0] = left_over;
+    // A CPU driver compiles the kernel again for each group size.
+    tail->local[0] = self->device->type == OCLET_DEVICE_CPU ? 1 : left_over;
+    self->plan->part_count = 2;
+}
+
+oclet_status range_make_plan(const oclet_kernel *kernel, size_t device_index, const oclet_launch_desc *desc,
+                             range_plan *plan) {
+    planner self = {
+        .name = kernel->signature.name,
+        .device = &context_of(kernel)->info.devices[device_index]->info,
+        .limits = &kernel->limits[device_index],
+        .plan = plan,
+    };
+    if (!desc)
+        return FAIL_INVALID("%s: the launch descriptor is NULL", self.name);
+    plan->rank = desc->rank;
+    TRY(read_range(&self, desc));
+    TRY(apply_required_group(&self));
+    if (desc->round_up)
+        round_up(&self);
+    TRY(check_group(&self));
+    TRY(check_addressable(&self));
+    plan->part_count = self.items > 0;
+    if (!plan->parts[0].local[0] && ((const oclet_program *)kernel->base.whole)->splittable && is_awkward(&self))
+        split(&self);
+    return OCLET_OK;
+}

@@ -1,0 +1,158 @@
+#include "program/signature.h"
+
+#include "base/memory.h"
+#include "base/text.h"
+#include "driver/query.h"
+#include "program/kernel.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct qualifiers {
+    cl_kernel_arg_address_qualifier address;
+    cl_kernel_arg_access_qualifier access;
+    cl_kernel_arg_type_qualifier type;
+} qualifiers;
+
+// Removes the star and the spaces around it, and says whether there was one.
+static bool strip_pointer(char *type_name) {
+    bool pointer = false;
+    for (size_t end = strlen(type_name); end > 0; type_name[--end] = '\0') {
+        if (type_name[end - 1] == '*' && !pointer)
+            pointer = true;
+        else if (type_name[end - 1] != ' ')
+            break;
+    }
+    return pointer;
+}
+
+static oclet_parameter_kind kind_of(const char *type_name, bool pointer, qualifiers given) {
+    if (given.type & CL_KERNEL_ARG_TYPE_PIPE)
+        return OCLET_PARAMETER_OTHER;
+    if (given.address == CL_KERNEL_ARG_ADDRESS_LOCAL)
+        return OCLET_PARAMETER_LOCAL;
+    if (!pointer && strcmp(type_name, "sampler_t") == 0)
+        return OCLET_PARAMETER_SAMPLER;
+    if (!pointer && strcmp(type_name, "queue_t") == 0)
+        return OCLET_PARAMETER_OTHER;
+    if (!pointer && given.access != CL_KERNEL_ARG_ACCESS_NONE)
+        return OCLET_PARAMETER_IMAGE;
+    if (given.address == CL_KERNEL_ARG_ADDRESS_CONSTANT)
+        return OCLET_PARAMETER_CONSTANT;
+    return given.address == CL_KERNEL_ARG_ADDRESS_GLOBAL ? OCLET_PARAMETER_GLOBAL : OCLET_PARAMETER_VALUE;
+}
+
+static oclet_access access_of(const oclet_parameter *parameter, qualifiers given) {
+    if (parameter->kind == OCLET_PARAMETER_IMAGE && given.access != CL_KERNEL_ARG_ACCESS_READ_WRITE)
+        return given.access == CL_KERNEL_ARG_ACCESS_READ_ONLY ? OCLET_READ_ONLY : OCLET_WRITE_ONLY;
+    bool constant = parameter->kind == OCLET_PARAMETER_CONSTANT || (given.type & CL_KERNEL_ARG_TYPE_CONST);
+    return parameter_is_pointer(parameter) && constant ? OCLET_READ_ONLY : OCLET_READ_WRITE;
+}
+
+static char *declare(const oclet_parameter *parameter) {
+    static const char *const image_access[] = {"read_write ", "read_only ", "write_only "};
+    const char *space = parameter->kind == OCLET_PARAMETER_GLOBAL     ? "global "
+                        : parameter->kind == OCLET_PARAMETER_CONSTANT ? "constant "
+                        : parameter->kind == OCLET_PARAMETER_LOCAL    ? "local "
+                        : parameter->kind == OCLET_PARAMETER_IMAGE    ? image_access[parameter->access]
+                                                                      : "";
+    bool pointer = parameter_is_pointer(parameter);
+    bool says_const = pointer && parameter->access == OCLET_READ_ONLY && parameter->kind != OCLET_PARAMETER_CONSTANT;
+    text declaration = {0};
+    text_print(&declaration, "%s%s%s%s", space, says_const ? "const " : "", parameter->type_name, pointer ? " *" : "");
+    return text_take(&declaration);
+}
+
+static cl_int ask_driver(query_subject subject, oclet_parameter *parameter) {
+    qualifiers given;
+    char *name = NULL, *type_name = NULL;
+    cl_int code;
+    if ((code = QUERY(subject, CL_KERNEL_ARG_ADDRESS_QUALIFIER, given.address)) ||
+        (code = QUERY(subject, CL_KERNEL_ARG_ACCESS_QUALIFIER, given.access)) ||
+        (code = QUERY(subject, CL_KERNEL_ARG_TYPE_QUALIFIER, given.type)) ||
+        (code = query_string(subject, CL_KERNEL_ARG_NAME, &name)) ||
+        (code = query_string(subject, CL_KERNEL_ARG_TYPE_NAME, &type_name))) {
+        free(name);
+        return code;
+    }
+    bool pointer = strip_pointer(type_name);
+    parameter->name = name;
+    parameter->type_name = type_name;
+    parameter->kind = kind_of(type_name, pointer, given);
+    parameter->access = access_of(parameter, given);
+    parameter->type = oclet_type_from_name(type_name);
+    parameter->element_bytes = oclet_type_size(parameter->type);
+    return CL_SUCCESS;
+}
+
+static cl_int read_parameter(cl_kernel handle, cl_uint index, oclet_parameter *parameter) {
+    cl_int code = ask_driver((query_subject){QUERY_PARAMETER, handle, .index = index}, parameter);
+    if (code == CL_KERNEL_ARG_INFO_NOT_AVAILABLE) {
+        parameter->name = memory_duplicate_string("");
+        parameter->type_name = memory_duplicate_string("");
+    } else if (code != CL_SUCCESS) {
+        return code;
+    }
+    return parameter->name && parameter->type_name && (parameter->declaration = declare(parameter))
+               ? CL_SUCCESS
+               : CL_OUT_OF_HOST_MEMORY;
+}
+
+static oclet_status read_parameters(oclet_kernel *kernel) {
+    TRY(kernel_create_handle(kernel));
+    cl_uint count = 0;
+    cl_int code = QUERY(((query_subject){QUERY_KERNEL, kernel->handle}), CL_KERNEL_NUM_ARGS, count);
+    oclet_parameter *parameters = memory_allocate(count, sizeof *parameters);
+    if (!parameters)
+        return OCLET_ERROR_OUT_OF_MEMORY;
+    kernel->signature.parameters = parameters;
+    kernel->signature.parameter_count = count;
+    for (cl_uint i = 0; code == CL_SUCCESS && i < count; i++)
+        code = read_parameter(kernel->handle, i, &parameters[i]);
+    return code == CL_SUCCESS ? OCLET_OK : error_from_driver(code, "cannot read the signature of %s", NAME_OF(kernel));
+}
+
+static int compare_kernels(const void *a, const void *b) {
+    return strcmp(((const oclet_kernel *)a)->signature.name, ((const oclet_kernel *)b)->signature.name);
+}
+
+// The names are separated by semicolons.
+static oclet_status name_kernels(oclet_program *program, const char *names) {
+    size_t most = 1;
+    for (const char *letter = names; *letter; letter++)
+        most += *letter == ';';
+    if (!(program->kernels = memory_allocate(most, sizeof *program->kernels)))
+        return OCLET_ERROR_OUT_OF_MEMORY;
+    while (*(names += strspn(names, ";"))) {
+        size_t length = strcspn(names, ";");
+        char *name = memory_allocate(length + 1, 1);
+        if (!name)
+            return OCLET_ERROR_OUT_OF_MEMORY;
+        kernel_init(&program->kernels[program->kernel_count++], program, memcpy(name, names, length));
+        names += length;
+    }
+    qsort(program->kernels, program->kernel_count, sizeof *program->kernels, compare_kernels);
+    return OCLET_OK;
+}
+
+oclet_status signature_read_all(oclet_program *program) {
+    char *names;
+    cl_int code = query_string((query_subject){QUERY_PROGRAM, program->handle}, CL_PROGRAM_KERNEL_NAMES, &names);
+    if (code != CL_SUCCESS)
+        return error_from_driver(code, "cannot list the kernels of %s", NAME_OF(program));
+    oclet_status status = name_kernels(program, names);
+    free(names);
+    for (size_t i = 0; status == OCLET_OK && i < program->kernel_count; i++)
+        status = read_parameters(&program->kernels[i]);
+    return status;
+}
+
+void signature_free(oclet_signature *signature) {
+    for (size_t i = 0; i < signature->parameter_count; i++) {
+        free((void *)signature->parameters[i].name);
+        free((void *)signature->parameters[i].type_name);
+        free((void *)signature->parameters[i].declaration);
+    }
+    free((void *)signature->parameters);
+    free((void *)signature->name);
+}

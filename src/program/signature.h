@@ -1,0 +1,16 @@
+/* Kernels' names and parameters, as the driver reports them. */
+#pragma once
+
+#include "program/program.h"
+
+#include <oclet/kernel.h>
+
+/* Gives a built program its kernels. Types that are not built in are left unresolved. */
+oclet_status signature_read_all(oclet_program *program);
+
+void signature_free(oclet_signature *signature);
+
+static inline bool parameter_is_pointer(const oclet_parameter *parameter) {
+    return parameter->kind == OCLET_PARAMETER_GLOBAL || parameter->kind == OCLET_PARAMETER_CONSTANT ||
+           parameter->kind == OCLET_PARAMETER_LOCAL;
+}

@@ -1,0 +1,52 @@
+/* A list holds a reference as well as a handle, so that it can still be cleared after its context has closed. */
+#include "queue/event_list.h"
+
+#include "base/memory.h"
+#include "queue/wait.h"
+
+#include <stdlib.h>
+
+oclet_status event_list_check(const oclet_event_list *events, const object_owner *owner, const char *call) {
+    for (size_t i = 0; i < events->count; i++)
+        TRY(event_check(events->events[i], owner, call));
+    return OCLET_OK;
+}
+
+oclet_status event_list_reserve(oclet_event_list *events) {
+    return MEMORY_RESERVE(events->events, events->capacity, events->count + 1);
+}
+
+void event_list_push(oclet_event_list *events, oclet_event *event) {
+    events->events[events->count++] = object_ref(oclet_retain(event));
+}
+
+oclet_status oclet_event_list_add(oclet_event_list *list, oclet_event *event) {
+    TRY(event_check(event, NULL, __func__));
+    if (!list)
+        return FAIL_INVALID("oclet_event_list_add: the list is NULL");
+    TRY(event_list_reserve(list));
+    event_list_push(list, event);
+    return OCLET_OK;
+}
+
+void oclet_event_list_clear(oclet_event_list *list) {
+    if (!list)
+        return;
+    for (size_t i = 0; i < list->count && !os_forked; i++) {
+        oclet_release(list->events[i]);
+        object_unref(list->events[i]);
+    }
+    free(list->events);
+    *list = (oclet_event_list){0};
+}
+
+oclet_status oclet_event_list_wait(const oclet_event_list *list) {
+    if (!list)
+        return FAIL_INVALID("oclet_event_list_wait: the list is NULL");
+    TRY(event_list_check(list, NULL, __func__));
+    for (size_t i = 0; i < list->count; i++)
+        wait_for_event(list->events[i], WAIT_FOREVER);
+    for (size_t i = 0; i < list->count; i++)
+        TRY(wait_and_report(list->events[i]));
+    return OCLET_OK;
+}

@@ -1,0 +1,124 @@
+#include "queue/hazard.h"
+
+#include "base/memory.h"
+#include "queue/queue.h"
+#include "queue/wait.h"
+
+#include <stdlib.h>
+
+oclet_status hazard_follow(oclet_queue *queue, oclet_event *earlier, bool inherits) {
+    if (!earlier)
+        return OCLET_OK;
+    // Asking now keeps failed events from the driver, and finished ones out of its wait lists.
+    if (earlier->queue != queue || queue->info.out_of_order)
+        event_settle(earlier);
+    if (inherits)
+        TRY(event_report(earlier));
+    if (earlier->settled)
+        return OCLET_OK;
+
+    schedule *owner = queue->schedule;
+    size_t index = earlier->source_index;
+    if (index < owner->source_count && owner->sources[index].event == earlier) {
+        owner->sources[index].inherits |= inherits;
+        return OCLET_OK;
+    }
+    TRY(MEMORY_RESERVE(owner->sources, owner->source_capacity, owner->source_count + 1));
+    earlier->source_index = owner->source_count;
+    owner->sources[owner->source_count++] = (predecessor){earlier, inherits};
+    return OCLET_OK;
+}
+
+static oclet_status make_room_for_read(resource *self) {
+    if (self->read_count < self->read_capacity)
+        return OCLET_OK;
+    size_t kept = 0;
+    for (size_t i = 0; i < self->read_count; i++) {
+        if (self->reads[i]->settled)
+            object_unref(self->reads[i]);
+        else
+            self->reads[kept++] = self->reads[i];
+    }
+    self->read_count = kept;
+    return MEMORY_RESERVE(self->reads, self->read_capacity, 2 * kept + 1);
+}
+
+// A write issued after the failure was reported is the user's way of starting again.
+static bool needs_contents(memory_use use) {
+    if (use.mode != ACCESS_WRITE || !use.resource->producer)
+        return use.mode != ACCESS_REPLACE;
+    const oclet_event *cause = event_cause(use.resource->producer);
+    return !cause || !cause->failure.reported;
+}
+
+oclet_status hazard_prepare(oclet_queue *queue, memory_use use) {
+    resource *self = use.resource;
+    if (needs_contents(use))
+        TRY(hazard_follow(queue, self->producer, true));
+    TRY(hazard_follow(queue, self->last_write, false));
+    if (use.mode == ACCESS_READ)
+        return make_room_for_read(self);
+    for (size_t i = 0; i < self->read_count; i++)
+        TRY(hazard_follow(queue, self->reads[i], false));
+    return OCLET_OK;
+}
+
+static void forget_reads(resource *self) {
+    for (; self->read_count > 0; self->read_count--)
+        object_unref(self->reads[self->read_count - 1]);
+}
+
+// On an in-order queue, the later of two reads stands for both.
+static bool supersedes(const oclet_event *event, const oclet_event *earlier) {
+    return earlier == event || (earlier->queue == event->queue && !event->queue->info.out_of_order);
+}
+
+static void record_read(resource *self, oclet_event *event) {
+    if (self->read_count > 0 && supersedes(event, self->reads[self->read_count - 1]))
+        object_unref(self->reads[--self->read_count]);
+    self->reads[self->read_count++] = object_ref(event);
+}
+
+void hazard_record(memory_use use, oclet_event *event) {
+    resource *self = use.resource;
+    self->first_command = NULL;
+    if (use.mode == ACCESS_READ) {
+        record_read(self, event);
+        return;
+    }
+    forget_reads(self);
+    OBJECT_ASSIGN(&self->last_write, event);
+    if (use.mode != ACCESS_CONST)
+        OBJECT_ASSIGN(&self->producer, event);
+}
+
+void resource_free(resource *self) {
+    forget_reads(self);
+    free(self->reads);
+    object_unref(self->last_write);
+    object_unref(self->producer);
+}
+
+static oclet_event *unsettled_use(const resource *self) {
+    for (size_t i = self->read_count; i-- > 0;)
+        if (!self->reads[i]->settled)
+            return self->reads[i];
+    return self->last_write && !self->last_write->settled ? self->last_write : NULL;
+}
+
+bool resource_is_busy(const resource *self) {
+    return unsettled_use(self) != NULL;
+}
+
+oclet_status resource_acquire(schedule *owner, resource *self) {
+    lock_acquire(&owner->mutex);
+    for (oclet_event *use; (use = object_ref(unsettled_use(self))); object_unref(use)) {
+        lock_release(&owner->mutex);
+        wait_for_event(use, WAIT_FOREVER);
+        lock_acquire(&owner->mutex);
+    }
+    oclet_status status = self->producer ? event_report(self->producer) : OCLET_OK;
+    OBJECT_ASSIGN(&self->producer, NULL);
+    lock_release(&owner->mutex);
+    return status;
+}

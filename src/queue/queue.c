@@ -1,0 +1,173 @@
+#include "queue/queue.h"
+
+#include "driver/driver.h"
+#include "driver/quirks.h"
+#include "queue/wait.h"
+
+// Nobody can wait on the queue now, so its commands must be started and must be seen to end.
+static void abandon(object *self) {
+    oclet_queue *queue = (oclet_queue *)self;
+    lock_acquire(&queue->schedule->mutex);
+    queue->schedule->user_queue_count -= queue->counted;
+    queue->counted = false;
+    if (queue->in_flight.count > 0) {
+        queue_seal(queue);
+        queue_flush_soon(queue);
+    }
+    lock_release(&queue->schedule->mutex);
+}
+
+static void destroy(object *self) {
+    oclet_queue *queue = (oclet_queue *)self;
+    if (!queue->handle)
+        return;
+    lock_acquire(&queue->schedule->mutex);
+    list_remove(&queue->schedule->queues, &queue->link);
+    object_unref(queue->failure);
+    lock_release(&queue->schedule->mutex);
+    DRIVER(clReleaseCommandQueue)(queue->handle);
+}
+
+const object_class queue_class = {.kind = "queue", .abandon = abandon, .destroy = destroy};
+
+static oclet_status choose_mode(const oclet_context *context, const oclet_queue_desc *desc, oclet_queue_info *info) {
+    size_t device_count = context->info.device_count;
+    if (desc->device_index >= device_count)
+        return FAIL_INVALID("oclet_queue_create: device_index is %zu, but %s has %zu device%s", desc->device_index,
+                            NAME_OF(context), device_count, plural(device_count));
+    oclet_device *device = context->info.devices[desc->device_index];
+    if (desc->out_of_order && !device->info.out_of_order)
+        return FAIL(OCLET_ERROR_UNSUPPORTED, "out-of-order queues are unsupported on %s", NAME_OF(device));
+    if (desc->profiling && !device->info.profiling)
+        return FAIL(OCLET_ERROR_UNSUPPORTED, "profiling is unsupported on %s", NAME_OF(device));
+    *info = (oclet_queue_info){
+        .device = device,
+        .device_index = desc->device_index,
+        .out_of_order = desc->out_of_order || (desc->out_of_order_if_possible && device->info.out_of_order),
+        .profiling = desc->profiling,
+    };
+    return OCLET_OK;
+}
+
+oclet_queue *queue_create(schedule *owner, const oclet_queue_desc *desc) {
+    oclet_queue_info info;
+    if (choose_mode(owner->context, desc, &info) != OCLET_OK)
+        return NULL;
+    oclet_queue *queue = object_create(&queue_class, sizeof *queue, &owner->context->owner, desc->label);
+    if (!queue)
+        return NULL;
+    queue->schedule = owner;
+    queue->info = info;
+
+    cl_command_queue_properties mode = (info.out_of_order ? CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE : 0) |
+                                       (info.profiling ? CL_QUEUE_PROFILING_ENABLE : 0);
+    cl_int code;
+    queue->handle = DRIVER(clCreateCommandQueue)(owner->context->handle, info.device->handle, mode, &code);
+    if (!queue->handle) {
+        error_from_driver(code, "cannot create a queue on %s", NAME_OF(info.device));
+        object_unref(queue);
+        return NULL;
+    }
+    list_append(&owner->queues, &queue->link);
+    return queue;
+}
+
+oclet_queue *oclet_queue_create(oclet_context *context, const oclet_queue_desc *desc) {
+    static const oclet_queue_desc defaults = {0};
+    schedule *owner = object_check(context, &context_class, NULL, __func__) == OCLET_OK ? schedule_of(context) : NULL;
+    if (!owner)
+        return NULL;
+    schedule_collect(owner); // frees queues that were released while busy
+    lock_acquire(&owner->mutex);
+    oclet_queue *queue = queue_create(owner, desc ? desc : &defaults);
+    if (queue) {
+        queue->counted = true;
+        owner->user_queue_count++;
+    }
+    lock_release(&owner->mutex);
+    return object_publish(queue, OCLET_OK);
+}
+
+bool queue_is_gated(oclet_queue *queue) {
+    if (queue->schedule->gates.count == 0 || queue->in_flight.count == 0)
+        queue->gated = false;
+    return queue->gated;
+}
+
+cl_int queue_seal(oclet_queue *queue) {
+    oclet_event *newest = queue_newest(queue);
+    if (!newest || !event_is_unmarked(newest))
+        return CL_SUCCESS;
+    cl_event marker;
+    cl_int code = DRIVER(clEnqueueMarkerWithWaitList)(queue->handle, 0, NULL, &marker);
+    if (code == CL_SUCCESS)
+        newest->handle = marker;
+    queue->unflushed = true;
+    return code;
+}
+
+void queue_collect(oclet_queue *queue) {
+    for (oclet_event *event = queue_oldest(queue), *next; event; event = next) {
+        next = event_next(event); // settling an event never retires a later one
+        if (!event_is_unmarked(event) && !event_settle(event) && !queue->info.out_of_order)
+            return;
+    }
+}
+
+static bool flush_would_hang(oclet_queue *queue) {
+    if (!(queue->info.device->info.platform->quirks & QUIRK_FLUSH_BLOCKS))
+        return false;
+    lock_acquire(&queue->schedule->mutex);
+    bool gated = queue_is_gated(queue);
+    lock_release(&queue->schedule->mutex);
+    return gated;
+}
+
+cl_int queue_flush(oclet_queue *queue) {
+    if (!queue->unflushed || flush_would_hang(queue))
+        return CL_SUCCESS;
+    queue->unflushed = false;
+    cl_int code = DRIVER(clFlush)(queue->handle);
+    if (code != CL_SUCCESS)
+        queue->unflushed = true;
+    return code;
+}
+
+// A flush that fails here is tried again, and dealt with, by whoever waits on the queue.
+static void pay_flush(deferred *work) {
+    oclet_queue *queue = CONTAINER_OF(work, oclet_queue, flush_work);
+    queue->flush_owed = false;
+    queue_flush(queue);
+    object_unref(queue);
+}
+
+void queue_flush_soon(oclet_queue *queue) {
+    if (!queue->unflushed || queue->flush_owed)
+        return;
+    queue->flush_owed = true;
+    object_ref(queue);
+    run_unlocked(&queue->flush_work, pay_flush);
+}
+
+oclet_status oclet_queue_flush(oclet_queue *queue) {
+    TRY(object_check(queue, &queue_class, NULL, __func__));
+    cl_int code = queue_flush(queue);
+    return code == CL_SUCCESS ? OCLET_OK : error_from_driver(code, "cannot flush %s", NAME_OF(queue));
+}
+
+oclet_status oclet_queue_finish(oclet_queue *queue) {
+    TRY(object_check(queue, &queue_class, NULL, __func__));
+    wait_for_queue(queue, UINT64_MAX);
+    lock_acquire(&queue->schedule->mutex);
+    oclet_status status = queue->failure ? event_report(queue->failure) : OCLET_OK;
+    lock_release(&queue->schedule->mutex);
+    return status;
+}
+
+const oclet_queue_info *oclet_queue_get_info(const oclet_queue *queue) {
+    return queue ? &queue->info : NULL;
+}
+
+cl_command_queue oclet_queue_handle(oclet_queue *queue) {
+    return queue ? queue->handle : NULL;
+}

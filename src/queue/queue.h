@@ -1,0 +1,53 @@
+#pragma once
+
+#include "queue/event.h"
+
+#include <oclet/queue.h>
+
+struct oclet_queue {
+    object base;
+    schedule *schedule;
+    cl_command_queue handle;
+    oclet_queue_info info;
+    atomic_bool unflushed;
+
+    /* Under the schedule's mutex. */
+    list_link link;
+    linked_list in_flight; /* events, oldest first; while there are any, they hold a reference to the queue */
+    oclet_event *fence;    /* in flight, and to be followed by the next command though the driver would not */
+    oclet_event *failure;  /* one that nothing has reported */
+    bool counted;          /* among the schedule's user queues */
+    bool gated;            /* something in flight may be behind a gate */
+    unsigned since_checkpoint;
+    size_t collect_at; /* how many must be in flight before a checkpoint looks for finished ones */
+    atomic_bool flush_owed;
+    deferred flush_work;
+};
+
+extern const object_class queue_class;
+
+/* With one reference and no handle; NULL on failure. This and the rest, but for queue_flush, need the mutex. */
+oclet_queue *queue_create(schedule *owner, const oclet_queue_desc *desc);
+
+static inline oclet_event *queue_oldest(const oclet_queue *queue) {
+    return LIST_ITEM(queue->in_flight.first, oclet_event, link);
+}
+
+static inline oclet_event *queue_newest(const oclet_queue *queue) {
+    return LIST_ITEM(queue->in_flight.last, oclet_event, link);
+}
+
+/* Whether the queue may be waiting for something that only the host can do. */
+bool queue_is_gated(oclet_queue *queue);
+
+/* Gives the newest command a driver event if it has none, by a marker. */
+cl_int queue_seal(oclet_queue *queue);
+
+/* Retires what has finished. */
+void queue_collect(oclet_queue *queue);
+
+/* Flushes once the mutex is released. */
+void queue_flush_soon(oclet_queue *queue);
+
+/* Must not be called under the mutex. */
+cl_int queue_flush(oclet_queue *queue);

@@ -1,0 +1,95 @@
+#include "queue/schedule.h"
+
+#include "base/memory.h"
+#include "queue/event.h"
+#include "queue/queue.h"
+#include "queue/wait.h"
+
+#include <stdlib.h>
+
+static oclet_status init(void *state, oclet_context *context) {
+    schedule *self = state;
+    os_mutex_init(&self->mutex);
+    self->context = context;
+    self->service_queues = memory_allocate(context->info.device_count, sizeof(oclet_queue *));
+    return self->service_queues ? OCLET_OK : OCLET_ERROR_OUT_OF_MEMORY;
+}
+
+static oclet_status close_schedule(void *state) {
+    schedule *self = state;
+    lock_acquire(&self->mutex);
+    for (oclet_event *gate = LIST_ITEM(self->gates.first, oclet_event, gate_link), *next; gate; gate = next) {
+        next = LIST_ITEM(gate->gate_link.next, oclet_event, gate_link);
+        if (gate->kind == COMMAND_USER_EVENT)
+            event_cancel(gate, "was still unset when its context closed");
+    }
+    lock_release(&self->mutex);
+
+    schedule_drain(self);
+
+    lock_acquire(&self->mutex);
+    oclet_status status = self->failure ? event_report(self->failure) : OCLET_OK;
+    lock_release(&self->mutex);
+    return status;
+}
+
+static void destroy(void *state) {
+    schedule *self = state;
+    for (size_t i = 0; self->service_queues && i < self->context->info.device_count; i++)
+        object_unref(self->service_queues[i]);
+    free(self->service_queues);
+    free(self->sources);
+    free(self->waits);
+    os_mutex_destroy(&self->mutex);
+}
+
+schedule *schedule_of(oclet_context *context) {
+    static const context_slot slot = {sizeof(schedule), init, .close = close_schedule, .destroy = destroy};
+    return context_attach(context, &slot);
+}
+
+oclet_queue *schedule_service_queue(schedule *self, size_t device_index) {
+    lock_acquire(&self->mutex);
+    oclet_queue **queue = &self->service_queues[device_index];
+    if (!*queue)
+        *queue = queue_create(self, &(oclet_queue_desc){.label = "oclet", .device_index = device_index});
+    oclet_queue *service = *queue;
+    lock_release(&self->mutex);
+    return service;
+}
+
+void schedule_collect(schedule *self) {
+    lock_acquire(&self->mutex);
+    LIST_FOR_EACH(oclet_queue, queue, &self->queues, link)
+        queue_collect(queue);
+    lock_release(&self->mutex);
+}
+
+// Only a queue with commands in flight is sure to have a reference left.
+static oclet_queue *take_busy_queue(schedule *self, uint64_t issued_by) {
+    oclet_queue *busy = NULL;
+    lock_acquire(&self->mutex);
+    LIST_FOR_EACH(oclet_queue, queue, &self->queues, link) {
+        const oclet_event *oldest = queue_oldest(queue);
+        if (!busy && oldest && oldest->sequence <= issued_by && !queue_is_gated(queue))
+            busy = object_ref(queue);
+    }
+    lock_release(&self->mutex);
+    return busy;
+}
+
+void schedule_drain(schedule *self) {
+    lock_acquire(&self->mutex);
+    uint64_t issued = self->issued;
+    lock_release(&self->mutex);
+    for (oclet_queue *queue; (queue = take_busy_queue(self, issued)); object_unref(queue))
+        wait_for_queue(queue, issued);
+}
+
+bool schedule_make_room(schedule *self, cl_int code, unsigned *attempts) {
+    if (error_status_of_code(code) != OCLET_ERROR_OUT_OF_MEMORY || ++*attempts > 1)
+        return false;
+    schedule_drain(self); // commands in flight keep released buffers alive
+    context_trim(self->context);
+    return true;
+}

@@ -1,0 +1,50 @@
+/* The one path that every command takes. */
+#pragma once
+
+#include "queue/hazard.h"
+#include "queue/queue.h"
+
+/* Where a command's driver call goes. */
+typedef struct enqueue_point {
+    cl_command_queue queue;
+    unsigned step;
+    cl_uint wait_count;
+    const cl_event *waits;
+    cl_event *done;
+} enqueue_point;
+
+/* The last three arguments of every clEnqueue call. */
+#define ENQUEUE_EVENTS(at) (at)->wait_count, (at)->waits, (at)->done
+
+typedef struct command {
+    command_kind kind;
+    void *subject; /* an object that messages name and that is kept alive, such as the kernel or the buffer */
+    const memory_use *accesses;
+    size_t access_count;
+
+    /* Makes the driver call, under the schedule's mutex, so it must not block. It may be tried again. Without one the
+     * command does no work, but its event still follows its wait list. */
+    cl_int (*enqueue)(const void *data, const enqueue_point *at);
+    const void *data;
+    unsigned extra_steps; /* further calls of `enqueue`, each ordered after the one before */
+
+    bool hosted;   /* the caller does the work, between hosted_begin and hosted_end */
+    bool urgent;   /* the host will soon want it: give it a driver event and start it now */
+    void *payload; /* if the command is accepted, it is freed when the command retires */
+} command;
+
+/* Orders the command after its wait list and its hazards, and issues it. If `event` is given, it receives a reference.
+ * The queue and the objects have been checked by the caller; `sync`, which may be NULL, is checked here. */
+oclet_status submit(oclet_queue *queue, const command *work, const oclet_sync *sync, oclet_event **event);
+
+/* Submits, waits, and returns the command's failure. */
+oclet_status submit_and_wait(oclet_queue *queue, const command *work, const oclet_sync *sync);
+
+/* Runs the resource's first command now, if it still has one, and waits for it. */
+oclet_status submit_first_command(oclet_queue *queue, resource *target);
+
+/* Waits for all that a hosted command follows, and returns a failure that it inherits. */
+oclet_status hosted_begin(oclet_event *event);
+
+/* Must follow hosted_begin. Unless `status` is OCLET_OK, the thread's last error becomes the command's failure. */
+void hosted_end(oclet_event *event, oclet_status status);
