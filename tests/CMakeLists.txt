@@ -1,0 +1,49 @@
+# Every tests/SUBJECT/*_test.c or .cpp is one program and one CTest test, named SUBJECT/NAME. They use only the public
+# API. Those named fake_* run on the fake driver, and the rest on the device that OCLET_DEVICE selects.
+enable_language(CXX)
+pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET GLOBAL cmocka)
+
+add_subdirectory(fake)
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
+add_library(test_support STATIC ${support_sources})
+target_include_directories(test_support PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
+target_link_libraries(test_support PUBLIC oclet::oclet PkgConfig::cmocka Threads::Threads m)
+target_compile_definitions(test_support PUBLIC
+    $<$<COMPILE_LANGUAGE:C>:_GNU_SOURCE> FAKE_DRIVER_FOLDER="$<TARGET_FILE_DIR:fake_opencl>")
+
+# oclet_add_test(NAME COMMAND...) gives any test the time limit and the environment that all share.
+function(oclet_add_test name)
+    add_test(NAME ${name} COMMAND ${ARGN})
+    set(environment
+        "XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/test-cache"
+        "LSAN_OPTIONS=suppressions=${PROJECT_SOURCE_DIR}/tests/support/leaks.supp:print_suppressions=0")
+    set_tests_properties(${name} PROPERTIES TIMEOUT 300 ENVIRONMENT "${environment}")
+endfunction()
+
+# oclet_add_test_programs(SUBJECT [libraries...])
+function(oclet_add_test_programs subject)
+    file(GLOB sources CONFIGURE_DEPENDS
+        "${PROJECT_SOURCE_DIR}/tests/${subject}/*_test.c" "${PROJECT_SOURCE_DIR}/tests/${subject}/*_test.cpp")
+    foreach(source ${sources})
+        cmake_path(GET source STEM stem)
+        add_executable(${subject}_${stem} "${source}")
+        target_link_libraries(${subject}_${stem} PRIVATE test_support ${ARGN})
+        if(stem MATCHES "^fake_")
+            target_link_libraries(${subject}_${stem} PRIVATE -Wl,--no-as-needed fake_opencl)
+        endif()
+        string(REGEX REPLACE "_test$" "" name "${stem}")
+        oclet_add_test(${subject}/${name} ${subject}_${stem})
+    endforeach()
+endfunction()
+
+# A subject that needs more than that has a CMakeLists.txt of its own.
+file(GLOB subjects CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *)
+list(REMOVE_ITEM subjects CMakeLists.txt fake support)
+foreach(subject ${subjects})
+    if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${subject}/CMakeLists.txt")
+        add_subdirectory(${subject})
+    else()
+        oclet_add_test_programs(${subject})
+    endif()
+endforeach()

@@ -1,0 +1,17 @@
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_library(fake_objects OBJECT ${sources})
+set_target_properties(fake_objects PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_include_directories(fake_objects SYSTEM PRIVATE "${OCLET_OPENCL_INCLUDE_DIR}")
+
+# add_fake_driver(NAME [entry points to drop...])
+function(add_fake_driver name)
+    string(JOIN "; " hidden "*" ${ARGN})
+    set(script "${CMAKE_CURRENT_BINARY_DIR}/${name}.map")
+    file(CONFIGURE OUTPUT "${script}" CONTENT "{ global: cl*; fake_*; local: ${hidden}; };\n")
+    add_library(${name} SHARED $<TARGET_OBJECTS:fake_objects>)
+    target_link_libraries(${name} PRIVATE Threads::Threads)
+    target_link_options(${name} PRIVATE "LINKER:--version-script=${script}" LINKER:-Bsymbolic)
+endfunction()
+
+add_fake_driver(fake_opencl)
+add_fake_driver(fake_opencl_1_1 clEnqueueFillBuffer clEnqueueMarkerWithWaitList)

@@ -1,0 +1,120 @@
+#pragma once
+
+#define CL_USE_DEPRECATED_OPENCL_1_2_APIS
+#include "fake.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef enum handle_kind { CONTEXT = 0x0fa4e001, QUEUE, MEMORY, PROGRAM, KERNEL, EVENT } handle_kind;
+
+typedef struct handle {
+    handle_kind kind;
+    size_t references;
+    void (*destroy)(void *self);
+} handle;
+
+struct _cl_platform_id {
+    fake_platform desc;
+};
+
+struct _cl_device_id {
+    fake_device desc;
+    cl_platform_id platform;
+};
+
+enum { MAX_DEVICES = 16 };
+
+struct _cl_context {
+    handle base;
+    cl_device_id devices[MAX_DEVICES];
+    cl_uint device_count;
+    cl_ulong allocated_bytes;
+    void(CL_CALLBACK *notify)(const char *, const void *, size_t, void *);
+    void *user;
+    cl_context next;
+};
+
+struct _cl_mem {
+    handle base;
+    cl_context context;
+    cl_mem_flags flags;
+    size_t bytes;
+    char *data;
+};
+
+struct _cl_command_queue {
+    handle base;
+    cl_context context;
+    cl_device_id device;
+    cl_command_queue_properties properties;
+    cl_event oldest, newest; /* that have not ended */
+};
+
+/* What a command does when its time comes. `data` is copied; `held` are retained until then. */
+typedef struct work {
+    void (*run)(void *data);
+    const void *data;
+    size_t data_bytes;
+    void *held[16];
+    bool follows_all; /* a marker with no wait list */
+    bool blocking;
+} work;
+
+cl_int enqueue(cl_command_queue queue, work what, cl_uint wait_count, const cl_event *waits, cl_event *event);
+
+_Noreturn void violation(const char *what);
+
+/* Zeroed, with one reference. */
+void *handle_create(handle_kind kind, size_t bytes, void (*destroy)(void *self));
+void handle_check(const void *self, handle_kind kind);
+void *handle_retain(void *self);
+void handle_release(void *self);
+
+/* Answers a clGet*Info query. */
+typedef struct reply {
+    size_t capacity;
+    void *value;
+    size_t *size;
+} reply;
+
+cl_int reply_bytes(reply to, const void *value, size_t bytes);
+cl_int reply_string(reply to, const char *value);
+#define REPLY(to, type, ...) reply_bytes(to, (type[]){__VA_ARGS__}, sizeof((type[]){__VA_ARGS__}))
+
+/* Every entry point starts with one of these. They hold the driver's one lock until it returns. */
+int driver_lock(void);
+void driver_unlock(const int *guard);
+cl_int count_call(const char *name, bool can_fail);
+void *fail_with(cl_int code, cl_int *error);
+void *succeed_with(void *result, cl_int *error);
+
+#define LOCKED __attribute__((cleanup(driver_unlock), unused)) int guard = driver_lock()
+#define ENTER_INFALLIBLE                                                                                               \
+    LOCKED;                                                                                                            \
+    count_call(__func__, false)
+#define ENTER                                                                                                          \
+    LOCKED;                                                                                                            \
+    cl_int injected = count_call(__func__, true);                                                                      \
+    if (injected != CL_SUCCESS)                                                                                        \
+    return injected
+#define ENTER_CONSTRUCTOR(error)                                                                                       \
+    LOCKED;                                                                                                            \
+    cl_int injected = count_call(__func__, true);                                                                      \
+    if (injected != CL_SUCCESS)                                                                                        \
+    return fail_with(injected, error)
+
+/* Defines clRetainNAME and clReleaseNAME. */
+#define COUNTED(NAME, type, kind)                                                                                      \
+    cl_int clRetain##NAME(type self) {                                                                                 \
+        ENTER_INFALLIBLE;                                                                                              \
+        handle_check(self, kind);                                                                                      \
+        handle_retain(self);                                                                                           \
+        return CL_SUCCESS;                                                                                             \
+    }                                                                                                                  \
+    cl_int clRelease##NAME(type self) {                                                                                \
+        ENTER_INFALLIBLE;                                                                                              \
+        handle_check(self, kind);                                                                                      \
+        handle_release(self);                                                                                          \
+        return CL_SUCCESS;                                                                                             \
+    }

@@ -1,0 +1,171 @@
+/* Kernels, which are host functions. */
+#include "program.h"
+
+#include <stdio.h>
+
+enum { MAX_ARGUMENTS = 16, MAX_VALUE_BYTES = 128 };
+
+typedef struct parameter {
+    char name[32], type_name[32];
+    cl_kernel_arg_address_qualifier address;
+    cl_kernel_arg_type_qualifier qualifiers;
+} parameter;
+
+typedef struct argument {
+    _Alignas(16) char value[MAX_VALUE_BYTES];
+    cl_mem memory;
+    bool is_memory, is_set;
+} argument;
+
+struct _cl_kernel {
+    handle base;
+    cl_program program;
+    const kernel_definition *definition;
+    cl_uint count;
+    parameter parameters[MAX_ARGUMENTS];
+    argument arguments[MAX_ARGUMENTS];
+};
+
+static bool take(const char **text, const char *word) {
+    *text += strspn(*text, " ");
+    bool found = strncmp(*text, word, strlen(word)) == 0;
+    *text += found ? strlen(word) : 0;
+    return found;
+}
+
+static const char *parse_parameter(const char *text, parameter *parsed) {
+    parsed->address = take(&text, "global ")     ? CL_KERNEL_ARG_ADDRESS_GLOBAL
+                      : take(&text, "constant ") ? CL_KERNEL_ARG_ADDRESS_CONSTANT
+                      : take(&text, "local ")    ? CL_KERNEL_ARG_ADDRESS_LOCAL
+                                                 : CL_KERNEL_ARG_ADDRESS_PRIVATE;
+    parsed->qualifiers = take(&text, "const ") ? CL_KERNEL_ARG_TYPE_CONST : 0;
+    const char *type = text;
+    int type_length = (int)strcspn(type, " ");
+    text += type_length;
+    snprintf(parsed->type_name, sizeof parsed->type_name, "%.*s%s", type_length, type, take(&text, "*") ? "*" : "");
+    snprintf(parsed->name, sizeof parsed->name, "%.*s", (int)strcspn(text, ","), text);
+    text += strcspn(text, ",");
+    take(&text, ",");
+    return text;
+}
+
+static void destroy_kernel(void *self) {
+    handle_release(((cl_kernel)self)->program);
+}
+
+cl_kernel clCreateKernel(cl_program program, const char *name, cl_int *error) {
+    ENTER_CONSTRUCTOR(error);
+    handle_check(program, PROGRAM);
+    const kernel_definition *definition = program_find_kernel(program, name);
+    if (!definition)
+        return fail_with(CL_INVALID_KERNEL_NAME, error);
+    cl_kernel kernel = handle_create(KERNEL, sizeof *kernel, destroy_kernel);
+    kernel->program = handle_retain(program);
+    kernel->definition = definition;
+    for (const char *text = definition->parameters; *text; kernel->count++)
+        text = *text == '?' ? text + 1 : parse_parameter(text, &kernel->parameters[kernel->count]);
+    return succeed_with(kernel, error);
+}
+
+COUNTED(Kernel, cl_kernel, KERNEL)
+
+cl_int clGetKernelInfo(cl_kernel kernel, cl_kernel_info name, size_t capacity, void *value, size_t *size) {
+    ENTER;
+    handle_check(kernel, KERNEL);
+    return name == CL_KERNEL_NUM_ARGS ? REPLY(((reply){capacity, value, size}), cl_uint, kernel->count)
+                                      : CL_INVALID_VALUE;
+}
+
+cl_int clGetKernelArgInfo(cl_kernel kernel, cl_uint index, cl_kernel_arg_info name, size_t capacity, void *value,
+                          size_t *size) {
+    ENTER;
+    handle_check(kernel, KERNEL);
+    const parameter *asked = &kernel->parameters[index];
+    reply to = {capacity, value, size};
+    // clang-format off
+    switch (asked->address ? name : 0) {
+    case CL_KERNEL_ARG_ADDRESS_QUALIFIER: return REPLY(to, cl_kernel_arg_address_qualifier, asked->address);
+    case CL_KERNEL_ARG_ACCESS_QUALIFIER: return REPLY(to, cl_kernel_arg_access_qualifier, CL_KERNEL_ARG_ACCESS_NONE);
+    case CL_KERNEL_ARG_TYPE_QUALIFIER: return REPLY(to, cl_kernel_arg_type_qualifier, asked->qualifiers);
+    case CL_KERNEL_ARG_TYPE_NAME: return reply_string(to, asked->type_name);
+    case CL_KERNEL_ARG_NAME: return reply_string(to, asked->name);
+    default: return CL_KERNEL_ARG_INFO_NOT_AVAILABLE;
+    }
+    // clang-format on
+}
+
+cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device, cl_kernel_work_group_info name, size_t capacity,
+                                void *value, size_t *size) {
+    ENTER;
+    handle_check(kernel, KERNEL);
+    reply to = {capacity, value, size};
+    // clang-format off
+    switch (name) {
+    case CL_KERNEL_WORK_GROUP_SIZE: return REPLY(to, size_t, device->desc.max_group_size);
+    case CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE: return REPLY(to, size_t, 1);
+    case CL_KERNEL_COMPILE_WORK_GROUP_SIZE: return REPLY(to, size_t, 0, 0, 0);
+    case CL_KERNEL_LOCAL_MEM_SIZE:
+    case CL_KERNEL_PRIVATE_MEM_SIZE: return REPLY(to, cl_ulong, 0);
+    default: return CL_INVALID_VALUE;
+    }
+    // clang-format on
+}
+
+cl_int clSetKernelArg(cl_kernel kernel, cl_uint index, size_t bytes, const void *value) {
+    ENTER;
+    handle_check(kernel, KERNEL);
+    if (index >= kernel->count || bytes == 0 || (value && bytes > MAX_VALUE_BYTES))
+        violation("a kernel argument has a bad index or size");
+    cl_kernel_arg_address_qualifier address = kernel->parameters[index].address;
+    argument *set = &kernel->arguments[index];
+    *set = (argument){.is_set = true};
+    // With no information, anything the size of a handle is taken for one.
+    set->is_memory = address ? address != CL_KERNEL_ARG_ADDRESS_PRIVATE : bytes == sizeof(cl_mem);
+    if (value)
+        memcpy(set->is_memory ? (void *)&set->memory : set->value, value, bytes);
+    return CL_SUCCESS;
+}
+
+typedef struct launch_job {
+    argument arguments[MAX_ARGUMENTS];
+    fake_launch launch;
+    void (*body)(const fake_launch *launch);
+} launch_job;
+
+static void run_launch(void *data) {
+    launch_job *job = data;
+    for (size_t i = 0; i < MAX_ARGUMENTS; i++) {
+        argument *given = &job->arguments[i];
+        job->launch.arguments[i] = given->memory ? given->memory->data : given->is_memory ? NULL : given->value;
+    }
+    if (job->body)
+        job->body(&job->launch);
+}
+
+cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint rank, const size_t *offset,
+                              const size_t *global, const size_t *local, cl_uint wait_count, const cl_event *waits,
+                              cl_event *event) {
+    ENTER;
+    handle_check(kernel, KERNEL);
+    launch_job job = {.launch = {.rank = rank, .global = {1, 1, 1}}, .body = kernel->definition->body};
+    size_t group = 1;
+    for (cl_uint d = 0; d < rank; d++) {
+        job.launch.offset[d] = offset ? offset[d] : 0;
+        job.launch.global[d] = global[d];
+        group *= job.launch.local[d] = local ? local[d] : 0;
+        if (global[d] == 0 || (local && (local[d] == 0 || global[d] % local[d] != 0)))
+            violation("a range is empty or is not made of whole groups");
+    }
+    if (group > queue->device->desc.max_group_size)
+        violation("a group is over the device's limit");
+
+    work what = {run_launch, &job, sizeof job};
+    for (cl_uint i = 0; i < kernel->count; i++) {
+        job.arguments[i] = kernel->arguments[i];
+        if (!job.arguments[i].is_set)
+            violation("a kernel argument was not set");
+        if ((what.held[i] = job.arguments[i].memory))
+            handle_check(what.held[i], MEMORY);
+    }
+    return enqueue(queue, what, wait_count, waits, event);
+}

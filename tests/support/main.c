@@ -1,0 +1,81 @@
+/* Runs the tests that TEST has added. */
+#include "fixture.h"
+#include "test.h"
+
+#include <sys/wait.h>
+#include <unistd.h>
+
+// There only if the program links the fake driver.
+extern size_t fake_live_objects(void) __attribute__((weak));
+
+enum { MAX_TESTS = 128, SECONDS_PER_FAKE_TEST = 100 };
+
+typedef struct entry {
+    const char *name;
+    void (*run)(void);
+} entry;
+
+static entry entries[MAX_TESTS];
+static size_t entry_count;
+
+void test_add(const char *name, void (*run)(void)) {
+    if (entry_count == MAX_TESTS)
+        abort();
+    entries[entry_count++] = (entry){name, run};
+}
+
+static void run_entry(void **state) {
+    ((entry *)*state)->run();
+}
+
+static int tear_down(void **state) {
+    (void)state;
+    int result = fixture_reset();
+    if (!fake_live_objects || fake_live_objects() == 0)
+        return result;
+    print_error("%zu driver objects were leaked\n", fake_live_objects());
+    return -1;
+}
+
+static bool is_chosen(const char *name, char **arguments) {
+    for (char **argument = arguments; *argument; argument++)
+        if (strcmp(*argument, name) == 0)
+            return true;
+    return !*arguments;
+}
+
+// The library lists platforms once a process, and each test describes its own.
+static int run_apart(const struct CMUnitTest *test) {
+    fflush(NULL);
+    pid_t child = fork();
+    if (child == 0) {
+        alarm(SECONDS_PER_FAKE_TEST);
+        exit(_cmocka_run_group_tests(test->name, test, 1, NULL, NULL));
+    }
+    int status = -1;
+    if (child > 0 && waitpid(child, &status, 0) == child && WIFSIGNALED(status))
+        print_error("%s died: %s\n", test->name, strsignal(WTERMSIG(status)));
+    return status != 0;
+}
+
+int main(int argc, char **argv) {
+    (void)argc;
+    static struct CMUnitTest tests[MAX_TESTS];
+    size_t count = 0;
+    for (size_t i = 0; i < entry_count; i++)
+        if (is_chosen(entries[i].name, argv + 1))
+            tests[count++] = (struct CMUnitTest){entries[i].name, run_entry, NULL, tear_down, &entries[i]};
+    if (count == 0) {
+        print_error("there is no such test\n");
+        return 1;
+    }
+    if (!fake_live_objects)
+        return _cmocka_run_group_tests(argv[0], tests, count, NULL, NULL) != 0;
+
+    setenv("OCLET_DRIVER", FAKE_DRIVER_FOLDER "/libfake_opencl.so", 1);
+    unsetenv("OCLET_DEVICE");
+    int failures = 0;
+    for (size_t i = 0; i < count; i++)
+        failures += run_apart(&tests[i]);
+    return failures != 0;
+}
