@@ -1,0 +1,42 @@
+# Short cuts over CMake. Each target first installs any system package that is missing.
+BUILD ?= build
+JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+CMAKE_FLAGS ?=
+
+.PHONY: all configure demo test bench install lint format clean
+
+all: configure
+	cmake --build $(BUILD) -j $(JOBS)
+
+configure:
+	@scripts/setup build
+	cmake -B $(BUILD) -DCMAKE_EXPORT_COMPILE_COMMANDS=ON $(CMAKE_FLAGS) --log-level=NOTICE
+
+demo: configure
+	cmake --build $(BUILD) -j $(JOBS) --target example_saxpy
+	cd $(BUILD)/examples && ./saxpy
+
+test: all
+	ctest --test-dir $(BUILD) -j $(JOBS) --output-on-failure --no-tests=error $(CTEST_FLAGS)
+	@scripts/count-tests $(BUILD)
+
+bench:
+	@scripts/setup build bench
+	cmake -B $(BUILD) -DOCLET_BUILD_BENCH=ON $(CMAKE_FLAGS) --log-level=NOTICE
+	cmake --build $(BUILD) -j $(JOBS) --target bench
+	$(BUILD)/bench/bench $(BENCH)
+
+install: all
+	cmake --install $(BUILD)
+
+lint:
+	@scripts/setup build bench lint
+	cmake -B $(BUILD) -DCMAKE_EXPORT_COMPILE_COMMANDS=ON -DOCLET_BUILD_BENCH=ON $(CMAKE_FLAGS) --log-level=NOTICE
+	scripts/lint $(BUILD) $(FILES)
+
+format:
+	@scripts/setup lint
+	scripts/lint --format $(FILES)
+
+clean:
+	rm -rf $(BUILD)

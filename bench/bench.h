@@ -1,0 +1,65 @@
+/* The benchmark harness. Contenders take turns within one run, so that a noisy machine treats them alike. */
+#ifndef BENCH_H
+#define BENCH_H
+
+#include <oclet/oclet.h>
+
+OCLET_BEGIN_DECLS
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+/* Defines a benchmark. `bench NAME...` runs those whose names start so; with no names it runs all. */
+#define BENCH(name)                                                                                                    \
+    static void bench_##name(void);                                                                                    \
+    __attribute__((constructor)) static void add_##name(void) {                                                        \
+        bench_add(#name, bench_##name);                                                                                \
+    }                                                                                                                  \
+    static void bench_##name(void)
+void bench_add(const char *name, void (*run)(void));
+
+/* Made afresh for each benchmark, on the default device. */
+oclet_context *bench_context(void);
+oclet_queue *bench_queue(void);
+const oclet_device_info *bench_device(void);
+
+/* A second queue on the same driver context, which the library knows nothing of, for the bare driver and for peers. */
+cl_command_queue bench_bare_queue(void);
+
+/* These end the run: a figure for a wrong result is worthless. */
+#define REQUIRE(condition) ((condition) ? (void)0 : bench_abort(#condition, __FILE__, __LINE__))
+#define MUST(call) REQUIRE((call) == 0)
+void bench_abort(const char *what, const char *file, int line) __attribute__((noreturn));
+
+/* In seconds. */
+double bench_now(void);
+double bench_median(double *samples, size_t count);
+
+typedef struct bench_contender {
+    const char *name;
+    void (*run)(void *data);     /* timed; returns when the device has finished */
+    void (*prepare)(void *data); /* optional, not timed, before each run */
+    void *data;
+    double seconds; /* the result: the median */
+} bench_contender;
+
+/* Warms each up, then times them in turns, for about `budget_seconds` in all but at least five times each. */
+void bench_time(bench_contender *contenders, size_t count, double budget_seconds);
+
+/* Prints one line: each time, divided by `per_run`, and the first contender's time over each other's. With `bytes`, it
+ * prints bandwidths too. */
+void bench_report(const char *title, const bench_contender *contenders, size_t count, double per_run, double bytes);
+
+/* Runs this program again as `bench --child NAME ARGUMENT`, which calls the function that BENCH_CHILD(NAME) defines,
+ * for whatever needs a fresh process. Returns the `count` numbers that it printed. */
+void bench_run_child(const char *name, const char *argument, double *results, size_t count);
+
+#define BENCH_CHILD(name)                                                                                              \
+    static void child_##name(const char *argument);                                                                    \
+    __attribute__((constructor)) static void add_child_##name(void) {                                                  \
+        bench_add_child(#name, child_##name);                                                                          \
+    }                                                                                                                  \
+    static void child_##name(const char *argument)
+void bench_add_child(const char *name, void (*run)(const char *argument));
+
+OCLET_END_DECLS
+#endif
