@@ -9,7 +9,8 @@
 
 // The message is the thread's os_thread_memory, so that it is freed with the thread.
 static _Thread_local oclet_error last;
-static _Thread_local size_t cause_offset; // where the root cause starts in the message
+static _Thread_local size_t cause_offset;     // where the root cause starts in the message
+static _Thread_local const char *failed_kind; // of a constructor whose error the user has not read
 
 static const char *last_message(void) {
     const char *message = os_thread_memory();
@@ -19,16 +20,18 @@ static const char *last_message(void) {
 }
 
 const oclet_error *oclet_last_error(void) {
+    failed_kind = NULL;
     last.message = last_message();
     return &last;
 }
 
 saved_error error_save(void) {
-    saved_error saved = {last.status, last.cl_code, os_thread_memory(), cause_offset};
+    saved_error saved = {last.status, last.cl_code, os_thread_memory(), cause_offset, failed_kind};
     if (saved.message)
         os_set_thread_memory(NULL);
     last = (oclet_error){.message = ""};
     cause_offset = 0;
+    failed_kind = NULL;
     return saved;
 }
 
@@ -39,6 +42,7 @@ void error_restore(saved_error saved) {
     last = (oclet_error){.status = saved.status, .cl_code = saved.cl_code};
     last.message = last_message();
     cause_offset = os_thread_memory() ? saved.cause_offset : 0;
+    failed_kind = saved.failed_kind;
 }
 
 void oclet_clear_error(void) {
@@ -50,7 +54,7 @@ oclet_status oclet_set_error(oclet_status status, cl_int cl_code, const char *fo
     TEXT_PRINT_ARGUMENTS(&message, format);
     // Logged first: a log callback that calls the library cannot then overwrite this error.
     LOG(OCLET_LOG_ERROR, "%s", text_string(&message));
-    error_restore((saved_error){.status = status, .cl_code = cl_code, .message = text_take(&message)});
+    error_restore((saved_error){status, cl_code, text_take(&message), .failed_kind = failed_kind});
     return status;
 }
 
@@ -110,6 +114,18 @@ oclet_status error_null_handle(const char *format, ...) {
         cause_offset = what.length;
     text_free(&what);
     return status;
+}
+
+void *error_note_constructed(const char *kind, void *made) {
+    if (!made)
+        failed_kind = kind;
+    return made;
+}
+
+oclet_status error_if_null_is_failure(const char *kind, const char *call, const char *field) {
+    if (!failed_kind || strcmp(failed_kind, kind) != 0)
+        return OCLET_OK;
+    return error_null_handle("%s: %s (if you mean none, call oclet_clear_error first)", call, field);
 }
 
 oclet_status error_if_forked(void) {

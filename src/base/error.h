@@ -21,6 +21,11 @@ oclet_status error_add_context(const char *format, ...) OCLET_PRINTF(1, 2);
 /* A handle that the message names is NULL, most likely from a failed constructor: the last error stays as the cause. */
 oclet_status error_null_handle(const char *format, ...) OCLET_PRINTF(1, 2);
 
+/* Ends a public constructor whose result may be given for an optional field: returns `made`, and remembers if it is
+ * NULL. Until the user has read or cleared the error, error_if_null_is_failure then refuses to take NULL for "none". */
+void *error_note_constructed(const char *kind, void *made);
+oclet_status error_if_null_is_failure(const char *kind, const char *call, const char *field);
+
 /* The status of the last error, for a caller that got NULL. */
 oclet_status error_last_status(void);
 
@@ -33,6 +38,7 @@ typedef struct saved_error {
     cl_int cl_code;
     char *message;
     size_t cause_offset;
+    const char *failed_kind;
 } saved_error;
 
 saved_error error_save(void);

@@ -108,7 +108,7 @@ static oclet_status describe(oclet_context *context, const oclet_buffer_desc *de
     return layout_init(&info->layout, desc->type, desc->element_bytes, desc->count, call);
 }
 
-oclet_buffer *oclet_buffer_create(oclet_context *context, const oclet_buffer_desc *desc) {
+static oclet_buffer *create(oclet_context *context, const oclet_buffer_desc *desc) {
     oclet_buffer_info info = {0};
     schedule *owner = describe(context, desc, &info) == OCLET_OK ? schedule_of(context) : NULL;
     oclet_buffer *buffer = owner ? object_create(&buffer_class, sizeof *buffer, &context->owner, desc->label) : NULL;
@@ -119,6 +119,10 @@ oclet_buffer *oclet_buffer_create(oclet_context *context, const oclet_buffer_des
     buffer->info.whole = buffer;
     buffer->resource.holder = &buffer->base;
     return object_publish(buffer, fill(buffer, desc));
+}
+
+oclet_buffer *oclet_buffer_create(oclet_context *context, const oclet_buffer_desc *desc) {
+    return error_note_constructed(buffer_class.kind, create(context, desc));
 }
 
 const oclet_buffer_info *oclet_buffer_get_info(const oclet_buffer *buffer) {
