@@ -1,0 +1,121 @@
+#include "algo/cache.h"
+
+#include "base/embedded.h"
+#include "base/memory.h"
+#include "base/util.h"
+#include "device/context.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct entry {
+    list_link link;
+    oclet_program *program;
+    recipe made_from; // only `write` and `key_bytes` stay valid
+    char key[];
+} entry;
+
+struct cache {
+    oclet_context *context;
+    strategy plan;
+    os_mutex mutex;
+    linked_list entries; // the latest used is last
+};
+
+static oclet_status init(void *state, oclet_context *context) {
+    cache *self = state;
+    self->context = context;
+    os_mutex_init(&self->mutex);
+    return strategy_choose(context, &self->plan);
+}
+
+static void shrink_to(cache *self, size_t count) {
+    while (self->entries.count > count) {
+        entry *oldest = LIST_ITEM(self->entries.first, entry, link);
+        list_remove(&self->entries, &oldest->link);
+        object_unref(oldest->program);
+        free(oldest);
+    }
+}
+
+static oclet_status empty(void *state) {
+    shrink_to(state, 0);
+    return OCLET_OK;
+}
+
+static void destroy(void *state) {
+    os_mutex_destroy(&((cache *)state)->mutex);
+}
+
+cache *cache_of(oclet_context *context) {
+    static const context_slot slot = {.bytes = sizeof(cache), .init = init, .close = empty, .destroy = destroy};
+    return context_attach(context, &slot);
+}
+
+const strategy *cache_strategy(const cache *self) {
+    return &self->plan;
+}
+
+static oclet_program *find(cache *self, const recipe *wanted) {
+    for (list_link *link = self->entries.last; link; link = link->previous) {
+        entry *kept = CONTAINER_OF(link, entry, link);
+        if (kept->made_from.write == wanted->write && kept->made_from.key_bytes == wanted->key_bytes &&
+            memcmp(kept->key, wanted->key, wanted->key_bytes) == 0) {
+            list_remove(&self->entries, link);
+            list_append(&self->entries, link);
+            return object_ref(kept->program);
+        }
+    }
+    return NULL;
+}
+
+static entry *build(const cache *self, const recipe *wanted) {
+    text source = {0};
+    wanted->write(wanted->data, &self->plan, &source);
+    oclet_program_desc desc = {.label = wanted->label, .source = text_string(&source), .options = self->plan.options};
+    oclet_program *program = NULL;
+    if (source.failed)
+        error_out_of_memory();
+    else
+        program = oclet_program_build(self->context, &desc);
+    text_free(&source);
+
+    entry *made = program ? memory_allocate(1, sizeof *made + wanted->key_bytes) : NULL;
+    if (!made) {
+        oclet_release(program);
+        return NULL;
+    }
+    made->program = object_keep(program);
+    made->made_from = *wanted;
+    memcpy(made->key, wanted->key, wanted->key_bytes);
+    return made;
+}
+
+oclet_program *cache_get(cache *self, const recipe *wanted) {
+    lock_acquire(&self->mutex);
+    oclet_program *program = find(self, wanted);
+    lock_release(&self->mutex);
+    entry *made = program ? NULL : build(self, wanted);
+    if (!made)
+        return program;
+
+    // If two threads built the same program, the newer hides the older, which ages out.
+    lock_acquire(&self->mutex);
+    program = object_ref(made->program);
+    list_append(&self->entries, &made->link);
+    shrink_to(self, CACHE_CAPACITY);
+    lock_release(&self->mutex);
+    return program;
+}
+
+void source_define(text *source, const char *name, size_t value) {
+    text_print(source, "#define %s %zu\n", name, value);
+}
+
+void source_add_file(text *source, const char *name) {
+    source_add_text(source, name, embedded_text(name));
+}
+
+void source_add_text(text *source, const char *name, const char *code) {
+    text_print(source, "\n#line 1 \"%s\"\n%s\n", name, code);
+}

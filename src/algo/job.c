@@ -1,0 +1,94 @@
+#include "algo/job.h"
+
+#include "base/memory.h"
+#include "base/util.h"
+#include "memory/buffer.h"
+
+#include <oclet/kernel.h>
+
+#include <stdlib.h>
+
+oclet_status job_begin(job *self, oclet_queue *queue, const void *desc, const oclet_sync *sync, const char *call) {
+    *self = (job){.call = call, .queue = queue, .pending = sync ? *sync : (oclet_sync){0}};
+    TRY(object_check(queue, &queue_class, NULL, call));
+    if (!desc)
+        return FAIL_INVALID("%s: the descriptor is NULL", call);
+    self->context = oclet_context_of(queue);
+    if (!(self->programs = cache_of(self->context)))
+        return error_last_status();
+    self->plan = cache_strategy(self->programs);
+    self->units = MAX(oclet_device_get_info(oclet_queue_get_info(queue)->device)->compute_units, 1);
+    return OCLET_OK;
+}
+
+oclet_status job_end(job *self, oclet_status status) {
+    while (self->scratch_count > 0)
+        oclet_release(self->scratch[--self->scratch_count]);
+    free(self->scratch);
+    object_unref(self->program);
+    return status;
+}
+
+static operand operand_of(oclet_buffer *buffer) {
+    const oclet_buffer_info *info = oclet_buffer_get_info(buffer);
+    const oclet_layout *layout = &info->layout;
+    return (operand){buffer, info->whole, info->offset_bytes, layout->type, layout->element_bytes, layout->count};
+}
+
+bool operands_overlap(const operand *a, const operand *b) {
+    cl_ulong a_end = a->offset_bytes + a->count * a->element_bytes;
+    cl_ulong b_end = b->offset_bytes + b->count * b->element_bytes;
+    return a->whole == b->whole && MAX(a->offset_bytes, b->offset_bytes) < MIN(a_end, b_end);
+}
+
+oclet_status job_operand(const job *self, oclet_buffer *buffer, const char *field, unsigned use, operand *result) {
+    *result = (operand){0};
+    if (!buffer)
+        return use & USE_OPTIONAL ? error_if_null_is_failure("buffer", self->call, field)
+                                  : error_null_handle("%s: %s", self->call, field);
+    TRY(object_check(buffer, &buffer_class, &self->context->owner, self->call));
+    oclet_access access = oclet_buffer_get_info(buffer)->access;
+    if ((use & USE_READ) && access == OCLET_WRITE_ONLY)
+        return FAIL_INVALID("%s: %s is read, but %s is write-only", self->call, field, NAME_OF(buffer));
+    if ((use & USE_WRITE) && access == OCLET_READ_ONLY)
+        return FAIL_INVALID("%s: %s is written, but %s is read-only", self->call, field, NAME_OF(buffer));
+    *result = operand_of(buffer);
+    return OCLET_OK;
+}
+
+oclet_status job_scratch(job *self, oclet_type type, size_t count, operand *result) {
+    TRY(MEMORY_RESERVE(self->scratch, self->scratch_capacity, self->scratch_count + 1));
+    oclet_buffer_desc desc = {.label = "scratch", .type = type, .count = count, .scratch = true};
+    oclet_buffer *buffer = oclet_buffer_create(self->context, &desc);
+    if (!buffer)
+        return error_add_context("%s", self->call);
+    self->scratch[self->scratch_count++] = buffer;
+    *result = operand_of(buffer);
+    return OCLET_OK;
+}
+
+oclet_status job_load(job *self, const recipe *wanted) {
+    object_unref(self->program);
+    self->program = cache_get(self->programs, wanted);
+    return self->program ? OCLET_OK : error_add_context("%s", self->call);
+}
+
+const oclet_sync *job_sync(job *self, job_step step) {
+    self->current = (oclet_sync){self->pending.wait, step == STEP_LAST ? self->pending.signal : NULL};
+    self->pending.wait = NULL;
+    return &self->current;
+}
+
+oclet_status job_skip(job *self, const operand *any) {
+    return oclet_write(self->queue, any->buffer, 0, 0, NULL, job_sync(self, STEP_LAST));
+}
+
+oclet_status job_launch(job *self, job_step step, const char *kernel, size_t groups, const oclet_arg *args,
+                        size_t arg_count) {
+    oclet_kernel *found = oclet_program_kernel(self->program, kernel);
+    if (!found)
+        return error_last_status();
+    size_t group = oclet_kernel_get_limits(found, oclet_queue_get_info(self->queue)->device_index)->required_group[0];
+    oclet_launch_desc range = {OCLET_GLOBAL(groups * group), .sync = job_sync(self, step)};
+    return oclet_launch(self->queue, found, &range, args, arg_count);
+}

@@ -1,0 +1,142 @@
+/* The layer under every algorithm's kernels (see strategy_write_lanes).
+ *
+ * A group of GROUP items is WARPS warps of LANES lanes. The lanes of a warp can read each other's values, through PTX,
+ * through sub-groups or through local memory. Except on PATH_NVIDIA, where a whole warp is enough, every item of the
+ * group must reach each lanes_* call together, as for a barrier. Use item_id(), never get_local_id(). */
+
+#define WARPS (GROUP / LANES)
+#define INLINE static inline __attribute__((always_inline))
+#define UNROLL _Pragma("unroll")
+
+#if REQUIRE_LANES
+#define KERNEL kernel __attribute__((reqd_work_group_size(GROUP, 1, 1), intel_reqd_sub_group_size(LANES))) void
+#else
+#define KERNEL kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void
+#endif
+
+/* The two parameters that OPERAND_ARGS fills, and the pointer that they stand for. */
+#define INPUT(name) global const void *name##_whole, ulong name##_offset
+#define OUTPUT(name) global void *name##_whole, ulong name##_offset
+#define INPUT_AS(type, name) ((global const type *)((global const char *)name##_whole + name##_offset))
+#define OUTPUT_AS(type, name) ((global type *)((global char *)name##_whole + name##_offset))
+
+/* A kernel that uses lanes starts with this, and passes `exchange` to each call. */
+#define DECLARE_EXCHANGE local uint exchange[PATH_NVIDIA ? 1 : GROUP]
+
+#if PATH_SUB_GROUPS
+#ifdef cl_khr_subgroups
+#pragma OPENCL EXTENSION cl_khr_subgroups : enable
+#endif
+#ifdef cl_intel_subgroups
+#define SHUFFLE intel_sub_group_shuffle
+#else
+#define SHUFFLE sub_group_shuffle
+#endif
+
+/* The compiler picks the size of sub-groups. One that is not made of whole warps is no use. */
+INLINE bool has_sub_groups(void) {
+    return get_max_sub_group_size() % LANES == 0;
+}
+
+INLINE uint item_id(void) {
+    return get_sub_group_id() * get_max_sub_group_size() + get_sub_group_local_id();
+}
+
+/* Where this warp starts in its sub-group. */
+INLINE uint warp_start(void) {
+    return get_sub_group_local_id() & -LANES;
+}
+#else
+INLINE uint item_id(void) {
+    return (uint)get_local_id(0);
+}
+#endif
+
+INLINE uint lane_id(void) {
+    return item_id() % LANES;
+}
+
+INLINE uint warp_id(void) {
+    return item_id() / LANES;
+}
+
+/* A bit for each lane before this one. */
+INLINE uint earlier_lanes(void) {
+    return (1u << lane_id()) - 1;
+}
+
+#if PATH_NVIDIA
+
+/* The `value` of that lane, which is taken modulo LANES. */
+INLINE uint lanes_read(local uint *exchange, uint value, uint lane) {
+    asm volatile("shfl.sync.idx.b32 %0, %0, %1, 31, -1;" : "+r"(value) : "r"(lane));
+    return value;
+}
+
+/* A bit for each lane whose `vote` is true. */
+INLINE uint lanes_ballot(local uint *exchange, bool vote) {
+    uint votes;
+    asm volatile("{ .reg .pred p; setp.ne.u32 p, %1, 0; vote.sync.ballot.b32 %0, p, -1; }"
+                 : "=r"(votes)
+                 : "r"((uint)vote));
+    return votes;
+}
+
+/* Orders the warp's accesses to local memory. */
+INLINE void lanes_barrier(void) {
+    asm volatile("bar.warp.sync -1;" ::: "memory");
+}
+
+#else
+
+INLINE uint lanes_read(local uint *exchange, uint value, uint lane) {
+#if PATH_SUB_GROUPS
+    if (has_sub_groups())
+        return SHUFFLE(value, warp_start() + lane % LANES);
+#endif
+    exchange[item_id()] = value;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    value = exchange[warp_id() * LANES + lane % LANES];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    return value;
+}
+
+INLINE uint lanes_ballot(local uint *exchange, bool vote) {
+    uint votes = (uint)vote << lane_id();
+#if PATH_SUB_GROUPS
+    if (has_sub_groups()) {
+        if (get_max_sub_group_size() == LANES)
+            return sub_group_reduce_add(votes);
+        for (uint distance = 1; distance < LANES; distance *= 2)
+            votes |= SHUFFLE(votes, get_sub_group_local_id() ^ distance);
+        return votes;
+    }
+#endif
+    exchange[item_id()] = votes;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    for (uint lane = 0; lane < LANES; lane++)
+        votes |= exchange[warp_id() * LANES + lane];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    return votes;
+}
+
+INLINE void lanes_barrier(void) {
+#if PATH_SUB_GROUPS
+    if (has_sub_groups()) {
+        sub_group_barrier(CLK_LOCAL_MEM_FENCE);
+        return;
+    }
+#endif
+    barrier(CLK_LOCAL_MEM_FENCE);
+}
+
+#endif
+
+/* The sum of `value` over the lanes up to and including this one. */
+INLINE uint lanes_running_sum(local uint *exchange, uint value) {
+    UNROLL for (uint distance = 1; distance < LANES; distance *= 2) {
+        uint earlier = lanes_read(exchange, value, lane_id() - distance);
+        value += lane_id() >= distance ? earlier : 0;
+    }
+    return value;
+}

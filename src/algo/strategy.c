@@ -1,0 +1,126 @@
+#include "algo/strategy.h"
+
+#include "algo/cache.h"
+#include "base/error.h"
+#include "base/os.h"
+#include "base/util.h"
+
+#include <CL/cl_ext.h>
+#include <string.h>
+
+enum { MAX_LANES = 32, PORTABLE_GROUP = 256, NVIDIA_GROUP = 1024, VOLTA = 7 };
+
+static const char *const path_names[] = {
+    [PATH_CPU] = "cpu", [PATH_LOCAL] = "local", [PATH_SUB_GROUPS] = "sub-groups", [PATH_NVIDIA] = "nvidia"};
+
+// For a property that the device may not have; the answer is then left alone.
+static void ask(const oclet_device *device, cl_device_info property, size_t bytes, void *answer) {
+    saved_error saved = error_save();
+    oclet_status ignored = oclet_device_query(device, property, bytes, answer, NULL);
+    (void)ignored;
+    error_restore(saved);
+}
+
+// Since Volta, every thread that has started makes progress, and PTX has a memory model.
+static bool is_modern_nvidia(const oclet_device *device) {
+    const char *platform = oclet_platform_get_info(oclet_device_get_info(device)->platform)->name;
+    cl_uint major = 0;
+    if (strcmp(platform, "NVIDIA CUDA") == 0)
+        ask(device, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV, sizeof major, &major);
+    return major >= VOLTA;
+}
+
+static bool can_take(const oclet_device *device, algo_path path) {
+    if (path == PATH_SUB_GROUPS)
+        return oclet_device_has_extension(device, "cl_intel_subgroups") ||
+               (oclet_device_has_extension(device, "cl_khr_subgroup_shuffle") &&
+                oclet_device_get_info(device)->version.major >= 2);
+    return path != PATH_NVIDIA || is_modern_nvidia(device);
+}
+
+static bool all_can_take(const oclet_context_info *context, algo_path path) {
+    for (size_t i = 0; i < context->device_count; i++)
+        if (!can_take(context->devices[i], path))
+            return false;
+    return true;
+}
+
+static algo_path best_path(const oclet_context_info *context) {
+    bool only_cpus = true;
+    for (size_t i = 0; i < context->device_count; i++)
+        only_cpus &= oclet_device_get_info(context->devices[i])->type == OCLET_DEVICE_CPU;
+    algo_path path = only_cpus ? PATH_CPU : PATH_NVIDIA;
+    while (!all_can_take(context, path))
+        path--;
+    return path;
+}
+
+static oclet_status choose_path(const oclet_context_info *context, algo_path *path) {
+    const char *forced = os_variable("OCLET_ALGO_PATH");
+    if (!forced) {
+        *path = best_path(context);
+        return OCLET_OK;
+    }
+    for (*path = PATH_CPU; *path < COUNT_OF(path_names); ++*path)
+        if (strcmp(forced, path_names[*path]) == 0)
+            return all_can_take(context, *path)
+                       ? OCLET_OK
+                       : FAIL(OCLET_ERROR_UNSUPPORTED, "OCLET_ALGO_PATH is %s, which the device cannot run", forced);
+    return FAIL_INVALID("OCLET_ALGO_PATH is \"%s\", not cpu, local, sub-groups or nvidia", forced);
+}
+
+static bool offers_lanes(const oclet_device *device, size_t lanes) {
+    size_t sizes[256] = {0};
+    if (oclet_device_has_extension(device, "cl_intel_required_subgroup_size"))
+        ask(device, CL_DEVICE_SUB_GROUP_SIZES_INTEL, sizeof sizes, sizes);
+    for (size_t i = 0; i < COUNT_OF(sizes); i++)
+        if (sizes[i] == lanes)
+            return true;
+    return false;
+}
+
+static void set_up_sub_groups(const oclet_context_info *context, strategy *plan) {
+    plan->can_require_lanes = true;
+    for (size_t i = 0; i < context->device_count; i++)
+        plan->can_require_lanes &= offers_lanes(context->devices[i], MAX_LANES);
+    // The Khronos functions are declared only from OpenCL C 2.0 on.
+    if (context->version.major >= 2)
+        plan->options = context->version.major >= 3 ? "-cl-std=CL3.0" : "-cl-std=CL2.0";
+}
+
+oclet_status strategy_choose(const oclet_context *context, strategy *plan) {
+    const oclet_context_info *info = oclet_context_get_info(context);
+    *plan = (strategy){.local_bytes = SIZE_MAX, .max_lanes = MAX_LANES};
+    TRY(choose_path(info, &plan->path));
+    size_t group = plan->path == PATH_CPU ? 1 : plan->path == PATH_NVIDIA ? NVIDIA_GROUP : PORTABLE_GROUP;
+    for (size_t i = 0; i < info->device_count; i++) {
+        const oclet_device_info *device = oclet_device_get_info(info->devices[i]);
+        group = MIN(group, MIN(device->max_group_size, device->max_group_shape[0]));
+        plan->local_bytes = MIN(plan->local_bytes, device->local_memory_bytes);
+    }
+    // The exchange of lanes.cl, a word an item, gets at most a quarter of local memory.
+    bool has_exchange = plan->path == PATH_LOCAL || plan->path == PATH_SUB_GROUPS;
+    if (has_exchange)
+        group = MIN(group, plan->local_bytes / 4 / sizeof(cl_uint));
+    plan->max_group = MAX(power_of_two_floor(group), 1);
+    if (has_exchange)
+        plan->local_bytes -= MIN(plan->local_bytes, plan->max_group * sizeof(cl_uint));
+    if (plan->path == PATH_SUB_GROUPS)
+        set_up_sub_groups(info, plan);
+    return OCLET_OK;
+}
+
+size_t strategy_lanes(const strategy *plan, size_t group) {
+    return MIN(plan->max_lanes, group);
+}
+
+void strategy_write_lanes(const strategy *plan, size_t group, text *source) {
+    size_t lanes = strategy_lanes(plan, group);
+    source_define(source, "PATH_CPU", plan->path == PATH_CPU);
+    source_define(source, "PATH_SUB_GROUPS", plan->path == PATH_SUB_GROUPS);
+    source_define(source, "PATH_NVIDIA", plan->path == PATH_NVIDIA);
+    source_define(source, "GROUP", group);
+    source_define(source, "LANES", lanes);
+    source_define(source, "REQUIRE_LANES", plan->can_require_lanes && lanes == MAX_LANES);
+    source_add_file(source, "algo/lanes.cl");
+}
