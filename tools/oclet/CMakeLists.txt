@@ -1,0 +1,12 @@
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_executable(oclet_tool ${sources})
+set_target_properties(oclet_tool PROPERTIES OUTPUT_NAME oclet)
+target_compile_definitions(oclet_tool PRIVATE _GNU_SOURCE _FILE_OFFSET_BITS=64)
+target_link_libraries(oclet_tool PRIVATE oclet::oclet m)
+
+if(OCLET_INSTALL)
+    # Relative to the tool itself, so that `cmake --install --prefix` and moved trees work.
+    file(RELATIVE_PATH library_dir "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
+    set_property(TARGET oclet_tool APPEND PROPERTY INSTALL_RPATH "$ORIGIN/${library_dir}")
+    install(TARGETS oclet_tool)
+endif()

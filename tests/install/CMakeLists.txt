@@ -1,0 +1,14 @@
+if(NOT OCLET_INSTALL)
+    message(NOTICE "The installation's tests are left out, as the install rules are")
+    return()
+endif()
+
+# A library built with sanitizers can only be linked into a program that has them too.
+oclet_add_test(install/install "${CMAKE_COMMAND}" -E env
+    "CMAKE=${CMAKE_COMMAND}" "PKG_CONFIG=${PKG_CONFIG_EXECUTABLE}" "NM=${CMAKE_NM}" "READELF=${CMAKE_READELF}"
+    "CC=${CMAKE_C_COMPILER}" "CXX=${CMAKE_CXX_COMPILER}"
+    "CFLAGS=$<$<BOOL:${OCLET_SANITIZE}>:-fsanitize=${OCLET_SANITIZE}>"
+    "OPENCL_HEADERS=${OCLET_OPENCL_INCLUDE_DIR}" "WITH_TOOL=$<TARGET_EXISTS:oclet_tool>"
+    "BINDIR=${CMAKE_INSTALL_FULL_BINDIR}" "LIBDIR=${CMAKE_INSTALL_FULL_LIBDIR}"
+    "INCLUDEDIR=${CMAKE_INSTALL_FULL_INCLUDEDIR}"
+    sh "${CMAKE_CURRENT_SOURCE_DIR}/install_test.sh" "${PROJECT_BINARY_DIR}")

@@ -1,0 +1,94 @@
+#!/bin/sh
+# install_test.sh BUILD: installs BUILD into a temporary folder and uses it as another project would.
+# CMakeLists.txt names the tools and folders in the environment.
+# shellcheck disable=SC2046,SC2086,SC2317 # flags are split on purpose, and the cases are called by name
+set -eu
+
+here=$(cd "${0%/*}" && pwd)
+examples=$here/../../examples
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+
+# Away from the configured prefix, so any path that was built in leads nowhere.
+DESTDIR=$work/root "$CMAKE" --install "$1" >"$work/log"
+bin=$work/root$BINDIR lib=$work/root$LIBDIR include=$work/root$INCLUDEDIR
+export PKG_CONFIG_PATH="$lib/pkgconfig"
+unset LD_LIBRARY_PATH
+cd "$work"
+
+needs() { "$READELF" -d "$1" | grep -q "NEEDED.*$2"; }
+lacks() { ! needs "$@"; }
+run_saxpy() { (cd "$examples" && "$work/$1") | grep 'results are right'; }
+
+find_package_shared_and_static() {
+    "$CMAKE" -S "$here/consumer" -B consumer -Doclet_DIR="$lib/cmake/oclet" -DCMAKE_INCLUDE_PATH="$OPENCL_HEADERS"
+    "$CMAKE" --build consumer
+    needs consumer/shared liboclet
+    lacks consumer/static liboclet
+    run_saxpy consumer/shared
+    run_saxpy consumer/static
+}
+
+compile_saxpy() { "$CC" $CFLAGS -isystem "$OPENCL_HEADERS" "$examples/saxpy.c" $("$PKG_CONFIG" --cflags oclet) "$@"; }
+
+pkg_config_shared() {
+    compile_saxpy -o shared $("$PKG_CONFIG" --libs oclet) -Wl,-rpath,"$lib"
+    needs shared liboclet
+    run_saxpy shared
+}
+
+# The C library stays shared, as drivers need it.
+pkg_config_static() {
+    compile_saxpy -o static $("$PKG_CONFIG" --static --libs oclet | sed 's/-loclet/-l:liboclet.a/')
+    lacks static liboclet
+    run_saxpy static
+}
+
+# AddressSanitizer adds symbols of its own.
+exports() { "$NM" --defined-only "$@" | awk 'NF == 3 && $3 !~ /^_+(odr_)?asan/ { print $3 }' | sort; }
+
+exports_are_exactly_the_api() {
+    echo '#include <oclet/oclet.h>' | "$CC" -E -P -I"$include" -isystem "$OPENCL_HEADERS" - | tr '\n;' ' \n' |
+        grep 'visibility("default")' | grep -oE '\boclet_[a-z0-9_]+\(' | tr -d '(' | sort -u >declared
+    grep -qx oclet_launch declared
+    exports -D "$lib/liboclet.so" | diff declared -
+    exports -g "$lib/liboclet.a" | diff declared -
+}
+
+library_does_not_link_to_opencl() {
+    needs "$lib/liboclet.so" 'libc\.'
+    lacks "$lib/liboclet.so" OpenCL
+}
+
+headers_compile_alone() {
+    for header in "$include"/oclet/*.h; do
+        name=${header##*/}
+        printf '#include <oclet/%s>\n#include <oclet/%s>\n' "$name" "$name" >"alone_$name.c"
+    done
+    strict="-fsyntax-only -Wall -Wextra -Wconversion -Wshadow -Wundef -pedantic-errors -Werror"
+    "$CC" -std=c11 $strict -I"$include" -isystem "$OPENCL_HEADERS" alone_*.c
+    "$CXX" -std=c++17 -x c++ $strict -I"$include" -isystem "$OPENCL_HEADERS" alone_*.c
+}
+
+tool_finds_its_library() {
+    ldd "$bin/oclet" | grep "liboclet.* => $work/root"
+    [ "$("$bin/oclet" --version)" = "oclet $("$PKG_CONFIG" --modversion oclet)" ]
+    "$bin/oclet" devices | grep '(default)'
+}
+
+# A case is not run as a condition, where the shell would ignore -e.
+set +e
+status=0
+for name in find_package_shared_and_static pkg_config_shared pkg_config_static exports_are_exactly_the_api \
+    library_does_not_link_to_opencl headers_compile_alone tool_finds_its_library; do
+    if [ "$name$WITH_TOOL" = tool_finds_its_library0 ]; then
+        echo "$name ... skipped 'the tool is not built'"
+        continue
+    fi
+    (set -ex; "$name") >log 2>&1
+    case $? in
+    0) echo "$name ... ok" ;;
+    *) echo "$name ... FAILED" && cat log && status=1 ;;
+    esac
+done
+exit $status

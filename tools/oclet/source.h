@@ -1,0 +1,35 @@
+/* The options that name a program and a device, and the building of it. */
+#pragma once
+
+#include "tool.h"
+
+/* For read_command_line. A subcommand numbers its own long options from SOURCE_OPTIONS_END. */
+enum { OPTION_DEVICE = 256, OPTION_OPTIONS, SOURCE_OPTIONS_END };
+#define SOURCE_LETTERS "D:I:"
+/* clang-format off */
+#define SOURCE_NAMES \
+    {"device", required_argument, NULL, OPTION_DEVICE}, {"options", required_argument, NULL, OPTION_OPTIONS}
+#define SOURCE_HELP \
+    "  -D NAME[=VALUE]     define a macro\n" \
+    "  -I DIR              look for included files in DIR\n" \
+    "  --options STRING    more options for the OpenCL compiler\n" \
+    "  --device SELECTOR   such as gpu, nvidia or 1; see 'oclet devices --help'\n"
+/* clang-format on */
+
+/* Starts as {0}. The subcommand sets `path`. */
+typedef struct source {
+    const char *path;
+    const char *selector;
+    char *options;
+
+    oclet_context *context;
+    oclet_program *program;
+} source;
+
+oclet_status source_take_option(source *self, int code, char *value);
+
+/* Opens the context, builds the program and prints the compiler's warnings. */
+oclet_status source_build(source *self);
+
+/* Ends the context and all that was made from it. Returns `status`, or, if that is OCLET_OK, the closing's. */
+oclet_status source_close(source *self, oclet_status status);

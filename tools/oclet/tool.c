@@ -1,0 +1,47 @@
+#include "tool.h"
+
+#include "number.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+oclet_status fail_errno(const char *verb, const char *path) {
+    return FAIL(OCLET_ERROR_IO, "cannot %s %s: %s", verb, path, strerror(errno));
+}
+
+void *allocate(size_t count, size_t bytes_each) {
+    void *memory = calloc(count ? count : 1, bytes_each ? bytes_each : 1);
+    if (!memory)
+        oclet_set_error(OCLET_ERROR_OUT_OF_MEMORY, CL_SUCCESS, "out of memory for %zu x %zu bytes", count, bytes_each);
+    return memory;
+}
+
+static bool is_option(const char *word) {
+    return word[0] == '-' && word[1] && !isdigit((unsigned char)word[1]) && number_list_length(word) == 0;
+}
+
+oclet_status read_command_line(int argc, char **argv, const char *letters, const struct option *names,
+                               oclet_status (*take)(void *self, int code, char *value), void *self) {
+    for (bool options_ended = false; optind < argc;) {
+        char *word = argv[optind];
+        if (options_ended || !is_option(word)) {
+            optind++;
+            TRY(take(self, OPERAND, word));
+            continue;
+        }
+        int code = getopt_long(argc, argv, letters, names, NULL);
+        if (code == 'h')
+            return WANTS_HELP;
+        if (code == '?')
+            return FAIL_USAGE("there is no option %s", word);
+        if (code == ':')
+            return FAIL_USAGE("%s needs a value", word);
+        if (code == -1)
+            options_ended = true;
+        else
+            TRY(take(self, code, optarg));
+    }
+    return OCLET_OK;
+}

@@ -1,0 +1,53 @@
+/* What every part of the tool shares. Errors are recorded as the library's are, and main prints the last one. */
+#pragma once
+
+#include <oclet/oclet.h>
+
+#include <getopt.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+#define MIN(a, b) ((a) < (b) ? (a) : (b))
+
+#define TRY(call)                                                                                                      \
+    do {                                                                                                               \
+        oclet_status tried = (call);                                                                                   \
+        if (tried != OCLET_OK)                                                                                         \
+            return tried;                                                                                              \
+    } while (0)
+
+/* Two more ways for a subcommand to end, beside the library's statuses. */
+#define WRONG_USAGE ((oclet_status)100)
+#define WANTS_HELP ((oclet_status)101)
+
+#define FAIL(status, ...) (oclet_set_error(status, CL_SUCCESS, __VA_ARGS__), (oclet_status)(status))
+#define FAIL_INVALID(...) FAIL(OCLET_ERROR_INVALID, __VA_ARGS__)
+#define FAIL_USAGE(...) (oclet_set_error(OCLET_ERROR_INVALID, CL_SUCCESS, __VA_ARGS__), WRONG_USAGE)
+#define LAST_MESSAGE (oclet_last_error()->message)
+
+/* Records "cannot VERB PATH: " and what errno says. */
+oclet_status fail_errno(const char *verb, const char *path);
+
+/* Zeroed memory, or NULL and an error. */
+void *allocate(size_t count, size_t bytes_each);
+
+/* For "%zu thing%s". */
+static inline const char *plural(size_t count) {
+    return count == 1 ? "" : "s";
+}
+
+typedef struct subcommand {
+    const char *name, *summary, *help;
+    oclet_status (*run)(int argc, char **argv); /* argv[0] is its name */
+} subcommand;
+
+extern const subcommand devices_subcommand, run_subcommand;
+
+/* Hands `take` each option and operand in order, the latter with the code OPERAND. A negative number is an operand, as
+ * is everything after "--". `letters` starts with COMMON_LETTERS, and `names` ends with COMMON_NAMES. */
+enum { OPERAND = 1 };
+#define COMMON_LETTERS "+:h"
+/* clang-format off */
+#define COMMON_NAMES {"help", no_argument, NULL, 'h'}, {0}
+/* clang-format on */
+oclet_status read_command_line(int argc, char **argv, const char *letters, const struct option *names,
+                               oclet_status (*take)(void *self, int code, char *value), void *self);
