@@ -69,22 +69,22 @@ INLINE uint earlier_lanes(void) {
 
 /* The `value` of that lane, which is taken modulo LANES. */
 INLINE uint lanes_read(local uint *exchange, uint value, uint lane) {
-    asm volatile("shfl.sync.idx.b32 %0, %0, %1, 31, -1;" : "+r"(value) : "r"(lane));
+    __asm__ volatile("shfl.sync.idx.b32 %0, %0, %1, 31, -1;" : "+r"(value) : "r"(lane));
     return value;
 }
 
 /* A bit for each lane whose `vote` is true. */
 INLINE uint lanes_ballot(local uint *exchange, bool vote) {
     uint votes;
-    asm volatile("{ .reg .pred p; setp.ne.u32 p, %1, 0; vote.sync.ballot.b32 %0, p, -1; }"
-                 : "=r"(votes)
-                 : "r"((uint)vote));
+    __asm__ volatile("{ .reg .pred p; setp.ne.u32 p, %1, 0; vote.sync.ballot.b32 %0, p, -1; }"
+                     : "=r"(votes)
+                     : "r"((uint)vote));
     return votes;
 }
 
 /* Orders the warp's accesses to local memory. */
 INLINE void lanes_barrier(void) {
-    asm volatile("bar.warp.sync -1;" ::: "memory");
+    __asm__ volatile("bar.warp.sync -1;" ::: "memory");
 }
 
 #else
