@@ -9,8 +9,9 @@ examples=$here/../../examples
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
-# Away from the configured prefix, so any path that was built in leads nowhere.
-DESTDIR=$work/root "$CMAKE" --install "$1" >"$work/log"
+# Away from the configured prefix, so any path that was built in leads nowhere. Naming the one component spares the
+# manifest of a real installation.
+DESTDIR=$work/root "$CMAKE" --install "$1" --component Unspecified >"$work/log"
 bin=$work/root$BINDIR lib=$work/root$LIBDIR include=$work/root$INCLUDEDIR
 export PKG_CONFIG_PATH="$lib/pkgconfig"
 unset LD_LIBRARY_PATH
@@ -48,11 +49,11 @@ pkg_config_static() {
 exports() { "$NM" --defined-only "$@" | awk 'NF == 3 && $3 !~ /^_+(odr_)?asan/ { print $3 }' | sort; }
 
 exports_are_exactly_the_api() {
-    echo '#include <oclet/oclet.h>' | "$CC" -E -P -I"$include" -isystem "$OPENCL_HEADERS" - | tr '\n;' ' \n' |
+    "$CC" -E -P -I"$include" -isystem "$OPENCL_HEADERS" "$include"/oclet/*.h | tr '\n;' ' \n' |
         grep 'visibility("default")' | grep -oE '\boclet_[a-z0-9_]+\(' | tr -d '(' | sort -u >declared
     grep -qx oclet_launch declared
-    exports -D "$lib/liboclet.so" | diff declared -
-    exports -g "$lib/liboclet.a" | diff declared -
+    exports -D "$lib"/liboclet*.so | diff declared -
+    exports -g "$lib"/liboclet*.a | diff declared -
 }
 
 library_does_not_link_to_opencl() {

@@ -71,11 +71,14 @@ class GoodFiles(NpyTest):
         generator = random.Random(3)
         for name in list(DTYPES) * 8:
             dtype = np.dtype(DTYPES[name]).newbyteorder(generator.choice("<>"))
-            shape = [generator.choice([1, 2, 3, 5, 33]) for _ in range(generator.randint(0, 4))]
+            shape = [generator.choice([1, 2, 3, 5, 9]) for _ in range(generator.randint(0, 5))]
             array = np.frombuffer(generator.randbytes(int(np.prod(shape)) * dtype.itemsize), dtype).reshape(shape)
             order, version = generator.choice("CF"), generator.randint(1, 3)
             with self.subTest(dtype=dtype, shape=shape, order=order, version=version):
                 self.check(name, array.copy(order), (version, 0))
+
+    def test_fortran_order_across_tiles(self):
+        self.check("int", np.arange(301 * 3 * 70, dtype=np.int32).reshape(70, 3, 301).T)
 
     def test_random_records(self):
         generator = random.Random(4)

@@ -153,8 +153,8 @@ oclet_status argument_bind(argument *self, oclet_kernel *kernel, size_t index, o
     const oclet_signature *signature = oclet_kernel_signature(kernel);
     const oclet_parameter *parameter = &signature->parameters[index];
     oclet_status status = bind(self, parameter, oclet_context_of(kernel), arg);
-    if (status == OCLET_OK)
-        return OCLET_OK;
+    if (status == OCLET_OK || status == OCLET_ERROR_IO)
+        return status;
     if (parameter->kind == OCLET_PARAMETER_UNKNOWN)
         return FAIL(status, "%s: the driver does not describe argument %zu, and %s", signature->name, index + 1,
                     LAST_MESSAGE);

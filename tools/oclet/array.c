@@ -13,7 +13,7 @@ typedef struct dtype_name {
 } dtype_name;
 
 static char kind_of(oclet_type scalar) {
-    return oclet_type_is_float(scalar) ? 'f' : oclet_type_is_signed(scalar) ? 'i' : 'u';
+    return (char)(oclet_type_is_float(scalar) ? 'f' : oclet_type_is_signed(scalar) ? 'i' : 'u');
 }
 
 static dtype_name name_dtype(char kind, size_t bytes) {

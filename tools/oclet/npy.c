@@ -112,7 +112,9 @@ static oclet_status map_or_read_data(npy_file *file) {
         return read_data(file);
     off_t start = ftello(file->stream);
     TRY(check_length(file, (uintmax_t)(facts.st_size - start)));
-    void *mapping = mmap(NULL, (size_t)facts.st_size, PROT_READ | PROT_WRITE, MAP_PRIVATE, fileno(file->stream), 0);
+    if (file->header.fields->foreign) // its bytes are swapped in place
+        return read_data(file);
+    void *mapping = mmap(NULL, (size_t)facts.st_size, PROT_READ, MAP_PRIVATE, fileno(file->stream), 0);
     if (mapping == MAP_FAILED)
         return read_data(file);
     file->mapping = mapping;

@@ -31,7 +31,7 @@ static void on_signal(int number) {
 }
 
 static void handle_signals(void) {
-    static const int endings[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM};
+    static const int endings[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXCPU, SIGABRT, SIGBUS, SIGSEGV};
     const struct sigaction action = {.sa_handler = on_signal, .sa_flags = (int)SA_RESETHAND};
     for (size_t i = 0; i < COUNT_OF(endings); i++) {
         struct sigaction before;

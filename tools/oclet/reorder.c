@@ -4,7 +4,8 @@
 
 #include <string.h>
 
-enum { TILE = 32 }; // items along each side of a square that stays in the cache
+// A tile's columns may all fall in one set of the cache, so there are no more of them than a set has ways.
+enum { TILE_ROWS = 128, TILE_COLUMNS = 8 };
 
 static void reverse_words(char *words, size_t bytes, size_t word_bytes) {
     for (char *word = words; word < words + bytes; word += word_bytes) {
@@ -60,12 +61,12 @@ static size_t fortran_place(const npy_shape *shape, size_t place) {
 // The first axis is contiguous in the source and the last in the result, so those two are tiled.
 void reorder_from_fortran(char *to, const char *from, const npy_shape *shape, size_t item_bytes) {
     size_t rows = shape->axes[0], columns = shape->axes[shape->rank - 1], planes = shape->count / rows / columns;
-    for (size_t top = 0; top < rows; top += TILE) {
+    for (size_t top = 0; top < rows; top += TILE_ROWS) {
         for (size_t plane = 0; plane < planes; plane++) {
             size_t from_plane = fortran_place(shape, plane);
-            for (size_t left = 0; left < columns; left += TILE)
-                for (size_t row = top; row < MIN(top + TILE, rows); row++)
-                    for (size_t column = left; column < MIN(left + TILE, columns); column++)
+            for (size_t left = 0; left < columns; left += TILE_COLUMNS)
+                for (size_t row = top; row < MIN(top + TILE_ROWS, rows); row++)
+                    for (size_t column = left; column < MIN(left + TILE_COLUMNS, columns); column++)
                         copy_item(to + ((row * planes + plane) * columns + column) * item_bytes,
                                   from + ((column * planes + from_plane) * rows + row) * item_bytes, item_bytes);
         }

@@ -29,7 +29,7 @@ oclet_status source_build(source *self) {
     if (!self->program)
         return oclet_last_error()->status;
     const char *log = oclet_program_log(self->program, 0);
-    if (log[strspn(log, " \r\n")])
+    if (strcasestr(log, "warning")) // some drivers also log their progress
         fprintf(stderr, "%s%s", log, log[strlen(log) - 1] == '\n' ? "" : "\n");
     return OCLET_OK;
 }

@@ -6,6 +6,9 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+
+enum { HUGE_PAGE_BYTES = 2 << 20 };
 
 oclet_status fail_errno(const char *verb, const char *path) {
     return FAIL(OCLET_ERROR_IO, "cannot %s %s: %s", verb, path, strerror(errno));
@@ -15,6 +18,9 @@ void *allocate(size_t count, size_t bytes_each) {
     void *memory = calloc(count ? count : 1, bytes_each ? bytes_each : 1);
     if (!memory)
         oclet_set_error(OCLET_ERROR_OUT_OF_MEMORY, CL_SUCCESS, "out of memory for %zu x %zu bytes", count, bytes_each);
+    else if (count * bytes_each >= 2 * HUGE_PAGE_BYTES) // large arrays would spend most of their time in page faults
+        madvise((char *)memory + (-(uintptr_t)memory % HUGE_PAGE_BYTES), count * bytes_each - HUGE_PAGE_BYTES,
+                MADV_HUGEPAGE);
     return memory;
 }
 
