@@ -4,10 +4,15 @@ if(NOT OCLET_INSTALL)
 endif()
 
 # A library built with sanitizers can only be linked into a program that has them too.
+set(flags "")
+if(OCLET_SANITIZE)
+    set(flags -fsanitize=${OCLET_SANITIZE})
+endif()
+
 oclet_add_test(install/install "${CMAKE_COMMAND}" -E env
     "CMAKE=${CMAKE_COMMAND}" "PKG_CONFIG=${PKG_CONFIG_EXECUTABLE}" "NM=${CMAKE_NM}" "READELF=${CMAKE_READELF}"
     "CC=${CMAKE_C_COMPILER}" "CXX=${CMAKE_CXX_COMPILER}"
-    "CFLAGS=$<$<BOOL:${OCLET_SANITIZE}>:-fsanitize=${OCLET_SANITIZE}>"
+    "CFLAGS=${flags}"
     "OPENCL_HEADERS=${OCLET_OPENCL_INCLUDE_DIR}" "WITH_TOOL=$<TARGET_EXISTS:oclet_tool>"
     "BINDIR=${CMAKE_INSTALL_FULL_BINDIR}" "LIBDIR=${CMAKE_INSTALL_FULL_LIBDIR}"
     "INCLUDEDIR=${CMAKE_INSTALL_FULL_INCLUDEDIR}"

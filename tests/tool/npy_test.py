@@ -6,7 +6,6 @@ import random
 import struct
 import subprocess
 import unittest
-import warnings
 from pathlib import Path
 
 import numpy as np
@@ -14,7 +13,6 @@ import numpy as np
 from support import DTYPES, TOOL, FakeTest, npy_bytes
 
 FLOATS = np.arange(6, dtype=np.float32).reshape(2, 3)
-warnings.filterwarnings("ignore", "Stored array in format")
 
 
 def with_header(text, data=b""):
@@ -244,4 +242,4 @@ class BadFiles(NpyTest):
 
 
 if __name__ == "__main__":
-    unittest.main()
+    unittest.main(warnings="ignore")  # NumPy warns whenever it needs version 2 or 3
