@@ -2,6 +2,7 @@
  * milliseconds, and tests of files and numbers can afford hundreds. */
 #include "fake/fake.h"
 
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -19,9 +20,11 @@ static void add_devices(void) {
 
 // Copies to the first argument, a buffer, as many bytes of the second as there are work-items.
 static void copy_bytes(const fake_launch *launch) {
-    if (launch->global[0] > 0)
+    if (launch->arguments[1])
         memcpy((char *)launch->arguments[0] + launch->offset[0], (char *)launch->arguments[1] + launch->offset[0],
                launch->global[0]);
+    else
+        raise(SIGSEGV); // as on a CPU device; sanitizers would stop a real fault first
 }
 
 // The kernel "copy" has the parameters that $FAKE_PARAMETERS declares.
