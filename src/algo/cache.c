@@ -70,15 +70,20 @@ static oclet_program *find(cache *self, const recipe *wanted) {
 }
 
 static entry *build(const cache *self, const recipe *wanted) {
-    text source = {0};
+    text source = {0}, options = {0};
     wanted->write(wanted->data, &self->plan, &source);
-    oclet_program_desc desc = {.label = wanted->label, .source = text_string(&source), .options = self->plan.options};
+    if (self->plan.options)
+        text_print(&options, "%s", self->plan.options);
+    if (self->plan.path == PATH_NVIDIA && wanted->max_registers > 0)
+        text_print(&options, " -cl-nv-maxrregcount=%u", wanted->max_registers);
+    oclet_program_desc desc = {.label = wanted->label, .source = text_string(&source), .options = options.data};
     oclet_program *program = NULL;
-    if (source.failed)
+    if (source.failed || options.failed)
         error_out_of_memory();
     else
         program = oclet_program_build(self->context, &desc);
     text_free(&source);
+    text_free(&options);
 
     entry *made = program ? memory_allocate(1, sizeof *made + wanted->key_bytes) : NULL;
     if (!made) {

@@ -16,6 +16,7 @@ typedef struct recipe {
     const void *data;
     const void *key;
     size_t key_bytes;
+    unsigned max_registers; /* an item's, on PATH_NVIDIA, so that enough groups fit; 0 leaves it to the compiler */
 } recipe;
 
 typedef struct cache cache;

@@ -56,6 +56,15 @@ oclet_status job_operand(const job *self, oclet_buffer *buffer, const char *fiel
     return OCLET_OK;
 }
 
+oclet_status job_check_type(const job *self, oclet_type type, const char *field) {
+    if (oclet_type_size(type) == 0)
+        return FAIL_INVALID("%s: the type of %s is not a scalar or a vector", self->call, field);
+    if (oclet_type_scalar(type) == OCLET_DOUBLE && !oclet_context_get_info(self->context)->doubles)
+        return FAIL(OCLET_ERROR_UNSUPPORTED, "%s: the type of %s is %s, but the device has no doubles", self->call,
+                    field, oclet_type_name(type));
+    return OCLET_OK;
+}
+
 oclet_status job_scratch(job *self, oclet_type type, size_t count, operand *result) {
     TRY(MEMORY_RESERVE(self->scratch, self->scratch_capacity, self->scratch_count + 1));
     oclet_buffer_desc desc = {.label = "scratch", .type = type, .count = count, .scratch = true};

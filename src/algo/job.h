@@ -60,6 +60,9 @@ typedef enum operand_use { USE_READ = 1, USE_WRITE = 2, USE_OPTIONAL = 4 } opera
 /* Checks the buffer that the descriptor calls `field`: its context, and that its access allows the `use` flags. */
 oclet_status job_operand(const job *self, oclet_buffer *buffer, const char *field, unsigned use, operand *result);
 
+/* Refuses structs, and doubles on a device that has none. */
+oclet_status job_check_type(const job *self, oclet_type type, const char *field);
+
 /* Memory with undefined contents, which lasts until job_end. `type` may be OCLET_UCHAR for plain bytes. */
 oclet_status job_scratch(job *self, oclet_type type, size_t count, operand *result);
 
@@ -79,6 +82,8 @@ oclet_status job_launch(job *self, job_step step, const char *kernel, size_t gro
                         size_t arg_count);
 
 /* JOB_RUN(job, step, kernel, groups, arguments...), with arguments as for oclet_run. */
-#define JOB_RUN(self, step, kernel, ...) JOB_RUN_(self, step, kernel, OCLET_COUNT_(__VA_ARGS__), __VA_ARGS__, ~)
-#define JOB_RUN_(self, step, kernel, count, groups, ...)                                                               \
-    job_launch(self, step, kernel, groups, (const oclet_arg[]){OCLET_JOIN_(OCLET_EACH_, count)(__VA_ARGS__)}, count)
+#define JOB_RUN(self, step, kernel, ...) JOB_CALL(job_launch, self, step, kernel, __VA_ARGS__)
+#define JOB_CALL(launch, self, step, kernel, ...)                                                                      \
+    JOB_CALL_(launch, self, step, kernel, OCLET_COUNT_(__VA_ARGS__), __VA_ARGS__, ~)
+#define JOB_CALL_(launch, self, step, kernel, count, groups, ...)                                                      \
+    launch(self, step, kernel, groups, (const oclet_arg[]){OCLET_JOIN_(OCLET_EACH_, count)(__VA_ARGS__)}, count)

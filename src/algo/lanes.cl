@@ -87,6 +87,19 @@ INLINE void lanes_barrier(void) {
     __asm__ volatile("bar.warp.sync -1;" ::: "memory");
 }
 
+#elif LANES == 1
+
+INLINE uint lanes_read(local uint *exchange, uint value, uint lane) {
+    return value;
+}
+
+INLINE uint lanes_ballot(local uint *exchange, bool vote) {
+    return vote;
+}
+
+INLINE void lanes_barrier(void) {
+}
+
 #else
 
 INLINE uint lanes_read(local uint *exchange, uint value, uint lane) {
@@ -131,6 +144,13 @@ INLINE void lanes_barrier(void) {
 }
 
 #endif
+
+/* A barrier, even for one item, would keep a CPU's compiler from optimising the loop around it. */
+INLINE void group_barrier(void) {
+#if GROUP > 1
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+#endif
+}
 
 /* The sum of `value` over the lanes up to and including this one. */
 INLINE uint lanes_running_sum(local uint *exchange, uint value) {

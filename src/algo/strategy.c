@@ -8,7 +8,7 @@
 #include <CL/cl_ext.h>
 #include <string.h>
 
-enum { MAX_LANES = 32, PORTABLE_GROUP = 256, NVIDIA_GROUP = 1024, VOLTA = 7 };
+enum { MAX_LANES = 32, PORTABLE_GROUP = 256, LARGE_GROUP = 1024, VOLTA = 7 };
 
 static const char *const path_names[] = {
     [PATH_CPU] = "cpu", [PATH_LOCAL] = "local", [PATH_SUB_GROUPS] = "sub-groups", [PATH_NVIDIA] = "nvidia"};
@@ -92,7 +92,7 @@ oclet_status strategy_choose(const oclet_context *context, strategy *plan) {
     const oclet_context_info *info = oclet_context_get_info(context);
     *plan = (strategy){.local_bytes = SIZE_MAX, .max_lanes = MAX_LANES};
     TRY(choose_path(info, &plan->path));
-    size_t group = plan->path == PATH_CPU ? 1 : plan->path == PATH_NVIDIA ? NVIDIA_GROUP : PORTABLE_GROUP;
+    size_t group = plan->path == PATH_NVIDIA || plan->path == PATH_CPU ? LARGE_GROUP : PORTABLE_GROUP;
     for (size_t i = 0; i < info->device_count; i++) {
         const oclet_device_info *device = oclet_device_get_info(info->devices[i]);
         group = MIN(group, MIN(device->max_group_size, device->max_group_shape[0]));
@@ -102,7 +102,9 @@ oclet_status strategy_choose(const oclet_context *context, strategy *plan) {
     bool has_exchange = plan->path == PATH_LOCAL || plan->path == PATH_SUB_GROUPS;
     if (has_exchange)
         group = MIN(group, plan->local_bytes / 4 / sizeof(cl_uint));
-    plan->max_group = MAX(power_of_two_floor(group), 1);
+    group = MAX(power_of_two_floor(group), 1);
+    plan->max_group = plan->path == PATH_CPU ? 1 : group;
+    plan->loose_group = plan->path == PATH_CPU ? group : MIN(group, PORTABLE_GROUP);
     if (has_exchange)
         plan->local_bytes -= MIN(plan->local_bytes, plan->max_group * sizeof(cl_uint));
     if (plan->path == PATH_SUB_GROUPS)

@@ -15,6 +15,7 @@ typedef enum algo_path {
 typedef struct strategy {
     algo_path path;
     size_t max_group;       /* a power of two, perhaps 1; at most 256, or 1024 on PATH_NVIDIA */
+    size_t loose_group;     /* for items that share nothing: a CPU's compiler makes vectors of those */
     size_t local_bytes;     /* what a kernel may declare, besides the exchange of lanes.cl */
     size_t max_lanes;       /* a power of two, at most 32 */
     bool can_require_lanes; /* through cl_intel_required_subgroup_size */
@@ -27,5 +28,5 @@ oclet_status strategy_choose(const oclet_context *context, strategy *plan);
 /* LANES in lanes.cl, for groups of `group` items. */
 size_t strategy_lanes(const strategy *plan, size_t group);
 
-/* Appends lanes.cl, set up for groups of `group` items: a power of two up to max_group. */
+/* Appends lanes.cl, set up for groups of `group` items: a power of two up to max_group or loose_group. */
 void strategy_write_lanes(const strategy *plan, size_t group, text *source);
