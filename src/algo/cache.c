@@ -74,8 +74,8 @@ static entry *build(const cache *self, const recipe *wanted) {
     wanted->write(wanted->data, &self->plan, &source);
     if (self->plan.options)
         text_print(&options, "%s", self->plan.options);
-    if (self->plan.path == PATH_NVIDIA && wanted->max_registers > 0)
-        text_print(&options, " -cl-nv-maxrregcount=%u", wanted->max_registers);
+    if (self->plan.path == PATH_NVIDIA && wanted->max_registers > 0 && wanted->group > 0)
+        text_print(&options, " -cl-nv-maxrregcount=%u -D OCLET_FEW_REGISTERS", wanted->max_registers);
     oclet_program_desc desc = {.label = wanted->label, .source = text_string(&source), .options = options.data};
     oclet_program *program = NULL;
     if (source.failed || options.failed)

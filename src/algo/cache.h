@@ -16,7 +16,11 @@ typedef struct recipe {
     const void *data;
     const void *key;
     size_t key_bytes;
-    unsigned max_registers; /* an item's, on PATH_NVIDIA, so that enough groups fit; 0 leaves it to the compiler */
+
+    /* On PATH_NVIDIA, a limit on an item's registers, so that enough groups fit at once. The compiler ignores it for a
+     * kernel with a required group size, so KERNEL then declares none, and `group` must say it. */
+    unsigned max_registers;
+    size_t group;
 } recipe;
 
 typedef struct cache cache;

@@ -78,6 +78,7 @@ oclet_status job_scratch(job *self, oclet_type type, size_t count, operand *resu
 
 oclet_status job_load(job *self, const recipe *wanted) {
     object_unref(self->program);
+    self->group = wanted->group;
     self->program = cache_get(self->programs, wanted);
     return self->program ? OCLET_OK : error_add_context("%s", self->call);
 }
@@ -98,6 +99,7 @@ oclet_status job_launch(job *self, job_step step, const char *kernel, size_t gro
     if (!found)
         return error_last_status();
     size_t group = oclet_kernel_get_limits(found, oclet_queue_get_info(self->queue)->device_index)->required_group[0];
-    oclet_launch_desc range = {OCLET_GLOBAL(groups * group), .sync = job_sync(self, step)};
+    group = group ? group : self->group;
+    oclet_launch_desc range = {OCLET_GLOBAL(groups * group), .local = {group}, .sync = job_sync(self, step)};
     return oclet_launch(self->queue, found, &range, args, arg_count);
 }

@@ -23,6 +23,7 @@ typedef struct job {
     const strategy *plan;
     size_t units; /* the compute units of the queue's device */
     oclet_program *program;
+    size_t group; /* from its recipe */
 
     oclet_sync pending, current; /* what no command has been given yet, and the latest command's */
     oclet_buffer **scratch;

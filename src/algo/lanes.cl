@@ -8,7 +8,9 @@
 #define INLINE static inline __attribute__((always_inline))
 #define UNROLL _Pragma("unroll")
 
-#if REQUIRE_LANES
+#ifdef OCLET_FEW_REGISTERS
+#define KERNEL kernel void
+#elif REQUIRE_LANES
 #define KERNEL kernel __attribute__((reqd_work_group_size(GROUP, 1, 1), intel_reqd_sub_group_size(LANES))) void
 #else
 #define KERNEL kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void
