@@ -2,6 +2,7 @@
 #ifndef OCLET_CONTEXT_H
 #define OCLET_CONTEXT_H
 
+#include <oclet/cache.h>
 #include <oclet/select.h>
 
 OCLET_BEGIN_DECLS
@@ -19,12 +20,18 @@ typedef struct oclet_context_desc {
     /* Hears the driver's error notifications, on any thread, until the context is closed. They are also logged. */
     void (*on_driver_message)(const char *message, void *user);
     void *user;
+
+    oclet_cache_desc cache; /* for every program, the library's own included */
 } oclet_context_desc;
 
 /* With a NULL descriptor: the best device, or the one that $OCLET_DEVICE selects. */
 OCLET_API oclet_context *oclet_context_create(const oclet_context_desc *desc);
 
-/* Fails unset user events, waits for all commands, then ends the context and every handle made from it. Returns the
+/* Retains a context that was made elsewhere; closing the result only releases it again. The descriptor may be NULL. It
+ * cannot choose devices or hear the driver, as the context's maker has settled both. */
+OCLET_API oclet_context *oclet_context_adopt(cl_context handle, const oclet_context_desc *desc);
+
+/* Fails unset user events, waits for all work, then ends the context and every handle made from it. Returns the
  * failure of any command that no wait has reported; the context is gone either way. No other thread may be using it.
  * Event lists may still be cleared afterwards. */
 OCLET_API OCLET_NODISCARD oclet_status oclet_context_close(oclet_context *context);

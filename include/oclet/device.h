@@ -38,6 +38,9 @@ OCLET_API const oclet_platform_info *oclet_platform_get_info(const oclet_platfor
 OCLET_API bool oclet_platform_has_extension(const oclet_platform *platform, const char *name);
 OCLET_API cl_platform_id oclet_platform_handle(const oclet_platform *platform);
 
+/* The listed platform that has this handle. */
+OCLET_API oclet_platform *oclet_platform_adopt(cl_platform_id handle);
+
 /* One of this platform's extension functions, to be cast to its own type; NULL and an error if it has none. */
 typedef void (*oclet_function)(void);
 OCLET_API oclet_function oclet_platform_function(const oclet_platform *platform, const char *name);
@@ -112,6 +115,10 @@ OCLET_API OCLET_NODISCARD oclet_status oclet_device_query(const oclet_device *de
                                                           size_t capacity_bytes, void *value, size_t *size_bytes);
 
 OCLET_API cl_device_id oclet_device_handle(const oclet_device *device);
+
+/* The device that has this handle; always the same one. A sub-device is not in its platform's list: it is described on
+ * first sight, and retained for the rest of the process. */
+OCLET_API oclet_device *oclet_device_adopt(cl_device_id handle);
 
 OCLET_END_DECLS
 #endif

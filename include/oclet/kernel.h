@@ -47,8 +47,11 @@ typedef struct oclet_kernel_limits {
     uint64_t private_memory_bytes;
 } oclet_kernel_limits;
 
-/* On one of the context's devices; NULL if there is no such device. */
+/* On one of the context's devices; NULL if there is no such device, or the program was not built for it. */
 OCLET_API const oclet_kernel_limits *oclet_kernel_get_limits(const oclet_kernel *kernel, size_t device_index);
+
+/* Retains a kernel that was made elsewhere, and adopts its program (see oclet_program_adopt). Release the result. */
+OCLET_API oclet_kernel *oclet_kernel_adopt(oclet_context *context, cl_kernel handle);
 
 /* Every launch sets all the arguments of this handle, so raw calls must not use it at the same time as one. */
 OCLET_API cl_kernel oclet_kernel_handle(const oclet_kernel *kernel);

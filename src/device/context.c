@@ -13,15 +13,22 @@ static void destroy(object *self) {
     notify_close(&context->listener);
     free((void *)context->info.devices);
     free(context->device_handles);
+    free((void *)context->cache.folder);
     os_mutex_destroy(&context->owner.mutex);
 }
 
 const object_class context_class = {.kind = "context", .destroy = destroy};
 
-static oclet_status close_context(oclet_context *context) {
+static void begin_closing(oclet_context *context) {
     lock_acquire(&context->owner.mutex);
     context->owner.closing = true;
     lock_release(&context->owner.mutex);
+    void (*join_threads)(oclet_context *) = context->join_threads;
+    if (join_threads)
+        join_threads(context);
+}
+
+static oclet_status finish_closing(oclet_context *context) {
     oclet_status status = context_close_slots(context);
     object_owner_end_handles(&context->owner);
     context_destroy_slots(context);
@@ -32,13 +39,20 @@ static oclet_status close_context(oclet_context *context) {
 // A release has no way to report a failure but the log, and must not disturb an error that the user has yet to read.
 static void close_unreported(object_owner *owner) {
     saved_error saved = error_save();
-    close_context((oclet_context *)owner);
+    begin_closing((oclet_context *)owner);
+    // A callback that was still to come may have retained something.
+    lock_acquire(&owner->mutex);
+    bool unused = owner->closing = owner->handled.count == 0;
+    lock_release(&owner->mutex);
+    if (unused)
+        finish_closing((oclet_context *)owner);
     error_restore(saved);
 }
 
 oclet_status oclet_context_close(oclet_context *context) {
     TRY(object_check(context, &context_class, NULL, __func__));
-    return close_context(context);
+    begin_closing(context);
+    return finish_closing(context);
 }
 
 static oclet_status check_devices(oclet_device *const *devices, size_t count) {
@@ -102,41 +116,83 @@ static void find_common_facts(oclet_context_info *common) {
     }
 }
 
-static oclet_status open_context(oclet_context *context, const oclet_context_desc *desc) {
+static oclet_status create_handle(oclet_context *context, const oclet_context_desc *desc) {
     oclet_context_info *info = &context->info;
     TRY(choose_devices(desc, info));
-    find_common_facts(info);
-    info->user = desc->user;
-
     context->device_handles = memory_allocate(info->device_count, sizeof(cl_device_id));
     if (!context->device_handles)
         return OCLET_ERROR_OUT_OF_MEMORY;
     for (size_t i = 0; i < info->device_count; i++)
         context->device_handles[i] = info->devices[i]->handle;
 
-    cl_context_properties properties[] = {CL_CONTEXT_PLATFORM, (cl_context_properties)info->platform->handle, 0};
+    cl_platform_id platform = info->devices[0]->info.platform->handle;
+    cl_context_properties properties[] = {CL_CONTEXT_PLATFORM, (cl_context_properties)platform, 0};
     void *token = notify_open(&context->listener, desc->on_driver_message, desc->user);
     cl_int code;
     context->handle = DRIVER(clCreateContext)(properties, (cl_uint)info->device_count, context->device_handles,
                                               notify_from_driver, token, &code);
-    if (!context->handle)
-        return error_from_driver(code, "cannot create a context on %s", NAME_OF(info->devices[0]));
+    return context->handle ? OCLET_OK
+                           : error_from_driver(code, "cannot create a context on %s", NAME_OF(info->devices[0]));
+}
+
+static oclet_status adopt_handle(oclet_context *context, const oclet_context_desc *desc, cl_context handle) {
+    if (desc->devices || desc->device_count || desc->every_match || desc->on_driver_message)
+        return FAIL_INVALID("oclet_context_adopt: the devices and the driver's callback cannot be changed");
+    TRY(driver_open());
+    size_t bytes = 0;
+    cl_int code = DRIVER(clGetContextInfo)(handle, CL_CONTEXT_DEVICES, 0, NULL, &bytes);
+    size_t count = bytes / sizeof(cl_device_id);
+    oclet_device **devices = memory_allocate(count, sizeof(oclet_device *));
+    context->info.devices = devices;
+    if (!devices || !(context->device_handles = memory_allocate(bytes, 1)))
+        return OCLET_ERROR_OUT_OF_MEMORY;
+    if (code || (code = DRIVER(clGetContextInfo)(handle, CL_CONTEXT_DEVICES, bytes, context->device_handles, NULL)))
+        return error_from_driver(code, "cannot list the devices of the adopted context");
+    for (size_t i = 0; i < count; i++)
+        if (!(devices[i] = oclet_device_adopt(context->device_handles[i])))
+            return error_last_status();
+    context->info.device_count = count;
+    TRY(check_devices(devices, count));
+    DRIVER(clRetainContext)(handle);
+    context->handle = handle;
+    return OCLET_OK;
+}
+
+static oclet_status open_context(oclet_context *context, const oclet_context_desc *desc, cl_context adopted) {
+    oclet_context_info *info = &context->info;
+    context->cache = desc->cache;
+    if (desc->cache.folder && !(context->cache.folder = memory_duplicate_string(desc->cache.folder)))
+        return OCLET_ERROR_OUT_OF_MEMORY;
+    TRY(adopted ? adopt_handle(context, desc, adopted) : create_handle(context, desc));
+    find_common_facts(info);
+    info->user = desc->user;
     LOG(OCLET_LOG_INFO, "%s is on %s of %s", NAME_OF(context), NAME_OF(info->devices[0]), NAME_OF(info->platform));
     return OCLET_OK;
 }
 
-oclet_context *oclet_context_create(const oclet_context_desc *desc) {
+static oclet_context *make_context(const oclet_context_desc *desc, cl_context adopted) {
     static const oclet_context_desc defaults = {0};
     desc = desc ? desc : &defaults;
     oclet_context *context = object_create(&context_class, sizeof *context, NULL, desc->label);
     if (!context)
         return NULL;
     object_owner_init(&context->owner, close_unreported);
-    if (open_context(context, desc) != OCLET_OK) {
+    if (open_context(context, desc, adopted) != OCLET_OK) {
         object_unref(context);
         return NULL;
     }
     return oclet_retain(context); // it keeps its first reference until it closes
+}
+
+oclet_context *oclet_context_create(const oclet_context_desc *desc) {
+    return make_context(desc, NULL);
+}
+
+oclet_context *oclet_context_adopt(cl_context handle, const oclet_context_desc *desc) {
+    if (handle)
+        return make_context(desc, handle);
+    oclet_set_error(OCLET_ERROR_INVALID, CL_SUCCESS, "oclet_context_adopt: the handle is NULL");
+    return NULL;
 }
 
 const oclet_context_info *oclet_context_get_info(const oclet_context *context) {

@@ -25,6 +25,9 @@ struct oclet_context {
     cl_device_id *device_handles;
     _Atomic(struct attachment *) attachments;
     listener listener;
+    oclet_cache_desc cache; /* owns its folder */
+    /* Optional: waits for threads that may still call the library, before anything else is closed. */
+    void (*_Atomic join_threads)(oclet_context *context);
 };
 
 extern const object_class context_class;

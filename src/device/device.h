@@ -16,6 +16,7 @@ struct oclet_device {
     cl_device_id handle;
     oclet_device_info info;
     char uuid[37], bus_id[24];
+    oclet_device *next_unlisted; /* among adopted sub-devices */
 };
 
 extern const object_class platform_class, device_class;

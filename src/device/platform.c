@@ -14,6 +14,7 @@ const object_class platform_class = {.kind = "platform"};
 static os_mutex mutex = OS_MUTEX_INIT;
 static oclet_platform **all_platforms;
 static size_t platform_count;
+static oclet_device *unlisted_devices;
 
 static void note_fault(oclet_platform *platform, cl_int code) {
     if (platform->info.status == CL_SUCCESS)
@@ -102,6 +103,62 @@ oclet_status oclet_platforms(oclet_platform *const **platforms, size_t *count) {
     *count = platform_count;
     lock_release(&mutex);
     return status;
+}
+
+oclet_platform *oclet_platform_adopt(cl_platform_id handle) {
+    oclet_platform *const *platforms;
+    size_t count;
+    if (oclet_platforms(&platforms, &count) != OCLET_OK)
+        return NULL;
+    for (size_t i = 0; i < count; i++)
+        if (platforms[i]->handle == handle)
+            return platforms[i];
+    oclet_set_error(OCLET_ERROR_NOT_FOUND, CL_SUCCESS, "the OpenCL library that Oclet opened lists no such platform");
+    return NULL;
+}
+
+static oclet_device *find_device(const oclet_platform *platform, cl_device_id handle) {
+    for (size_t i = 0; i < platform->info.device_count; i++)
+        if (platform->info.devices[i]->handle == handle)
+            return platform->info.devices[i];
+    oclet_device *device = unlisted_devices;
+    while (device && device->handle != handle)
+        device = device->next_unlisted;
+    return device;
+}
+
+// Retained, so that the driver cannot give its handle to another device.
+static cl_int add_unlisted_device(oclet_platform *platform, cl_device_id handle, oclet_device **device) {
+    cl_int code = device_describe(platform, handle, device);
+    if (code != CL_SUCCESS)
+        return code;
+    DRIVER(clRetainDevice)(handle);
+    (*device)->next_unlisted = unlisted_devices;
+    unlisted_devices = *device;
+    return CL_SUCCESS;
+}
+
+static oclet_status adopt_device(cl_device_id handle, oclet_device **device) {
+    if (!handle)
+        return FAIL_INVALID("oclet_device_adopt: the handle is NULL");
+    TRY(driver_open());
+    cl_platform_id platform_handle;
+    cl_int code = QUERY(((query_subject){QUERY_DEVICE, handle}), CL_DEVICE_PLATFORM, platform_handle);
+    if (code != CL_SUCCESS)
+        return error_from_driver(code, "cannot find the platform of the adopted device");
+    oclet_platform *platform = oclet_platform_adopt(platform_handle);
+    if (!platform)
+        return error_last_status();
+    lock_acquire(&mutex);
+    if (!(*device = find_device(platform, handle)))
+        code = add_unlisted_device(platform, handle, device);
+    lock_release(&mutex);
+    return code == CL_SUCCESS ? OCLET_OK : error_from_driver(code, "cannot describe the adopted device");
+}
+
+oclet_device *oclet_device_adopt(cl_device_id handle) {
+    oclet_device *device = NULL;
+    return adopt_device(handle, &device) == OCLET_OK ? device : NULL;
 }
 
 const oclet_platform_info *oclet_platform_get_info(const oclet_platform *platform) {

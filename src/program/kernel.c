@@ -48,13 +48,13 @@ static oclet_status read_limits(const oclet_kernel *kernel, const oclet_device *
     return OCLET_OK;
 }
 
-static oclet_status open_kernel(oclet_kernel *kernel) {
+static oclet_status open_kernel(const oclet_program *program, oclet_kernel *kernel) {
     const oclet_context_info *context = &context_of(kernel)->info;
     TRY(kernel_create_handle(kernel));
     if (!kernel->limits && !(kernel->limits = memory_allocate(context->device_count, sizeof *kernel->limits)))
         return OCLET_ERROR_OUT_OF_MEMORY;
-    for (size_t i = 0; i < context->device_count; i++)
-        TRY(read_limits(kernel, context->devices[i], &kernel->limits[i]));
+    for (size_t i = 0; i < program->target_count; i++)
+        TRY(read_limits(kernel, program_target(program, i), &kernel->limits[program->targets[i]]));
     kernel->open = true;
     return OCLET_OK;
 }
@@ -63,20 +63,37 @@ static oclet_kernel *opened(oclet_program *program, oclet_kernel *kernel) {
     if (kernel->open)
         return kernel;
     lock_acquire(&program->mutex);
-    oclet_status status = kernel->open ? OCLET_OK : open_kernel(kernel);
+    oclet_status status = kernel->open ? OCLET_OK : open_kernel(program, kernel);
     lock_release(&program->mutex);
     return status == OCLET_OK ? kernel : NULL;
 }
 
-static int compare_name(const void *name, const void *kernel) {
-    return strcmp(name, ((const oclet_kernel *)kernel)->signature.name);
+oclet_kernel *kernel_find(const oclet_program *program, const char *name, size_t length) {
+    for (size_t low = 0, high = program->kernel_count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        const char *candidate = program->kernels[middle].signature.name;
+        int order = strncmp(candidate, name, length);
+        if (order == 0 && candidate[length] == '\0')
+            return &program->kernels[middle];
+        if (order < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return NULL;
+}
+
+static oclet_status check_has_kernels(const oclet_program *program, const char *call) {
+    TRY(program_check(program, NULL, call));
+    return program->linkable ? FAIL_INVALID("%s: %s has no kernels until it is linked", call, NAME_OF(program))
+                             : OCLET_OK;
 }
 
 oclet_kernel *oclet_program_kernel(oclet_program *program, const char *name) {
-    if (object_check(program, &program_class, NULL, __func__) != OCLET_OK)
+    if (check_has_kernels(program, __func__) != OCLET_OK)
         return NULL;
     name = name ? name : "";
-    oclet_kernel *kernel = bsearch(name, program->kernels, program->kernel_count, sizeof *kernel, compare_name);
+    oclet_kernel *kernel = kernel_find(program, name, strlen(name));
     if (kernel)
         return opened(program, kernel);
 
@@ -90,11 +107,11 @@ oclet_kernel *oclet_program_kernel(oclet_program *program, const char *name) {
 }
 
 size_t oclet_program_kernel_count(const oclet_program *program) {
-    return program ? program->kernel_count : 0;
+    return program_is_there(program) && program->failure.status == OCLET_OK ? program->kernel_count : 0;
 }
 
 oclet_kernel *oclet_program_kernel_at(oclet_program *program, size_t index) {
-    if (object_check(program, &program_class, NULL, __func__) != OCLET_OK)
+    if (check_has_kernels(program, __func__) != OCLET_OK)
         return NULL;
     if (index < program->kernel_count)
         return opened(program, &program->kernels[index]);
@@ -108,7 +125,8 @@ const oclet_signature *oclet_kernel_signature(const oclet_kernel *kernel) {
 }
 
 const oclet_kernel_limits *oclet_kernel_get_limits(const oclet_kernel *kernel, size_t device_index) {
-    return kernel && device_index < context_of(kernel)->info.device_count ? &kernel->limits[device_index] : NULL;
+    bool built = kernel && oclet_program_status((oclet_program *)kernel->base.whole, device_index) != OCLET_BUILD_NONE;
+    return built ? &kernel->limits[device_index] : NULL;
 }
 
 cl_kernel oclet_kernel_handle(const oclet_kernel *kernel) {

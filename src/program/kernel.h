@@ -21,3 +21,13 @@ void kernel_free(oclet_kernel *kernel);
 
 /* Makes sure that it has a driver handle. */
 oclet_status kernel_create_handle(oclet_kernel *kernel);
+
+/* By a name of `length` bytes, or NULL. It may not be open yet. */
+oclet_kernel *kernel_find(const oclet_program *program, const char *name, size_t length);
+
+static inline oclet_status kernel_check_device(const oclet_kernel *kernel, size_t device_index) {
+    if (((const oclet_program *)kernel->base.whole)->builds[device_index].status == OCLET_BUILD_SUCCEEDED)
+        return OCLET_OK;
+    return FAIL_INVALID("%s: its program was not built for %s", kernel->signature.name,
+                        NAME_OF(context_of(kernel)->info.devices[device_index]));
+}

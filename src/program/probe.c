@@ -58,7 +58,7 @@ static const char preamble[] =
 
 typedef struct probe {
     oclet_program *program;
-    const char *source, *options;
+    const probe_scope *scope;
     oclet_parameter **unresolved; // sorted by type name
     size_t count, capacity;
     unsigned builds_left;
@@ -79,6 +79,8 @@ static int compare_type_names(const void *a, const void *b) {
 static oclet_status collect(probe *self) {
     for (size_t k = 0; k < self->program->kernel_count; k++) {
         const oclet_signature *signature = &self->program->kernels[k].signature;
+        if (self->scope->objects && self->scope->kernel_homes[k] != self->scope->object_index)
+            continue;
         for (size_t i = 0; i < signature->parameter_count; i++) {
             if (!is_probeable(&signature->parameters[i]))
                 continue;
@@ -110,16 +112,15 @@ static void apply(const size_t answer[3], oclet_parameter *parameter) {
 
 // Leaves zeros if the devices disagree.
 static cl_int read_answer(const probe *self, cl_program built, size_t index, size_t answer[3]) {
-    const oclet_context *context = context_of(self->program);
     char name[40];
     snprintf(name, sizeof name, "oclet_probe_%zu", index);
     cl_int code;
     cl_kernel kernel = DRIVER(clCreateKernel)(built, name, &code);
     if (!kernel)
         return code;
-    for (size_t i = 0; code == CL_SUCCESS && i < context->info.device_count; i++) {
+    for (size_t i = 0; code == CL_SUCCESS && i < self->program->target_count; i++) {
         size_t size[3] = {0};
-        code = QUERY(((query_subject){QUERY_GROUP, kernel, context->device_handles[i]}),
+        code = QUERY(((query_subject){QUERY_GROUP, kernel, self->program->target_handles[i]}),
                      CL_KERNEL_COMPILE_WORK_GROUP_SIZE, size);
         if (i > 0 && memcmp(answer, size, sizeof size) != 0)
             memset(size, 0, sizeof size);
@@ -129,15 +130,26 @@ static cl_int read_answer(const probe *self, cl_program built, size_t index, siz
     return code;
 }
 
+static cl_int build(const probe *self, const char *kernels, cl_program *built) {
+    const probe_scope *scope = self->scope;
+    cl_int code = compile_staged(self->program, scope->staged, kernels, scope->objects, built);
+    if (code != CL_SUCCESS || !scope->objects)
+        return code;
+    cl_program original = scope->objects[scope->object_index], replacement = *built;
+    scope->objects[scope->object_index] = replacement;
+    code = compile_link(self->program, scope->objects, scope->object_count, built);
+    scope->objects[scope->object_index] = original;
+    DRIVER(clReleaseProgram)(replacement);
+    return code;
+}
+
 static cl_int build_and_read(const probe *self, size_t first, size_t end) {
     text kernels = {0};
+    text_print(&kernels, "%s", preamble);
     for (size_t i = first; i < end; i = next_type(self, i, end))
         text_print(&kernels, "OCLET_PROBE(oclet_probe_%zu, %s)\n", i, self->unresolved[i]->type_name);
     cl_program built = NULL;
-    const char *strings[] = {self->source, preamble, kernels.data};
-    cl_int code = kernels.failed
-                      ? CL_OUT_OF_HOST_MEMORY
-                      : compile_source(context_of(self->program), strings, COUNT_OF(strings), self->options, &built);
+    cl_int code = kernels.failed ? CL_OUT_OF_HOST_MEMORY : build(self, kernels.data, &built);
     for (size_t i = first; code == CL_SUCCESS && i < end;) {
         size_t answer[3] = {0};
         code = read_answer(self, built, i, answer);
@@ -172,8 +184,8 @@ static oclet_status resolve(probe *self, size_t first, size_t end) {
     return resolve(self, middle, end);
 }
 
-oclet_status probe_resolve_types(oclet_program *program, const char *source, const char *options) {
-    probe self = {.program = program, .source = source, .options = options, .builds_left = MAX_BUILDS};
+oclet_status probe_resolve_types(oclet_program *program, const probe_scope *scope) {
+    probe self = {.program = program, .scope = scope, .builds_left = MAX_BUILDS};
     oclet_status status = collect(&self);
     if (status == OCLET_OK)
         status = resolve(&self, 0, self.count);

@@ -1,112 +1,121 @@
+/* The program object, and what can be asked of it. */
 #include "program/program.h"
 
-#include "base/file.h"
 #include "base/memory.h"
-#include "driver/query.h"
-#include "program/compile.h"
+#include "driver/driver.h"
 #include "program/kernel.h"
-#include "program/probe.h"
-#include "program/signature.h"
-#include "program/split.h"
 
 #include <stdlib.h>
-#include <string.h>
 
-static void destroy(object *self) {
-    oclet_program *program = (oclet_program *)self;
+void program_reset(oclet_program *program) {
     for (size_t i = 0; i < program->kernel_count; i++)
         kernel_free(&program->kernels[i]);
     free(program->kernels);
-    for (size_t i = 0; program->logs && i < context_of(program)->info.device_count; i++)
-        free(program->logs[i]);
-    free(program->logs);
+    program->kernels = NULL;
+    program->kernel_count = 0;
+    for (size_t i = 0; i < program->target_count; i++) {
+        device_build *build = &program->builds[program->targets[i]];
+        free(build->log);
+        free((void *)build->binary.data);
+        *build = (device_build){OCLET_BUILD_FAILED};
+    }
     if (program->handle)
         DRIVER(clReleaseProgram)(program->handle);
+    program->handle = NULL;
+}
+
+static void destroy(object *self) {
+    oclet_program *program = (oclet_program *)self;
+    program_reset(program);
+    source_free(&program->source);
+    archive_free(&program->saved);
+    free(program->builds);
+    free(program->targets);
+    free(program->target_handles);
+    free(program->failure.message);
+    os_condition_destroy(&program->phase_changed);
     os_mutex_destroy(&program->mutex);
 }
 
 const object_class program_class = {.kind = "program", .destroy = destroy};
 
-static oclet_status read_logs(oclet_program *program) {
-    const oclet_context *context = context_of(program);
-    if (!(program->logs = memory_allocate(context->info.device_count, sizeof(char *))))
-        return OCLET_ERROR_OUT_OF_MEMORY;
-    for (size_t i = 0; i < context->info.device_count; i++) {
-        query_subject build = {QUERY_BUILD, program->handle, context->device_handles[i]};
-        cl_int code = query_string(build, CL_PROGRAM_BUILD_LOG, &program->logs[i]);
-        if (code != CL_SUCCESS)
-            return error_from_driver(code, "cannot read the build log of %s", NAME_OF(program));
-    }
-    return OCLET_OK;
-}
-
-static oclet_status explain_failed_build(const oclet_program *program, cl_int code) {
-    const oclet_context_info *context = &context_of(program)->info;
-    text logs = {0};
-    for (size_t i = 0; i < context->device_count; i++) {
-        if (context->device_count > 1)
-            text_print(&logs, "\non %s:", NAME_OF(context->devices[i]));
-        text_print(&logs, "\n%s", program->logs[i]);
-    }
-    oclet_status status = oclet_set_error(error_status_of_code(code), code, "cannot build %s (%s):%s", NAME_OF(program),
-                                          oclet_cl_code_name(code), text_string(&logs));
-    text_free(&logs);
-    return status;
-}
-
-static oclet_status build(oclet_program *program, const char *source, const char *options) {
-    static const char byte_order_mark[] = "\xef\xbb\xbf";
-    if (strncmp(source, byte_order_mark, strlen(byte_order_mark)) == 0)
-        source += strlen(byte_order_mark);
-    cl_int code = compile_source(context_of(program), (const char *[]){source, "\n"}, 2, options, &program->handle);
-    if (!program->handle)
-        return error_from_driver(code, "cannot create %s", NAME_OF(program));
-    TRY(read_logs(program));
-    if (code != CL_SUCCESS)
-        return explain_failed_build(program, code);
-    TRY(signature_read_all(program));
-    TRY(probe_resolve_types(program, source, options));
-    program->splittable = split_is_invisible(source) && (!options || split_options_are_safe(options));
-    return OCLET_OK;
-}
-
-static oclet_status build_file(oclet_program *program, const char *path, const char *options) {
-    text source = {0};
-    oclet_status status = file_read(path, OCLET_MAX_SOURCE_BYTES, &source);
-    if (status == OCLET_OK && strlen(text_string(&source)) != source.length)
-        status = FAIL_INVALID("%s holds a zero byte, so it is binary or UTF-16; save it as UTF-8", path);
-    if (status == OCLET_OK)
-        status = build(program, text_string(&source), options);
-    text_free(&source);
-    return status;
-}
-
-static oclet_status check_request(const oclet_context *context, const oclet_program_desc *desc) {
-    TRY(object_check(context, &context_class, NULL, "oclet_program_build"));
-    if (!desc || !desc->source == !desc->path)
-        return FAIL_INVALID("oclet_program_build: give either source or path");
-    if (desc->source && strlen(desc->source) > OCLET_MAX_SOURCE_BYTES)
-        return FAIL_INVALID("oclet_program_build: the source is longer than the limit of %u bytes",
-                            OCLET_MAX_SOURCE_BYTES);
-    return OCLET_OK;
-}
-
-oclet_program *oclet_program_build(oclet_context *context, const oclet_program_desc *desc) {
-    if (check_request(context, desc) != OCLET_OK)
-        return NULL;
-    oclet_program *program =
-        object_create(&program_class, sizeof *program, &context->owner, desc->label ? desc->label : desc->path);
+oclet_program *program_create(oclet_context *context, const char *label) {
+    oclet_program *program = object_create(&program_class, sizeof *program, &context->owner, label);
     if (!program)
         return NULL;
     os_mutex_init(&program->mutex);
-    return object_publish(program, desc->path ? build_file(program, desc->path, desc->options)
-                                              : build(program, desc->source, desc->options));
+    os_condition_init(&program->phase_changed);
+    size_t count = context->info.device_count;
+    if ((program->builds = memory_allocate(count, sizeof *program->builds)) &&
+        (program->targets = memory_allocate(count, sizeof *program->targets)) &&
+        (program->target_handles = memory_allocate(count, sizeof(cl_device_id))))
+        return program;
+    object_unref(program);
+    return NULL;
+}
+
+void program_add_target(oclet_program *program, size_t device_index) {
+    program->builds[device_index].status = OCLET_BUILD_FAILED;
+    program->targets[program->target_count] = device_index;
+    program->target_handles[program->target_count++] = context_of(program)->device_handles[device_index];
+}
+
+void program_wait_out(const oclet_program *program, build_phase phase) {
+    if (program->phase != phase)
+        return;
+    oclet_program *shared = (oclet_program *)program;
+    os_mutex_lock(&shared->mutex);
+    while (shared->phase == phase)
+        os_condition_wait(&shared->phase_changed, &shared->mutex);
+    os_mutex_unlock(&shared->mutex);
+}
+
+oclet_status program_check(const oclet_program *program, const object_owner *owner, const char *call) {
+    TRY(object_check(program, &program_class, owner, call));
+    program_wait_out(program, PHASE_BUILDING);
+    const saved_error *failure = &program->failure;
+    if (failure->status == OCLET_OK)
+        return OCLET_OK;
+    oclet_set_error(failure->status, failure->cl_code, "%s", failure->message ? failure->message : "the build failed");
+    return failure->status;
+}
+
+bool program_is_there(const oclet_program *program) {
+    if (!program || (os_forked && program->phase == PHASE_BUILDING))
+        return false;
+    program_wait_out(program, PHASE_BUILDING);
+    return true;
+}
+
+oclet_program_origin oclet_program_get_origin(const oclet_program *program) {
+    return program_is_there(program) ? program->origin : 0;
+}
+
+static device_build build_on(const oclet_program *program, size_t device_index) {
+    bool exists = program_is_there(program) && device_index < context_of(program)->info.device_count;
+    return exists ? (device_build){program->builds[device_index].status, program->builds[device_index].log}
+                  : (device_build){OCLET_BUILD_NONE};
+}
+
+oclet_build_status oclet_program_status(const oclet_program *program, size_t device_index) {
+    return build_on(program, device_index).status;
 }
 
 const char *oclet_program_log(const oclet_program *program, size_t device_index) {
-    return program && device_index < context_of(program)->info.device_count ? program->logs[device_index] : "";
+    const char *log = build_on(program, device_index).log;
+    return log ? log : "";
+}
+
+oclet_source oclet_program_source(const oclet_program *program, size_t index) {
+    if (!program || index >= program->source.file_count)
+        return (oclet_source){0};
+    return (oclet_source){program->source.files[index].name, program->source.files[index].text};
+}
+
+const char *oclet_program_options(const oclet_program *program) {
+    return program && program->source.options ? program->source.options : "";
 }
 
 cl_program oclet_program_handle(const oclet_program *program) {
-    return program ? program->handle : NULL;
+    return program_is_there(program) ? program->handle : NULL;
 }

@@ -1,17 +1,64 @@
 #pragma once
 
 #include "device/context.h"
+#include "program/cache/archive.h"
+#include "program/source/source.h"
 
 #include <oclet/program.h>
+
+typedef struct device_build {
+    oclet_build_status status; /* a chosen device has failed until it succeeds */
+    char *log;                 /* may be NULL */
+    oclet_bytes binary;        /* once the user has asked for it */
+} device_build;
+
+typedef enum build_phase {
+    PHASE_SETTLED, /* which is all that a program built in the foreground is ever seen in */
+    PHASE_BUILDING,
+    PHASE_CALLING_BACK,
+} build_phase;
 
 struct oclet_program {
     object base;
     cl_program handle;
-    char **logs;           /* one a device */
+    oclet_program_origin origin;
+    bool linkable; /* an object or a library, which has no kernels */
+    source source; /* always has the options */
+    archive saved; /* the file that it was loaded from, if any */
+
+    device_build *builds; /* one for each device of the context */
+    size_t *targets;      /* the indices of those that it is built for, in the order in which they were chosen */
+    cl_device_id *target_handles;
+    cl_uint target_count;
+
     oclet_kernel *kernels; /* sorted by name */
     size_t kernel_count;
     bool splittable; /* no kernel can tell how a range is divided into launches and groups */
-    os_mutex mutex;  /* for opening kernels */
+
+    os_mutex mutex; /* for opening kernels, taking binaries and changing phase */
+    os_condition phase_changed;
+    _Atomic build_phase phase;
+    saved_error failure; /* of a build in the background */
 };
 
 extern const object_class program_class;
+
+/* With one reference, and no devices yet. */
+oclet_program *program_create(oclet_context *context, const char *label);
+void program_add_target(oclet_program *program, size_t device_index);
+
+static inline oclet_device *program_target(const oclet_program *program, size_t index) {
+    return context_of(program)->info.devices[program->targets[index]];
+}
+
+/* Forgets the driver's program, the kernels and the logs, so that it can be built another way. */
+void program_reset(oclet_program *program);
+
+/* Waits until the phase is not `phase`. */
+void program_wait_out(const oclet_program *program, build_phase phase);
+
+/* Checks an argument of the public function `call`, waits for its build, and fails if that did. */
+oclet_status program_check(const oclet_program *program, const object_owner *owner, const char *call);
+
+/* Waits for the build of a program that may be NULL, and says whether there is one to look at. */
+bool program_is_there(const oclet_program *program);

@@ -2,11 +2,9 @@
 
 #include "base/text.h"
 #include "base/util.h"
+#include "program/source/lexer.h"
 
-#include <stdlib.h>
 #include <string.h>
-
-static const char identifier_letters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_$";
 
 // Anywhere in a name, so that vendors' prefixes and mangled names are caught too.
 static const char *const telling_parts[] = {
@@ -15,8 +13,7 @@ static const char *const telling_parts[] = {
     "barrier",         "enqueue_",          "address_space",     "opencl_local",
 };
 
-// The directives bring in source that has not been seen.
-static const char telling_names[] = "local asm include include_next import embed";
+static const char telling_names[] = "local asm";
 
 // A name that starts so may be a compiler's or a vendor's way in to the hardware, unless it is known not to be.
 static const char *const reserved_prefixes[] = {
@@ -25,7 +22,7 @@ static const char *const reserved_prefixes[] = {
 static const char harmless_reserved_names[] =
     "__kernel __global __constant __private __generic __read_only __write_only __read_write __attribute__ "
     "__attribute __restrict __restrict__ __inline __inline__ __const __volatile __typeof__ __alignof__ __packed__ "
-    "__aligned__ __always_inline__ __func__";
+    "__aligned__ __always_inline__ __func__ __has_include";
 
 static bool contains(const char *name, size_t length, const char *part) {
     size_t part_length = strlen(part);
@@ -49,73 +46,34 @@ static bool is_harmless(const char *name, size_t length) {
     return !text_has_word(telling_names, name, length);
 }
 
-// An unterminated one, as an apostrophe under #if 0 makes, ends with its line.
-static const char *skip_literal(const char *start) {
-    const char *at = start + 1;
-    while (*at && *at != *start && *at != '\n' && *at != '\r')
-        at += at[0] == '\\' && at[1] ? 2 : 1;
-    return *at == *start ? at + 1 : start + 1;
-}
-
-static const char *skip_comment(const char *start) {
-    if (start[1] == '/')
-        return start + strcspn(start, "\r\n");
-    const char *end = strstr(start + 2, "*/");
-    return end ? end + 2 : start + 2;
-}
-
-// In options, quotes and slashes hide nothing.
-static bool tokens_are_harmless(const char *at, bool is_source) {
-    while (*at) {
-        size_t length = strspn(at, identifier_letters);
-        if (length > 0 && !is_harmless(at, length))
-            return false;
-        if (length > 0)
-            at += length;
-        else if (is_source && at[0] == '/' && (at[1] == '/' || at[1] == '*'))
-            at = skip_comment(at);
-        else if (is_source && (*at == '"' || *at == '\''))
-            at = skip_literal(at);
-        else if ((at[0] == '#' && at[1] == '#') || (at[0] == '%' && at[1] == ':') || *at == '\\')
-            return false;
-        else
-            at++;
-    }
-    return true;
-}
-
-static bool has_trigraph(const char *source) {
-    for (const char *at = source; (at = strstr(at, "??")); at++)
-        if (at[2] && strchr("=/'()!<>-", at[2]))
-            return true;
-    return false;
-}
-
-// Compilers also splice when spaces follow the backslash.
-static char *splice_lines(const char *source) {
-    char *spliced = malloc(strlen(source) + 1), *end = spliced;
-    while (spliced && *source) {
-        const char *after = *source == '\\' ? source + 1 + strspn(source + 1, " \t\f\v") : "";
-        if (*after == '\n' || *after == '\r')
-            source = after + (after[1] != after[0] && (after[1] == '\n' || after[1] == '\r') ? 2 : 1);
-        else
-            *end++ = *source++;
-    }
-    if (spliced)
-        *end = '\0';
-    return spliced;
+// Pasting, a universal character name, a digraph or a trigraph could spell a name in another way.
+static bool is_harmless_token(token each) {
+    if (each.kind == TOKEN_WORD || each.kind == TOKEN_DIRECTIVE)
+        return is_harmless(each.start, each.length);
+    return each.kind != TOKEN_PASTE && *each.start != '\\' && strncmp(each.start, "%:", 2) != 0 &&
+           (strncmp(each.start, "??", 2) != 0);
 }
 
 bool split_is_invisible(const char *source) {
-    char *spliced = has_trigraph(source) ? NULL : splice_lines(source);
-    bool invisible = spliced && tokens_are_harmless(spliced, true);
-    free(spliced);
-    return invisible;
+    lexer tokens;
+    if (lexer_open(&tokens, source) != OCLET_OK)
+        return false;
+    bool harmless = true;
+    for (token next; harmless && (next = lexer_next(&tokens)).kind != TOKEN_END;)
+        harmless = is_harmless_token(next);
+    lexer_close(&tokens);
+    return harmless && !tokens.doubtful;
 }
 
-// Options can define macros, and can bring in unseen files or C++, whose raw strings would be misread here.
+// Options can define macros, and in them quotes and slashes hide nothing. C++ has more ways to name things.
 bool split_options_are_safe(const char *options) {
-    if (has_trigraph(options) || strstr(options, "-imacros") || strchr(options, '@') || strstr(options, "++"))
-        return false;
-    return tokens_are_harmless(options, false);
+    text exposed = {0};
+    for (const char *at = options; *at; at++) {
+        bool defines = (at == options || strchr(" \t\n\"'", at[-1])) && strncmp(at, "-D", 2) == 0;
+        text_append(&exposed, defines || strchr("\"'/", *at) ? " " : at, 1);
+        at += defines;
+    }
+    bool safe = !exposed.failed && !strstr(options, "++") && split_is_invisible(text_string(&exposed));
+    text_free(&exposed);
+    return safe;
 }

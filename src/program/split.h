@@ -4,5 +4,6 @@
 
 #include <stdbool.h>
 
+/* Of one file. The caller answers for having seen all that it includes. */
 bool split_is_invisible(const char *source);
 bool split_options_are_safe(const char *options);

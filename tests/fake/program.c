@@ -59,6 +59,9 @@ cl_int clGetProgramBuildInfo(cl_program program, cl_device_id device, cl_program
     ENTER;
     (void)device;
     handle_check(program, PROGRAM);
+    if (name == CL_PROGRAM_BUILD_STATUS)
+        return REPLY(((reply){capacity, value, size}), cl_build_status,
+                     program->built ? CL_BUILD_SUCCESS : CL_BUILD_ERROR);
     if (name != CL_PROGRAM_BUILD_LOG)
         return CL_INVALID_VALUE;
     return reply_string((reply){capacity, value, size}, program->built ? "" : program->source);

@@ -74,6 +74,8 @@ int main(int argc, char **argv) {
 
     setenv("OCLET_DRIVER", FAKE_DRIVER_FOLDER "/libfake_opencl.so", 1);
     unsetenv("OCLET_DEVICE");
+    // What the fake makes of a source depends on the kernels that each test has added, which no cache could know.
+    setenv("OCLET_CACHE", "0", 1);
     int failures = 0;
     for (size_t i = 0; i < count; i++)
         failures += run_apart(&tests[i]);

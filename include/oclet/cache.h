@@ -1,0 +1,38 @@
+/* The program cache, which keeps built programs on disk so that later builds, in any process, skip the compiler.
+ *
+ * An entry is found by everything that decides its contents: sources, headers, configuration, device and driver. So it
+ * is never stale, and never needs clearing. No fault of the cache can fail a build.
+ */
+#ifndef OCLET_CACHE_H
+#define OCLET_CACHE_H
+
+#include <oclet/error.h>
+
+OCLET_BEGIN_DECLS
+
+#define OCLET_DEFAULT_CACHE_BYTES (256u << 20)
+#define OCLET_MAX_CACHE_ENTRIES 4096
+
+/* Programs and contexts each have one. A program's folder and limit win over its context's. The cache is off if either
+ * says so, or if OCLET_CACHE=0. */
+typedef struct oclet_cache_desc {
+    bool off;
+    const char *folder; /* by default $OCLET_CACHE_DIR, else $XDG_CACHE_HOME/oclet, else ~/.cache/oclet */
+    uint64_t max_bytes; /* beyond which the entries that were used longest ago are deleted */
+} oclet_cache_desc;
+
+typedef struct oclet_cache_info {
+    bool off;
+    char folder[4096]; /* "" if there is nowhere to keep a cache */
+    uint64_t max_bytes;
+    uint64_t bytes;
+    size_t entry_count;
+} oclet_cache_info;
+
+/* Neither needs a driver. A NULL descriptor means the default cache, and a folder that is not there is an empty one.
+ * Clearing deletes only the library's own files, and is safe while other processes build. */
+OCLET_API OCLET_NODISCARD oclet_status oclet_cache_query(const oclet_cache_desc *desc, oclet_cache_info *info);
+OCLET_API OCLET_NODISCARD oclet_status oclet_cache_clear(const oclet_cache_desc *desc);
+
+OCLET_END_DECLS
+#endif

@@ -1,0 +1,147 @@
+#include "program/build.h"
+
+#include "base/log.h"
+#include "program/cache/entry.h"
+#include "program/cache/pack.h"
+#include "program/compile.h"
+#include "program/probe.h"
+#include "program/signature.h"
+#include "program/source/options.h"
+#include "program/split.h"
+
+#include <string.h>
+
+static bool options_pass(const oclet_program *program, bool (*test)(const char *options)) {
+    text options = {0};
+    options_with_environment(program->source.options, &options);
+    bool passed = !options.failed && test(text_string(&options));
+    text_free(&options);
+    return passed;
+}
+
+static bool are_plain(const char *options) {
+    return options_find_doubtful(options).length == 0;
+}
+
+bool build_is_sealed(const oclet_program *program) {
+    return !program->source.unfollowed && options_pass(program, are_plain);
+}
+
+static bool is_splittable(const oclet_program *program) {
+    const source *seen = &program->source;
+    for (size_t i = 0; i < seen->file_count; i++)
+        if (!split_is_invisible(seen->files[i].text))
+            return false;
+    return seen->root_count > 0 && build_is_sealed(program) && options_pass(program, split_options_are_safe);
+}
+
+oclet_status build_describe(oclet_program *program, const stage *staged) {
+    program->splittable = is_splittable(program);
+    if (program->linkable)
+        return OCLET_OK;
+    TRY(signature_read_all(program));
+    return program->source.root_count > 0 ? probe_resolve_types(program, &(probe_scope){staged}) : OCLET_OK;
+}
+
+static oclet_status compile(oclet_program *program, const stage *staged) {
+    TRY(compile_report(program, staged, compile_staged(program, staged, NULL, program->linkable, &program->handle)));
+    return build_describe(program, staged);
+}
+
+static oclet_status build_from_source(oclet_program *program, bool for_debugger) {
+    program->origin = OCLET_FROM_SOURCE;
+    if (program->source.spirv.data)
+        TRY(compile_check_spirv(program));
+    stage staged;
+    oclet_status status = stage_open(&staged, &program->source, for_debugger);
+    if (status == OCLET_OK)
+        status = compile(program, &staged);
+    stage_close(&staged);
+    return status;
+}
+
+static oclet_status build_from_binaries(oclet_program *program, const oclet_bytes *binaries) {
+    program->origin = OCLET_FROM_BINARIES;
+    TRY(compile_report(program, NULL, compile_binaries(program, binaries)));
+    return signature_read_all(program);
+}
+
+static bool is_for_debugger(const oclet_program *program) {
+    const char *wanted = os_variable("OCLET_DEBUG");
+    for (size_t i = 0; wanted && i < program->target_count; i++)
+        if (program_target(program, i)->info.type != OCLET_DEVICE_CPU)
+            return false;
+    return wanted && strcmp(wanted, "0") != 0 && program->source.root_count > 0;
+}
+
+static bool is_cacheable(const oclet_program *program, const cache_store *cache) {
+    if (!cache_store_is_usable(cache) || program->linkable)
+        return false;
+    if (!program->source.dated && build_is_sealed(program))
+        return true;
+    LOG(OCLET_LOG_INFO, "%s is not cached: %s", NAME_OF(program),
+        program->source.unfollowed ? program->source.unfollowed
+        : program->source.dated    ? "it uses the date or the time"
+                                   : "an option could name a file");
+    return false;
+}
+
+// Gives OCLET_OK with no driver program if the source is to be built instead.
+static oclet_status try_saved(oclet_program *program) {
+    text reason = {0};
+    oclet_status status = OCLET_OK;
+    if (pack_restore(program, &program->saved, &reason))
+        program->origin = OCLET_FROM_SAVED;
+    else if (source_is_known(&program->source))
+        LOG(OCLET_LOG_INFO, "%s is built from its source: %s", NAME_OF(program), text_string(&reason));
+    else
+        status = FAIL(OCLET_ERROR_UNSUPPORTED, "cannot load %s: it was saved without its source, and %s",
+                      NAME_OF(program), text_string(&reason));
+    text_free(&reason);
+    return status;
+}
+
+oclet_status build_run(oclet_program *program, const build_request *request) {
+    if (request->binaries)
+        return build_from_binaries(program, request->binaries);
+    if (is_for_debugger(program))
+        return build_from_source(program, true);
+    if (program->saved.bytes)
+        TRY(try_saved(program));
+    if (program->handle)
+        return OCLET_OK;
+    if (!is_cacheable(program, &request->cache))
+        return build_from_source(program, false);
+
+    digest key = cache_entry_key(program);
+    if (cache_entry_restore(program, &request->cache, key)) {
+        program->origin = OCLET_FROM_CACHE;
+        return OCLET_OK;
+    }
+    TRY(build_from_source(program, false));
+    cache_entry_publish(program, &request->cache, key);
+    return OCLET_OK;
+}
+
+static oclet_program *build_now(oclet_context *context, const oclet_program_desc *desc, request_goal goal,
+                                const char *call) {
+    build_request request;
+    oclet_program *program = request_open(&request, context, desc, goal, call);
+    if (!program)
+        return NULL;
+    oclet_status status = build_run(program, &request);
+    request_close(&request);
+    return object_publish(program, status);
+}
+
+oclet_program *oclet_program_build(oclet_context *context, const oclet_program_desc *desc) {
+    return build_now(context, desc, GOAL_EXECUTABLE, __func__);
+}
+
+oclet_program *oclet_program_compile(oclet_context *context, const oclet_program_desc *desc) {
+    return build_now(context, desc, GOAL_OBJECT, __func__);
+}
+
+oclet_program *oclet_program_load(oclet_context *context, const char *path) {
+    return build_now(context, &(oclet_program_desc){.path = path}, GOAL_SAVED, __func__);
+}

@@ -1,0 +1,13 @@
+/* A program's entry in the cache. Faults are logged, and go no further. */
+#pragma once
+
+#include "program/cache/store.h"
+#include "program/program.h"
+
+/* Of everything that decides what a build of this program makes. */
+digest cache_entry_key(const oclet_program *program);
+
+/* Whether the program is now ready. */
+bool cache_entry_restore(oclet_program *program, const cache_store *store, digest key);
+
+void cache_entry_publish(const oclet_program *program, const cache_store *store, digest key);

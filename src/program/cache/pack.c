@@ -1,0 +1,154 @@
+#include "program/cache/pack.h"
+
+#include "base/memory.h"
+#include "program/binary.h"
+#include "program/compile.h"
+#include "program/kernel.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+void pack_identity(const oclet_device *device, text *identity) {
+    const oclet_device_info *info = &device->info;
+    const oclet_platform_info *platform = &info->platform->info;
+    text_print(identity, "%s (%s, driver %s)\n%s\n%s\n%s\n%u\n%u\n%s", info->name, platform->name, info->driver_version,
+               platform->version_text, info->version_text, info->vendor, info->vendor_id, info->address_bits,
+               info->extensions);
+}
+
+static void put_signatures(text *out, const oclet_program *program) {
+    wire_put_number(out, program->kernel_count);
+    for (size_t k = 0; k < program->kernel_count; k++) {
+        const oclet_signature *signature = &program->kernels[k].signature;
+        wire_put_string(out, signature->name);
+        wire_put_number(out, signature->parameter_count);
+        for (size_t i = 0; i < signature->parameter_count; i++) {
+            const oclet_parameter *parameter = &signature->parameters[i];
+            wire_put_string(out, parameter->name);
+            wire_put_string(out, parameter->type_name);
+            wire_put_string(out, parameter->declaration);
+            wire_put_number(out, parameter->kind);
+            wire_put_number(out, parameter->access);
+            wire_put_number(out, parameter->type);
+            wire_put_number(out, parameter->element_bytes);
+            wire_put_number(out, parameter->is_enum);
+        }
+    }
+}
+
+static void get_parameter(wire_reader *in, oclet_parameter *parameter) {
+    parameter->name = wire_copy_string(in);
+    parameter->type_name = wire_copy_string(in);
+    parameter->declaration = wire_copy_string(in);
+    parameter->kind = (oclet_parameter_kind)wire_get_number(in, OCLET_PARAMETER_OTHER);
+    parameter->access = (oclet_access)wire_get_number(in, OCLET_WRITE_ONLY);
+    parameter->type = (oclet_type)wire_get_number(in, OCLET_DOUBLE16);
+    parameter->element_bytes = (size_t)wire_get_number(in, SIZE_MAX);
+    parameter->is_enum = wire_get_number(in, true);
+    size_t size = oclet_type_size(parameter->type);
+    wire_require(in, parameter->type == OCLET_STRUCT || (size > 0 && size == parameter->element_bytes), wire_malformed);
+}
+
+static void get_kernel(wire_reader *in, oclet_program *program) {
+    oclet_kernel *kernel = &program->kernels[program->kernel_count++];
+    kernel_init(kernel, program, wire_copy_string(in));
+    if (!in->fault && kernel > program->kernels)
+        wire_require(in, strcmp(kernel[-1].signature.name, kernel->signature.name) < 0, wire_malformed);
+    size_t count = wire_get_count(in);
+    oclet_parameter *parameters = memory_allocate(count, sizeof *parameters);
+    kernel->signature.parameters = parameters;
+    while (wire_require(in, parameters, wire_out_of_memory) && kernel->signature.parameter_count < count)
+        get_parameter(in, &parameters[kernel->signature.parameter_count++]);
+}
+
+static const char *get_signatures(oclet_program *program, oclet_bytes block) {
+    wire_reader in = {block.data, block.size};
+    size_t count = wire_get_count(&in);
+    program->kernels = memory_allocate(count, sizeof *program->kernels);
+    while (wire_require(&in, program->kernels, wire_out_of_memory) && program->kernel_count < count)
+        get_kernel(&in, program);
+    wire_require(&in, in.left == 0, wire_malformed);
+    return in.fault;
+}
+
+cl_int pack_add(archive_writer *writer, const oclet_program *program) {
+    binary_set binaries;
+    cl_int code = binary_set_take(program, &binaries);
+    text signatures = {0};
+    put_signatures(&signatures, program);
+    for (size_t i = 0; code == CL_SUCCESS && i < program->target_count; i++) {
+        text identity = {0};
+        pack_identity(program_target(program, i), &identity);
+        if (identity.failed || signatures.failed)
+            code = CL_OUT_OF_HOST_MEMORY;
+        else
+            archive_add(writer, &(archive_binary){identity.data,
+                                                  program->builds[program->targets[i]].log,
+                                                  {signatures.data, signatures.length},
+                                                  binary_set_find(&binaries, program->target_handles[i])});
+        text_free(&identity);
+    }
+    text_free(&signatures);
+    binary_set_free(&binaries);
+    return code;
+}
+
+static void print_first_line(text *out, const char *before, const char *identity) {
+    text_print(out, "%s%.*s", before, (int)MIN(strcspn(identity, "\n"), KIB), identity);
+}
+
+static const archive_binary *find_binary(const archive *from, const oclet_device *device, text *reason) {
+    text identity = {0};
+    pack_identity(device, &identity);
+    const archive_binary *found = NULL;
+    for (size_t i = 0; !found && !identity.failed && i < from->binary_count; i++)
+        if (strcmp(from->binaries[i].identity, identity.data) == 0)
+            found = &from->binaries[i];
+    if (!found) {
+        print_first_line(reason, "it has no binary for ", text_string(&identity));
+        for (size_t i = 0; i < from->binary_count; i++)
+            print_first_line(reason, i == 0 ? ", only for " : " and for ", from->binaries[i].identity);
+    }
+    text_free(&identity);
+    return found;
+}
+
+static bool refuse(text *reason, const char *why) {
+    text_print(reason, "%s", why);
+    return false;
+}
+
+static bool restore(oclet_program *program, const archive *from, oclet_bytes *codes, text *reason) {
+    oclet_bytes signatures = {0};
+    for (size_t i = 0; i < program->target_count; i++) {
+        const archive_binary *binary = find_binary(from, program_target(program, i), reason);
+        if (!binary)
+            return false;
+        if (i > 0 && !digest_equal(digest_of(signatures.data, signatures.size),
+                                   digest_of(binary->signatures.data, binary->signatures.size)))
+            return refuse(reason, "its kernels differ between these devices");
+        signatures = binary->signatures;
+        codes[i] = binary->code;
+        device_build *build = &program->builds[program->targets[i]];
+        build->status = OCLET_BUILD_SUCCEEDED;
+        if (!(build->log = memory_duplicate_string(binary->log)))
+            return refuse(reason, wire_out_of_memory);
+    }
+    const char *fault = get_signatures(program, signatures);
+    if (fault)
+        return refuse(reason, fault);
+    program->splittable = from->splittable;
+    cl_int code = compile_binaries(program, codes);
+    if (code != CL_SUCCESS)
+        text_print(reason, "the driver rejects its binary (%s)", oclet_cl_code_name(code));
+    return code == CL_SUCCESS;
+}
+
+bool pack_restore(oclet_program *program, const archive *from, text *reason) {
+    oclet_bytes *codes = memory_allocate(program->target_count, sizeof *codes);
+    bool restored = codes ? restore(program, from, codes, reason) : refuse(reason, wire_out_of_memory);
+    free(codes);
+    if (!restored)
+        program_reset(program);
+    return restored;
+}

@@ -1,0 +1,112 @@
+#include "program/source/messages.h"
+
+#include "base/util.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static bool take(const char **at, const char *prefix) {
+    bool found = strncmp(*at, prefix, strlen(prefix)) == 0;
+    *at += found ? strlen(prefix) : 0;
+    return found;
+}
+
+static bool take_number(const char **at, const char *prefix, size_t *number) {
+    const char *digits = *at;
+    if (!take(&digits, prefix) || *digits < '0' || *digits > '9')
+        return false;
+    char *end;
+    *number = strtoul(digits, &end, 10);
+    *at = end;
+    return true;
+}
+
+// NVIDIA's compiler ignores #line: it counts the lines of the text that it was given, and of the copies of headers.
+static bool translate_main_line(const stage *staged, const char **at, text *out) {
+    size_t line, root = staged->source->root_count;
+    if (root == 0 || !take_number(at, "<kernel>:", &line))
+        return false;
+    while (--root > 0 && staged->root_lines[root] > line) {
+    }
+    size_t before = staged->root_lines[root];
+    text_print(out, "%s:%zu", staged->source->files[staged->source->roots[root]].name, MAX(line, before + 1) - before);
+    return true;
+}
+
+static void translate_line_after_marker(const char **at, text *out) {
+    size_t line;
+    if (take_number(at, ":", &line))
+        text_print(out, ":%zu", MAX(line, 2) - 1);
+}
+
+static bool translate_path(const stage *staged, const char **at, text *out) {
+    const source *files = staged->source;
+    size_t index;
+    if (staged->folder.length == 0 || !take(at, staged->folder.data))
+        return false;
+    if (take_number(at, STAGE_COPY, &index) && index < files->file_count) {
+        text_print(out, "%s", files->files[index].name);
+        translate_line_after_marker(at, out);
+    } else if (take_number(at, STAGE_LINK, &index)) {
+        text_print(out, "%s", index < files->folder_count ? files->folders[index] : ".");
+    } else if (take(at, STAGE_HEADERS)) {
+        *at += strspn(*at, "/");
+        size_t length = strcspn(*at, ":\n");
+        text_append(out, *at, length);
+        *at += length;
+        translate_line_after_marker(at, out);
+    }
+    return true;
+}
+
+// Where ":LINE:COLUMN" and any remark in angle brackets end, at ": "; NULL if the line does not start with a place.
+static const char *end_of_place(const char *line) {
+    const char *end = strstr(line, ": ");
+    return end && end > line && (end[-1] == '>' || (end[-1] >= '0' && end[-1] <= '9')) && strchr(line, ':') < end
+               ? end
+               : NULL;
+}
+
+// PoCL puts the severity first, where editors do not look for it.
+static void write_line(const char *line, text *out) {
+    static const char *const severities[] = {"error: ", "warning: ", "note: "};
+    for (size_t i = 0; i < COUNT_OF(severities); i++) {
+        const char *place = line, *end;
+        if (take(&place, severities[i]) && (end = end_of_place(place))) {
+            const char *remark = strstr(place, " <Spelling=");
+            text_print(out, "%.*s: %s%s\n", (int)((remark && remark < end ? remark : end) - place), place,
+                       severities[i], end + 2);
+            return;
+        }
+    }
+    text_print(out, "%s\n", line);
+}
+
+// What NVIDIA's and Intel's compilers say of every program.
+static bool is_noise(const char *line) {
+    static const char *const whole_lines[] = {
+        "Compilation started",  "Compilation done",  "Linking started", "Linking done",
+        "Device build started", "Device build done", "Done.",           "Reload Program Binary Object.",
+    };
+    for (size_t i = 0; i < COUNT_OF(whole_lines); i++)
+        if (strcmp(line, whole_lines[i]) == 0)
+            return true;
+    return line[strspn(line, " \r")] == '\0' || strstr(line, "is a kernel, so overriding noinline attribute") ||
+           take(&line, "Options used by backend compiler:") || (take(&line, "Kernel ") && strstr(line, " vectorized"));
+}
+
+char *messages_translate(const stage *staged, const char *log) {
+    text out = {0};
+    for (const char *at = log; *at; at += *at == '\n') {
+        text line = {0};
+        while (*at && *at != '\n')
+            if (!staged || !(take(&at, STAGE_NOWHERE) || translate_main_line(staged, &at, &line) ||
+                             translate_path(staged, &at, &line)))
+                text_append(&line, at++, 1);
+        if (!is_noise(text_string(&line)))
+            write_line(line.data, &out);
+        out.failed |= line.failed;
+        text_free(&line);
+    }
+    return text_take(&out);
+}

@@ -1,0 +1,186 @@
+#include "program/source/options.h"
+
+#include "base/error.h"
+#include "base/os_process.h"
+#include "base/util.h"
+
+#include <string.h>
+
+#define SPACES " \t\n\r\f\v"
+
+// As a shell finds them, but with the quotes left in. Past the last, the length is 0.
+static option_word next_word(const char **cursor) {
+    const char *start = *cursor + strspn(*cursor, SPACES), *at = start;
+    for (char quote = 0; *at && (quote || !strchr(SPACES, *at)); at++) {
+        if (*at == '\\' && at[1] && quote != '\'')
+            at++;
+        else if (*at == quote)
+            quote = 0;
+        else if (!quote && (*at == '"' || *at == '\'') && strchr(at + 1, *at))
+            quote = *at;
+    }
+    *cursor = at;
+    return (option_word){start, (size_t)(at - start)};
+}
+
+static void unquote(option_word word, text *plain) {
+    char quote = 0;
+    for (const char *at = word.start, *end = at + word.length; at < end; at++) {
+        if (*at == '\\' && at + 1 < end && quote != '\'')
+            text_append(plain, ++at, 1);
+        else if (*at == quote)
+            quote = 0;
+        else if (!quote && (*at == '"' || *at == '\'') && memchr(at + 1, *at, (size_t)(end - at - 1)))
+            quote = *at;
+        else
+            text_append(plain, at, 1);
+    }
+}
+
+static bool starts_with(const char *whole, const char *prefix) {
+    return strncmp(whole, prefix, strlen(prefix)) == 0;
+}
+
+static bool is_word(option_word word, const char *words) {
+    return text_has_word(words, word.start, word.length);
+}
+
+// The value may be joined to the option, or be the next word.
+static oclet_status read_path(option_word word, const char *option, const char **cursor, text *path) {
+    size_t skipped = strlen(option);
+    unquote(word.length > skipped ? (option_word){word.start + skipped, word.length - skipped} : next_word(cursor),
+            path);
+    return path->length > 0 || path->failed ? OCLET_OK : FAIL_INVALID("the option %s needs a path after it", option);
+}
+
+static oclet_status read_folder(source *self, option_word word, const char **cursor) {
+    text path = {0};
+    TRY(read_path(word, "-I", cursor, &path));
+    return source_take_folder(self, text_take(&path));
+}
+
+static oclet_status read_forced_include(option_word word, const char **cursor, text *lines) {
+    text path = {0};
+    oclet_status status = read_path(word, "-include", cursor, &path);
+    if (status == OCLET_OK && strpbrk(text_string(&path), "\"\r\n"))
+        status = FAIL_INVALID("-include cannot name %s; give that file as the first source", path.data);
+    text_print(lines, "#include \"%s\"\n", text_string(&path));
+    lines->failed |= path.failed;
+    text_free(&path);
+    return status;
+}
+
+static oclet_status read_free_options(source *self, const char *cursor, text *kept, text *forced_includes) {
+    for (option_word word; cursor && (word = next_word(&cursor)).length > 0;) {
+        if (starts_with(word.start, "-I"))
+            TRY(read_folder(self, word, &cursor));
+        else if (is_word(word, "-include"))
+            TRY(read_forced_include(word, &cursor, forced_includes));
+        else
+            text_print(kept, "%s%.*s", kept->length > 0 ? " " : "", (int)word.length, word.start);
+    }
+    return OCLET_OK;
+}
+
+static oclet_status write_named_options(const oclet_build_config *config, text *kept) {
+    if ((unsigned)config->warnings > OCLET_WARNINGS_AS_ERRORS)
+        return FAIL_INVALID("%d is not an oclet_warnings", (int)config->warnings);
+    const char *named[] = {
+        config->fast_math ? "-cl-fast-relaxed-math" : NULL,
+        config->mad ? "-cl-mad-enable" : NULL,
+        config->no_signed_zeros ? "-cl-no-signed-zeros" : NULL,
+        config->finite_only ? "-cl-finite-math-only" : NULL,
+        config->unsafe_math ? "-cl-unsafe-math-optimizations" : NULL,
+        config->denormals_are_zero ? "-cl-denorms-are-zero" : NULL,
+        config->single_precision_constants ? "-cl-single-precision-constant" : NULL,
+        config->no_optimisation ? "-cl-opt-disable" : NULL,
+        config->warnings == OCLET_WARNINGS_OFF ? "-w" : NULL,
+        config->warnings == OCLET_WARNINGS_AS_ERRORS ? "-Werror" : NULL,
+    };
+    for (size_t i = 0; i < COUNT_OF(named); i++)
+        if (named[i])
+            text_print(kept, "%s%s", kept->length > 0 ? " " : "", named[i]);
+    if (config->language.major || config->language.minor)
+        text_print(kept, "%s-cl-std=CL%d.%d", kept->length > 0 ? " " : "", config->language.major,
+                   config->language.minor);
+    return OCLET_OK;
+}
+
+static oclet_status write_options(source *self, const oclet_build_config *config, const char *extra, text *kept,
+                                  text *forced_includes) {
+    if (config) {
+        TRY(write_named_options(config, kept));
+        TRY(read_free_options(self, config->options, kept, forced_includes));
+    }
+    return read_free_options(self, extra, kept, forced_includes);
+}
+
+oclet_status options_read(source *self, const oclet_build_config *config, const char *extra, text *forced_includes) {
+    text kept = {0};
+    oclet_status status = write_options(self, config, extra, &kept, forced_includes);
+    self->options = text_take(&kept);
+    return status == OCLET_OK && !self->options ? error_out_of_memory() : status;
+}
+
+// Compilers have too many ways to name a file to list them, so this lists the options that name none.
+static bool reads_no_file(option_word word) {
+    static const char *const prefixes[] = {"-D", "-U", "-cl-", "-nv-", "-O", "-g", "-ze-", "-qcom-"};
+    for (size_t i = 0; i < COUNT_OF(prefixes); i++)
+        if (starts_with(word.start, prefixes[i]))
+            return true;
+    bool takes_value = memchr(word.start, '=', word.length) || memchr(word.start, ',', word.length);
+    return is_word(word, "-w") || (starts_with(word.start, "-W") && !starts_with(word.start, "-Wp,")) ||
+           (starts_with(word.start, "-f") && !takes_value);
+}
+
+option_word options_find_doubtful(const char *options) {
+    static const char *const macros[] = {"__has_", "__DATE__", "__TIME"};
+    for (size_t i = 0; i < COUNT_OF(macros); i++) {
+        const char *found = strstr(options, macros[i]);
+        if (found)
+            return next_word(&found);
+    }
+    option_word word;
+    while ((word = next_word(&options)).length > 0 && reads_no_file(word))
+        if (is_word(word, "-D -U"))
+            next_word(&options);
+    return word;
+}
+
+void options_with_environment(const char *options, text *all) {
+    static const char *const variables[] = {
+        "POCL_EXTRA_BUILD_FLAGS",     "AMD_OCL_BUILD_OPTIONS",        "AMD_OCL_BUILD_OPTIONS_APPEND",
+        "CLOVER_EXTRA_BUILD_OPTIONS", "CLOVER_EXTRA_COMPILE_OPTIONS", "OCLGRIND_BUILD_OPTIONS",
+        "IGC_ExtraOCLOptions",
+    };
+    text_print(all, "%s", options);
+    for (size_t i = 0; i < COUNT_OF(variables); i++) {
+        const char *value = os_variable(variables[i]);
+        if (value)
+            text_print(all, " %s", value);
+    }
+}
+
+static bool may_change_code(const char *assignment) {
+    static const char *const prefixes[] = {"POCL_",     "AMD_OCL_", "CLOVER_",    "RUSTICL_",
+                                           "OCLGRIND_", "IGC_",     "CL_CONFIG_", "CLVK_"};
+    static const char harmless[] = "POCL_CACHE_DIR POCL_KERNEL_CACHE POCL_DEBUG POCL_DEVICES POCL_AFFINITY "
+                                   "POCL_MEMORY_LIMIT POCL_MAX_PTHREAD_COUNT POCL_CPU_MAX_CU_COUNT";
+    for (size_t i = 0; i < COUNT_OF(prefixes); i++)
+        if (starts_with(assignment, prefixes[i]))
+            return !text_has_word(harmless, assignment, strcspn(assignment, "="));
+    return false;
+}
+
+// A sum, as the order of variables means nothing.
+digest options_environment_digest(void) {
+    digest sum = {0};
+    for (char *const *assignment = os_variables(); assignment && *assignment; assignment++) {
+        if (!may_change_code(*assignment))
+            continue;
+        digest one = digest_of(*assignment, strlen(*assignment));
+        sum.low += one.low;
+        sum.high += one.high;
+    }
+    return sum;
+}

@@ -1,0 +1,22 @@
+/* The compiler's options: the user's, and those that drivers add from the environment. */
+#pragma once
+
+#include "program/source/source.h"
+
+/* Gives the source its options, and its folders from any -I. Each -include becomes a line of `forced_includes`.
+ * `config` and `extra` may be NULL. */
+oclet_status options_read(source *self, const oclet_build_config *config, const char *extra, text *forced_includes);
+
+/* Appends the options, and those that drivers add to every build. */
+void options_with_environment(const char *options, text *all);
+
+typedef struct option_word {
+    const char *start;
+    size_t length;
+} option_word;
+
+/* The first option by which the compiler might read a file or the time; its length is 0 if there is none. */
+option_word options_find_doubtful(const char *options);
+
+/* Of every variable that may change the code that a driver makes. */
+digest options_environment_digest(void);

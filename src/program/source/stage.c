@@ -1,0 +1,184 @@
+#include "program/source/stage.h"
+
+#include "base/error.h"
+#include "base/memory.h"
+#include "base/os_file.h"
+#include "base/util.h"
+#include "program/source/lexer.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+static oclet_status check(int reason) {
+    if (reason == ENOMEM)
+        return error_out_of_memory();
+    return reason == 0 ? OCLET_OK
+                       : FAIL(OCLET_ERROR_IO, "cannot write headers to a temporary folder: %s", strerror(reason));
+}
+
+// A debugger may be started from any folder.
+static void write_line_marker(const stage *self, const source_file *file, text *out) {
+    text name = {0};
+    if (self->for_debugger && file->place == PLACE_DISK)
+        os_path_absolute(file->name, &name);
+    else
+        text_print(&name, "%s", file->name);
+    text_print(out, "#line 1 \"");
+    for (const char *letter = text_string(&name); *letter; letter++) {
+        unsigned char byte = (unsigned char)*letter;
+        if (byte < ' ' || byte > '~' || strchr("\"\\?", byte))
+            text_print(out, "\\%03o", byte);
+        else
+            text_append(out, letter, 1);
+    }
+    text_print(out, "\"\n");
+    out->failed |= name.failed;
+    text_free(&name);
+}
+
+static void write_copy_name(const stage *self, size_t file_index, text *out) {
+    text_print(out, "%s" STAGE_COPY "%zu", self->folder.data, file_index);
+}
+
+static void write_site(const stage *self, const source_file *file, const include_site *site, text *out) {
+    if (site->target == NO_FILE) {
+        text_print(out, "%c" STAGE_NOWHERE "%s", site->name[0], site->name + 1);
+    } else {
+        text_print(out, "\"");
+        write_copy_name(self, site->target, out);
+        text_print(out, "\"");
+    }
+    for (size_t lost = count_line_breaks(file->text + site->offset, site->length); lost > 0; lost--)
+        text_print(out, "\\\n");
+}
+
+// Two breaks end it, as a final backslash would splice one away.
+static void write_file(const stage *self, const source_file *file, text *out) {
+    write_line_marker(self, file, out);
+    size_t done = 0;
+    for (size_t i = 0; !self->source->unfollowed && i < file->site_count; i++) {
+        text_append(out, file->text + done, file->sites[i].offset - done);
+        write_site(self, file, &file->sites[i], out);
+        done = file->sites[i].offset + file->sites[i].length;
+    }
+    text_append(out, file->text + done, file->length - done);
+    text_print(out, "\n\n");
+}
+
+static oclet_status create_file(const stage *self, size_t file_index) {
+    const source_file *file = &self->source->files[file_index];
+    text path = {0}, contents = {0};
+    if (self->source->unfollowed)
+        text_print(&path, "%s" STAGE_HEADERS "%s", self->folder.data, file->name);
+    else
+        write_copy_name(self, file_index, &path);
+    write_file(self, file, &contents);
+    int reason = path.failed || contents.failed ? ENOMEM : self->source->unfollowed ? os_make_parents(path.data) : 0;
+    if (reason == 0)
+        reason = os_file_create(path.data, contents.data, contents.length);
+    text_free(&path);
+    text_free(&contents);
+    return check(reason);
+}
+
+static oclet_status copy_included_files(stage *self, bool *included) {
+    const source *staged = self->source;
+    for (size_t i = 0; i < staged->file_count; i++) {
+        for (size_t s = 0; s < staged->files[i].site_count; s++) {
+            size_t target = staged->files[i].sites[s].target;
+            if (target == NO_FILE || included[target])
+                continue;
+            included[target] = true;
+            if (self->folder.length == 0)
+                TRY(check(os_make_temporary_folder(&self->folder)));
+            TRY(create_file(self, target));
+        }
+    }
+    return OCLET_OK;
+}
+
+static oclet_status link_folder(stage *self, size_t index, const char *folder) {
+    text target = {0}, link = {0};
+    os_path_absolute(folder, &target);
+    text_print(&link, "%s" STAGE_LINK "%zu", self->folder.data, index);
+    text_print(&self->options, " -I %s", text_string(&link));
+    int reason = target.failed || link.failed ? ENOMEM : os_make_link(target.data, link.data);
+    text_free(&target);
+    text_free(&link);
+    return check(reason);
+}
+
+static oclet_status set_out_search_path(stage *self) {
+    const source *staged = self->source;
+    TRY(check(os_make_temporary_folder(&self->folder)));
+    // Some drivers key a cache of their own by the text alone, and would miss a changed header.
+    text_print(&self->main, "// %s\n", self->folder.data);
+    for (size_t i = 0; i < staged->folder_count; i++)
+        TRY(link_folder(self, i, staged->folders[i]));
+    for (size_t i = 0; i < staged->file_count; i++)
+        if (staged->files[i].place == PLACE_MEMORY)
+            TRY(create_file(self, i));
+    text_print(&self->options, " -I %s" STAGE_HEADERS, self->folder.data);
+    return link_folder(self, staged->folder_count, ".");
+}
+
+// So that the compiler looks beside it.
+static oclet_status include_from_disk(stage *self, const source_file *file) {
+    text path = {0};
+    os_path_absolute(file->name, &path);
+    const char *name = text_string(&path), *ends = strchr(name, '"') ? "<>" : "\"\"";
+    bool spellable = !strchr(name, ends[1]) && !strpbrk(name, "\r\n");
+    text_print(&self->main, "#include %c%s%c\n", ends[0], name, ends[1]);
+    self->main.failed |= path.failed;
+    text_free(&path);
+    return spellable ? OCLET_OK
+                     : FAIL_INVALID("%s, and no #include can spell the path %s", self->source->unfollowed, file->name);
+}
+
+static oclet_status write_root(stage *self, size_t file_index, bool included) {
+    const source_file *file = &self->source->files[file_index];
+    if (self->source->unfollowed && file->place == PLACE_DISK)
+        return include_from_disk(self, file);
+    if (!included) {
+        write_file(self, file, &self->main);
+        return OCLET_OK;
+    }
+    // As one file, it keeps the effect of its #pragma once.
+    text_print(&self->main, "#include \"");
+    write_copy_name(self, file_index, &self->main);
+    text_print(&self->main, "\"\n");
+    return OCLET_OK;
+}
+
+static oclet_status set_out(stage *self, bool *included) {
+    const source *staged = self->source;
+    text_print(&self->options, "-cl-kernel-arg-info %s%s", self->for_debugger ? "-g -cl-opt-disable " : "",
+               staged->options);
+    if (staged->root_count > 0)
+        TRY(staged->unfollowed ? set_out_search_path(self) : copy_included_files(self, included));
+    for (size_t i = 0, lines = 0, counted = 0; i < staged->root_count; i++) {
+        lines += count_line_breaks(text_string(&self->main) + counted, self->main.length - counted);
+        counted = self->main.length;
+        self->root_lines[i] = lines + 1;
+        TRY(write_root(self, staged->roots[i], included[staged->roots[i]]));
+    }
+    return self->main.failed || self->options.failed ? error_out_of_memory() : OCLET_OK;
+}
+
+oclet_status stage_open(stage *self, const source *staged, bool for_debugger) {
+    *self = (stage){staged, for_debugger, .root_lines = memory_allocate(staged->root_count, sizeof(size_t))};
+    bool *included = memory_allocate(staged->file_count, sizeof *included);
+    oclet_status status = self->root_lines && included ? set_out(self, included) : OCLET_ERROR_OUT_OF_MEMORY;
+    free(included);
+    return status;
+}
+
+void stage_close(stage *self) {
+    if (self->folder.length > 0)
+        os_remove_tree(self->folder.data);
+    text_free(&self->folder);
+    text_free(&self->main);
+    text_free(&self->options);
+    free(self->root_lines);
+}

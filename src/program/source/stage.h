@@ -1,0 +1,33 @@
+/* A source, set out for the driver's compiler.
+ *
+ * Only that compiler can judge conditions, guards and #pragma once, so headers are not pasted in. Each is written to a
+ * private temporary folder, and every #include is rewritten to name its copy: the compiler searches nowhere, and reads
+ * exactly what was hashed. A source that includes nothing needs no folder.
+ *
+ * If some include could not be followed, nothing is rewritten. The folder then holds the headers in memory, and a link
+ * to each include folder, as drivers disagree on how to quote a path in an option.
+ */
+#pragma once
+
+#include "program/source/source.h"
+
+/* What each kind of path has after the folder's. A copy and a link go on with their index. */
+#define STAGE_COPY "/copy"
+#define STAGE_LINK "/link"
+#define STAGE_HEADERS "/headers/"
+
+/* What a header that was found nowhere is given in front of its name, so that the compiler cannot find it either. */
+#define STAGE_NOWHERE "/dev/null/"
+
+typedef struct stage {
+    const source *source;
+    bool for_debugger;
+    text folder; /* empty if there is none */
+    text main;   /* the roots, joined */
+    text options;
+    size_t *root_lines; /* the line of `main` before each root's first */
+} stage;
+
+/* Close it whatever the result. */
+oclet_status stage_open(stage *self, const source *staged, bool for_debugger);
+void stage_close(stage *self);
