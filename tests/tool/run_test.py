@@ -85,10 +85,11 @@ class Run(ToolTest):
         self.assertIn("hello 5", result.message)
 
     def test_defines_folders_and_options(self):
-        Path("headers").mkdir()
-        Path("headers/base.h").write_text("#define BASE 100\n")
+        folder = Path('my "own" en-têtes')
+        folder.mkdir()
+        (folder / "base.h").write_text("#define BASE 100\n")
         Path("k.cl").write_text('#include "base.h"\nkernel void k(global int *o) { *o = BASE + SUM + ON + MORE; }')
-        self.oclet("run", "k.cl", "k", "--global", 1, "-I", "headers", "-D", "SUM=20+3", "-DON",
+        self.oclet("run", "k.cl", "k", "--global", 1, "-I", folder, "-D", 'SUM=17 + sizeof "a -w "', "-DON",
                    "--options", "-D MORE=4000 -cl-mad-enable", "out:o.npy:1")
         self.assert_saved("o.npy", np.int32([4124]))
 

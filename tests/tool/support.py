@@ -58,6 +58,7 @@ class FakeTest(ToolTest):
     def setUp(self):
         super().setUp()
         self.environment["OCLET_DRIVER"] = FAKE_MACHINE
+        self.environment["OCLET_CACHE"] = "0"  # one source stands for many signatures
         self.environment.pop("OCLET_DEVICE", None)
         Path("copy.cl").write_text("copy")
 

@@ -36,6 +36,7 @@ class Usage(ToolTest):
             run + "--offset 2,2": "as many counts",
             run + "--local 0": "cannot be 0",
             run + "--repeat 0": "1 or more",
+            run + "-D =1": "NAME=VALUE",
             run + "--fast": "no option --fast",
             run + "-x": "no option -x",
             run + "a.npy": "in:FILE.npy",

@@ -4,28 +4,65 @@
 #include <stdlib.h>
 #include <string.h>
 
-static oclet_status append_option(source *self, const char *flag, const char *value) {
+static oclet_status add_options(source *self, const char *value) {
     char *joined;
-    if (asprintf(&joined, "%s %s%s", self->options ? self->options : "", flag, value) < 0)
+    if (asprintf(&joined, "%s %s", self->options ? self->options : "", value) < 0)
         return fail_errno("keep", value);
     free(self->options);
     self->options = joined;
     return OCLET_OK;
 }
 
-oclet_status source_take_option(source *self, int code, char *value) {
-    if (code != OPTION_DEVICE)
-        return append_option(self, code == 'D' ? "-D " : code == 'I' ? "-I " : "", value);
-    self->selector = value;
+static oclet_status add_define(source *self, char *value) {
+    char *equals = strchr(value, '=');
+    if (!*value || equals == value)
+        return FAIL_USAGE("-D takes NAME or NAME=VALUE, not \"%s\"", value);
+    oclet_define *defines = reallocarray(self->defines, self->define_count + 1, sizeof *defines);
+    if (!defines)
+        return fail_errno("keep", value);
+    if (equals)
+        *equals = '\0';
+    defines[self->define_count++] = (oclet_define){.name = value, .text = equals ? equals + 1 : NULL};
+    self->defines = defines;
     return OCLET_OK;
+}
+
+static oclet_status add_folder(source *self, const char *value) {
+    const char **folders = reallocarray(self->folders, self->folder_count + 1, sizeof *folders);
+    if (!folders)
+        return fail_errno("keep", value);
+    folders[self->folder_count++] = value;
+    self->folders = folders;
+    return OCLET_OK;
+}
+
+oclet_status source_take_option(source *self, int code, char *value) {
+    switch (code) {
+    case 'D':
+        return add_define(self, value);
+    case 'I':
+        return add_folder(self, value);
+    case OPTION_OPTIONS:
+        return add_options(self, value);
+    default:
+        self->selector = value;
+        return OCLET_OK;
+    }
 }
 
 oclet_status source_build(source *self) {
     self->context = oclet_context_create(&(oclet_context_desc){.filter.selector = self->selector});
     if (!self->context)
         return oclet_last_error()->status;
-    self->program =
-        oclet_program_build(self->context, &(oclet_program_desc){.path = self->path, .options = self->options});
+    const oclet_build_config config = {.defines = self->defines, .define_count = self->define_count};
+    const oclet_program_desc desc = {
+        .path = self->path,
+        .include_folders = self->folders,
+        .include_folder_count = self->folder_count,
+        .config = &config,
+        .options = self->options,
+    };
+    self->program = oclet_program_build(self->context, &desc);
     if (!self->program)
         return oclet_last_error()->status;
     const char *log = oclet_program_log(self->program, 0);
@@ -37,5 +74,7 @@ oclet_status source_build(source *self) {
 oclet_status source_close(source *self, oclet_status status) {
     oclet_status closed = self->context ? oclet_context_close(self->context) : OCLET_OK;
     free(self->options);
+    free(self->defines);
+    free(self->folders);
     return status != OCLET_OK ? status : closed;
 }

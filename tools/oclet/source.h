@@ -21,11 +21,15 @@ typedef struct source {
     const char *path;
     const char *selector;
     char *options;
+    oclet_define *defines;
+    const char **folders;
+    size_t define_count, folder_count;
 
     oclet_context *context;
     oclet_program *program;
 } source;
 
+/* Keeps `value`, and may change it. */
 oclet_status source_take_option(source *self, int code, char *value);
 
 /* Opens the context, builds the program and prints the compiler's warnings. */
