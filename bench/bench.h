@@ -27,7 +27,7 @@ cl_command_queue bench_bare_queue(void);
 
 /* These end the run: a figure for a wrong result is worthless. */
 #define REQUIRE(condition) ((condition) ? (void)0 : bench_abort(#condition, __FILE__, __LINE__))
-#define MUST(call) REQUIRE((call) == 0)
+#define MUST(call) ((call) == 0 ? (void)0 : bench_abort(#call, __FILE__, __LINE__))
 void bench_abort(const char *what, const char *file, int line) __attribute__((noreturn));
 
 /* In seconds. */

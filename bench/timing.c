@@ -37,8 +37,11 @@ void bench_time(bench_contender *contenders, size_t count, double budget_seconds
     size_t taken = 0;
     for (double end = bench_now() + budget_seconds;
          taken < MIN_SAMPLES || (taken < MAX_SAMPLES && bench_now() < end);) {
-        for (size_t i = 0; i < count; i++)
+        // Forwards and backwards from each start, as a run is affected by the one before it.
+        for (size_t turn = 0; turn < count; turn++) {
+            size_t i = (taken / 2 + (taken % 2 ? count - turn : turn)) % count;
             samples[i][taken] = time_once(&contenders[i]);
+        }
         taken++;
     }
     for (size_t i = 0; i < count; i++)

@@ -90,11 +90,14 @@ static oclet_status check_addressable(const planner *self) {
     return OCLET_OK;
 }
 
+static size_t full_group(const planner *self) {
+    size_t largest = self->limits->max_group_size;
+    return self->device->type == OCLET_DEVICE_CPU ? largest : MIN(largest, GPU_GROUP);
+}
+
 // A power of two: `width` items across if they fit, and the rest of a full group down as far as `rows` allows.
 static void choose_group(const planner *self, size_t width, size_t rows, size_t local[3]) {
-    size_t full = self->limits->max_group_size;
-    if (self->device->type != OCLET_DEVICE_CPU)
-        full = MIN(full, GPU_GROUP);
+    size_t full = full_group(self);
     local[0] = MAX(power_of_two_floor(MIN(MIN(width, full), self->device->max_group_shape[0])), 1);
     rows = MIN(MIN(rows, self->device->max_group_shape[1]), MIN(full, GPU_GROUP) / local[0]);
     local[1] = MAX(power_of_two_floor(rows), 1);
@@ -112,7 +115,7 @@ static void round_up(const planner *self) {
 // With no group size, a driver must use one that divides the count, and falls as far as 1.
 static bool is_awkward(const planner *self) {
     size_t width = self->plan->parts[0].global[0];
-    if (self->items <= SMALL_RANGE || width % GOOD_GROUP == 0 || width <= GPU_GROUP)
+    if (self->items <= SMALL_RANGE || width % GOOD_GROUP == 0 || width < MIN_BODY_WIDTH)
         return false;
     for (uint32_t group = GPU_GROUP; self->items < LARGE_RANGE && group >= GOOD_GROUP; group--)
         if ((uint32_t)width % group == 0)
@@ -123,6 +126,10 @@ static bool is_awkward(const planner *self) {
 static void split(const planner *self) {
     range_part *body = &self->plan->parts[0], *tail = &self->plan->parts[1];
     size_t width = body->global[0], height = body->global[1];
+    if (width <= MIN(full_group(self), self->device->max_group_shape[0])) { // a group a row leaves nothing over
+        memcpy(body->local, (size_t[]){width, 1, 1}, sizeof body->local);
+        return;
+    }
     choose_group(self, MAX(width / MIN_BODY_GROUPS, MIN_BODY_WIDTH), height & -height, body->local);
     size_t left_over = width % body->local[0];
     if (left_over == 0)
