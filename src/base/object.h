@@ -70,8 +70,10 @@ void object_unref(void *self);
 #define OBJECT_ASSIGN(slot, value)                                                                                     \
     do {                                                                                                               \
         void *replaced = *(slot);                                                                                      \
-        *(slot) = object_ref(value);                                                                                   \
-        object_unref(replaced);                                                                                        \
+        if (replaced != (value)) {                                                                                     \
+            *(slot) = object_ref(value);                                                                               \
+            object_unref(replaced);                                                                                    \
+        }                                                                                                              \
     } while (0)
 
 oclet_status object_refuse(const void *self, const object_class *class, const object_owner *owner, const char *call);

@@ -1,73 +1,54 @@
-#include "base/util.h"
-
-#include <oclet/type.h>
+#include "base/type.h"
 
 #include <string.h>
 
-enum { LANES_SHIFT = 8, SCALAR_MASK = 0xff };
+enum { MAX_LANES = 16 };
 
-static const unsigned lane_counts[] = {1, 2, 3, 4, 8, 16};
+#define NAMES(name) [1] = name, [2] = name "2", [3] = name "3", [4] = name "4", [8] = name "8", [16] = name "16"
 
-#define NAMES(scalar)                                                                                                  \
-    { scalar, scalar "2", scalar "3", scalar "4", scalar "8", scalar "16" }
-
-static const struct {
-    const char *names[COUNT_OF(lane_counts)];
-    size_t bytes;
-    bool is_signed;
-} scalars[] = {
-    [OCLET_CHAR] = {NAMES("char"), 1, true},     [OCLET_UCHAR] = {NAMES("uchar"), 1, false},
-    [OCLET_SHORT] = {NAMES("short"), 2, true},   [OCLET_USHORT] = {NAMES("ushort"), 2, false},
-    [OCLET_INT] = {NAMES("int"), 4, true},       [OCLET_UINT] = {NAMES("uint"), 4, false},
-    [OCLET_LONG] = {NAMES("long"), 8, true},     [OCLET_ULONG] = {NAMES("ulong"), 8, false},
-    [OCLET_HALF] = {NAMES("half"), 2, true},     [OCLET_FLOAT] = {NAMES("float"), 4, true},
-    [OCLET_DOUBLE] = {NAMES("double"), 8, true},
+// By scalar and lanes. A type exists if it has a name.
+static const char *const names[][MAX_LANES + 1] = {
+    [OCLET_CHAR] = {NAMES("char")},     [OCLET_UCHAR] = {NAMES("uchar")},   [OCLET_SHORT] = {NAMES("short")},
+    [OCLET_USHORT] = {NAMES("ushort")}, [OCLET_INT] = {NAMES("int")},       [OCLET_UINT] = {NAMES("uint")},
+    [OCLET_LONG] = {NAMES("long")},     [OCLET_ULONG] = {NAMES("ulong")},   [OCLET_HALF] = {NAMES("half")},
+    [OCLET_FLOAT] = {NAMES("float")},   [OCLET_DOUBLE] = {NAMES("double")},
 };
 
-static size_t lane_index(unsigned lanes) {
-    size_t index = 0;
-    while (index < COUNT_OF(lane_counts) && lane_counts[index] != lanes)
-        index++;
-    return index;
-}
-
 oclet_type oclet_type_vector(oclet_type scalar, unsigned lanes) {
-    if (scalar < OCLET_CHAR || scalar > OCLET_DOUBLE || lane_index(lanes) == COUNT_OF(lane_counts))
+    if ((unsigned)scalar > OCLET_DOUBLE || lanes > MAX_LANES || !names[scalar][lanes])
         return OCLET_STRUCT;
-    return lanes == 1 ? scalar : (oclet_type)(scalar | lanes << LANES_SHIFT);
-}
-
-unsigned oclet_type_lanes(oclet_type type) {
-    return MAX((unsigned)type >> LANES_SHIFT, 1);
+    return lanes == 1 ? scalar : (oclet_type)(scalar | lanes << TYPE_LANES_SHIFT);
 }
 
 oclet_type oclet_type_scalar(oclet_type type) {
-    oclet_type scalar = (oclet_type)(type & SCALAR_MASK);
-    return oclet_type_vector(scalar, oclet_type_lanes(type)) == type ? scalar : OCLET_STRUCT;
+    return oclet_type_vector(type_scalar(type), type_lanes(type)) == type ? type_scalar(type) : OCLET_STRUCT;
+}
+
+unsigned oclet_type_lanes(oclet_type type) {
+    return type_lanes(type);
 }
 
 size_t oclet_type_size(oclet_type type) {
-    unsigned lanes = oclet_type_lanes(type);
-    return scalars[oclet_type_scalar(type)].bytes * (lanes == 3 ? 4 : lanes);
+    return scalar_bytes(oclet_type_scalar(type)) * (type_lanes(type) == 3 ? 4 : type_lanes(type));
 }
 
 bool oclet_type_is_float(oclet_type type) {
-    return oclet_type_scalar(type) >= OCLET_HALF;
+    return scalar_is_float(oclet_type_scalar(type));
 }
 
 bool oclet_type_is_signed(oclet_type type) {
-    return scalars[oclet_type_scalar(type)].is_signed;
+    return scalar_is_signed(oclet_type_scalar(type));
 }
 
 const char *oclet_type_name(oclet_type type) {
     oclet_type scalar = oclet_type_scalar(type);
-    return scalar == OCLET_STRUCT ? "struct" : scalars[scalar].names[lane_index(oclet_type_lanes(type))];
+    return scalar == OCLET_STRUCT ? "struct" : names[scalar][type_lanes(type)];
 }
 
 oclet_type oclet_type_from_name(const char *name) {
     for (oclet_type scalar = OCLET_CHAR; name && scalar <= OCLET_DOUBLE; scalar++)
-        for (size_t i = 0; i < COUNT_OF(lane_counts); i++)
-            if (strcmp(name, scalars[scalar].names[i]) == 0)
-                return oclet_type_vector(scalar, lane_counts[i]);
+        for (unsigned lanes = 1; lanes <= MAX_LANES; lanes++)
+            if (names[scalar][lanes] && strcmp(name, names[scalar][lanes]) == 0)
+                return oclet_type_vector(scalar, lanes);
     return OCLET_STRUCT;
 }

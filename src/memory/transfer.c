@@ -11,7 +11,7 @@
 #include <string.h>
 
 // Up to here, a write copies its data and returns without waiting for the queue.
-#define EAGER_WRITE_BYTES (16 * KIB)
+#define EAGER_WRITE_BYTES (32 * KIB)
 
 typedef struct transfer {
     bool upload;
@@ -69,6 +69,7 @@ static oclet_status prepare(transfer *self, size_t offset, size_t count, const c
 }
 
 static oclet_status write_eagerly(transfer *self) {
+    self->command.marked = true; // on a transfer, an event costs less than a marker later
     self->command.payload = self->host = memory_duplicate(self->host, self->bytes);
     if (!self->host)
         return OCLET_ERROR_OUT_OF_MEMORY;

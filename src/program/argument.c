@@ -1,5 +1,6 @@
 #include "program/argument.h"
 
+#include "base/type.h"
 #include "memory/buffer.h"
 #include "program/number.h"
 #include "program/signature.h"
@@ -41,11 +42,11 @@ static bool takes_buffer(const binding *self) {
 }
 
 static oclet_status convert_lane(const binding *self, unsigned lane) {
-    oclet_type from = oclet_type_scalar(self->arg->type), to = oclet_type_scalar(self->parameter->type);
-    number value = number_load(from, (const char *)self->arg->pointer + lane * oclet_type_size(from));
+    oclet_type from = type_scalar(self->arg->type), to = type_scalar(self->parameter->type);
+    number value = number_load(from, (const char *)self->arg->pointer + lane * scalar_bytes(from));
     if (self->parameter->is_enum && value.form == NUMBER_NEGATIVE)
         to = OCLET_INT;
-    number_fit fit = number_store(value, to, self->bound->converted + lane * oclet_type_size(to));
+    number_fit fit = number_store(value, to, self->bound->converted + lane * scalar_bytes(to));
     if (fit == NUMBER_FITS)
         return OCLET_OK;
     text spelled = {0};
@@ -58,15 +59,17 @@ static oclet_status convert_lane(const binding *self, unsigned lane) {
 
 static oclet_status bind_number(const binding *self) {
     oclet_type from = self->arg->type, to = self->parameter->type;
-    unsigned lanes = oclet_type_lanes(to), lanes_given = oclet_type_lanes(from);
+    unsigned lanes = type_lanes(to), lanes_given = type_lanes(from);
     if (lanes_given != lanes && !(lanes == 3 && lanes_given == 4)) // to C, cl_float3 is cl_float4
         return refuse(self, "the value is %s", oclet_type_name(from));
     if (from == OCLET_USHORT && to == OCLET_HALF)
         return refuse(self, "an unsigned short could be a number or a cl_half; pass a float, or OCLET_HALF_BITS");
-    if (oclet_type_scalar(from) == oclet_type_scalar(to))
+    if (type_scalar(from) == type_scalar(to))
         return OCLET_OK;
     self->bound->bytes = self->parameter->element_bytes;
-    self->bound->value = memset(self->bound->converted, 0, self->bound->bytes);
+    self->bound->value = self->bound->converted;
+    if (lanes == 3)
+        memset(self->bound->converted, 0, self->bound->bytes);
     for (unsigned lane = 0; lane < lanes; lane++)
         TRY(convert_lane(self, lane));
     return OCLET_OK;
@@ -97,7 +100,7 @@ static bool elements_fit(const oclet_parameter *parameter, const oclet_layout *l
         return layout->type == OCLET_STRUCT && layout->element_bytes == parameter->element_bytes;
     if (parameter->is_enum)
         return layout->type == OCLET_INT || layout->type == OCLET_UINT;
-    return layout->type == parameter->type || layout->type == oclet_type_scalar(parameter->type);
+    return layout->type == parameter->type || layout->type == type_scalar(parameter->type);
 }
 
 static access_mode mode_of(const oclet_parameter *parameter, const oclet_buffer *buffer) {

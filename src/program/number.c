@@ -1,5 +1,7 @@
 #include "program/number.h"
 
+#include "base/type.h"
+
 #include <CL/cl_half.h>
 #include <inttypes.h>
 #include <math.h>
@@ -25,13 +27,13 @@ static number from_signed(int64_t value) {
 
 number number_load(oclet_type scalar, const void *source) {
     scalar_bits bits = {.u64 = 0};
-    size_t bytes = oclet_type_size(scalar);
+    size_t bytes = scalar_bytes(scalar);
     memcpy(&bits, source, bytes);
-    if (oclet_type_is_float(scalar))
+    if (scalar_is_float(scalar))
         return (number){NUMBER_REAL, .real = bytes == 2   ? cl_half_to_float(bits.u16)
                                              : bytes == 4 ? bits.f32
                                                           : bits.f64};
-    if (oclet_type_is_signed(scalar))
+    if (scalar_is_signed(scalar))
         return from_signed(bytes == 1 ? bits.i8 : bytes == 2 ? bits.i16 : bytes == 4 ? bits.i32 : bits.i64);
     return (number){NUMBER_NATURAL, .natural = bytes == 1   ? bits.u8
                                                : bytes == 2 ? bits.u16
@@ -74,8 +76,8 @@ static number_fit to_integer(number value, oclet_type scalar, scalar_bits *bits)
     number_fit fit = value.form == NUMBER_REAL ? make_whole(&value) : NUMBER_FITS;
     if (fit != NUMBER_FITS)
         return fit;
-    size_t bytes = oclet_type_size(scalar);
-    bool is_signed = oclet_type_is_signed(scalar);
+    size_t bytes = scalar_bytes(scalar);
+    bool is_signed = scalar_is_signed(scalar);
     uint64_t largest = UINT64_MAX >> (64 - 8 * bytes + is_signed);
     if (value.form == NUMBER_NATURAL ? value.natural > largest : !is_signed || value.negative < -(int64_t)largest - 1)
         return NUMBER_OUT_OF_RANGE;
@@ -92,8 +94,8 @@ static number_fit to_integer(number value, oclet_type scalar, scalar_bits *bits)
 
 number_fit number_store(number value, oclet_type scalar, void *destination) {
     scalar_bits bits = {.u64 = 0};
-    number_fit fit = oclet_type_is_float(scalar) ? to_real(value, scalar, &bits) : to_integer(value, scalar, &bits);
-    memcpy(destination, &bits, oclet_type_size(scalar));
+    number_fit fit = scalar_is_float(scalar) ? to_real(value, scalar, &bits) : to_integer(value, scalar, &bits);
+    memcpy(destination, &bits, scalar_bytes(scalar));
     return fit;
 }
 

@@ -130,7 +130,9 @@ static void split(const planner *self) {
         memcpy(body->local, (size_t[]){width, 1, 1}, sizeof body->local);
         return;
     }
-    choose_group(self, MAX(width / MIN_BODY_GROUPS, MIN_BODY_WIDTH), height & -height, body->local);
+    // A CPU driver compiles the kernel again for each group size, so its tail runs in groups of 1 and must be short.
+    bool on_cpu = self->device->type == OCLET_DEVICE_CPU;
+    choose_group(self, on_cpu ? MAX(width / MIN_BODY_GROUPS, MIN_BODY_WIDTH) : width, height & -height, body->local);
     size_t left_over = width % body->local[0];
     if (left_over == 0)
         return;
@@ -138,8 +140,7 @@ static void split(const planner *self) {
     body->global[0] -= left_over;
     tail->offset[0] += body->global[0];
     tail->global[0] = left_over;
-    // A CPU driver compiles the kernel again for each group size.
-    tail->local[0] = self->device->type == OCLET_DEVICE_CPU ? 1 : left_over;
+    tail->local[0] = on_cpu ? 1 : left_over;
     self->plan->part_count = 2;
 }
 

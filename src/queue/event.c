@@ -52,7 +52,9 @@ oclet_event *event_create(schedule *owner, command_kind kind, const char *label,
     event->kind = kind;
     atomic_init(&event->outcome, CL_QUEUED);
     event->sources = (predecessor *)(event + 1);
+    event->source_capacity = sources;
     event->holds = (object **)(event->sources + sources);
+    event->hold_capacity = holds;
     return event;
 }
 
@@ -122,7 +124,7 @@ void event_conclude(oclet_event *event, cl_int outcome) {
         first = previous(first);
     // There is no telling which of them failed, so they share one failure.
     if (outcome < 0)
-        fail_in_driver(first, first->holds[0], outcome, first != event);
+        fail_in_driver(first, first->holds[0], outcome, first != event || first->command_count > 1);
     for (oclet_event *ended = first; ended != event_next(event); ended = event_next(ended)) {
         if (outcome < 0 && ended != first)
             ended->cause = object_ref(first);
@@ -204,6 +206,7 @@ static void leave_queue(oclet_event *event) {
     if (queue->fence == event)
         queue->fence = NULL;
     list_remove(&queue->in_flight, &event->link);
+    queue->commands_in_flight -= event->command_count;
     if (queue->in_flight.count == 0)
         object_unref(queue);
     event->queue = NULL;

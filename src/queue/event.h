@@ -4,7 +4,8 @@
  * follows is settled; only then is its failure known, and only then does it let go of what it touched.
  *
  * An UNMARKED command has no driver event, which saves a third of a launch's cost. It is known to have ended when its
- * COVER has: the next command on its in-order queue that does have one.
+ * COVER has: the next command on its in-order queue that does have one. As nothing can tell unmarked commands apart,
+ * consecutive ones share a record while it has room.
  *
  * A HOSTED command is ended by the host: a user event, or work done by a host thread. Until then it is a GATE. It gets
  * a driver user event only if a driver command must wait for it, and that is always set to CL_COMPLETE, as drivers hang
@@ -56,9 +57,10 @@ struct oclet_event {
     size_t source_index; /* in the schedule's scratch */
     void *payload;
     predecessor *sources;
-    size_t source_count;
+    size_t source_count, source_capacity;
     object **holds; /* the first is what messages name */
-    size_t hold_count;
+    size_t hold_count, hold_capacity;
+    size_t command_count;
 };
 
 extern const object_class event_class;

@@ -75,8 +75,9 @@ static bool supersedes(const oclet_event *event, const oclet_event *earlier) {
 
 static void record_read(resource *self, oclet_event *event) {
     if (self->read_count > 0 && supersedes(event, self->reads[self->read_count - 1]))
-        object_unref(self->reads[--self->read_count]);
-    self->reads[self->read_count++] = object_ref(event);
+        OBJECT_ASSIGN(&self->reads[self->read_count - 1], event);
+    else
+        self->reads[self->read_count++] = object_ref(event);
 }
 
 void hazard_record(memory_use use, oclet_event *event) {

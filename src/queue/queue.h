@@ -18,6 +18,7 @@ struct oclet_queue {
     oclet_event *failure;  /* one that nothing has reported */
     bool counted;          /* among the schedule's user queues */
     bool gated;            /* something in flight may be behind a gate */
+    size_t commands_in_flight;
     unsigned since_checkpoint;
     size_t collect_at; /* how many must be in flight before a checkpoint looks for finished ones */
     atomic_bool flush_owed;

@@ -8,13 +8,14 @@
 enum {
     CHECKPOINT_INTERVAL = 128, // commands between those that always get a driver event and a flush
     IN_FLIGHT_LIMIT = 512,     // keeps memory flat, and keeps NVIDIA's enqueue from spinning on a full queue
+    SPARE_ROOM = 8,            // sources and holds, in a record that later commands may share
 };
 
 typedef struct submission {
     oclet_queue *queue;
     const command *work;
     const oclet_event_list *wait_list;
-    bool wants_event;
+    bool wants_event, marked;
     cl_uint wait_count;
     cl_int code;           // a driver's refusal, which is recorded only if no retry succeeds
     oclet_event *event;    // referenced if it is wanted
@@ -80,9 +81,9 @@ static cl_int enqueue_marker(const void *data, const enqueue_point *at) {
 // On a context's only in-order queue, nothing needs a driver event until somebody waits.
 static bool needs_driver_event(const submission *self) {
     const oclet_queue *queue = self->queue;
-    return self->wants_event || self->work->urgent || !self->work->enqueue || queue->info.out_of_order ||
-           queue->info.profiling || !queue->counted || queue->schedule->user_queue_count > 1 ||
-           queue->since_checkpoint + 1 >= CHECKPOINT_INTERVAL;
+    return self->wants_event || self->work->marked || self->work->urgent || !self->work->enqueue ||
+           queue->info.out_of_order || queue->info.profiling || !queue->counted ||
+           queue->schedule->user_queue_count > 1 || queue->since_checkpoint + 1 >= CHECKPOINT_INTERVAL;
 }
 
 static oclet_status call_driver(submission *self, oclet_event *event) {
@@ -92,13 +93,12 @@ static oclet_status call_driver(submission *self, oclet_event *event) {
         event->outcome = CL_COMPLETE; // a marker with no wait list would wait for the whole queue
         return OCLET_OK;
     }
-    bool wanted = needs_driver_event(self);
     for (unsigned step = 0; step <= work->extra_steps; step++) {
         cl_event done = NULL;
         enqueue_point at = {.queue = queue->handle, .step = step};
         at.wait_count = step == 0 ? self->wait_count : event->handle != NULL;
         at.waits = at.wait_count == 0 ? NULL : step == 0 ? queue->schedule->waits : &event->handle;
-        at.done = wanted && (step == work->extra_steps || queue->info.out_of_order) ? &done : NULL;
+        at.done = self->marked && (step == work->extra_steps || queue->info.out_of_order) ? &done : NULL;
         cl_int code = (work->enqueue ? work->enqueue : enqueue_marker)(work->data, &at);
         if (code != CL_SUCCESS && step == 0)
             return note_refusal(self, code);
@@ -110,37 +110,61 @@ static oclet_status call_driver(submission *self, oclet_event *event) {
             DRIVER(clReleaseEvent)(event->handle);
         event->handle = done;
     }
-    queue->unflushed = true;
+    atomic_store_explicit(&queue->unflushed, true, memory_order_release);
     return OCLET_OK;
 }
 
-static void record(const submission *self, oclet_event *event) {
+// Behind a gate, one command's cancellation must not spread to its neighbours' results.
+static oclet_event *record_to_share(const submission *self) {
     oclet_queue *queue = self->queue;
-    schedule *owner = queue->schedule;
-    const command *work = self->work;
-    bool gated = queue_is_gated(queue) || work->hosted;
+    oclet_event *newest = queue_newest(queue);
+    bool shareable = !self->marked && !self->work->payload && self->wait_count == 0 && newest &&
+                     event_is_unmarked(newest) && !queue->gated && !self->work->extra_steps;
+    return shareable && newest->source_count + queue->schedule->source_count <= newest->source_capacity &&
+                   newest->hold_count + 1 + self->work->access_count <= newest->hold_capacity
+               ? newest
+               : NULL;
+}
 
+static void join_queue(oclet_queue *queue, const command *work, oclet_event *event) {
+    queue->gated = queue_is_gated(queue) || work->hosted;
     if (queue->in_flight.count == 0)
         object_ref(queue);
     list_append(&queue->in_flight, &event->link);
     event->queue = queue;
-    event->sequence = ++owner->issued;
+    event->sequence = ++queue->schedule->issued;
     event->payload = work->payload;
-    for (size_t i = 0; i < owner->source_count; i++) {
-        oclet_event *earlier = object_ref(owner->sources[i].event);
-        event->sources[event->source_count++] = owner->sources[i];
-        gated |= earlier->hosted || (earlier->queue && queue_is_gated(earlier->queue));
-    }
-    event->holds[event->hold_count++] = object_ref(work->subject);
-    for (size_t i = 0; i < work->access_count; i++) {
-        event->holds[event->hold_count++] = object_ref(work->accesses[i].resource->holder);
-        hazard_record(work->accesses[i], event);
-    }
     if (work->hosted)
         event_host(event);
     if (!queue->info.out_of_order)
         queue->fence = work->hosted ? event : NULL;
-    queue->gated = gated;
+}
+
+static void hold(oclet_event *event, object *held) {
+    for (size_t i = 0; event->command_count > 0 && i < event->hold_count; i++)
+        if (event->holds[i] == held)
+            return;
+    event->holds[event->hold_count++] = object_ref(held);
+}
+
+static void record(oclet_queue *queue, const command *work, oclet_event *event) {
+    const schedule *owner = queue->schedule;
+    if (!event->queue)
+        join_queue(queue, work, event);
+    for (size_t i = 0; i < owner->source_count; i++) {
+        oclet_event *earlier = owner->sources[i].event;
+        if (earlier == event)
+            continue;
+        event->sources[event->source_count++] = (predecessor){object_ref(earlier), owner->sources[i].inherits};
+        queue->gated |= earlier->hosted || (earlier->queue && queue_is_gated(earlier->queue));
+    }
+    hold(event, work->subject);
+    for (size_t i = 0; i < work->access_count; i++) {
+        hold(event, work->accesses[i].resource->holder);
+        hazard_record(work->accesses[i], event);
+    }
+    event->command_count++;
+    queue->commands_in_flight++;
 }
 
 // NOLINTNEXTLINE(misc-no-recursion)
@@ -150,15 +174,20 @@ static oclet_status issue(submission *self) {
     TRY(issue_first_commands(self));
     TRY(gather_sources(self));
     TRY(gather_driver_waits(self));
-    oclet_event *event = event_create(owner, work->kind, NULL, owner->source_count, 1 + work->access_count);
+    self->marked = needs_driver_event(self);
+
+    oclet_event *shared = record_to_share(self), *event = shared;
+    size_t spare = self->marked ? 0 : SPARE_ROOM;
+    if (!event)
+        event = event_create(owner, work->kind, NULL, owner->source_count + spare, 1 + work->access_count + 2 * spare);
     if (!event)
         return OCLET_ERROR_OUT_OF_MEMORY;
     oclet_status status = work->hosted ? OCLET_OK : call_driver(self, event);
     if (status != OCLET_OK) {
-        object_unref(event);
+        object_unref(shared ? NULL : event);
         return status;
     }
-    record(self, event);
+    record(self->queue, work, event);
     self->event = self->wants_event ? object_ref(event) : NULL;
     return OCLET_OK;
 }
@@ -177,11 +206,11 @@ static void keep_pace(submission *self) {
         // Behind a gate the list grows without limit, and walking it every time would cost its square.
         queue->collect_at = queue->in_flight.count > IN_FLIGHT_LIMIT ? 2 * queue->in_flight.count : 0;
     }
-    if (queue->in_flight.count < IN_FLIGHT_LIMIT || queue_is_gated(queue))
+    if (queue->commands_in_flight < IN_FLIGHT_LIMIT || queue_is_gated(queue))
         return;
     queue->collect_at = 0;
     oclet_event *old = queue_oldest(queue);
-    for (size_t left = queue->in_flight.count; left > IN_FLIGHT_LIMIT - CHECKPOINT_INTERVAL + 1; left--)
+    for (size_t counted = old->command_count; counted < CHECKPOINT_INTERVAL; counted += old->command_count)
         old = event_next(old);
     self->throttle = object_ref(old);
 }

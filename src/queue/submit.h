@@ -29,6 +29,7 @@ typedef struct command {
     unsigned extra_steps; /* further calls of `enqueue`, each ordered after the one before */
 
     bool hosted;   /* the caller does the work, between hosted_begin and hosted_end */
+    bool marked;   /* give it a driver event even if nobody has asked for one */
     bool urgent;   /* the host will soon want it: give it a driver event and start it now */
     void *payload; /* if the command is accepted, it is freed when the command retires */
 } command;
