@@ -24,10 +24,12 @@
 
 #ifdef __GNUC__
 #define OCLET_API __attribute__((visibility("default")))
+#define OCLET_COLD __attribute__((cold))
 #define OCLET_NODISCARD __attribute__((warn_unused_result))
 #define OCLET_PRINTF(format_index, first_index) __attribute__((format(printf, format_index, first_index)))
 #else
 #define OCLET_API
+#define OCLET_COLD
 #define OCLET_NODISCARD
 #define OCLET_PRINTF(format_index, first_index)
 #endif

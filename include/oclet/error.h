@@ -40,7 +40,8 @@ OCLET_API void oclet_clear_error(void);
 
 /* Records and logs an error for this thread, and returns `status`. Every error passes through here; callbacks and
  * libraries built on Oclet may use it too. The arguments may point into the previous message. */
-OCLET_API oclet_status oclet_set_error(oclet_status status, cl_int cl_code, const char *format, ...) OCLET_PRINTF(3, 4);
+OCLET_API OCLET_COLD oclet_status oclet_set_error(oclet_status status, cl_int cl_code, const char *format, ...)
+    OCLET_PRINTF(3, 4);
 
 /* "OCLET_ERROR_BUILD", "CL_INVALID_VALUE" and so on. Never NULL, even for a value that has no name. */
 OCLET_API const char *oclet_status_name(oclet_status status);

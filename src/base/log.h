@@ -7,7 +7,7 @@
 /* The most detailed level that anyone may be listening to. */
 extern atomic_int log_threshold;
 
-void log_write(oclet_log_level level, const char *format, ...) OCLET_PRINTF(2, 3);
+OCLET_COLD void log_write(oclet_log_level level, const char *format, ...) OCLET_PRINTF(2, 3);
 
 /* Costs one load, and evaluates no argument, when nobody listens. */
 #define LOG(level, ...)                                                                                                \

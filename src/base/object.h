@@ -76,7 +76,8 @@ void object_unref(void *self);
         }                                                                                                              \
     } while (0)
 
-oclet_status object_refuse(const void *self, const object_class *class, const object_owner *owner, const char *call);
+OCLET_COLD oclet_status object_refuse(const void *self, const object_class *class, const object_owner *owner,
+                                      const char *call);
 
 /* Checks an argument of the public function `call`: it is not NULL, is of `class` and, if `owner` is given, is theirs.
  */
@@ -95,7 +96,7 @@ typedef struct object_name {
     char text[160];
 } object_name;
 
-object_name object_describe(const void *self);
+OCLET_COLD object_name object_describe(const void *self);
 #define NAME_OF(self) (object_describe(self).text)
 
 /* Makes `self`, fresh from object_create, its own owner. */

@@ -57,5 +57,5 @@ extern const char os_opencl_library[];
 extern atomic_bool os_forked;
 void os_watch_forks(void);
 
-/* memcpy for a destination that a device reads next: where it can, it bypasses the processor's caches. */
+/* memcpy for a destination that the processor will not read soon: where it can, it bypasses the processor's caches. */
 void os_copy_uncached(void *destination, const void *source, size_t bytes);

@@ -1,6 +1,8 @@
 #define _GNU_SOURCE
 #include "base/os.h"
 
+#include "base/util.h"
+
 #include <dlfcn.h>
 #include <sched.h>
 #include <signal.h>
@@ -146,19 +148,25 @@ void os_watch_forks(void) {
     pthread_atfork(NULL, NULL, note_fork);
 }
 
-void os_copy_uncached(void *destination, const void *source, size_t bytes) {
-    size_t done = 0;
 #ifdef __SSE2__
-    if ((uintptr_t)destination % sizeof(__m128i) == 0) {
-        __m128i *to = destination;
-        const __m128i_u *from = source;
-        size_t vectors = bytes / sizeof(__m128i);
+enum { LINE_BYTES = 64, PREFETCH_BYTES = 4096 }; // the processor's own prefetcher stops at each page's end
+
+void os_copy_uncached(void *destination, const void *source, size_t bytes) {
+    char *to = destination;
+    const char *from = source;
+    size_t done = MIN(-(uintptr_t)to % LINE_BYTES, bytes);
+    memcpy(to, from, done);
+    for (; bytes - done >= LINE_BYTES; done += LINE_BYTES) {
+        _mm_prefetch(from + MIN(done + PREFETCH_BYTES, bytes), _MM_HINT_T1);
 #pragma GCC unroll 4
-        for (size_t i = 0; i < vectors; i++)
-            _mm_stream_si128(to + i, _mm_loadu_si128(from + i));
-        _mm_sfence();
-        done = vectors * sizeof(__m128i);
+        for (size_t i = 0; i < LINE_BYTES; i += sizeof(__m128i))
+            _mm_stream_si128((void *)(to + done + i), _mm_loadu_si128((const void *)(from + done + i)));
     }
-#endif
-    memcpy((char *)destination + done, (const char *)source + done, bytes - done);
+    _mm_sfence();
+    memcpy(to + done, from + done, bytes - done);
 }
+#else
+void os_copy_uncached(void *destination, const void *source, size_t bytes) {
+    memcpy(destination, source, bytes);
+}
+#endif

@@ -10,7 +10,7 @@
 
 enum { MAX_SLOTS = 256, MAX_RUNS = 3, PIECES_WANTED = 64 };
 #define MIN_PIECE_BYTES (32 * KIB)
-#define MAX_PIECE_BYTES MIB
+#define MAX_PIECE_BYTES (512 * KIB)
 
 typedef struct run {
     cl_event done;

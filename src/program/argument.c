@@ -16,7 +16,7 @@ typedef struct binding {
 } binding;
 
 // "saxpy: argument 2 (x) is global const float *, but ..."
-OCLET_PRINTF(2, 3) static oclet_status refuse(const binding *self, const char *format, ...) {
+OCLET_PRINTF(2, 3) OCLET_COLD static oclet_status refuse(const binding *self, const char *format, ...) {
     const oclet_parameter *parameter = self->parameter;
     text message = {0};
     text_print(&message, "%s: argument %zu", self->kernel->signature.name, self->index + 1);
@@ -79,13 +79,15 @@ static oclet_status bind_value(const binding *self) {
     const oclet_parameter *parameter = self->parameter;
     const oclet_arg *arg = self->arg;
     bool is_number = arg->type != OCLET_STRUCT;
-    if (!arg->pointer || arg->size == 0 || (is_number && arg->size != oclet_type_size(arg->type)))
+    bool is_exact = is_number && arg->type == parameter->type;
+    if (!arg->pointer || arg->size == 0 ||
+        (is_number && arg->size != (is_exact ? parameter->element_bytes : oclet_type_size(arg->type))))
         return refuse(self, "the oclet_arg has no value, or a size that is not its type's");
     if (!takes(self, OCLET_PARAMETER_VALUE))
         return refuse(self, "the argument is a value (%s)", oclet_type_name(arg->type));
     self->bound->bytes = arg->size;
     self->bound->value = arg->pointer;
-    if (parameter->element_bytes == 0 || (is_number && arg->type == parameter->type))
+    if (parameter->element_bytes == 0 || is_exact)
         return OCLET_OK;
     if (is_number)
         return parameter->type == OCLET_STRUCT ? refuse(self, "the value is %s", oclet_type_name(arg->type))

@@ -14,7 +14,7 @@ enum { ARGUMENTS_ON_STACK = 24 };
 typedef struct launch {
     oclet_queue *queue;
     oclet_kernel *kernel;
-    range_plan plan;
+    range_plan *plan;
     bound_argument *arguments;
     memory_use *accesses;
     size_t access_count;
@@ -29,9 +29,9 @@ static cl_int enqueue(const void *data, const enqueue_point *at) {
         if (code != CL_SUCCESS)
             return code;
     }
-    const range_part *part = &self->plan.parts[at->step];
+    const range_part *part = &self->plan->parts[at->step];
     const size_t *offset = part->offset[0] || part->offset[1] || part->offset[2] ? part->offset : NULL;
-    return DRIVER(clEnqueueNDRangeKernel)(at->queue, kernel, self->plan.rank, offset, part->global,
+    return DRIVER(clEnqueueNDRangeKernel)(at->queue, kernel, self->plan->rank, offset, part->global,
                                           part->local[0] ? part->local : NULL, ENQUEUE_EVENTS(at));
 }
 
@@ -70,7 +70,7 @@ static oclet_status bind_arguments(launch *self, const oclet_arg *args) {
 
 // The specification makes the kernel's limit binding, so it is the likely reason; not all drivers enforce it.
 static oclet_status explain_refusal(const launch *self, oclet_status status) {
-    const size_t *local = self->plan.parts[0].local;
+    const size_t *local = self->plan->parts[0].local;
     size_t group = local[0] * local[1] * local[2];
     size_t limit = self->kernel->limits[self->queue->info.device_index].max_group_size;
     cl_int code = oclet_last_error()->cl_code;
@@ -82,14 +82,14 @@ static oclet_status explain_refusal(const launch *self, oclet_status status) {
 
 static oclet_status run(launch *self, const oclet_launch_desc *desc, const oclet_arg *args) {
     TRY(bind_arguments(self, args));
-    TRY(range_make_plan(self->kernel, self->queue->info.device_index, desc, &self->plan));
+    TRY(range_make_plan(self->kernel, self->queue->info.device_index, desc, self->plan));
     command work = {.kind = COMMAND_LAUNCH, .subject = self->kernel};
-    if (self->plan.part_count > 0) {
+    if (self->plan->part_count > 0) {
         work.accesses = self->accesses;
         work.access_count = self->access_count;
         work.enqueue = enqueue;
         work.data = self;
-        work.extra_steps = self->plan.part_count - 1;
+        work.extra_steps = self->plan->part_count - 1;
     }
     oclet_status status = submit(self->queue, &work, desc->sync, NULL);
     return status == OCLET_OK ? OCLET_OK : explain_refusal(self, status);
@@ -104,7 +104,8 @@ oclet_status oclet_launch(oclet_queue *queue, oclet_kernel *kernel, const oclet_
 
     bound_argument arguments[ARGUMENTS_ON_STACK];
     memory_use accesses[ARGUMENTS_ON_STACK];
-    launch self = {.queue = queue, .kernel = kernel, .arguments = arguments, .accesses = accesses};
+    range_plan plan;
+    launch self = {.queue = queue, .kernel = kernel, .plan = &plan, .arguments = arguments, .accesses = accesses};
     if (arg_count <= ARGUMENTS_ON_STACK)
         return run(&self, desc, args);
 

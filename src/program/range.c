@@ -144,17 +144,30 @@ static void split(const planner *self) {
     self->plan->part_count = 2;
 }
 
+// The commonest range of all, which needs none of the checks and choices above.
+static bool is_plain(const oclet_launch_desc *desc, const oclet_kernel_limits *limits) {
+    size_t count = desc->global[0];
+    size_t extras = desc->global[1] | desc->global[2] | desc->local[0] | desc->local[1] | desc->local[2] |
+                    desc->offset[0] | desc->offset[1] | desc->offset[2] | desc->round_up | limits->required_group[0];
+    return desc->rank == 1 && !extras && count <= INT32_MAX && (count <= SMALL_RANGE || count % GOOD_GROUP == 0);
+}
+
 oclet_status range_make_plan(const oclet_kernel *kernel, size_t device_index, const oclet_launch_desc *desc,
                              range_plan *plan) {
+    if (!desc)
+        return FAIL_INVALID("%s: the launch descriptor is NULL", kernel->signature.name);
+    plan->rank = desc->rank;
+    if (is_plain(desc, &kernel->limits[device_index])) {
+        plan->part_count = desc->global[0] > 0;
+        plan->parts[0] = (range_part){.global = {desc->global[0], 1, 1}};
+        return OCLET_OK;
+    }
     planner self = {
         .name = kernel->signature.name,
         .device = &context_of(kernel)->info.devices[device_index]->info,
         .limits = &kernel->limits[device_index],
         .plan = plan,
     };
-    if (!desc)
-        return FAIL_INVALID("%s: the launch descriptor is NULL", self.name);
-    plan->rank = desc->rank;
     TRY(read_range(&self, desc));
     TRY(apply_required_group(&self));
     if (desc->round_up)

@@ -12,8 +12,8 @@ oclet_status hazard_follow(oclet_queue *queue, oclet_event *earlier, bool inheri
     // Asking now keeps failed events from the driver, and finished ones out of its wait lists.
     if (earlier->queue != queue || queue->info.out_of_order)
         event_settle(earlier);
-    if (inherits)
-        TRY(event_report(earlier));
+    if (inherits && event_cause(earlier))
+        return event_report(earlier);
     if (earlier->settled)
         return OCLET_OK;
 
@@ -53,9 +53,10 @@ static bool needs_contents(memory_use use) {
 
 oclet_status hazard_prepare(oclet_queue *queue, memory_use use) {
     resource *self = use.resource;
-    if (needs_contents(use))
+    bool inherits = needs_contents(use);
+    if (inherits && self->producer != self->last_write)
         TRY(hazard_follow(queue, self->producer, true));
-    TRY(hazard_follow(queue, self->last_write, false));
+    TRY(hazard_follow(queue, self->last_write, inherits && self->producer == self->last_write));
     if (use.mode == ACCESS_READ)
         return make_room_for_read(self);
     for (size_t i = 0; i < self->read_count; i++)

@@ -52,7 +52,7 @@ static oclet_status gather_sources(const submission *self) {
         TRY(hazard_prepare(queue, self->work->accesses[i]));
     if (self->work->hosted && !queue->info.out_of_order)
         TRY(hazard_follow(queue, queue_newest(queue), false));
-    return hazard_follow(queue, queue->fence, false);
+    return queue->fence ? hazard_follow(queue, queue->fence, false) : OCLET_OK;
 }
 
 static oclet_status gather_driver_waits(submission *self) {

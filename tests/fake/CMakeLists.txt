@@ -14,4 +14,8 @@ function(add_fake_driver name)
 endfunction()
 
 add_fake_driver(fake_opencl)
+
+file(STRINGS "${PROJECT_SOURCE_DIR}/src/driver/calls.def" later_calls REGEX "^CALL.*, [23][0-9]\\)")
+string(REGEX MATCHALL "cl[A-Za-z]+" later_calls "${later_calls}")
+add_fake_driver(fake_opencl_1_2 ${later_calls})
 add_fake_driver(fake_opencl_1_1 clEnqueueFillBuffer clEnqueueMarkerWithWaitList)

@@ -64,6 +64,10 @@ oclet_kernel *test_kernel(const char *source, const char *name);
 oclet_buffer *test_buffer(oclet_type type, size_t count, const void *data);
 oclet_queue *test_new_queue(bool out_of_order);
 
+/* From the fields of a descriptor. These return NULL if it cannot be made. */
+#define NEW_BUFFER(...) oclet_buffer_create(test_context(), &(oclet_buffer_desc){__VA_ARGS__})
+#define NEW_BLOCK(...) oclet_host_block_create(test_context(), &(oclet_host_block_desc){__VA_ARGS__})
+
 /* Zeroed memory, and an empty folder, that are gone when the test ends. */
 void *test_memory(size_t bytes);
 const char *test_folder(void);
@@ -71,6 +75,10 @@ const char *test_folder(void);
 /* Writes a file, with any folders it needs, under test_folder, and returns its path. */
 const char *test_file(const char *name, const void *contents, size_t bytes);
 const char *test_text_file(const char *name, const char *contents);
+
+/* Collects what is written to standard error between the two calls. Assert nothing in between. */
+void test_capture_begin(void);
+const char *test_capture_end(void);
 
 /* SplitMix64, from the same seed in every test. */
 uint64_t test_random(void);

@@ -1,0 +1,92 @@
+/* Errors and the log. */
+#include "fake/fake.h"
+#include "support/test.h"
+
+#include <CL/cl_ext.h>
+
+TEST(every_code_has_its_name) {
+    for (cl_int code = 0; code >= CL_MAX_SIZE_RESTRICTION_EXCEEDED; code--)
+        assert_int_equal(strncmp(oclet_cl_code_name(code), "CL_", 3) == 0, code > -20 || code <= -30);
+    assert_string_equal(oclet_cl_code_name(-54), "CL_INVALID_WORK_GROUP_SIZE");
+    assert_string_equal(oclet_cl_code_name(CL_PLATFORM_NOT_FOUND_KHR), "CL_PLATFORM_NOT_FOUND_KHR");
+    assert_string_equal(oclet_cl_code_name(-12345), "unknown OpenCL code");
+    assert_string_equal(oclet_status_name(OCLET_ERROR_BUILD), "OCLET_ERROR_BUILD");
+}
+
+TEST(one_check_ends_a_chain_and_shows_the_root_cause_once) {
+    fake_fail_call("clCreateContext", 1, CL_DEVICE_NOT_AVAILABLE, false);
+    oclet_context *context = oclet_context_create(NULL);
+    oclet_queue *queue = oclet_queue_create(context, NULL);
+    oclet_program *program = oclet_program_build(context, &(oclet_program_desc){.source = "k"});
+    oclet_buffer *buffer = oclet_buffer_create(context, &(oclet_buffer_desc){.type = OCLET_INT, .count = 1});
+    assert_int_equal(oclet_run(queue, oclet_program_kernel(program, "k"), OCLET_RANGE(1), buffer), OCLET_ERROR_DRIVER);
+    assert_int_equal(oclet_last_error()->cl_code, CL_DEVICE_NOT_AVAILABLE);
+    assert_string_equal(oclet_last_error()->message,
+                        "oclet_run: the queue is NULL, after this error: cannot create a context on device "
+                        "\"Fake GPU\": CL_DEVICE_NOT_AVAILABLE (-2)");
+    assert_fails(oclet_context_close(context), OCLET_ERROR_DRIVER, "CL_DEVICE_NOT_AVAILABLE");
+}
+
+TEST(a_failed_buffer_is_not_a_null_argument) {
+    fake_add_kernel("k", "global int *a", NULL);
+    oclet_kernel *kernel = test_kernel("k", "k");
+    oclet_buffer *huge = NEW_BUFFER("huge", OCLET_INT, .count = 1u << 30);
+    assert_fails(oclet_run(test_queue(), kernel, OCLET_RANGE(1), huge), OCLET_ERROR_OUT_OF_MEMORY, "k: argument 1 (a) is NULL", "buffer \"huge\" needs");
+    assert_int_equal(fake_call_count("clEnqueueNDRangeKernel"), 0);
+}
+
+static bool fail_in_own_way(size_t index, void *data) {
+    (void)data;
+    char expected[32];
+    snprintf(expected, sizeof expected, "thread %zu", index);
+    bool passed = oclet_last_error()->status == OCLET_OK && *oclet_last_error()->message == '\0';
+    for (int i = 0; i < 1000; i++) {
+        oclet_set_error(OCLET_ERROR_IO, CL_SUCCESS, "thread %zu", index);
+        passed &= strcmp(oclet_last_error()->message, expected) == 0;
+    }
+    return passed;
+}
+
+TEST(the_last_error_is_the_threads_own) {
+    oclet_set_error(OCLET_ERROR_TIMEOUT, CL_SUCCESS, "main");
+    test_threads(4, fail_in_own_way, NULL);
+    oclet_set_error(OCLET_ERROR_TIMEOUT, CL_SUCCESS, "%s again", oclet_last_error()->message);
+    assert_string_equal(oclet_last_error()->message, "main again");
+}
+
+TEST(labels_stay_text) {
+    oclet_buffer *buffer = MADE(NEW_BUFFER("%s%n", OCLET_INT));
+    assert_refused(oclet_read(test_queue(), buffer, 0, 1, &(int){0}, NULL), "buffer \"%s%n\"");
+}
+
+static char heard[512];
+
+// It takes the context's locks, which would hang if the library held one.
+static void use_library(oclet_log_level level, const char *message, void *queue) {
+    snprintf(heard, sizeof heard, "%d %s %d", (int)level, message, (int)oclet_queue_finish(queue));
+}
+
+TEST(the_log_callback_hears_errors_with_no_lock_held) {
+    oclet_set_log_callback(OCLET_LOG_ERROR, use_library, test_queue());
+    assert_null(oclet_queue_create(test_context(), &(oclet_queue_desc){.device_index = 7}));
+    assert_string_equal(heard, "1 oclet_queue_create: device_index is 7, but the context has 1 device 0");
+    oclet_set_log_callback(OCLET_LOG_ERROR, NULL, NULL);
+    assert_null(oclet_queue_create(test_context(), &(oclet_queue_desc){.device_index = 8}));
+    assert_non_null(strstr(heard, "is 7"));
+}
+
+static const char *printed_by_an_error(void) {
+    test_capture_begin();
+    oclet_queue_create(test_context(), &(oclet_queue_desc){.device_index = 7});
+    return test_capture_end();
+}
+
+TEST(nothing_is_printed_unasked) {
+    unsetenv("OCLET_LOG");
+    assert_string_equal(printed_by_an_error(), "");
+}
+
+TEST(the_variable_prints_the_log) {
+    setenv("OCLET_LOG", "error", 1);
+    assert_string_equal(printed_by_an_error(), "oclet: error: oclet_queue_create: device_index is 7, but the context has 1 device\n");
+}

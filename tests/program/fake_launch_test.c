@@ -1,0 +1,140 @@
+/* What the driver is asked to launch. */
+#include "fake/fake.h"
+#include "support/test.h"
+
+#include <malloc.h>
+
+static fake_launch seen[2];
+static size_t seen_count;
+
+static void watch(const fake_launch *launch) {
+    seen[seen_count++ % COUNT_OF(seen)] = *launch;
+}
+
+static size_t launches_for(const char *text, const char *options, const oclet_launch_desc *range) {
+    char source[256];
+    snprintf(source, sizeof source, "kernel void watch() { get_global_id(0); }\n%s", text);
+    oclet_program *program = oclet_program_build(test_context(), &(oclet_program_desc){.source = source, .options = options});
+    seen_count = 0;
+    assert_ok(oclet_run(test_queue(), oclet_program_kernel(program, "watch"), range));
+    assert_ok(oclet_queue_finish(test_queue()));
+    oclet_release(program);
+    return seen_count;
+}
+
+TEST(a_prime_count_runs_as_full_groups_and_a_tail) {
+    fake_add_kernel("watch", "", watch);
+    assert_int_equal(launches_for("", NULL, OCLET_LAUNCH(OCLET_GLOBAL(16777213), .offset = {5})), 2);
+    assert_true(seen[0].offset[0] == 5 && seen[0].global[0] == 16776960 && seen[0].local[0] == 256);
+    assert_true(seen[1].offset[0] == 16776965 && seen[1].global[0] == 253);
+    assert_int_equal(launches_for("", NULL, OCLET_RANGE(1 << 24)), 1);
+    assert_int_equal(launches_for("", NULL, OCLET_RANGE(10000)), 1);
+    assert_int_equal(launches_for("", NULL, OCLET_RANGE(991)), 1);
+}
+
+TEST(only_a_kernel_that_cannot_tell_is_split) {
+    // clang-format off
+    static const char *const telling[] = {
+        "get_global_size(0)", "get_local_id(0)", "get_num_groups(0)", "get_group_id(0)", "get_global_offset(0)",
+        "get_global_linear_id()", "get_enqueued_local_size(0)", "barrier(0)", "sub_group_all(1)", "work_group_any(1)",
+        "async_work_group_copy", "local int x;", "__local int x;", "asm(\"\");", "__asm__", "enqueue_kernel",
+        "__builtin_amdgcn_workitem_id_x()", "__nvvm_read_ptx_sreg_tid_x()", "_Z15get_global_sizej",
+        "__attribute__((address_space(3)))", "__attribute__((work_group_size_hint(8, 1, 1)))", "#define J(a, b) a##b",
+        "%:define J(a, b) a%:%:b", "?\?=define X", "get_glo\\\nbal_size", "get_glo\\ \r\nbal_size",
+        "get_glo?\?/\nbal_size", "char c = '\"'; get_local_id(0); char d = '\"';",
+        "const char *s = \"/*\"; get_local_id(0); /* */", "#include <only_the_driver_has_this.h>",
+    };
+    static const char *const harmless[] = {
+        "// local barrier", "/* get_local_id(0) */", "const char *s = \"local ## \\\" asm\";", "get_work_dim()",
+        "int local_count, group_size, get_pixel;", "__global __constant __private __attribute__((packed))",
+        "#if __OPENCL_VERSION__\n#endif", "// continued \\\n barrier",
+    };
+    // clang-format on
+    fake_add_kernel("watch", "", watch);
+    for (size_t i = 0; i < COUNT_OF(telling); i++)
+        if (launches_for(telling[i], NULL, OCLET_RANGE(100003)) != 1)
+            fail_msg("split despite: %s", telling[i]);
+    for (size_t i = 0; i < COUNT_OF(harmless); i++)
+        if (launches_for(harmless[i], "-D N=4 -cl-mad-enable", OCLET_RANGE(100003)) != 2)
+            fail_msg("not split because of: %s", harmless[i]);
+    assert_int_equal(launches_for("", "-DN=get_global_size(0)", OCLET_RANGE(100003)), 1);
+    assert_int_equal(launches_for("", "-D SPACE=\"local\"", OCLET_RANGE(100003)), 1);
+}
+
+static size_t covered;
+
+static void count_items(const fake_launch *launch) {
+    covered += launch->global[0] * launch->global[1] * launch->global[2];
+}
+
+// The fake aborts on a group that is too large or that does not divide its range.
+TEST(random_ranges_are_covered_exactly_under_any_group_limit) {
+    static const size_t limits[] = {1, 12, 64, 1024};
+    for (size_t i = 0; i < 2 * COUNT_OF(limits); i++)
+        fake_add_device((fake_device){.max_group_size = limits[i / 2], .type = i % 2 ? CL_DEVICE_TYPE_CPU : 0});
+    fake_add_kernel("count", "", count_items);
+    oclet_context *context = oclet_context_create(&(oclet_context_desc){.every_match = true});
+    oclet_program *program = oclet_program_build(context, &(oclet_program_desc){.source = "count"});
+    for (size_t i = 0; i < 4000; i++) {
+        oclet_queue *queue = oclet_queue_create(context, &(oclet_queue_desc){.device_index = i % 8, .out_of_order = i % 3 == 0});
+        size_t width = test_random_below((size_t)2 << test_random_below(22)), height = 1 + test_random_below(600);
+        oclet_launch_desc range = {OCLET_GLOBAL(width, height), .round_up = i % 5 == 0};
+        covered = 0;
+        assert_ok(oclet_run(queue, oclet_program_kernel(program, "count"), &range));
+        assert_ok(oclet_queue_finish(queue));
+        assert_true(range.round_up ? covered >= width * height : covered == width * height);
+        oclet_release(queue);
+    }
+    assert_ok(oclet_context_close(context));
+}
+
+TEST(a_range_must_fit_the_devices_size_t) {
+    fake_add_device((fake_device){.address_bits = 32});
+    fake_add_kernel("watch", "", watch);
+    assert_refused(oclet_run(test_queue(), test_kernel("watch", "watch"), OCLET_RANGE(1ull << 32)), "32-bit size_t");
+}
+
+static void store_bits(const fake_launch *launch) {
+    memcpy(launch->arguments[0], launch->arguments[1], sizeof(cl_half));
+}
+
+TEST(halves_take_numbers_or_marked_bits) {
+    fake_add_kernel("store", "global half *out, half value", store_bits);
+    oclet_kernel *store = test_kernel("store", "store");
+    oclet_buffer *out = test_buffer(OCLET_HALF, 1, NULL);
+    assert_ok(oclet_run(test_queue(), store, OCLET_RANGE(1), out, 1.5));
+    assert_holds(out, cl_half, 0x3e00);
+    assert_ok(oclet_run(test_queue(), store, OCLET_RANGE(1), out, OCLET_HALF_BITS(0x1234)));
+    assert_holds(out, cl_half, 0x1234);
+    assert_refused(oclet_run(test_queue(), store, OCLET_RANGE(1), out, (cl_half)0x3c00), "OCLET_HALF_BITS");
+    assert_refused(oclet_run(test_queue(), store, OCLET_RANGE(1), out, 65520), "65520 is out of its range");
+}
+
+TEST(with_no_argument_information_only_the_count_is_checked) {
+    fake_add_kernel("store", "??", store_bits);
+    oclet_kernel *store = test_kernel("store", "store");
+    oclet_buffer *out = test_buffer(OCLET_SHORT, 1, NULL);
+    assert_ok(oclet_run(test_queue(), store, OCLET_RANGE(1), out, (short)-7));
+    assert_holds(out, short, -7);
+    assert_refused(oclet_run(test_queue(), store, OCLET_RANGE(1), out), "takes 2 arguments");
+}
+
+TEST(a_million_launches_keep_memory_flat) {
+    fake_add_kernel("watch", "global int *a, constant int *b, int c", watch);
+    oclet_kernel *kernel = test_kernel("watch", "watch");
+    oclet_buffer *a = test_buffer(OCLET_INT, 1, NULL), *b = test_buffer(OCLET_INT, 1, NULL);
+    size_t most_objects = 0, most_bytes = 0, bytes_at_start = mallinfo2().uordblks;
+    for (int i = 0; i < 1000000; i++) {
+        if (i == 900000)
+            test_new_queue(false); // from here on, each launch has a driver event
+        assert_ok(oclet_run(test_queue(), kernel, OCLET_RANGE(1), a, b, i));
+        size_t objects = fake_live_objects(), bytes = i % 9973 == 0 ? mallinfo2().uordblks : 0;
+        most_objects = objects > most_objects ? objects : most_objects;
+        most_bytes = bytes > most_bytes ? bytes : most_bytes;
+    }
+    assert_ok(oclet_queue_finish(test_queue()));
+    assert_int_equal(seen_count, 1000000);
+    assert_true(most_objects < 1000);
+    assert_true(most_bytes < bytes_at_start + (4 << 20));
+    assert_true(fake_call_count("clEnqueueMarkerWithWaitList") <= 1);
+}
