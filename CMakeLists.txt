@@ -28,6 +28,12 @@ find_path(OCLET_XXHASH_INCLUDE_DIR xxhash.h DOC "xxHash 0.8 or later, used as a 
 find_path(OCLET_OPENCL_INCLUDE_DIR CL/cl_half.h DOC "The Khronos OpenCL headers, 2020.12 or later" REQUIRED)
 
 add_subdirectory(src)
+# The optional libraries. Each leaves itself out, and says so, if what it needs is missing.
+file(GLOB optional_parts CONFIGURE_DEPENDS src/*/CMakeLists.txt)
+foreach(part ${optional_parts})
+    cmake_path(GET part PARENT_PATH folder)
+    add_subdirectory("${folder}")
+endforeach()
 if(OCLET_BUILD_TOOL)
     add_subdirectory(tools/oclet)
 endif()

@@ -2,6 +2,7 @@
 BUILD ?= build
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 CMAKE_FLAGS ?=
+PACKAGES = build parts
 
 .PHONY: all configure demo test bench install lint format clean
 
@@ -9,9 +10,10 @@ all: configure
 	cmake --build $(BUILD) -j $(JOBS)
 
 configure:
-	@scripts/setup build
+	@scripts/setup $(PACKAGES)
 	cmake -B $(BUILD) -DCMAKE_EXPORT_COMPILE_COMMANDS=ON $(CMAKE_FLAGS) --log-level=NOTICE
 
+demo: PACKAGES = build
 demo: configure
 	cmake --build $(BUILD) -j $(JOBS) --target example_saxpy
 	cd $(BUILD)/examples && ./saxpy
@@ -21,7 +23,7 @@ test: all
 	@scripts/count-tests $(BUILD)
 
 bench:
-	@scripts/setup build bench
+	@scripts/setup $(PACKAGES) bench
 	cmake -B $(BUILD) -DOCLET_BUILD_BENCH=ON $(CMAKE_FLAGS) --log-level=NOTICE
 	cmake --build $(BUILD) -j $(JOBS) --target bench
 	$(BUILD)/bench/bench $(BENCH)
@@ -30,7 +32,7 @@ install: all
 	cmake --install $(BUILD)
 
 lint:
-	@scripts/setup build bench lint
+	@scripts/setup $(PACKAGES) bench lint
 	cmake -B $(BUILD) -DCMAKE_EXPORT_COMPILE_COMMANDS=ON -DOCLET_BUILD_BENCH=ON $(CMAKE_FLAGS) --log-level=NOTICE
 	scripts/lint $(BUILD) $(FILES)
 

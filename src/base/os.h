@@ -44,7 +44,7 @@ void os_yield(void);
 /* NULL if unset, empty, or not to be trusted in a set-user-ID program. */
 const char *os_variable(const char *name);
 
-/* NULL on failure, which os_library_error then explains. */
+/* A NULL path gives the process itself. NULL on failure, which os_library_error then explains. */
 void *os_library_open(const char *path);
 void *os_library_symbol(void *library, const char *name);
 void os_library_close(void *library);

@@ -28,32 +28,42 @@ static os_mutex mutex = OS_MUTEX_INIT;
 static char *chosen_path;
 static void *library; // never closed: drivers run threads and exit handlers of their own
 
-static oclet_status fill_table(void *opened, const char *path) {
+// Returns the name of a call that is needed and missing, or NULL.
+static const char *fill_table(void *opened) {
     for (size_t i = 0; i < COUNT_OF(entries); i++) {
         void *symbol = os_library_symbol(opened, entries[i].name);
         if (!symbol && entries[i].version <= FLOOR_VERSION)
-            return FAIL(OCLET_ERROR_UNSUPPORTED, "%s has no %s, so it is not a library for OpenCL 1.2 or later", path,
-                        entries[i].name);
+            return entries[i].name;
         memcpy((char *)&driver_calls + entries[i].offset, &symbol, sizeof symbol);
     }
-    return OCLET_OK;
+    return NULL;
+}
+
+// What the program is linked to or has preloaded comes first, as it does for the program's own calls. That is how
+// Oclgrind and tracing tools step in.
+static bool use_process_library(void) {
+    void *process = os_library_open(NULL);
+    library = process && !fill_table(process) ? process : NULL;
+    return library != NULL;
 }
 
 static oclet_status open_library(void) {
     const char *override = chosen_path ? chosen_path : os_variable("OCLET_DRIVER");
+    if (!override && use_process_library())
+        return OCLET_OK;
     const char *path = override ? override : os_opencl_library;
     void *opened = os_library_open(path);
     if (!opened)
         return FAIL(OCLET_ERROR_NOT_FOUND, "no OpenCL loader: %s; %s", os_library_error(),
                     override ? "check the path given by OCLET_DRIVER or oclet_set_driver_path"
                              : "install one, such as Debian's ocl-icd-libopencl1, and a driver for your device");
-    oclet_status status = fill_table(opened, path);
-    if (status != OCLET_OK) {
+    const char *missing = fill_table(opened);
+    if (missing) {
         os_library_close(opened);
-        return status;
+        return FAIL(OCLET_ERROR_UNSUPPORTED, "%s has no %s, so it is not a library for OpenCL 1.2 or later", path,
+                    missing);
     }
     library = opened;
-    os_watch_forks();
     LOG(OCLET_LOG_INFO, "opened %s", path);
     return OCLET_OK;
 }
@@ -61,7 +71,9 @@ static oclet_status open_library(void) {
 oclet_status driver_open(void) {
     TRY(error_if_forked());
     lock_acquire(&mutex);
-    oclet_status status = library ? OCLET_OK : open_library();
+    oclet_status status = OCLET_OK;
+    if (!library && (status = open_library()) == OCLET_OK)
+        os_watch_forks();
     lock_release(&mutex);
     return status;
 }

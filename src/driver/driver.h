@@ -17,5 +17,8 @@ extern driver_table driver_calls;
 #define DRIVER(name) (LOG(OCLET_LOG_DEBUG, #name), driver_calls.name)
 #define DRIVER_HAS(name) (driver_calls.name != NULL)
 
+/* For calls that cannot be done without. One that fails this often in a row means that the device is lost. */
+enum { DRIVER_ATTEMPTS = 3 };
+
 /* A failure is not remembered, so the user may set another path and try again. */
 oclet_status driver_open(void);

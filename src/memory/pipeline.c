@@ -8,9 +8,10 @@
 
 #include <string.h>
 
-enum { MAX_SLOTS = 256, MAX_RUNS = 3, PIECES_WANTED = 64 };
+enum { MAX_SLOTS = 256, MAX_RUNS = 3, PIECES_WANTED = 64, MAX_DOWNLOAD_HELPERS = 8 };
 #define MIN_PIECE_BYTES (32 * KIB)
 #define MAX_PIECE_BYTES (512 * KIB)
+#define UNCACHEABLE_BYTES (128 * MIB) // the caller will not find a download of this size in any cache
 
 typedef struct run {
     cl_event done;
@@ -51,6 +52,8 @@ static bool copy_one_piece(pipeline *self) {
     size_t bytes = bytes_between(self, piece, piece + 1);
     if (self->job->upload)
         os_copy_uncached(slot_of(self, piece), host, bytes);
+    else if (self->job->bytes >= UNCACHEABLE_BYTES)
+        os_copy_uncached(host, slot_of(self, piece), bytes);
     else
         memcpy(host, slot_of(self, piece), bytes);
     self->copied_in_slot[piece % self->slot_count] = piece + 1;
@@ -128,6 +131,9 @@ static cl_int run_staged(staging *stage, const pipeline_job *job) {
 
     // A quarter of the cores are left to the application and the driver.
     unsigned helpers = (unsigned)MIN(stage->core_count * 3 / 4, MIN(self.piece_count, self.slot_count) / 4);
+    // The device writes slowly to lines that a core still caches, and more readers keep more of the ring cached.
+    if (!job->upload && job->bytes >= UNCACHEABLE_BYTES)
+        helpers = MIN(helpers, MAX_DOWNLOAD_HELPERS);
     crew_begin(&stage->crew, helpers, help, &self);
     // While the caller copies a long piece the device could run dry, so with enough helpers it only conducts.
     conduct(&self, stage->crew.thread_count < 4 || helpers < 4 || self.piece_bytes <= 64 * KIB);

@@ -99,6 +99,7 @@ oclet_status oclet_launch(oclet_queue *queue, oclet_kernel *kernel, const oclet_
                           const oclet_arg *args, size_t arg_count) {
     TRY(object_check(queue, &queue_class, NULL, "oclet_run"));
     TRY(object_check(kernel, &kernel_class, queue->base.owner, "oclet_run"));
+    TRY(kernel_check_device(kernel, queue->info.device_index));
     if (arg_count != kernel->signature.parameter_count || (arg_count > 0 && !args))
         return refuse_count(&kernel->signature, args ? arg_count : 0);
 

@@ -20,6 +20,12 @@ typedef union scalar_bits {
     double f64;
 } scalar_bits;
 
+// Khronos's function shifts the sign into an int's top bit, which is undefined.
+static float half_to_float(cl_half bits) {
+    float magnitude = cl_half_to_float(bits & 0x7fff);
+    return bits & 0x8000 ? -magnitude : magnitude;
+}
+
 static number from_signed(int64_t value) {
     return value < 0 ? (number){NUMBER_NEGATIVE, .negative = value}
                      : (number){NUMBER_NATURAL, .natural = (uint64_t)value};
@@ -30,9 +36,7 @@ number number_load(oclet_type scalar, const void *source) {
     size_t bytes = scalar_bytes(scalar);
     memcpy(&bits, source, bytes);
     if (scalar_is_float(scalar))
-        return (number){NUMBER_REAL, .real = bytes == 2   ? cl_half_to_float(bits.u16)
-                                             : bytes == 4 ? bits.f32
-                                                          : bits.f64};
+        return (number){NUMBER_REAL, .real = bytes == 2 ? half_to_float(bits.u16) : bytes == 4 ? bits.f32 : bits.f64};
     if (scalar_is_signed(scalar))
         return from_signed(bytes == 1 ? bits.i8 : bytes == 2 ? bits.i16 : bytes == 4 ? bits.i32 : bits.i64);
     return (number){NUMBER_NATURAL, .natural = bytes == 1   ? bits.u8
@@ -49,7 +53,7 @@ static number_fit to_real(number value, oclet_type scalar, scalar_bits *bits) {
     double stored = real;
     if (scalar == OCLET_HALF) {
         bits->u16 = cl_half_from_double(real, CL_HALF_RTE);
-        stored = cl_half_to_float(bits->u16);
+        stored = half_to_float(bits->u16);
     } else if (scalar == OCLET_FLOAT) {
         bits->f32 = value.form == NUMBER_REAL      ? (float)real
                     : value.form == NUMBER_NATURAL ? (float)value.natural

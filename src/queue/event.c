@@ -82,7 +82,7 @@ cl_int event_driver_handle(oclet_event *event, cl_event *handle) {
 // The command may still be writing to host memory, so one refusal is not taken to mean that the device is lost.
 cl_int event_query(cl_event handle) {
     cl_int code = CL_SUCCESS;
-    for (int attempt = 0; attempt < 3; attempt++) {
+    for (int attempt = 0; attempt < DRIVER_ATTEMPTS; attempt++) {
         cl_int status;
         code = DRIVER(clGetEventInfo)(handle, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL);
         if (code == CL_SUCCESS)
@@ -147,7 +147,7 @@ void event_host(oclet_event *event) {
 // Some drivers run the waiting commands inside this call.
 static void open_driver_gate(deferred *work) {
     oclet_event *event = CONTAINER_OF(work, oclet_event, gate_work);
-    for (int attempt = 0; attempt < 3; attempt++) // there is no other way to free the waiters
+    for (int attempt = 0; attempt < DRIVER_ATTEMPTS; attempt++) // there is no other way to free the waiters
         if (DRIVER(clSetUserEventStatus)(event->handle, CL_COMPLETE) == CL_SUCCESS)
             break;
     object_unref(event);

@@ -128,12 +128,14 @@ cl_int queue_flush(oclet_queue *queue) {
         return CL_SUCCESS;
     queue->unflushed = false;
     cl_int code = DRIVER(clFlush)(queue->handle);
+    for (int attempt = 1; code != CL_SUCCESS && attempt < DRIVER_ATTEMPTS; attempt++) // other queues may wait on it
+        code = DRIVER(clFlush)(queue->handle);
     if (code != CL_SUCCESS)
         queue->unflushed = true;
     return code;
 }
 
-// A flush that fails here is tried again, and dealt with, by whoever waits on the queue.
+// A flush that fails here is dealt with by whoever waits on the queue.
 static void pay_flush(deferred *work) {
     oclet_queue *queue = CONTAINER_OF(work, oclet_queue, flush_work);
     queue->flush_owed = false;

@@ -31,7 +31,8 @@ TEST(a_failed_buffer_is_not_a_null_argument) {
     fake_add_kernel("k", "global int *a", NULL);
     oclet_kernel *kernel = test_kernel("k", "k");
     oclet_buffer *huge = NEW_BUFFER("huge", OCLET_INT, .count = 1u << 30);
-    assert_fails(oclet_run(test_queue(), kernel, OCLET_RANGE(1), huge), OCLET_ERROR_OUT_OF_MEMORY, "k: argument 1 (a) is NULL", "buffer \"huge\" needs");
+    assert_fails(oclet_run(test_queue(), kernel, OCLET_RANGE(1), huge), OCLET_ERROR_OUT_OF_MEMORY,
+                 "k: argument 1 (a) is NULL", "buffer \"huge\" needs");
     assert_int_equal(fake_call_count("clEnqueueNDRangeKernel"), 0);
 }
 
@@ -88,5 +89,6 @@ TEST(nothing_is_printed_unasked) {
 
 TEST(the_variable_prints_the_log) {
     setenv("OCLET_LOG", "error", 1);
-    assert_string_equal(printed_by_an_error(), "oclet: error: oclet_queue_create: device_index is 7, but the context has 1 device\n");
+    assert_string_equal(printed_by_an_error(),
+                        "oclet: error: oclet_queue_create: device_index is 7, but the context has 1 device\n");
 }

@@ -6,8 +6,10 @@
 #define NEW_QUEUE(...) oclet_queue_create(test_context(), &(oclet_queue_desc){__VA_ARGS__})
 
 TEST(common_facts_hold_on_every_device) {
-    fake_add_device((fake_device){"A", .extensions = "cl_khr_fp64 cl_khr_fp16", .alignment_bits = 4096, .max_allocation_bytes = 5000});
-    fake_add_device((fake_device){"B", .version = "OpenCL 1.2", .extensions = "cl_khr_fp64", .address_bits = 32, .big_endian = true});
+    fake_add_device((fake_device){"A", .extensions = "cl_khr_fp64 cl_khr_fp16", .alignment_bits = 4096,
+                                  .max_allocation_bytes = 5000});
+    fake_add_device((fake_device){"B", .version = "OpenCL 1.2", .extensions = "cl_khr_fp64", .address_bits = 32,
+                                  .big_endian = true});
     fake_add_platform((fake_platform){"Other"});
     fake_add_device((fake_device){"C", .type = CL_DEVICE_TYPE_CPU});
     oclet_context *context = MADE(NEW_CONTEXT(.every_match = true));
@@ -20,20 +22,23 @@ TEST(common_facts_hold_on_every_device) {
     assert_true(info->doubles && !info->halves && info->version.major == 1);
 
     oclet_device *mixed[] = {info->devices[0], oclet_device_select(&(oclet_device_filter){"cpu"})};
-    assert_not_made(NEW_CONTEXT(.devices = mixed, .device_count = 2), OCLET_ERROR_INVALID, "device \"C\" is on platform \"Other\"");
+    assert_not_made(NEW_CONTEXT(.devices = mixed, .device_count = 2), OCLET_ERROR_INVALID,
+                    "device \"C\" is on platform \"Other\"");
     assert_ok(oclet_context_close(context));
 }
 
 TEST(a_device_that_was_not_found_is_not_taken_for_the_default) {
     oclet_device *device = oclet_device_select(&(oclet_device_filter){"cpu"});
-    assert_not_made(NEW_CONTEXT(.devices = &device, .device_count = 1), OCLET_ERROR_NOT_FOUND, "the device is NULL", "no OpenCL device matches \"cpu\"");
+    assert_not_made(NEW_CONTEXT(.devices = &device, .device_count = 1), OCLET_ERROR_NOT_FOUND, "the device is NULL",
+                    "no OpenCL device matches \"cpu\"");
 }
 
 TEST(queue_modes) {
     fake_add_device((fake_device){"Simple", .in_order_only = true});
     assert_not_made(NEW_QUEUE(.out_of_order = true), OCLET_ERROR_UNSUPPORTED, "out-of-order", "Simple");
     assert_not_made(NEW_QUEUE(.device_index = 1), OCLET_ERROR_INVALID, "has 1 device");
-    const oclet_queue_info *info = oclet_queue_get_info(MADE(NEW_QUEUE(.out_of_order_if_possible = true, .profiling = true)));
+    const oclet_queue_info *info =
+        oclet_queue_get_info(MADE(NEW_QUEUE(.out_of_order_if_possible = true, .profiling = true)));
     assert_true(!info->out_of_order && info->profiling);
 }
 
@@ -50,7 +55,8 @@ TEST(an_opencl_1_2_platform_gets_only_1_2_calls) {
     fake_add_device((fake_device){.version = "OpenCL 3.0 boastful", .svm = true});
     fake_add_kernel("nothing", "global int *a", NULL);
     assert_false(test_device()->svm);
-    assert_ok(oclet_run(test_new_queue(true), test_kernel("nothing", "nothing"), OCLET_RANGE(5), test_buffer(OCLET_INT, 5, NULL)));
+    assert_ok(oclet_run(test_new_queue(true), test_kernel("nothing", "nothing"), OCLET_RANGE(5),
+                        test_buffer(OCLET_INT, 5, NULL)));
 }
 
 static void count_message(const char *message, void *count) {
@@ -102,8 +108,10 @@ TEST(handles_can_be_released_in_any_order_with_work_in_flight) {
         oclet_queue *queue = oclet_queue_create(context, &(oclet_queue_desc){.out_of_order = round % 2});
         oclet_program *program = oclet_program_build(context, &(oclet_program_desc){.source = "add_one"});
         oclet_kernel *kernel = oclet_retain(oclet_program_kernel(program, "add_one"));
-        oclet_buffer *buffer = oclet_buffer_create(context, &(oclet_buffer_desc){.type = OCLET_INT, .count = 1, .data = &data});
-        const oclet_host_block_desc wrapped = {.type = OCLET_INT, .count = 1, .data = &data, .on_release = note_release, .user = &seen};
+        oclet_buffer *buffer =
+            oclet_buffer_create(context, &(oclet_buffer_desc){.type = OCLET_INT, .count = 1, .data = &data});
+        const oclet_host_block_desc wrapped = {
+            .type = OCLET_INT, .count = 1, .data = &data, .on_release = note_release, .user = &seen};
         oclet_host_block *block = oclet_host_block_create(context, &wrapped);
         assert_ok(oclet_run(queue, kernel, OCLET_RANGE(1), buffer));
         assert_ok(oclet_read_async(queue, buffer, 0, 1, block, 0, NULL));
@@ -139,7 +147,8 @@ TEST(objects_of_different_contexts_do_not_mix) {
     int value;
     assert_ok(oclet_event_list_add(&events, oclet_user_event_create(other, NULL)));
     assert_refused(oclet_read(test_queue(), foreign, 0, 1, &value, NULL), "buffer \"far\" is from another context");
-    assert_refused(oclet_read(test_queue(), test_buffer(OCLET_INT, 1, NULL), 0, 1, &value, &(oclet_sync){&events}), "the event is from another context");
+    assert_refused(oclet_read(test_queue(), test_buffer(OCLET_INT, 1, NULL), 0, 1, &value, &(oclet_sync){&events}),
+                   "the event is from another context");
     oclet_event_list_clear(&events);
     assert_ok(oclet_context_close(other));
 }

@@ -37,7 +37,8 @@ TEST(no_platform_is_named) {
 TEST(no_device_is_named) {
     fake_add_platform((fake_platform){"Empty"});
     fake_add_platform((fake_platform){"Broken", .device_list_error = CL_OUT_OF_RESOURCES});
-    assert_not_found(oclet_context_create(NULL), "no OpenCL device:", "Empty has no devices", "Broken failed: CL_OUT_OF_RESOURCES");
+    assert_not_found(oclet_context_create(NULL), "no OpenCL device:", "Empty has no devices",
+                     "Broken failed: CL_OUT_OF_RESOURCES");
 }
 
 TEST(a_failing_or_empty_platform_or_device_hides_nothing) {
@@ -50,8 +51,8 @@ TEST(a_failing_or_empty_platform_or_device_hides_nothing) {
     fake_add_device((fake_device){"Garbled", .version = "three", .compute_units = 99});
     fake_add_device((fake_device){"Works"});
     assert_string_equal(test_device()->name, "Works");
-    assert_not_found(SELECT(.doubles = true), "Busy (Good): is not available", "Ancient (Good): has OpenCL 1.1, not 1.2",
-                     "Works (Good): unsupported: doubles");
+    assert_not_found(SELECT(.doubles = true), "Busy (Good): is not available",
+                     "Ancient (Good): has OpenCL 1.1, not 1.2", "Works (Good): unsupported: doubles");
 
     oclet_platform *const *platforms;
     size_t count;
@@ -91,10 +92,20 @@ TEST(a_tie_does_not_depend_on_the_order_of_listing) {
 TEST(selectors) {
     add_workstation();
     static const char *const cases[][2] = {
-        {"gpu", "Big H100"},   {"CPU", "Intel Xeon"},  {"gpu:1", "Small"},        {"gpu:2", "Iris"},
-        {"3", "Intel Xeon"},   {"nvidia", "Big H100"}, {" NVIDIA , gpu : 1 ", "Small"}, {"pocl", "Intel Xeon"},
-        {"intel", "Iris"},     {"xeon", "Intel Xeon"}, {"h100", "Big H100"},      {"0000:3b:00.0", "Small"},
-        {"ab010203-0405-0607-0809-0a0b0c0d0e3b", "Small"}, {"all", "Big H100"},
+        {"gpu", "Big H100"},
+        {"CPU", "Intel Xeon"},
+        {"gpu:1", "Small"},
+        {"gpu:2", "Iris"},
+        {"3", "Intel Xeon"},
+        {"nvidia", "Big H100"},
+        {" NVIDIA , gpu : 1 ", "Small"},
+        {"pocl", "Intel Xeon"},
+        {"intel", "Iris"},
+        {"xeon", "Intel Xeon"},
+        {"h100", "Big H100"},
+        {"0000:3b:00.0", "Small"},
+        {"ab010203-0405-0607-0809-0a0b0c0d0e3b", "Small"},
+        {"all", "Big H100"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         assert_chooses(cases[i][1], cases[i][0]);
@@ -103,7 +114,8 @@ TEST(selectors) {
                      "Intel Xeon (Portable Computing Language): its type is cpu");
     assert_not_found(SELECT("radeon"), "does not match \"radeon\"");
     assert_not_found(SELECT("99999999999999999999999"), "is match number 3");
-    const char *const malformed[] = {"gpu:", "gpu,,cpu", ",", "a,b,c,d,e,f,g,h,i", memset(test_memory(5000), 'x', 5000)};
+    const char *const malformed[] = {"gpu:", "gpu,,cpu", ",", "a,b,c,d,e,f,g,h,i",
+                                     memset(test_memory(5000), 'x', 5000)};
     for (size_t i = 0; i < COUNT_OF(malformed); i++)
         assert_not_made(SELECT(malformed[i]), OCLET_ERROR_INVALID, "device selector");
 }
@@ -173,5 +185,6 @@ TEST(extension_functions_resolve_per_platform) {
     assert_ok(oclet_platforms(&platforms, &count));
     oclet_function first = oclet_platform_function(platforms[0], "clFakeFunction");
     assert_true(first && first != oclet_platform_function(platforms[1], "clFakeFunction"));
-    assert_not_made(oclet_platform_function(platforms[0], "clOther"), OCLET_ERROR_UNSUPPORTED, "has no function clOther");
+    assert_not_made(oclet_platform_function(platforms[0], "clOther"), OCLET_ERROR_UNSUPPORTED,
+                    "has no function clOther");
 }

@@ -93,6 +93,10 @@ cl_int count_call(const char *name, bool can_fail) {
     return fault.code;
 }
 
+bool device_is_lost(void) {
+    return fault.from_then_on;
+}
+
 void *fail_with(cl_int code, cl_int *error) {
     if (error)
         *error = code;

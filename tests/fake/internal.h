@@ -86,6 +86,7 @@ cl_int reply_string(reply to, const char *value);
 int driver_lock(void);
 void driver_unlock(const int *guard);
 cl_int count_call(const char *name, bool can_fail);
+bool device_is_lost(void);
 void *fail_with(cl_int code, cl_int *error);
 void *succeed_with(void *result, cl_int *error);
 

@@ -203,20 +203,27 @@ cl_int clReleaseCommandQueue(cl_command_queue queue) {
     return CL_SUCCESS;
 }
 
-cl_int clFlush(cl_command_queue queue) {
-    ENTER;
+// A fault that lasts stands for a lost device, which drops its commands.
+static cl_int flush_or_drop(cl_command_queue queue, const char *call) {
     handle_check(queue, QUEUE);
-    flush(queue);
-    return CL_SUCCESS;
+    cl_int injected = count_call(call, true);
+    bool lost = injected && device_is_lost();
+    for (cl_event event = queue->oldest; lost && event; event = event->next)
+        event->doom = injected;
+    if (!injected || lost)
+        flush(queue);
+    return injected;
 }
 
-// A fault that lasts stands for a lost device, which drops its commands. As on real drivers, they are not reported.
+cl_int clFlush(cl_command_queue queue) {
+    LOCKED;
+    return flush_or_drop(queue, __func__);
+}
+
+// As on real drivers, commands that fail are not reported.
 cl_int clFinish(cl_command_queue queue) {
     LOCKED;
-    handle_check(queue, QUEUE);
-    cl_int injected = count_call(__func__, true);
-    for (cl_event event = queue->oldest; injected && event; event = event->next)
-        event->doom = injected;
+    cl_int injected = flush_or_drop(queue, __func__);
     while (queue->newest)
         block_on(queue->newest);
     return injected;
@@ -242,10 +249,10 @@ cl_int clGetEventInfo(cl_event event, cl_event_info name, size_t capacity, void 
     LOCKED;
     handle_check(event, EVENT);
     cl_int injected = count_call(__func__, true);
-    if (injected != CL_SUCCESS) {
+    if (injected != CL_SUCCESS && device_is_lost())
         doom_with_predecessors(event, injected);
+    if (injected != CL_SUCCESS)
         return injected;
-    }
     if (name != CL_EVENT_COMMAND_EXECUTION_STATUS)
         return CL_INVALID_VALUE;
     if (!paused)

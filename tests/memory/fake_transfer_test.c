@@ -32,7 +32,8 @@ static void record_and_free(void *data, void *user) {
 
 TEST(a_block_released_during_its_read_is_let_go_once_and_afterwards) {
     release_record record = {0};
-    oclet_host_block *block = NEW_BLOCK(.type = OCLET_INT, .count = 1, .data = calloc(1, sizeof(int)), .on_release = record_and_free, .user = &record);
+    oclet_host_block *block = NEW_BLOCK(.type = OCLET_INT, .count = 1, .data = calloc(1, sizeof(int)),
+                                        .on_release = record_and_free, .user = &record);
     fake_pause(true);
     assert_ok(oclet_read_async(test_queue(), test_buffer(OCLET_INT, 1, (int[]){42}), 0, 1, block, 0, NULL));
     oclet_release(block);

@@ -20,7 +20,8 @@ TEST(a_write_lands_at_its_offset_and_a_bad_range_changes_nothing) {
     oclet_buffer *buffer = test_buffer(OCLET_INT, 10, (int[]){1, 2, 3, 4, 5, 6, 7, 8, 9, 10});
     int zeros[3] = {0};
     assert_ok(oclet_write(test_queue(), buffer, 3, 3, zeros, NULL));
-    assert_refused(oclet_write(test_queue(), buffer, 8, 3, zeros, NULL), "3 elements from offset 8, but the buffer has 10");
+    assert_refused(oclet_write(test_queue(), buffer, 8, 3, zeros, NULL),
+                   "3 elements from offset 8, but the buffer has 10");
     assert_refused(oclet_write(test_queue(), buffer, SIZE_MAX, 2, zeros, NULL), "has 10");
     assert_refused(oclet_read(test_queue(), buffer, 2, SIZE_MAX - 1, zeros, NULL), "has 10");
     assert_refused(oclet_read(test_queue(), buffer, 0, 1, NULL, NULL), "the host pointer is NULL");

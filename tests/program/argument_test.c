@@ -75,14 +75,17 @@ TEST(numbers_that_do_not_fit_are_refused_and_nothing_runs) {
 TEST(a_mistake_reads_like_a_compilers_message) {
     oclet_buffer *y = test_buffer(OCLET_FLOAT, 1, NULL), *weights = NEW_BUFFER("weights", OCLET_INT, .count = 1);
     assert_int_equal(RUN("saxpy", y, weights, 2.0f), OCLET_ERROR_INVALID);
-    assert_string_equal(oclet_last_error()->message, "saxpy: argument 2 (x) is global const float *, but buffer \"weights\" holds int");
-    assert_refused(RUN("saxpy", y, y), "saxpy(global float *y, global const float *x, float a) takes 3 arguments", "given 2");
+    assert_string_equal(oclet_last_error()->message,
+                        "saxpy: argument 2 (x) is global const float *, but buffer \"weights\" holds int");
+    assert_refused(RUN("saxpy", y, y), "saxpy(global float *y, global const float *x, float a) takes 3 arguments",
+                   "given 2");
     assert_refused(RUN("saxpy", y, 0, 2), "(x)", "the argument is a value");
     assert_refused(RUN("saxpy", y, y, y), "(a) is float, but it was given the buffer");
     assert_refused(RUN("saxpy", y, OCLET_LOCAL(1), 2), "(x)", "local memory");
     assert_refused(RUN("saxpy", y, y, OCLET_NULL), "(a)", "null pointer");
     assert_refused(RUN("saxpy", y, y, ((cl_float2){{1, 2}})), "(a) is float, but the value is float2");
-    assert_not_made(oclet_program_kernel(test_program(source), "saxpi"), OCLET_ERROR_NOT_FOUND, "no kernel \"saxpi\"; it has anything, increment, none");
+    assert_not_made(oclet_program_kernel(test_program(source), "saxpi"), OCLET_ERROR_NOT_FOUND,
+                    "no kernel \"saxpi\"; it has anything, increment, none");
     assert_ok(oclet_run(test_queue(), kernel("none"), OCLET_RANGE(1)));
 }
 
@@ -120,7 +123,8 @@ TEST(structs_are_checked_by_size) {
     assert_holds(points, int, 5, 7);
     assert_refused(RUN("points", points, OCLET_VALUE(small)), "struct body (48 bytes), but the value takes 20 bytes");
     assert_refused(RUN("points", points, 48), "struct body (48 bytes), but the value is int");
-    assert_refused(RUN("points", test_buffer(OCLET_INT, 2, NULL), OCLET_VALUE(body)), "global Point * (8 bytes)", "holds int");
+    assert_refused(RUN("points", test_buffer(OCLET_INT, 2, NULL), OCLET_VALUE(body)), "global Point * (8 bytes)",
+                   "holds int");
     assert_refused(RUN("points", NEW_BUFFER(.element_bytes = 12, .count = 1), OCLET_VALUE(body)), "12-byte structs");
     assert_refused(RUN("increment", points), "global long *", "holds 8-byte structs");
 }

@@ -29,6 +29,7 @@ TEST(oclet_run_takes_every_kind_of_argument) {
     assert_ok(oclet_read(test_queue(), out, 0, 4, values, nullptr));
     for (float value : values)
         assert_true(value == 124.75f);
-    assert_refused(oclet_run(test_queue(), sum, OCLET_RANGE(1), out, 1, vector, OCLET_VALUE(pair{}), OCLET_LOCAL(4), OCLET_NULL, 2.5),
+    assert_refused(oclet_run(test_queue(), sum, OCLET_RANGE(1), out, 1, vector, OCLET_VALUE(pair{}), OCLET_LOCAL(4),
+                             OCLET_NULL, 2.5),
                    "2.5 is not a whole number");
 }

@@ -48,7 +48,8 @@ TEST(each_item_runs_once_and_no_other) {
 }
 
 TEST(rounding_up_is_asked_for) {
-    check_visits(test_queue(), test_kernel(visit_source, "visit"), OCLET_LAUNCH(OCLET_GLOBAL(757), .local = {8}, .round_up = true), 760);
+    check_visits(test_queue(), test_kernel(visit_source, "visit"),
+                 OCLET_LAUNCH(OCLET_GLOBAL(757), .local = {8}, .round_up = true), 760);
 }
 
 TEST(bad_ranges_are_refused) {
@@ -75,16 +76,18 @@ TEST(bad_ranges_are_refused) {
 }
 
 TEST(a_required_group_is_the_default_and_is_checked) {
-    oclet_kernel *size = test_kernel("kernel __attribute__((reqd_work_group_size(4, 2, 1))) void size(global int *out) {\n"
-                                     "    if (get_global_id(0) + get_global_id(1) == 0)\n"
-                                     "        *out = get_local_size(0) * 10 + get_local_size(1);\n"
-                                     "}\n",
-                                     "size");
+    oclet_kernel *size =
+        test_kernel("kernel __attribute__((reqd_work_group_size(4, 2, 1))) void size(global int *out) {\n"
+                    "    if (get_global_id(0) + get_global_id(1) == 0)\n"
+                    "        *out = get_local_size(0) * 10 + get_local_size(1);\n"
+                    "}\n",
+                    "size");
     oclet_buffer *out = test_buffer(OCLET_INT, 1, NULL);
     assert_int_equal(oclet_kernel_get_limits(size, 0)->required_group[1], 2);
     assert_ok(oclet_run(test_queue(), size, OCLET_RANGE(8, 2), out));
     assert_holds(out, int, 42);
-    assert_refused(oclet_run(test_queue(), size, OCLET_LAUNCH(OCLET_GLOBAL(8, 2), .local = {8, 1}), out), "requires 4 x 2 x 1");
+    assert_refused(oclet_run(test_queue(), size, OCLET_LAUNCH(OCLET_GLOBAL(8, 2), .local = {8, 1}), out),
+                   "requires 4 x 2 x 1");
     assert_refused(oclet_run(test_queue(), size, OCLET_RANGE(8), out), "the range has 1 dimension");
 }
 
@@ -97,8 +100,10 @@ TEST(a_kernel_that_can_tell_sees_the_whole_range) {
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         char source[256];
-        snprintf(source, sizeof source, "%s\nkernel void k(global int *out) { if (get_global_id(0) == 0) *out = SIZE; }", cases[i][0]);
-        oclet_program *program = oclet_program_build(test_context(), &(oclet_program_desc){.source = source, .options = cases[i][1]});
+        snprintf(source, sizeof source,
+                 "%s\nkernel void k(global int *out) { if (get_global_id(0) == 0) *out = SIZE; }", cases[i][0]);
+        oclet_program *program =
+            oclet_program_build(test_context(), &(oclet_program_desc){.source = source, .options = cases[i][1]});
         oclet_buffer *out = test_buffer(OCLET_INT, 1, NULL);
         assert_ok(oclet_run(test_queue(), oclet_program_kernel(program, "k"), OCLET_RANGE(10007), out));
         assert_holds(out, int, 10007);

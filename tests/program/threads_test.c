@@ -11,7 +11,8 @@ typedef struct shared {
 static bool launch_many(size_t index, void *data) {
     const shared *self = data;
     for (int i = 0; i < LAUNCHES; i++)
-        if (oclet_run(self->queues[index], self->kernel, OCLET_RANGE(1), self->buffers[index], i, i * THREADS + (int)index))
+        if (oclet_run(self->queues[index], self->kernel, OCLET_RANGE(1), self->buffers[index], i,
+                      i * THREADS + (int)index))
             return false;
     return true;
 }

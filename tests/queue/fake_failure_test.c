@@ -55,7 +55,8 @@ TEST(closing_reports_a_failure_that_nothing_waited_for) {
 }
 
 TEST(a_failed_read_is_reported_by_acquiring_its_block) {
-    oclet_host_block *block = oclet_host_block_create(test_context(), &(oclet_host_block_desc){.type = OCLET_INT, .count = 1});
+    oclet_host_block *block =
+        oclet_host_block_create(test_context(), &(oclet_host_block_desc){.type = OCLET_INT, .count = 1});
     fake_fail_command(1, CL_OUT_OF_RESOURCES);
     assert_ok(oclet_read_async(test_queue(), holding(1), 0, 1, block, 0, NULL));
     assert_not_made(oclet_host_block_acquire(block), OCLET_ERROR_DRIVER, "the read of the buffer failed");
@@ -67,7 +68,8 @@ TEST(a_refused_command_has_no_effect) {
     oclet_buffer *sum = holding(5);
     oclet_event_list events = {0};
     fake_fail_call("clEnqueueNDRangeKernel", 1, CL_OUT_OF_RESOURCES, false);
-    assert_fails(oclet_run(test_queue(), kernel, OCLET_LAUNCH(OCLET_GLOBAL(1), .sync = &(oclet_sync){.signal = &events}), sum, sum),
+    assert_fails(oclet_run(test_queue(), kernel,
+                           OCLET_LAUNCH(OCLET_GLOBAL(1), .sync = &(oclet_sync){.signal = &events}), sum, sum),
                  OCLET_ERROR_DRIVER, "the driver refused the launch of kernel \"add\"");
     assert_int_equal(events.count, 0);
     assert_holds(sum, int, 5);
@@ -78,8 +80,10 @@ TEST(a_refused_command_has_no_effect) {
 static bool run_workload(int *host, size_t count) {
     oclet_context *context = oclet_context_create(NULL);
     oclet_queue *first = oclet_queue_create(context, NULL);
-    oclet_kernel *kernel = oclet_program_kernel(oclet_program_build(context, &(oclet_program_desc){.source = "add"}), "add");
-    oclet_buffer *big = oclet_buffer_create(context, &(oclet_buffer_desc){.type = OCLET_INT, .count = count, .data = host});
+    oclet_kernel *kernel =
+        oclet_program_kernel(oclet_program_build(context, &(oclet_program_desc){.source = "add"}), "add");
+    oclet_buffer *big =
+        oclet_buffer_create(context, &(oclet_buffer_desc){.type = OCLET_INT, .count = count, .data = host});
     oclet_buffer *sum = oclet_buffer_create(context, &(oclet_buffer_desc){.type = OCLET_INT, .count = 2});
     oclet_host_block *block = oclet_host_block_create(context, &(oclet_host_block_desc){.type = OCLET_INT, .count = 2});
     oclet_event *gate = oclet_user_event_create(context, NULL);
@@ -88,7 +92,9 @@ static bool run_workload(int *host, size_t count) {
     bool done = !oclet_run(first, kernel, OCLET_RANGE(10007), sum, big) && // split, so it adds twice
                 !oclet_event_list_add(&events, gate);
     oclet_queue *second = oclet_queue_create(context, &(oclet_queue_desc){.out_of_order = true});
-    done = done && !oclet_run(second, kernel, OCLET_LAUNCH(OCLET_GLOBAL(10007), .sync = &(oclet_sync){&events, &events}), big, sum) &&
+    done = done &&
+           !oclet_run(second, kernel, OCLET_LAUNCH(OCLET_GLOBAL(10007), .sync = &(oclet_sync){&events, &events}), big,
+                      sum) &&
            !oclet_write(first, sum, 1, 1, &(int){9}, NULL) && !oclet_read_async(second, sum, 0, 2, block, 0, NULL) &&
            !oclet_user_event_complete(gate) && !oclet_read(first, big, 0, count, host, NULL) &&
            (result = oclet_host_block_acquire(block));
