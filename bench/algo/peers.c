@@ -5,6 +5,11 @@
 
 static void *module;
 
+size_t bench_large_count(void) {
+    const oclet_device_info *device = bench_device();
+    return (size_t)1 << (device->type == OCLET_DEVICE_GPU && device->memory_bytes >> 30 >= 12 ? 28 : 24);
+}
+
 bool bench_has_cuda(void) {
     if (strcmp(oclet_platform_get_info(bench_device()->platform)->name, "NVIDIA CUDA") != 0)
         return false;

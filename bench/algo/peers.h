@@ -1,8 +1,11 @@
-/* How the algorithms' benchmarks reach CUDA. */
+/* What the algorithms' benchmarks share, and how they reach CUDA. */
 #ifndef PEERS_H
 #define PEERS_H
 
 #include "bench.h"
+
+/* 32-bit items enough to show the device's full speed. */
+size_t bench_large_count(void);
 
 /* Whether the CUDA peers were built, and the benchmark's device is a card that runs them. */
 bool bench_has_cuda(void);

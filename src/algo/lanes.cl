@@ -7,6 +7,8 @@
 #define WARPS (GROUP / LANES)
 #define INLINE static inline __attribute__((always_inline))
 #define UNROLL _Pragma("unroll")
+#define PASTE(a, b) a##b
+#define JOIN(a, b) PASTE(a, b)
 
 #ifdef OCLET_FEW_REGISTERS
 #define KERNEL kernel void

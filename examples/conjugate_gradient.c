@@ -1,0 +1,89 @@
+/* Solves A x = b by conjugate gradients, where A is the Laplacian of a square grid. Every scalar of the method stays on
+ * the device, so an iteration only queues work. The host looks at the residual once in 50. */
+#include <oclet/oclet.h>
+
+#include <math.h>
+#include <stdio.h>
+
+enum { SIDE = 128, COUNT = SIDE * SIDE, ROUND = 50, MAX_ITERATIONS = 2000 };
+
+static const char source[] = "kernel void laplacian(global float *out, global const float *in, int side) {\n"
+                             "    int x = get_global_id(0), y = get_global_id(1), at = y * side + x;\n"
+                             "    out[at] = 4 * in[at] - (x > 0 ? in[at - 1] : 0) - (x + 1 < side ? in[at + 1] : 0)\n"
+                             "            - (y > 0 ? in[at - side] : 0) - (y + 1 < side ? in[at + side] : 0);\n"
+                             "}\n";
+
+typedef struct solver {
+    oclet_queue *q;
+    oclet_kernel *laplacian;
+    oclet_buffer *x, *r, *p, *ap;     // the estimate, the residual, the direction, and A times that
+    oclet_buffer *rr, *next_rr, *pap; // dot products, of one element each
+} solver;
+
+static oclet_buffer *zeros(oclet_context *ctx, size_t count) {
+    return oclet_buffer_create(ctx, &(oclet_buffer_desc){.type = OCLET_FLOAT, .count = count});
+}
+
+static oclet_status dot(const solver *s, oclet_buffer *out, oclet_buffer *a, oclet_buffer *b) {
+    return oclet_reduce(s->q, &(oclet_reduce_desc){.in = a, .dot = b, .out = out}, NULL);
+}
+
+// out = u + sign * top / bottom * v. Once the residual is exactly 0, so is `bottom`.
+static oclet_status step(const solver *s, oclet_buffer *out, oclet_buffer *u, float sign, oclet_buffer *top,
+                         oclet_buffer *bottom, oclet_buffer *v) {
+    oclet_map_desc desc = {
+        .out = out,
+        .expression = "bottom == 0 ? u : u + sign * top / bottom * v",
+        OCLET_INPUTS({"u", OCLET_ARG(u)}, {"v", OCLET_ARG(v)}, {"sign", OCLET_ARG(sign)}, {"top", OCLET_ARG(top)},
+                     {"bottom", OCLET_ARG(bottom)}),
+    };
+    return oclet_map(s->q, &desc, NULL);
+}
+
+static int iterate(solver *s) {
+    int failed = oclet_run(s->q, s->laplacian, OCLET_RANGE(SIDE, SIDE), s->ap, s->p, SIDE) ||
+                 dot(s, s->pap, s->p, s->ap) ||                   //
+                 step(s, s->x, s->x, +1, s->rr, s->pap, s->p) ||  //
+                 step(s, s->r, s->r, -1, s->rr, s->pap, s->ap) || //
+                 dot(s, s->next_rr, s->r, s->r) ||                //
+                 step(s, s->p, s->r, +1, s->next_rr, s->rr, s->p);
+    oclet_buffer *spare = s->rr;
+    s->rr = s->next_rr;
+    s->next_rr = spare;
+    return failed;
+}
+
+// Makes b from a known answer. The estimate starts as 0, so the residual and the direction start as b.
+static int start(const solver *s, oclet_buffer *answer) {
+    return oclet_random(s->q, &(oclet_random_desc){.out = answer, .seed = 1}, NULL) ||
+           oclet_run(s->q, s->laplacian, OCLET_RANGE(SIDE, SIDE), s->r, answer, SIDE) ||
+           oclet_run(s->q, s->laplacian, OCLET_RANGE(SIDE, SIDE), s->p, answer, SIDE) || dot(s, s->rr, s->r, s->r);
+}
+
+int main(void) {
+    oclet_context *ctx = oclet_context_create(NULL);
+    oclet_program *program = oclet_program_build(ctx, &(oclet_program_desc){.source = source});
+    oclet_buffer *answer = zeros(ctx, COUNT);
+    solver s = {.q = oclet_queue_create(ctx, NULL), .laplacian = oclet_program_kernel(program, "laplacian")};
+    s.x = zeros(ctx, COUNT), s.r = zeros(ctx, COUNT), s.p = zeros(ctx, COUNT), s.ap = zeros(ctx, COUNT);
+    s.rr = zeros(ctx, 1), s.next_rr = zeros(ctx, 1), s.pap = zeros(ctx, 1);
+
+    int failed = start(&s, answer), iterations = 0;
+    float rr = INFINITY, error = INFINITY;
+    while (!failed && rr > 1e-10f && iterations < MAX_ITERATIONS)
+        failed = iterate(&s) || (++iterations % ROUND == 0 && oclet_read(s.q, s.rr, 0, 1, &rr, NULL));
+
+    oclet_reduce_desc worst = {
+        .in = s.x,
+        .expression = "isnan(x) ? INFINITY : fabs(x - answer)",
+        OCLET_INPUTS({"answer", OCLET_ARG(answer)}),
+        .op = OCLET_MAX,
+        .result = &error,
+    };
+    failed = failed || oclet_reduce(s.q, &worst, NULL);
+    if (failed)
+        fprintf(stderr, "%s\n", oclet_last_error()->message);
+    else
+        printf("%d unknowns, %d iterations: residual %.1e, largest error %.1e\n", COUNT, iterations, sqrtf(rr), error);
+    return oclet_context_close(ctx) || failed || error > 1e-3f;
+}

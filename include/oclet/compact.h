@@ -1,0 +1,37 @@
+/* Selecting the items that pass a test.
+ *
+ *     size_t kept;
+ *     oclet_select(queue, &(oclet_select_desc){.in = a, .out = b, .predicate = "x > limit", .result = &kept,
+ *                                              OCLET_INPUTS({"limit", OCLET_ARG(0.5f)})}, NULL);
+ */
+#ifndef OCLET_COMPACT_H
+#define OCLET_COMPACT_H
+
+#include <oclet/map.h>
+
+OCLET_BEGIN_DECLS
+
+typedef struct oclet_select_desc {
+    oclet_buffer *in;
+    /* May be, or overlap, any input. Elements past those selected are left alone. If it is too short, it gets the first
+     * that fit, and the count is still of all that passed. */
+    oclet_buffer *out;
+    const char *predicate; /* an expression (map.h) in which the element of `in` is `x` */
+
+    /* Where the number of items that passed goes: to either, both or neither. */
+    oclet_buffer *count; /* of int, uint, long or ulong */
+    size_t count_offset;
+    size_t *result; /* the call waits for it */
+
+    const char *expression; /* what is stored for an item that passes: `x` by default, or "i" for its index */
+    const oclet_input *inputs;
+    size_t input_count;
+    const char *preamble;
+} oclet_select_desc;
+
+/* Stores the items that pass at the start of `out`, in their order. */
+OCLET_API OCLET_NODISCARD oclet_status oclet_select(oclet_queue *queue, const oclet_select_desc *desc,
+                                                    const oclet_sync *sync);
+
+OCLET_END_DECLS
+#endif

@@ -1,0 +1,47 @@
+/* Element-wise expressions, and the named inputs that every algorithm's expressions may use.
+ *
+ *     oclet_map(queue, &(oclet_map_desc){.out = y, .expression = "a * x + y",
+ *                                        OCLET_INPUTS({"a", OCLET_ARG(2.0f)}, {"x", OCLET_ARG(x)}, {"y",
+ * OCLET_ARG(y)})}, NULL);
+ *
+ * An expression is OpenCL C. It sees each input under its name, and the item's index as `ulong i`; halves appear as
+ * floats. It may be evaluated more than once for an item. The first call with a given text and given types compiles it,
+ * and the context keeps the result, so pass numbers that change as inputs and not as text. If it does not compile, the
+ * status is OCLET_ERROR_BUILD, and the message calls each text by the name of its field.
+ */
+#ifndef OCLET_MAP_H
+#define OCLET_MAP_H
+
+#include <oclet/buffer.h>
+#include <oclet/launch.h>
+
+OCLET_BEGIN_DECLS
+
+#define OCLET_MAX_INPUTS 256
+
+typedef struct oclet_input {
+    const char *name; /* a C identifier */
+    /* A number or vector, which keeps its C type; a buffer with an element for each item; or a buffer of one element,
+     * which is a scalar that lives on the device. */
+    oclet_arg value;
+} oclet_input;
+
+/* In C, sets a descriptor's `inputs` and `input_count`. */
+#define OCLET_INPUTS(...)                                                                                              \
+    .inputs = (const oclet_input[]){__VA_ARGS__},                                                                      \
+    .input_count = sizeof((const oclet_input[]){__VA_ARGS__}) / sizeof(oclet_input)
+
+typedef struct oclet_map_desc {
+    oclet_buffer *out;      /* may be, or overlap, any input */
+    const char *expression; /* converted to the type of `out` as by an assignment */
+    const oclet_input *inputs;
+    size_t input_count;
+    const char *preamble; /* functions, macros and includes for the expression */
+} oclet_map_desc;
+
+/* Sets each element of `out` to the expression's value. */
+OCLET_API OCLET_NODISCARD oclet_status oclet_map(oclet_queue *queue, const oclet_map_desc *desc,
+                                                 const oclet_sync *sync);
+
+OCLET_END_DECLS
+#endif

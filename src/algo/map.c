@@ -1,0 +1,28 @@
+#include "algo/tiling.h"
+#include "base/error.h"
+#include "base/util.h"
+
+static oclet_status map(pass *self, const oclet_map_desc *desc) {
+    TRY(job_operand(&self->job, desc->out, "out", USE_WRITE, &self->out));
+    TRY(job_check_type(&self->job, self->out.type, "out"));
+    if (!desc->expression)
+        return FAIL_INVALID("%s: the expression is NULL", self->job.call);
+    self->count = self->out.count;
+    self->variant.item_type = self->out.type;
+    self->texts[TEXT_EXPRESSION] = desc->expression;
+    self->texts[TEXT_PREAMBLE] = desc->preamble;
+    TRY(pass_bind_inputs(self, desc->inputs, desc->input_count));
+    TRY(pass_load(self));
+    if (self->count == 0)
+        return job_skip(&self->job, &self->out);
+
+    TRY(pass_protect_inputs(self, &self->out, true));
+    size_t tiles = divide_up(self->count, tile_items(&self->variant.tiles));
+    return PASS_RUN(self, STEP_LAST, "map_tiles", tiles, OPERAND_ARGS(&self->out));
+}
+
+oclet_status oclet_map(oclet_queue *queue, const oclet_map_desc *desc, const oclet_sync *sync) {
+    pass self;
+    oclet_status status = pass_begin(&self, ALGO_MAP, queue, desc, sync, __func__);
+    return pass_end(&self, status == OCLET_OK ? map(&self, desc) : status);
+}

@@ -1,0 +1,148 @@
+/* Checks and binds a pass's operands. */
+#include "algo/pass.h"
+
+#include "base/memory.h"
+#include "base/object.h"
+#include "base/util.h"
+#include "memory/layout.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+oclet_status pass_begin(pass *self, algorithm which, oclet_queue *queue, const void *desc, const oclet_sync *sync,
+                        const char *call) {
+    *self = (pass){.variant.algorithm = which};
+    return job_begin(&self->job, queue, desc, sync, call);
+}
+
+oclet_status pass_end(pass *self, oclet_status status) {
+    free(self->inputs);
+    return job_end(&self->job, status);
+}
+
+static oclet_status add_input(pass *self, const input *added, const char *field) {
+    TRY(job_check_type(&self->job, added->from.type, field));
+    if (added->kind == INPUT_ITEMS && added->from.count != self->count)
+        return FAIL_INVALID("%s: %s has %zu element%s, but there %s %zu item%s", self->job.call, field,
+                            added->from.count, plural(added->from.count), self->count == 1 ? "is" : "are", self->count,
+                            plural(self->count));
+    TRY(MEMORY_RESERVE(self->inputs, self->input_capacity, self->input_count + 1));
+    self->inputs[self->input_count++] = *added;
+    return OCLET_OK;
+}
+
+oclet_status pass_bind_items(pass *self, oclet_buffer *buffer, const char *field, const char *name) {
+    input added = {.name = name, .kind = INPUT_ITEMS};
+    TRY(job_operand(&self->job, buffer, field, USE_READ, &added.from));
+    if (self->input_count == 0)
+        self->count = added.from.count;
+    return add_input(self, &added, field);
+}
+
+static bool is_identifier(const char *name) {
+    const char *next = name;
+    while ((*next >= 'a' && *next <= 'z') || (*next >= 'A' && *next <= 'Z') || *next == '_' ||
+           (*next >= '0' && *next <= '9' && next > name))
+        next++;
+    return next > name && !*next;
+}
+
+static oclet_status check_name(const pass *self, const char *name) {
+    if (!is_identifier(name))
+        return FAIL_INVALID("%s: the input name \"%s\" is not a C identifier", self->job.call, name);
+    if (strcmp(name, "i") == 0)
+        return FAIL_INVALID("%s: the input name \"i\" is taken by the item's index", self->job.call);
+    for (size_t i = 0; i < self->input_count; i++)
+        if (strcmp(name, self->inputs[i].name) == 0)
+            return FAIL_INVALID("%s: the input name \"%s\" is taken by %s", self->job.call, name,
+                                i == 0 && self->variant.algorithm != ALGO_MAP ? "the element of in"
+                                                                              : "an earlier input");
+    return OCLET_OK;
+}
+
+// The launch converts the value. So a half needs no extension, and 0.5 will do on a device without doubles.
+static oclet_type parameter_type(const pass *self, oclet_type given) {
+    oclet_type scalar = oclet_type_scalar(given);
+    bool as_float =
+        scalar == OCLET_HALF || (scalar == OCLET_DOUBLE && !oclet_context_get_info(self->job.context)->doubles);
+    return as_float ? oclet_type_vector(OCLET_FLOAT, oclet_type_lanes(given)) : given;
+}
+
+static oclet_status bind_input(pass *self, const oclet_input *given) {
+    input added = {.name = given->name ? given->name : "", .kind = INPUT_HOST_SCALAR, .value = given->value};
+    TRY(check_name(self, added.name));
+    if (given->value.kind == OCLET_ARG_OBJECT) {
+        TRY(job_operand(&self->job, (oclet_buffer *)given->value.pointer, added.name, USE_READ, &added.from));
+        added.kind = added.from.count == 1 && self->count != 1 ? INPUT_DEVICE_SCALAR : INPUT_ITEMS;
+    } else if (given->value.kind == OCLET_ARG_VALUE) {
+        added.from.type = parameter_type(self, given->value.type);
+    } else {
+        return FAIL_INVALID("%s: %s is neither a number nor a buffer", self->job.call, added.name);
+    }
+    return add_input(self, &added, added.name);
+}
+
+oclet_status pass_bind_inputs(pass *self, const oclet_input *inputs, size_t count) {
+    if (count > OCLET_MAX_INPUTS)
+        return FAIL_INVALID("%s: %zu inputs are over the limit of %d", self->job.call, count, OCLET_MAX_INPUTS);
+    if (count > 0 && !inputs)
+        return FAIL_INVALID("%s: input_count is %zu, but inputs is NULL", self->job.call, count);
+    for (size_t i = 0; i < count; i++)
+        TRY(bind_input(self, &inputs[i]));
+    return OCLET_OK;
+}
+
+oclet_status pass_one_value(pass *self, oclet_buffer *buffer, size_t offset, const char *field, oclet_type type,
+                            operand *result) {
+    TRY(job_operand(&self->job, buffer, field, USE_WRITE | USE_OPTIONAL, result));
+    if (!buffer)
+        return job_scratch(&self->job, type, 1, result);
+    TRY(job_check_type(&self->job, result->type, field));
+    TRY(layout_check_range(&oclet_buffer_get_info(buffer)->layout, buffer, offset, 1, self->job.call));
+    result->offset_bytes += offset * result->element_bytes;
+    result->count = 1;
+    return OCLET_OK;
+}
+
+oclet_status pass_check_counter(const pass *self, oclet_type type, const char *field) {
+    oclet_type scalar = oclet_type_scalar(type);
+    if (scalar < OCLET_INT || scalar > OCLET_ULONG)
+        return FAIL_INVALID("%s: %s must hold int, uint, long or ulong, not %s", self->job.call, field,
+                            oclet_type_name(type));
+    if (self->count > (scalar == OCLET_INT ? INT32_MAX : scalar == OCLET_UINT ? UINT32_MAX : SIZE_MAX))
+        return FAIL_INVALID("%s: %s holds %s, which cannot count %zu items", self->job.call, field,
+                            oclet_type_name(type), self->count);
+    return OCLET_OK;
+}
+
+oclet_status pass_protect_inputs(pass *self, const operand *written, bool in_step) {
+    for (input *each = self->inputs; each < self->inputs + self->input_count; each++) {
+        operand *from = &each->from, copy;
+        bool same = each->kind == INPUT_ITEMS && from->offset_bytes == written->offset_bytes &&
+                    from->element_bytes == written->element_bytes;
+        if (!operands_overlap(from, written) || (in_step && same))
+            continue;
+        TRY(job_scratch(&self->job, from->type, from->count, &copy));
+        oclet_map_desc same_values = {copy.buffer, "x", OCLET_INPUTS({"x", OCLET_ARG(from->buffer)})};
+        TRY(oclet_map(self->job.queue, &same_values, job_sync(&self->job, STEP_MORE)));
+        *from = copy;
+    }
+    return OCLET_OK;
+}
+
+oclet_status pass_launch(pass *self, job_step step, const char *kernel, size_t groups, const oclet_arg *args,
+                         size_t arg_count) {
+    oclet_arg *all = memory_allocate(2 * self->input_count + 1 + arg_count, sizeof *all), *next = all;
+    if (!all)
+        return OCLET_ERROR_OUT_OF_MEMORY;
+    for (const input *each = self->inputs; each < self->inputs + self->input_count; each++) {
+        *next++ = each->kind == INPUT_HOST_SCALAR ? each->value : operand_memory(&each->from);
+        if (each->kind != INPUT_HOST_SCALAR)
+            *next++ = (oclet_arg){OCLET_ARG_VALUE, OCLET_ULONG, sizeof(cl_ulong), &each->from.offset_bytes};
+    }
+    *next++ = OCLET_ARG((cl_ulong)self->count);
+    memcpy(next, args, arg_count * sizeof *args);
+    oclet_status status = job_launch(&self->job, step, kernel, groups, all, (size_t)(next - all) + arg_count);
+    free(all);
+    return status;
+}

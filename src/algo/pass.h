@@ -1,0 +1,86 @@
+/* What map, reduce, scan and select share. Each is a pass over items, which an expression makes from named inputs.
+ *
+ * An algorithm binds its inputs, fills in the types and texts, loads its program and launches kernels from it. */
+#pragma once
+
+#include "algo/job.h"
+
+#include <oclet/reduce.h>
+
+typedef enum algorithm { ALGO_MAP, ALGO_REDUCE, ALGO_SCAN, ALGO_SELECT } algorithm;
+
+typedef enum input_kind { INPUT_ITEMS, INPUT_DEVICE_SCALAR, INPUT_HOST_SCALAR } input_kind;
+
+typedef struct input {
+    const char *name;
+    input_kind kind;
+    operand from; /* a host scalar has only the type */
+    oclet_arg value;
+} input;
+
+/* The user's OpenCL C. Any may be NULL; the expression is then `x`, or `x * y` if `y` is bound for a dot product. */
+typedef enum user_text {
+    TEXT_PREAMBLE,
+    TEXT_EXPRESSION,
+    TEXT_PREDICATE,
+    TEXT_COMBINE,
+    TEXT_IDENTITY,
+    TEXT_COUNT,
+} user_text;
+
+/* How a group's items divide a tile (see tile.cl). */
+typedef struct tiling {
+    unsigned group, rows, run, pack;
+    unsigned registers; /* as recipe.max_registers */
+} tiling;
+
+/* With the inputs and the texts, this decides the program. It has no padding. */
+typedef struct variant {
+    algorithm algorithm;
+    oclet_op op;
+    unsigned is_dot, inclusive;
+    oclet_type item_type, out_type;
+    tiling tiles;
+} variant;
+
+typedef struct pass {
+    job job;
+    variant variant;
+    const char *texts[TEXT_COUNT];
+    size_t count; /* of items */
+    operand out;
+    input *inputs;
+    size_t input_count, input_capacity;
+} pass;
+
+/* As job_begin and job_end. */
+oclet_status pass_begin(pass *self, algorithm which, oclet_queue *queue, const void *desc, const oclet_sync *sync,
+                        const char *call);
+oclet_status pass_end(pass *self, oclet_status status);
+
+/* Binds a buffer that the descriptor calls `field`. The first sets the count, and any other must match it. */
+oclet_status pass_bind_items(pass *self, oclet_buffer *buffer, const char *field, const char *name);
+
+/* Binds the user's inputs, once the count is set. */
+oclet_status pass_bind_inputs(pass *self, const oclet_input *inputs, size_t count);
+
+/* Checks an optional buffer that receives one value at `offset`, and narrows `result` to that element. If there is no
+ * buffer, it is scratch memory of `type`. */
+oclet_status pass_one_value(pass *self, oclet_buffer *buffer, size_t offset, const char *field, oclet_type type,
+                            operand *result);
+
+/* Refuses a type that cannot hold every number up to the count. */
+oclet_status pass_check_counter(const pass *self, oclet_type type, const char *field);
+
+/* Gives a copy to each input that `written` would spoil. With `in_step`, an item is written only after it is read, so
+ * an input that is exactly `written` needs none. */
+oclet_status pass_protect_inputs(pass *self, const operand *written, bool in_step);
+
+/* Chooses the tiling, and finds or builds the program. (pass_program.c) */
+oclet_status pass_load(pass *self);
+
+/* Runs a kernel whose parameters start with PASS_PARAMETERS, which stands for the inputs and the count. */
+oclet_status pass_launch(pass *self, job_step step, const char *kernel, size_t groups, const oclet_arg *args,
+                         size_t arg_count);
+
+#define PASS_RUN(self, step, kernel, ...) JOB_CALL(pass_launch, self, step, kernel, __VA_ARGS__)

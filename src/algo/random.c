@@ -1,0 +1,162 @@
+#include "algo/job.h"
+#include "base/error.h"
+#include "base/util.h"
+
+#include <oclet/random.h>
+
+#include <CL/cl_half.h>
+#include <float.h>
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+enum {
+    GROUP = 256,
+    GPU_BLOCKS = 8,    // that an item draws, to spread the cost of expanding the key
+    CPU_BLOCKS = 1024, // in a loop that the compiler makes vectors of
+};
+
+typedef enum random_kind { RANDOM_BITS, RANDOM_BOUNDED, RANDOM_UNIFORM, RANDOM_NORMAL } random_kind;
+
+// The program's key.
+typedef struct generator {
+    random_kind kind;
+    oclet_type stored; // a scalar; for integers, the unsigned one
+    unsigned group, blocks;
+} generator;
+
+// A float is clamp(number * scale + shift, least, most).
+typedef struct shape {
+    double scale, shift, least, most;
+} shape;
+
+static unsigned block_size(oclet_type scalar) {
+    return oclet_type_size(scalar) == sizeof(cl_ulong) ? 2 : 4;
+}
+
+static void write_source(const void *data, const strategy *plan, text *source) {
+    const generator *self = data;
+    unsigned block = block_size(self->stored);
+    bool is_float = oclet_type_is_float(self->stored), is_half = self->stored == OCLET_HALF;
+    const char *number = is_float ? (block == 2 ? "double" : "float") : (block == 2 ? "ulong" : "uint");
+    bool bounded = self->kind == RANDOM_BOUNDED;
+    text_print(source, "#define NUMBER %s\n#define STORED %s\n", number,
+               oclet_type_name(is_half ? OCLET_USHORT : self->stored));
+    text_print(source, "#define DRAW oclet_random_%s%s%u%s(seed, stream, block%s)\n",
+               self->kind == RANDOM_NORMAL ? "normal_" : "", number, block, bounded ? "_below" : "",
+               bounded ? ", bound" : "");
+    source_define(source, "IS_FLOAT", is_float);
+    source_define(source, "IS_HALF", is_half);
+    source_define(source, "BLOCK", block);
+    source_define(source, "BLOCKS", self->blocks);
+    source_add_file(source, "bundled/random.cl");
+    strategy_write_lanes(plan, self->group, source);
+    source_add_file(source, "algo/random.cl");
+}
+
+static oclet_status check_fields(const oclet_random_desc *desc, oclet_type scalar, const char *call) {
+    bool is_float = oclet_type_is_float(scalar), is_normal = desc->distribution == OCLET_NORMAL;
+    const char *type = oclet_type_name(scalar);
+    if ((unsigned)desc->distribution > OCLET_NORMAL)
+        return FAIL_INVALID("%s: %d is not an oclet_distribution", call, (int)desc->distribution);
+    if (is_normal && !is_float)
+        return FAIL_INVALID("%s: normal numbers are floats, but out holds %s", call, type);
+    if (desc->bound && is_float)
+        return FAIL_INVALID("%s: bound is for integers, but out holds %s; use low and high", call, type);
+    if ((desc->low != 0 || desc->high != 0) && (!is_float || is_normal))
+        return FAIL_INVALID("%s: low and high are for uniform floats; use %s", call,
+                            is_float ? "mean and deviation" : "bound");
+    if ((desc->mean != 0 || desc->deviation != 0) && !is_normal)
+        return FAIL_INVALID("%s: mean and deviation are for OCLET_NORMAL", call);
+    uint64_t greatest = UINT64_MAX >> (64 - 8 * oclet_type_size(scalar) + oclet_type_is_signed(scalar));
+    if (desc->bound > 0 && desc->bound - 1 > greatest)
+        return FAIL_INVALID("%s: the bound is %" PRIu64 ", but %s ends at %" PRIu64, call, desc->bound, type, greatest);
+    return OCLET_OK;
+}
+
+// Floats of one sign are ordered as their bits are.
+static uint64_t step_down(uint64_t bits, uint64_t sign) {
+    return bits == 0 ? sign + 1 : bits & sign ? bits + 1 : bits - 1;
+}
+
+// The greatest value of the type that is below `limit` or, if `or_equal`, is not above it.
+static double value_below(double limit, oclet_type scalar, bool or_equal) {
+    union {
+        double wide;
+        uint64_t wide_bits;
+        float narrow;
+        uint32_t narrow_bits;
+    } value = {limit};
+    if (scalar == OCLET_DOUBLE) {
+        value.wide_bits = or_equal ? value.wide_bits : step_down(value.wide_bits, UINT64_C(1) << 63);
+        return value.wide;
+    }
+    if (scalar == OCLET_HALF)
+        return cl_half_to_float(cl_half_from_double(value_below(limit, OCLET_DOUBLE, or_equal), CL_HALF_RTN));
+    value.narrow = (float)limit;
+    if (or_equal ? value.narrow > limit : value.narrow >= limit)
+        value.narrow_bits = (uint32_t)step_down(value.narrow_bits, UINT32_C(1) << 31);
+    return value.narrow;
+}
+
+static oclet_status choose_shape(const oclet_random_desc *desc, oclet_type scalar, const char *call, shape *result) {
+    double greatest = scalar == OCLET_HALF ? CL_HALF_MAX : scalar == OCLET_FLOAT ? FLT_MAX : DBL_MAX;
+    const char *type = oclet_type_name(scalar);
+    if (desc->distribution == OCLET_NORMAL) {
+        *result = (shape){desc->deviation != 0 ? desc->deviation : 1, desc->mean, -INFINITY, INFINITY};
+        if (desc->deviation >= 0 && desc->deviation <= greatest && fabs(desc->mean) <= greatest)
+            return OCLET_OK;
+        return FAIL_INVALID("%s: there is no normal %s with mean %g and deviation %g", call, type, desc->mean,
+                            desc->deviation);
+    }
+    double low = desc->low, high = low == 0 && desc->high == 0 ? 1 : desc->high;
+    if (!(fabs(low) <= greatest && fabs(high) <= greatest && high - low <= MAX(greatest, FLT_MAX)))
+        return FAIL_INVALID("%s: [%g, %g) is beyond the range of %s", call, low, high, type);
+    *result = (shape){high - low, low, -value_below(-low, scalar, true), value_below(high, scalar, false)};
+    return result->least <= result->most ? OCLET_OK : FAIL_INVALID("%s: no %s lies in [%g, %g)", call, type, low, high);
+}
+
+static generator choose_generator(const strategy *plan, const oclet_random_desc *desc, oclet_type scalar) {
+    generator self = {desc->distribution == OCLET_NORMAL ? RANDOM_NORMAL : RANDOM_UNIFORM, scalar};
+    if (!oclet_type_is_float(scalar)) {
+        bool whole_word = block_size(scalar) == 4 && desc->bound > UINT32_MAX;
+        self.kind = desc->bound > 0 && !whole_word ? RANDOM_BOUNDED : RANDOM_BITS;
+        self.stored = (oclet_type)(scalar + oclet_type_is_signed(scalar));
+    }
+    self.group = (unsigned)MIN(plan->max_group, GROUP);
+    self.blocks = plan->path == PATH_CPU ? CPU_BLOCKS : GPU_BLOCKS;
+    return self;
+}
+
+static oclet_status fill(job *work, const oclet_random_desc *desc) {
+    operand out;
+    shape floats = {0};
+    TRY(job_operand(work, desc->out, "out", USE_WRITE, &out));
+    TRY(job_check_type(work, out.type, "out"));
+    oclet_type scalar = oclet_type_scalar(out.type);
+    TRY(check_fields(desc, scalar, work->call));
+    if (oclet_type_is_float(scalar))
+        TRY(choose_shape(desc, scalar, work->call, &floats));
+    cl_ulong count = out.count * (out.element_bytes / oclet_type_size(scalar));
+    if (count == 0)
+        return job_skip(work, &out);
+    if (count - 1 > UINT64_MAX - desc->offset)
+        return FAIL_INVALID("%s: %" PRIu64 " numbers from offset %" PRIu64 " pass the stream's end", work->call, count,
+                            desc->offset);
+
+    generator self = choose_generator(work->plan, desc, scalar);
+    TRY(job_load(work, &(recipe){"random", write_source, &self, &self, sizeof self}));
+    unsigned block = block_size(scalar), skipped = (unsigned)(desc->offset % block);
+    size_t groups = divide_up(count + skipped, (size_t)self.group * self.blocks * block);
+    if (oclet_type_is_float(scalar))
+        return JOB_RUN(work, STEP_LAST, "random_fill", groups, OPERAND_ARGS(&out), count, desc->seed, desc->stream,
+                       desc->offset / block, skipped, floats.scale, floats.shift, floats.least, floats.most);
+    return JOB_RUN(work, STEP_LAST, "random_fill", groups, OPERAND_ARGS(&out), count, desc->seed, desc->stream,
+                   desc->offset / block, skipped, self.kind == RANDOM_BOUNDED ? desc->bound : 0);
+}
+
+oclet_status oclet_random(oclet_queue *queue, const oclet_random_desc *desc, const oclet_sync *sync) {
+    job work;
+    oclet_status status = job_begin(&work, queue, desc, sync, __func__);
+    return job_end(&work, status == OCLET_OK ? fill(&work, desc) : status);
+}

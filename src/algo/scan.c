@@ -1,0 +1,37 @@
+#include "algo/fold.h"
+#include "base/error.h"
+#include "base/util.h"
+
+static oclet_status bind(pass *self, const oclet_scan_desc *desc) {
+    self->texts[TEXT_PREAMBLE] = desc->preamble;
+    self->texts[TEXT_EXPRESSION] = desc->expression;
+    self->texts[TEXT_COMBINE] = desc->combine;
+    self->texts[TEXT_IDENTITY] = desc->identity;
+    self->variant.inclusive = desc->inclusive;
+    TRY(pass_bind_items(self, desc->in, "in", "x"));
+    TRY(pass_bind_inputs(self, desc->inputs, desc->input_count));
+    TRY(job_operand(&self->job, desc->out, "out", USE_WRITE, &self->out));
+    TRY(job_check_type(&self->job, self->out.type, "out"));
+    if (self->out.count != self->count)
+        return FAIL_INVALID("%s: in has %zu element%s, but out has %zu", self->job.call, self->count,
+                            plural(self->count), self->out.count);
+    return fold_set_operator(self, desc->op, desc->type, desc->out);
+}
+
+static oclet_status scan(pass *self, const oclet_scan_desc *desc) {
+    TRY(bind(self, desc));
+    TRY(pass_load(self));
+    if (self->count == 0)
+        return job_skip(&self->job, &self->out);
+
+    walk route;
+    TRY(pass_protect_inputs(self, &self->out, true));
+    TRY(walk_prepare(self, &route));
+    return PASS_RUN(self, STEP_LAST, "scan_tiles", route.groups, WALK_ARGS(&route), OPERAND_ARGS(&self->out));
+}
+
+oclet_status oclet_scan(oclet_queue *queue, const oclet_scan_desc *desc, const oclet_sync *sync) {
+    pass self;
+    oclet_status status = pass_begin(&self, ALGO_SCAN, queue, desc, sync, __func__);
+    return pass_end(&self, status == OCLET_OK ? scan(&self, desc) : status);
+}

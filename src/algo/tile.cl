@@ -1,0 +1,137 @@
+/* Loads and stores tiles, for a pass (pass.h).
+ *
+ * Each warp has a contiguous part of a tile, in ROWS rows. In a row, each lane has a run of RUN neighbouring items, and
+ * moves them PACK at a time. So a lane holds SLOTS items, and a warp's accesses are contiguous. */
+
+#define SLOTS (ROWS * RUN)
+#define TILE (GROUP * SLOTS)
+
+/* An array stays in registers only if every loop over it is unrolled. */
+#define EACH(name, end, step) UNROLL for (uint name = 0; name < (end); name += (step))
+
+#define CONVERT(type, value) JOIN(convert_, type)(value)
+
+/* How an operand lies in memory: name_stored, name_pack, name_decode and name_encode. */
+#define PLAIN_FORMAT(name, type)                                                                                       \
+    typedef type name##_stored;                                                                                        \
+    INLINE type name##_decode(type stored) {                                                                           \
+        return stored;                                                                                                 \
+    }                                                                                                                  \
+    INLINE type name##_encode(type value) {                                                                            \
+        return value;                                                                                                  \
+    }
+#define HALF_FORMAT(name, lanes)                                                                                       \
+    typedef ushort##lanes name##_stored;                                                                               \
+    INLINE float##lanes name##_decode(ushort##lanes stored) {                                                          \
+        return vload_half##lanes(0, (const half *)&stored);                                                            \
+    }                                                                                                                  \
+    INLINE ushort##lanes name##_encode(float##lanes value) {                                                           \
+        ushort##lanes stored = 0;                                                                                      \
+        vstore_half##lanes(value, 0, (half *)&stored);                                                                 \
+        return stored;                                                                                                 \
+    }
+#define DEFINE_FORMAT(name, format, element, carrier)                                                                  \
+    format(name, element) typedef carrier name##_carrier;                                                              \
+    typedef union {                                                                                                    \
+        carrier whole;                                                                                                 \
+        name##_stored items[PACK];                                                                                     \
+    } name##_pack;
+EACH_FORMAT(DEFINE_FORMAT)
+
+/* A kernel's first parameters are PASS_PARAMETERS. It opens them with `tile_source source = TILE_SOURCE`. */
+#define BUFFER_PARAMETER(name, type) INPUT(name),
+#define VALUE_PARAMETER(name, type) type name,
+#define PASS_PARAMETERS EACH_INPUT(BUFFER_PARAMETER, BUFFER_PARAMETER, VALUE_PARAMETER) ulong count
+
+#define POINTER_FIELD(name, type) global const name##_stored *name;
+#define VALUE_FIELD(name, type) type name;
+typedef struct tile_source {
+    EACH_INPUT(POINTER_FIELD, VALUE_FIELD, VALUE_FIELD)
+    ulong count;
+} tile_source;
+
+#define OPEN_ITEMS(name, type) INPUT_AS(name##_stored, name),
+#define OPEN_DEVICE_SCALAR(name, type) name##_decode(*INPUT_AS(name##_stored, name)),
+#define OPEN_HOST_SCALAR(name, type) name,
+#define TILE_SOURCE                                                                                                    \
+    { EACH_INPUT(OPEN_ITEMS, OPEN_DEVICE_SCALAR, OPEN_HOST_SCALAR) count }
+
+/* A slot is at lane_start() + slot_offset(slot) in the tile. The second is a constant, and so costs no register. */
+INLINE uint lane_start(void) {
+    return GROUP == 1 ? 0 : (warp_id() * ROWS * LANES + lane_id()) * RUN;
+}
+
+INLINE int slot_offset(uint slot) {
+    return LANES == 1 ? slot : slot / RUN * (LANES * RUN) + slot % RUN;
+}
+
+/* How many items the tile that starts at `first` has. */
+INLINE uint tile_size(ulong count, ulong first) {
+    return count - first < TILE ? (uint)(count - first) : TILE;
+}
+
+#define IGNORE(name, type)
+#define LOAD_PACK(name, type)                                                                                          \
+    name##_pack name;                                                                                                  \
+    name.whole = *(global const name##_carrier *)(source->name + start + slot_offset(slot));
+#define FROM_PACK(name, type) name##_decode(name.items[k]),
+#define FROM_MEMORY(name, type) name##_decode(source->name[index]),
+#define LOAD_SPARE(name, type) name##_stored name = source->name[first];
+#define FROM_MEMORY_OR_SPARE(name, type) name##_decode(within ? (source->name + start)[slot_offset(slot)] : name),
+#define FROM_SOURCE(name, type) source->name,
+
+#if HAS_PREDICATE
+#define EVALUATE(slot, from)                                                                                           \
+    items[slot] = oclet_expression(EACH_INPUT(from, FROM_SOURCE, FROM_SOURCE) index);                                  \
+    counts[slot] = oclet_predicate(EACH_INPUT(from, FROM_SOURCE, FROM_SOURCE) index)
+#else
+#define EVALUATE(slot, from)                                                                                           \
+    items[slot] = oclet_expression(EACH_INPUT(from, FROM_SOURCE, FROM_SOURCE) index);                                  \
+    counts[slot] = 1
+#endif
+
+INLINE ITEM tile_item(const tile_source *source, ulong index) {
+    return oclet_expression(EACH_INPUT(FROM_MEMORY, FROM_SOURCE, FROM_SOURCE) index);
+}
+
+/* Evaluates this lane's items. One counts, as 1, if it is within `size`, which is not 0, and passes any predicate. */
+INLINE void tile_load(const tile_source *source, ulong first, uint size, ITEM *items, uint *counts) {
+    ulong start = first + lane_start();
+    if (size == TILE) {
+        EACH(slot, SLOTS, PACK) {
+            EACH_INPUT(LOAD_PACK, IGNORE, IGNORE)
+            EACH(k, PACK, 1) {
+                ulong index = start + slot_offset(slot) + k;
+                EVALUATE(slot + k, FROM_PACK);
+            }
+        }
+        return;
+    }
+    /* Slots past the end repeat the first item. With no branch around the expression, all loads are in flight at once.
+     */
+    EACH_INPUT(LOAD_SPARE, IGNORE, IGNORE)
+    EACH(slot, SLOTS, 1) {
+        bool within = slot_offset(slot) < (int)(size - lane_start());
+        ulong index = within ? start + slot_offset(slot) : first;
+        EVALUATE(slot, FROM_MEMORY_OR_SPARE);
+        counts[slot] &= within;
+    }
+}
+
+INLINE void tile_store(global out_stored *tile, uint size, const OUT *results) {
+    global out_stored *start = tile + lane_start();
+    if (size == TILE) {
+        EACH(slot, SLOTS, PACK) {
+            out_pack pack;
+            EACH(k, PACK, 1) {
+                pack.items[k] = out_encode(results[slot + k]);
+            }
+            *(global out_carrier *)(start + slot_offset(slot)) = pack.whole;
+        }
+        return;
+    }
+    EACH(slot, SLOTS, 1) {
+        if (slot_offset(slot) < (int)(size - lane_start()))
+            start[slot_offset(slot)] = out_encode(results[slot]);
+    }
+}

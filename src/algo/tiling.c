@@ -1,0 +1,104 @@
+/* The figures here were chosen by timing an H100, PoCL and Intel's CPU runtime. */
+#include "algo/tiling.h"
+
+#include "algo/fold.h"
+#include "base/util.h"
+
+enum {
+    PACK_BYTES = 16, // a GPU's widest load
+    GPU_GROUP = 256,
+
+    // What a lane holds at once. Waiting for earlier tiles costs less the larger they are.
+    NVIDIA_LANE_BYTES = 128,
+    NVIDIA_REGISTERS = 64,
+    PORTABLE_LANE_BYTES = 32,
+    CPU_LANE_BYTES = 128,
+
+    GPU_SPANS = 16,         // for each compute unit
+    MIN_CPU_SPAN = 1 << 15, // items: fewer are done before another core would wake
+    LOCAL_PADDING = 256,    // bytes, for the compiler to align local arrays with
+};
+
+static bool is_streamed(const input *each) {
+    return each->kind == INPUT_ITEMS;
+}
+
+size_t tiling_streamed_bytes(const pass *self) {
+    size_t bytes = 0;
+    for (const input *each = self->inputs; each < self->inputs + self->input_count; each++)
+        bytes += is_streamed(each) ? each->from.element_bytes : 0;
+    return bytes;
+}
+
+static size_t widest_element(const pass *self) {
+    size_t bytes = self->variant.algorithm == ALGO_REDUCE ? 1 : self->out.element_bytes;
+    for (const input *each = self->inputs; each < self->inputs + self->input_count; each++)
+        bytes = MAX(bytes, is_streamed(each) ? each->from.element_bytes : 0);
+    return bytes;
+}
+
+static bool starts_pack(const operand *of, size_t pack) {
+    return of->offset_bytes % (pack * of->element_bytes) == 0;
+}
+
+static bool is_aligned(const pass *self, size_t pack) {
+    for (const input *each = self->inputs; each < self->inputs + self->input_count; each++)
+        if (is_streamed(each) && !starts_pack(&each->from, pack))
+            return false;
+    algorithm which = self->variant.algorithm;
+    return which == ALGO_REDUCE || which == ALGO_SELECT || starts_pack(&self->out, pack);
+}
+
+static tiling for_map(const pass *self, unsigned pack) {
+    const strategy *plan = self->job.plan;
+    tiling tiles = {.group = (unsigned)plan->loose_group, .rows = 1, .run = 1, .pack = 1};
+    if (plan->path != PATH_CPU && is_aligned(self, pack))
+        tiles.run = tiles.pack = pack;
+    else if (plan->path != PATH_CPU)
+        tiles.rows = pack;
+    return tiles;
+}
+
+static size_t local_bytes_needed(const pass *self, const tiling *tiles) {
+    size_t warps = tiles->group / strategy_lanes(self->job.plan, tiles->group);
+    size_t staged = self->variant.algorithm == ALGO_SELECT ? tile_items(tiles) * self->out.element_bytes : 0;
+    return (warps + 1) * fold_value_bytes(self) + staged + LOCAL_PADDING;
+}
+
+// Alignment decides only how a run is loaded. So it does not change the order in which floats are combined.
+static tiling for_fold(const pass *self, unsigned pack) {
+    const strategy *plan = self->job.plan;
+    algorithm which = self->variant.algorithm;
+    unsigned held = (unsigned)MAX(widest_element(self), which == ALGO_SELECT ? 0 : fold_value_bytes(self));
+    held = MAX(held, sizeof(cl_uint)); // a register
+    tiling tiles = {.group = (unsigned)MIN(plan->max_group, GPU_GROUP), .rows = 1};
+    tiles.pack = plan->path != PATH_CPU && is_aligned(self, pack) ? pack : 1;
+
+    if (plan->path == PATH_CPU) {
+        tiles.run = MAX(CPU_LANE_BYTES / (which == ALGO_SCAN ? 2u : 1u) / held, 1);
+    } else if (plan->path == PATH_NVIDIA) {
+        tiles.run = MAX(pack, which == ALGO_SELECT ? 2 * PACK_BYTES / held : 1);
+        tiles.rows = MAX(NVIDIA_LANE_BYTES / held / tiles.run, 1);
+        bool is_light =
+            tiles.run * held <= NVIDIA_LANE_BYTES && held <= PACK_BYTES && tiling_streamed_bytes(self) <= PACK_BYTES;
+        tiles.registers = which != ALGO_REDUCE && is_light ? NVIDIA_REGISTERS : 0;
+    } else {
+        tiles.run = MAX(pack, PORTABLE_LANE_BYTES / held); // one row, as each may cost many barriers
+    }
+    while (tiles.group > 1 && local_bytes_needed(self, &tiles) > plan->local_bytes)
+        tiles.group /= 2;
+    return tiles;
+}
+
+tiling tiling_choose(const pass *self) {
+    unsigned pack = (unsigned)MAX(PACK_BYTES / widest_element(self), 1);
+    return self->variant.algorithm == ALGO_MAP ? for_map(self, pack) : for_fold(self, pack);
+}
+
+spans tiling_spans(const pass *self) {
+    bool on_cpu = self->job.plan->path == PATH_CPU;
+    size_t pair = 2 * tile_items(&self->variant.tiles);
+    size_t items = MAX(divide_up(self->count, self->job.units * (on_cpu ? 1 : GPU_SPANS)), on_cpu ? MIN_CPU_SPAN : 1);
+    items = divide_up(items, pair) * pair;
+    return (spans){MAX(divide_up(self->count, items), 1), items};
+}

@@ -1,0 +1,94 @@
+/* Element-wise expressions and select, and what all expressions share. */
+#include "common.h"
+
+#include <math.h>
+
+TEST(mixed_types_and_scalars_on_either_side) {
+    oclet_buffer *bytes = BUFFER(OCLET_UCHAR, uint8_t, 1, 2, 250), *longs = BUFFER(OCLET_LONG, int64_t, -1, 0, 1);
+    oclet_buffer *scale = BUFFER(OCLET_FLOAT, float, 0.5f), *out = test_buffer(OCLET_FLOAT, 3, NULL);
+    // The names are ones that the library's own kernels use.
+    assert_ok(MAP(.out = out, .expression = "count * TILE + first * out.y + source + i // a comment",
+                  OCLET_INPUTS({"count", OCLET_ARG(bytes)}, {"TILE", OCLET_ARG(scale)}, {"first", OCLET_ARG(longs)},
+                               {"out", OCLET_ARG((cl_int2){{0, 100}})}, {"source", OCLET_ARG(0.25)})));
+    assert_holds(out, float, -99.25f, 2.25f, 227.25f);
+}
+
+TEST(many_inputs) {
+    enum { COUNT = 40 };
+    oclet_input inputs[COUNT];
+    char names[COUNT][8], expression[COUNT * 8] = "0";
+    for (int i = 0; i < COUNT; i++) {
+        snprintf(names[i], sizeof names[i], "v%d", i);
+        snprintf(expression + strlen(expression), 8, "+v%d", i);
+        oclet_buffer *buffer = BUFFER(OCLET_INT, int, i, -2 * i);
+        inputs[i] = (oclet_input){names[i], OCLET_ARG(buffer)};
+    }
+    oclet_buffer *out = test_buffer(OCLET_INT, 2, NULL);
+    assert_ok(MAP(.out = out, .expression = expression, .inputs = inputs, .input_count = COUNT));
+    assert_holds(out, int, 780, -1560);
+}
+
+TEST(errors_point_at_the_text) {
+    oclet_buffer *x = BUFFER(OCLET_INT, int, 1, 2);
+    int result;
+    assert_fails(MAP(.out = x, .expression = "x + missing", OCLET_INPUTS({"x", OCLET_ARG(x)})), OCLET_ERROR_BUILD,
+                 "oclet_map", "expression:1:5", "expression: x + missing", "inputs: int x, ulong i");
+    assert_fails(MAP(.out = x, .expression = "f()", .preamble = "\nint f(void) { return nothing; }"), OCLET_ERROR_BUILD,
+                 "preamble:2:22");
+    assert_fails(SELECT(.in = x, .out = x, .predicate = "x = 1"), OCLET_ERROR_BUILD, "predicate:1:");
+    assert_fails(REDUCE(.in = x, .result = &result, .combine = "a + c", .identity = "0"), OCLET_ERROR_BUILD,
+                 "combine:1:5");
+    assert_holds(x, int, 1, 2);
+}
+
+TEST(bad_inputs_are_refused) {
+    oclet_buffer *x = BUFFER(OCLET_INT, int, 1, 2), *longer = test_buffer(OCLET_INT, 3, NULL);
+    static const char *const not_names[] = {NULL, "", "2x", "a b", "x) { return 0; } //", "é"};
+    for (size_t i = 0; i < COUNT_OF(not_names); i++)
+        assert_refused(MAP(.out = x, .expression = "0", OCLET_INPUTS({not_names[i], OCLET_ARG(1)})),
+                       "is not a C identifier");
+    assert_refused(MAP(.out = x), "the expression is NULL");
+    assert_refused(MAP(.out = x, .expression = "i", OCLET_INPUTS({"i", OCLET_ARG(1)})), "taken by the item's index");
+    assert_refused(MAP(.out = x, .expression = "a", OCLET_INPUTS({"a", OCLET_ARG(1)}, {"a", OCLET_ARG(x)})),
+                   "\"a\" is taken by an earlier input");
+    assert_refused(SCAN(.in = x, .out = x, OCLET_INPUTS({"x", OCLET_ARG(1)})), "\"x\" is taken by the element of in");
+    assert_refused(MAP(.out = x, .expression = "a", OCLET_INPUTS({"a", OCLET_ARG(longer)})),
+                   "a has 3 elements, but there are 2 items");
+    assert_refused(MAP(.out = x, .expression = "a", OCLET_INPUTS({"a", OCLET_LOCAL(4)})), "neither a number nor");
+    assert_refused(MAP(.out = x, .expression = "0", .input_count = 1), "inputs is NULL");
+    assert_refused(MAP(.out = x, .expression = "0", .input_count = OCLET_MAX_INPUTS + 1), "over the limit of 256");
+    assert_holds(x, int, 1, 2);
+}
+
+TEST(select_in_place_with_the_count_on_the_device) {
+    size_t count = affordable(200001), passed = 0, found;
+    uint32_t *data = random_words(count);
+    oclet_buffer *items = test_buffer(OCLET_UINT, count, data), *counts = BUFFER(OCLET_INT, int, -1, -1);
+    for (size_t i = 0; i < count; i++)
+        if (data[i] % 4 != 0)
+            data[passed++] = data[i];
+    assert_ok(
+        SELECT(.in = items, .out = items, .predicate = "x % 4", .count = counts, .count_offset = 1, .result = &found));
+    assert_int_equal(found, passed);
+    assert_holds(counts, int, -1, (int)passed);
+    assert_words(items, data, count);
+}
+
+TEST(select_indices_by_flags_into_a_short_buffer) {
+    oclet_buffer *flags = BUFFER(OCLET_UCHAR, uint8_t, 0, 1, 1, 0, 7, 1);
+    oclet_buffer *two = test_buffer(OCLET_ULONG, 2, NULL), *none = test_buffer(OCLET_ULONG, 0, NULL);
+    size_t found[2];
+    assert_ok(SELECT(.in = flags, .out = two, .predicate = "x", .expression = "i", .result = &found[0]));
+    assert_ok(SELECT(.in = flags, .out = none, .predicate = "x", .expression = "i", .result = &found[1]));
+    assert_holds(two, uint64_t, 1, 2);
+    assert_int_equal(found[0], 4);
+    assert_int_equal(found[1], 4);
+}
+
+TEST(select_mistakes_are_refused) {
+    oclet_buffer *x = BUFFER(OCLET_INT, int, 1, 2), *floats = test_buffer(OCLET_FLOAT, 1, NULL);
+    assert_refused(SELECT(.in = x, .out = x), "the predicate is NULL");
+    assert_refused(SELECT(.in = x, .out = x, .predicate = "x", .count = floats), "count must hold int");
+    assert_refused(SELECT(.in = x, .out = x, .predicate = "x", .count = x), "count lies within out");
+    assert_holds(x, int, 1, 2);
+}

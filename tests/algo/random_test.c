@@ -1,0 +1,160 @@
+#include "common.h"
+
+#include <CL/cl_half.h>
+#include <math.h>
+
+enum { SEED = 2027, COUNT = 4001 };
+
+// From kat_vectors in Random123: the counter, the key, and the result.
+static const uint32_t known[3][10] = {
+    {0, 0, 0, 0, 0, 0, 0x6627e8d5, 0xe169c58d, 0xbc57ac4c, 0x9b00dbd8},
+    {~0u, ~0u, ~0u, ~0u, ~0u, ~0u, 0x408f276d, 0x41c83b0e, 0xa20bc7c6, 0x6d5451fd},
+    {0x243f6a88, 0x85a308d3, 0x13198a2e, 0x03707344, 0xa4093822, 0x299f31d0, 0xd16cfe09, 0x94fdcceb, 0x5001e420,
+     0x24126ea1},
+};
+
+TEST(the_reference_gives_the_published_vectors) {
+    for (size_t i = 0; i < COUNT_OF(known); i++) {
+        uint32_t words[4] = {known[i][0], known[i][1], known[i][2], known[i][3]};
+        reference_philox(words, (uint64_t)known[i][5] << 32 | known[i][4]);
+        assert_memory_equal(words, &known[i][6], sizeof words);
+    }
+}
+
+static const char kernels[] =
+    "#include <oclet/random.cl>\n"
+    "kernel void philox(global uint4 *out, uint4 counter, uint2 key) { *out = oclet_philox(counter, key); }\n"
+    "kernel void draw(global float4 *out, ulong seed) {\n"
+    "    out[get_global_id(0)] = oclet_random_normal_float4(seed, 5, get_global_id(0));\n"
+    "}\n";
+
+TEST(a_kernel_can_use_the_header) {
+    oclet_program *program = test_program(kernels);
+    oclet_buffer *words = test_buffer(OCLET_UINT, 4, NULL);
+    for (size_t i = 0; i < COUNT_OF(known); i++) {
+        const uint32_t *row = known[i];
+        assert_ok(oclet_run(test_queue(), oclet_program_kernel(program, "philox"), OCLET_RANGE(1), words,
+                            ((cl_uint4){{row[0], row[1], row[2], row[3]}}), ((cl_uint2){{row[4], row[5]}})));
+        assert_words(words, &row[6], 4);
+    }
+    oclet_buffer *ours = test_buffer(OCLET_FLOAT4, 256, NULL), *theirs = test_buffer(OCLET_FLOAT4, 256, NULL);
+    assert_ok(oclet_run(test_queue(), oclet_program_kernel(program, "draw"), OCLET_RANGE(256), ours, SEED));
+    assert_ok(RANDOM(.out = theirs, .seed = SEED, .stream = 5, .distribution = OCLET_NORMAL));
+    assert_memory_equal(contents(ours), contents(theirs), 256 * sizeof(cl_float4));
+}
+
+static void *drawn(oclet_type type, size_t count, oclet_random_desc desc) {
+    desc.out = test_buffer(type, count, NULL);
+    desc.seed = SEED;
+    assert_ok(oclet_random(test_queue(), &desc, NULL));
+    return contents(desc.out);
+}
+
+TEST(uniform_floats_are_the_top_bits) {
+    const float *floats = drawn(OCLET_FLOAT2, COUNT, (oclet_random_desc){0});
+    for (size_t i = 0; i < 2 * COUNT; i++)
+        assert_true(floats[i] == ldexp((double)(reference_bits(SEED, 0, i, 32, 0) >> 8), -24) && floats[i] < 1);
+    skip_unless(test_device()->doubles, "the device has no doubles");
+    const double *doubles = drawn(OCLET_DOUBLE, COUNT, (oclet_random_desc){.offset = 3});
+    for (size_t i = 0; i < COUNT; i++)
+        assert_true(doubles[i] == ldexp((double)(reference_bits(SEED, 0, i + 3, 64, 0) >> 11), -53) && doubles[i] < 1);
+}
+
+TEST(rounding_never_leaves_the_range) {
+    const float *floats = drawn(OCLET_FLOAT, COUNT, (oclet_random_desc){.low = 16777216.5, .high = 16777222});
+    size_t least = 0;
+    for (size_t i = 0; i < COUNT; i++) {
+        assert_true(floats[i] == 16777218.0f || floats[i] == 16777220.0f);
+        least += floats[i] == 16777218.0f;
+    }
+    assert_in_range(least, 1, COUNT - 1);
+    const cl_half *halves = drawn(OCLET_HALF, 8 * COUNT, (oclet_random_desc){0});
+    for (size_t i = 0; i < 8 * COUNT; i++) {
+        double half = cl_half_to_float(halves[i]), exact = ldexp((double)reference_bits(SEED, 0, i, 32, 0), -32);
+        assert_true(half >= 0 && half < 1 && fabs(half - exact) <= 0x1p-11);
+    }
+}
+
+__extension__ typedef unsigned __int128 wide;
+
+// Lemire's method, by its definition: keep a draw unless its fraction is among the 2^bits mod bound smallest.
+static uint64_t reference_below(uint64_t position, unsigned bits, uint64_t bound) {
+    wide range = (wide)1 << bits, scaled;
+    uint32_t attempt = 0;
+    do
+        scaled = (wide)reference_bits(SEED, 0, position, bits, attempt++) * bound;
+    while (scaled % range < range % bound);
+    return (uint64_t)(scaled / range);
+}
+
+// With three quarters of the range, a generator that never rejected would give multiples of 3 half the time.
+TEST(bounded_integers_have_no_bias) {
+    const uint64_t bound = UINT64_C(3) << 30, long_bound = (UINT64_C(1) << 63) + 1;
+    const uint32_t *words = drawn(OCLET_UINT, COUNT, (oclet_random_desc){.bound = bound});
+    const uint64_t *longs = drawn(OCLET_ULONG, COUNT, (oclet_random_desc){.bound = long_bound});
+    const int8_t *dice = drawn(OCLET_CHAR, COUNT, (oclet_random_desc){.bound = 6});
+    size_t multiples = 0;
+    for (size_t i = 0; i < COUNT; i++) {
+        assert_int_equal(words[i], reference_below(i, 32, bound));
+        assert_int_equal(longs[i], reference_below(i, 64, long_bound));
+        assert_int_equal(dice[i], reference_below(i, 32, 6));
+        multiples += words[i] % 3 == 0;
+    }
+    assert_in_range(multiples, COUNT / 3 - 120, COUNT / 3 + 120); // four deviations
+}
+
+// The Box-Muller transform through the C library. The angle's bits are a quarter turn and a signed part of one.
+static double reference_normal(uint64_t position, unsigned bits) {
+    uint64_t radius_bits = reference_bits(SEED, 0, position & ~1ul, bits, 0);
+    uint64_t angle_bits = reference_bits(SEED, 0, position | 1, bits, 0) << (64 - bits);
+    double uniform =
+        bits == 32 ? fmaf((float)radius_bits, 0x1p-32f, 0x1p-33f) : fma((double)radius_bits, 0x1p-64, 0x1p-65);
+    double angle = M_PI_2 * ((double)(angle_bits >> 62) + ldexp((double)(int64_t)(angle_bits << 2), -64));
+    return sqrt(-2 * log(uniform)) * (position % 2 ? sin(angle) : cos(angle));
+}
+
+// FNV-1a.
+static uint64_t digest(const void *data, size_t bytes) {
+    uint64_t hash = 0xcbf29ce484222325;
+    for (size_t i = 0; i < bytes; i++)
+        hash = (hash ^ ((const uint8_t *)data)[i]) * 0x100000001b3;
+    return hash;
+}
+
+// The reference shows that the numbers are right. The digests only pin their last bits, for every device and release.
+TEST(normal_numbers) {
+    size_t count = affordable(400000);
+    const float *floats = drawn(OCLET_FLOAT, count, (oclet_random_desc){.distribution = OCLET_NORMAL});
+    double sum = 0, squares = 0;
+    for (size_t i = 0; i < count; i++) {
+        assert_true(fabs(floats[i] - reference_normal(i, 32)) < 2e-6);
+        sum += floats[i];
+        squares += floats[i] * floats[i];
+    }
+    assert_true(fabs(sum) < 4 * sqrt((double)count) && fabs(squares - (double)count) < 4 * sqrt(2.0 * (double)count));
+    assert_int_equal(digest(floats, 9000 * sizeof *floats), 0x82a21fa0f2ecd927);
+
+    skip_unless(test_device()->doubles, "the device has no doubles");
+    const double *doubles =
+        drawn(OCLET_DOUBLE, count, (oclet_random_desc){.distribution = OCLET_NORMAL, .mean = 3, .deviation = 0.5});
+    for (size_t i = 0; i < count; i++)
+        assert_true(fabs(doubles[i] - (3 + 0.5 * reference_normal(i, 64))) < 4e-15);
+    assert_int_equal(digest(doubles, 9000 * sizeof *doubles), 0x3ec262906fa9f318);
+}
+
+TEST(mistakes_are_refused) {
+    oclet_buffer *bytes = BUFFER(OCLET_CHAR, int8_t, 5, 5), *floats = BUFFER(OCLET_FLOAT, float, 5);
+    assert_refused(RANDOM(.out = bytes, .bound = 129), "the bound is 129, but char ends at 127");
+    assert_refused(RANDOM(.out = bytes, .distribution = OCLET_NORMAL), "normal numbers are floats");
+    assert_refused(RANDOM(.out = bytes, .high = 6), "use bound");
+    assert_refused(RANDOM(.out = bytes, .offset = UINT64_MAX), "pass the stream's end");
+    assert_refused(RANDOM(.out = floats, .bound = 6), "use low and high");
+    assert_refused(RANDOM(.out = floats, .mean = 1), "are for OCLET_NORMAL");
+    assert_refused(RANDOM(.out = floats, .low = 2, .high = 1), "no float lies in [2, 1)");
+    assert_refused(RANDOM(.out = floats, .high = 1e39), "beyond the range of float");
+    assert_refused(RANDOM(.out = floats, .high = NAN), "beyond the range of float");
+    assert_refused(RANDOM(.out = floats, .distribution = OCLET_NORMAL, .deviation = -1), "deviation -1");
+    assert_refused(RANDOM(.out = floats, .distribution = (oclet_distribution)9), "9 is not an oclet_distribution");
+    assert_holds(bytes, int8_t, 5, 5);
+    assert_holds(floats, float, 5);
+}
