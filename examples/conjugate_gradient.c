@@ -34,8 +34,8 @@ static oclet_status step(const solver *s, oclet_buffer *out, oclet_buffer *u, fl
     oclet_map_desc desc = {
         .out = out,
         .expression = "bottom == 0 ? u : u + sign * top / bottom * v",
-        OCLET_INPUTS({"u", OCLET_ARG(u)}, {"v", OCLET_ARG(v)}, {"sign", OCLET_ARG(sign)}, {"top", OCLET_ARG(top)},
-                     {"bottom", OCLET_ARG(bottom)}),
+        OCLET_INPUTS(OCLET_INPUT("u", u), OCLET_INPUT("v", v), OCLET_INPUT("sign", sign), OCLET_INPUT("top", top),
+                     OCLET_INPUT("bottom", bottom)),
     };
     return oclet_map(s->q, &desc, NULL);
 }
@@ -76,7 +76,7 @@ int main(void) {
     oclet_reduce_desc worst = {
         .in = s.x,
         .expression = "isnan(x) ? INFINITY : fabs(x - answer)",
-        OCLET_INPUTS({"answer", OCLET_ARG(answer)}),
+        OCLET_INPUTS(OCLET_INPUT("answer", answer)),
         .op = OCLET_MAX,
         .result = &error,
     };

@@ -32,7 +32,7 @@ static void select_odd(void *data) {
 
 static void map(void *data) {
     const pass_data *self = data;
-    oclet_map_desc desc = {self->out, "3 * x + 1", OCLET_INPUTS({"x", OCLET_ARG((oclet_buffer *)self->in)})};
+    oclet_map_desc desc = {self->out, "3 * x + 1", OCLET_INPUTS(OCLET_INPUT("x", (oclet_buffer *)self->in))};
     finish(self, oclet_map(self->queue, &desc, NULL));
 }
 
@@ -69,7 +69,7 @@ static oclet_buffer *zeros(oclet_type type, size_t count) {
 static void require_same_output(const pass_data *ours, oclet_buffer *theirs) {
     uint32_t differences;
     oclet_reduce_desc desc = {
-        .in = ours->out, .expression = "x != y", OCLET_INPUTS({"y", OCLET_ARG(theirs)}), .result = &differences};
+        .in = ours->out, .expression = "x != y", OCLET_INPUTS(OCLET_INPUT("y", theirs)), .result = &differences};
     MUST(oclet_reduce(bench_queue(), &desc, NULL) || differences);
 }
 

@@ -48,7 +48,7 @@ static oclet_status issue(const trial *self, oclet_queue *queue) {
     case SELECT:
         return oclet_select(queue, &(oclet_select_desc){self->in, self->out, self->text}, NULL);
     case MAP:
-        return oclet_map(queue, &(oclet_map_desc){self->out, self->text, OCLET_INPUTS({"x", OCLET_ARG(self->in)})},
+        return oclet_map(queue, &(oclet_map_desc){self->out, self->text, OCLET_INPUTS(OCLET_INPUT("x", self->in))},
                          NULL);
     case RANDOM:
         random.out = self->out;

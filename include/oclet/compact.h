@@ -2,7 +2,7 @@
  *
  *     size_t kept;
  *     oclet_select(queue, &(oclet_select_desc){.in = a, .out = b, .predicate = "x > limit", .result = &kept,
- *                                              OCLET_INPUTS({"limit", OCLET_ARG(0.5f)})}, NULL);
+ *                                              OCLET_INPUTS(OCLET_INPUT("limit", 0.5f))}, NULL);
  */
 #ifndef OCLET_COMPACT_H
 #define OCLET_COMPACT_H

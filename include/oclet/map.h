@@ -1,8 +1,10 @@
 /* Element-wise expressions, and the named inputs that every algorithm's expressions may use.
  *
- *     oclet_map(queue, &(oclet_map_desc){.out = y, .expression = "a * x + y",
- *                                        OCLET_INPUTS({"a", OCLET_ARG(2.0f)}, {"x", OCLET_ARG(x)}, {"y",
- * OCLET_ARG(y)})}, NULL);
+ *     oclet_map(queue, &(oclet_map_desc){
+ *         .out = y,
+ *         .expression = "a * x + y",
+ *         OCLET_INPUTS(OCLET_INPUT("a", 2.0f), OCLET_INPUT("x", x), OCLET_INPUT("y", y)),
+ *     }, NULL);
  *
  * An expression is OpenCL C. It sees each input under its name, and the item's index as `ulong i`; halves appear as
  * floats. It may be evaluated more than once for an item. The first call with a given text and given types compiles it,
@@ -19,12 +21,21 @@ OCLET_BEGIN_DECLS
 
 #define OCLET_MAX_INPUTS 256
 
+/* Made by OCLET_INPUT. It holds a copy of a number, but only borrows its name and its buffer. */
 typedef struct oclet_input {
-    const char *name; /* a C identifier */
-    /* A number or vector, which keeps its C type; a buffer with an element for each item; or a buffer of one element,
-     * which is a scalar that lives on the device. */
-    oclet_arg value;
+    const char *name;
+    oclet_arg_kind kind;
+    oclet_type type;
+    union {
+        oclet_buffer *buffer;
+        unsigned char number[sizeof(cl_double16)];
+    } value;
 } oclet_input;
+
+/* `name` is a C identifier. The value is a number or vector, which keeps its C type; a buffer with an element for each
+ * item; or a buffer of one element, which is a scalar that lives on the device. The call that is given it checks it. */
+#define OCLET_INPUT(name, ...) oclet_input_make(name, OCLET_ARG(__VA_ARGS__))
+OCLET_API oclet_input oclet_input_make(const char *name, oclet_arg value);
 
 /* In C, sets a descriptor's `inputs` and `input_count`. */
 #define OCLET_INPUTS(...)                                                                                              \

@@ -69,22 +69,41 @@ static oclet_program *find(cache *self, const recipe *wanted) {
     return NULL;
 }
 
-static entry *build(const cache *self, const recipe *wanted) {
+// The source is a name and a text, and then more of the same, each ended by a zero byte.
+static oclet_status split_source(const text *source, oclet_source **parts, size_t *count) {
+    size_t capacity = 0;
+    for (const char *at = source->data; at < source->data + source->length; ++*count) {
+        TRY(MEMORY_RESERVE(*parts, capacity, *count + 1));
+        const char *code = at + strlen(at) + 1;
+        (*parts)[*count] = (oclet_source){at, code};
+        at = code + strlen(code) + 1;
+    }
+    return OCLET_OK;
+}
+
+static oclet_program *compile(const cache *self, const recipe *wanted) {
     text source = {0}, options = {0};
+    text_append(&source, "settings", sizeof "settings");
     wanted->write(wanted->data, &self->plan, &source);
     if (self->plan.options)
         text_print(&options, "%s", self->plan.options);
     if (self->plan.path == PATH_NVIDIA && wanted->max_registers > 0 && wanted->group > 0)
         text_print(&options, " -cl-nv-maxrregcount=%u -D OCLET_FEW_REGISTERS", wanted->max_registers);
-    oclet_program_desc desc = {.label = wanted->label, .source = text_string(&source), .options = options.data};
-    oclet_program *program = NULL;
-    if (source.failed || options.failed)
-        error_out_of_memory();
-    else
-        program = oclet_program_build(self->context, &desc);
+
+    oclet_source *parts = NULL;
+    oclet_program_desc desc = {.label = wanted->label, .options = options.data};
+    oclet_status status =
+        source.failed || options.failed ? error_out_of_memory() : split_source(&source, &parts, &desc.source_count);
+    desc.sources = parts;
+    oclet_program *program = status == OCLET_OK ? oclet_program_build(self->context, &desc) : NULL;
+    free(parts);
     text_free(&source);
     text_free(&options);
+    return program;
+}
 
+static entry *build(const cache *self, const recipe *wanted) {
+    oclet_program *program = compile(self, wanted);
     entry *made = program ? memory_allocate(1, sizeof *made + wanted->key_bytes) : NULL;
     if (!made) {
         oclet_release(program);
@@ -122,5 +141,7 @@ void source_add_file(text *source, const char *name) {
 }
 
 void source_add_text(text *source, const char *name, const char *code) {
-    text_print(source, "\n#line 1 \"%s\"\n%s\n", name, code);
+    text_append(source, "", 1);
+    text_append(source, name, strlen(name) + 1);
+    text_print(source, "%s\n", code);
 }

@@ -37,5 +37,5 @@ void source_define(text *source, const char *name, size_t value);
 /* Appends an embedded file, such as "algo/scan.cl". */
 void source_add_file(text *source, const char *name);
 
-/* Appends `code`, which the compiler's messages will call `name`. */
+/* Appends `code`. The compiler's messages will call it, and whatever is printed after it, `name`. */
 void source_add_text(text *source, const char *name, const char *code);

@@ -158,7 +158,7 @@ INLINE void group_barrier(void) {
 
 /* The sum of `value` over the lanes up to and including this one. */
 INLINE uint lanes_running_sum(local uint *exchange, uint value) {
-    UNROLL for (uint distance = 1; distance < LANES; distance *= 2) {
+    for (uint distance = 1; distance < LANES; distance *= 2) {
         uint earlier = lanes_read(exchange, value, lane_id() - distance);
         value += lane_id() >= distance ? earlier : 0;
     }

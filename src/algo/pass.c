@@ -60,6 +60,17 @@ static oclet_status check_name(const pass *self, const char *name) {
     return OCLET_OK;
 }
 
+oclet_input oclet_input_make(const char *name, oclet_arg value) {
+    oclet_input made = {.name = name, .kind = value.kind};
+    if (value.kind == OCLET_ARG_OBJECT)
+        made.value.buffer = (oclet_buffer *)value.pointer;
+    if (value.kind == OCLET_ARG_VALUE && value.pointer && value.size == oclet_type_size(value.type)) {
+        made.type = value.type;
+        memcpy(made.value.number, value.pointer, value.size);
+    }
+    return made;
+}
+
 // The launch converts the value. So a half needs no extension, and 0.5 will do on a device without doubles.
 static oclet_type parameter_type(const pass *self, oclet_type given) {
     oclet_type scalar = oclet_type_scalar(given);
@@ -69,13 +80,14 @@ static oclet_type parameter_type(const pass *self, oclet_type given) {
 }
 
 static oclet_status bind_input(pass *self, const oclet_input *given) {
-    input added = {.name = given->name ? given->name : "", .kind = INPUT_HOST_SCALAR, .value = given->value};
+    input added = {.name = given->name ? given->name : "", .kind = INPUT_HOST_SCALAR};
     TRY(check_name(self, added.name));
-    if (given->value.kind == OCLET_ARG_OBJECT) {
-        TRY(job_operand(&self->job, (oclet_buffer *)given->value.pointer, added.name, USE_READ, &added.from));
+    if (given->kind == OCLET_ARG_OBJECT) {
+        TRY(job_operand(&self->job, given->value.buffer, added.name, USE_READ, &added.from));
         added.kind = added.from.count == 1 && self->count != 1 ? INPUT_DEVICE_SCALAR : INPUT_ITEMS;
-    } else if (given->value.kind == OCLET_ARG_VALUE) {
-        added.from.type = parameter_type(self, given->value.type);
+    } else if (given->kind == OCLET_ARG_VALUE) {
+        added.from.type = parameter_type(self, given->type);
+        added.value = (oclet_arg){OCLET_ARG_VALUE, given->type, oclet_type_size(given->type), given->value.number};
     } else {
         return FAIL_INVALID("%s: %s is neither a number nor a buffer", self->job.call, added.name);
     }
@@ -123,7 +135,7 @@ oclet_status pass_protect_inputs(pass *self, const operand *written, bool in_ste
         if (!operands_overlap(from, written) || (in_step && same))
             continue;
         TRY(job_scratch(&self->job, from->type, from->count, &copy));
-        oclet_map_desc same_values = {copy.buffer, "x", OCLET_INPUTS({"x", OCLET_ARG(from->buffer)})};
+        oclet_map_desc same_values = {copy.buffer, "x", OCLET_INPUTS(OCLET_INPUT("x", from->buffer))};
         TRY(oclet_map(self->job.queue, &same_values, job_sync(&self->job, STEP_MORE)));
         *from = copy;
     }

@@ -19,30 +19,34 @@ INLINE uint select_gather(local uint *exchange, const ITEM *items, const uint *c
     return total;
 }
 
+INLINE void select_report(global void *passed, uint bytes, ulong value) {
+    if (bytes == sizeof(ulong))
+        *(global ulong *)passed = value;
+    else
+        *(global uint *)passed = (uint)value;
+}
+
 KERNEL select_tiles(PASS_PARAMETERS, WALK_PARAMETERS, OUTPUT(out), ulong capacity, OUTPUT(passed), uint passed_bytes) {
     DECLARE_FOLD;
     local out_stored staged[TILE];
     local out_stored *gathered = staged + warp_id() * LANES * SLOTS;
     tile_source source = TILE_SOURCE;
     walk_state walk = walk_begin(shared, &source, totals, stride);
-    ulong end = 0;
+    if (count == 0 && item_id() == 0)
+        select_report(OUTPUT_AS(void, passed), passed_bytes, 0);
     for (; walk.first < walk.end; walk_advance(&walk)) {
         ITEM items[SLOTS];
         uint counts[SLOTS];
         tile_load(&source, walk.first, tile_size(count, walk.first), items, counts);
         uint total = select_gather(exchange, items, counts, gathered);
         ulong start = walk_prefix(shared, &walk, total);
-        end = start + total;
+        ulong end = start + total;
+        if (walk.first + TILE >= count && item_id() == GROUP - 1)
+            select_report(OUTPUT_AS(void, passed), passed_bytes, end);
         uint fitting = (uint)(min(end, capacity) - min(start, capacity));
         global out_stored *to = OUTPUT_AS(out_stored, out) + start;
         for (uint i = lane_id(); i < fitting; i += LANES)
             to[i] = gathered[i];
         lanes_barrier();
     }
-    if (walk.end != count || item_id() != GROUP - 1)
-        return;
-    if (passed_bytes == sizeof(ulong))
-        *OUTPUT_AS(ulong, passed) = end;
-    else
-        *OUTPUT_AS(uint, passed) = (uint)end;
 }

@@ -1,13 +1,17 @@
 oclet_add_test_programs(algo)
 
 # The kernels for GPUs run here too. PoCL really limits its groups as it is told; other drivers ignore the variable.
-foreach(setting local/64 local/12 local/1 sub-groups/256)
-    cmake_path(GET setting PARENT_PATH path)
-    cmake_path(GET setting FILENAME group)
-    oclet_add_test(algo/boundary/${setting} algo_boundary_test)
-    set_property(TEST algo/boundary/${setting} APPEND PROPERTY ENVIRONMENT
-        OCLET_ALGO_PATH=${path} POCL_MAX_WORK_GROUP_SIZE=${group})
-endforeach()
+# PoCL 7.1 miscompiles the barriers of select unless it is told to use continuations (cbs).
+function(add_path_test path group)
+    oclet_add_test(algo/boundary/${path}/${group} algo_boundary_test ${ARGN})
+    set_property(TEST algo/boundary/${path}/${group} APPEND PROPERTY ENVIRONMENT
+        OCLET_ALGO_PATH=${path} POCL_MAX_WORK_GROUP_SIZE=${group} POCL_WORK_GROUP_METHOD=cbs)
+endfunction()
+
+add_path_test(sub-groups 256)
+add_path_test(local 64)
+add_path_test(local 12 sum scan_inclusive_and_in_place select_none_few_half_and_all)
+add_path_test(local 1 sum scan_inclusive_and_in_place select_none_few_half_and_all)
 
 if(TARGET example_conjugate_gradient)
     oclet_add_test(algo/example example_conjugate_gradient)

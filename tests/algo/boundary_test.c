@@ -93,7 +93,7 @@ static void check_select(const trial *self) {
             if (self->data[i] < limits[turn])
                 self->expected[passed++] = self->data[i];
         assert_ok(SELECT(.in = self->in, .out = self->out, .predicate = "x < limit", .result = &found,
-                         OCLET_INPUTS({"limit", OCLET_ARG(limits[turn])})));
+                         OCLET_INPUTS(OCLET_INPUT("limit", limits[turn]))));
         assert_int_equal(found, passed);
         assert_words(self->out, self->expected, self->count);
     }
@@ -107,7 +107,7 @@ static void check_map(const trial *self) {
     for (size_t i = 0; i < self->count; i++)
         self->expected[i] += 3 * self->data[i] + (uint32_t)i;
     assert_ok(MAP(.out = self->out, .expression = "y + a * x + i",
-                  OCLET_INPUTS({"y", OCLET_ARG(self->out)}, {"a", OCLET_ARG(3)}, {"x", OCLET_ARG(self->in)})));
+                  OCLET_INPUTS(OCLET_INPUT("y", self->out), OCLET_INPUT("a", 3), OCLET_INPUT("x", self->in))));
 }
 
 TEST(map_in_place) {

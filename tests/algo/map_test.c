@@ -8,8 +8,8 @@ TEST(mixed_types_and_scalars_on_either_side) {
     oclet_buffer *scale = BUFFER(OCLET_FLOAT, float, 0.5f), *out = test_buffer(OCLET_FLOAT, 3, NULL);
     // The names are ones that the library's own kernels use.
     assert_ok(MAP(.out = out, .expression = "count * TILE + first * out.y + source + i // a comment",
-                  OCLET_INPUTS({"count", OCLET_ARG(bytes)}, {"TILE", OCLET_ARG(scale)}, {"first", OCLET_ARG(longs)},
-                               {"out", OCLET_ARG((cl_int2){{0, 100}})}, {"source", OCLET_ARG(0.25)})));
+                  OCLET_INPUTS(OCLET_INPUT("count", bytes), OCLET_INPUT("TILE", scale), OCLET_INPUT("first", longs),
+                               OCLET_INPUT("out", (cl_int2){{0, 100}}), OCLET_INPUT("source", 0.25))));
     assert_holds(out, float, -99.25f, 2.25f, 227.25f);
 }
 
@@ -21,7 +21,7 @@ TEST(many_inputs) {
         snprintf(names[i], sizeof names[i], "v%d", i);
         snprintf(expression + strlen(expression), 8, "+v%d", i);
         oclet_buffer *buffer = BUFFER(OCLET_INT, int, i, -2 * i);
-        inputs[i] = (oclet_input){names[i], OCLET_ARG(buffer)};
+        inputs[i] = OCLET_INPUT(names[i], buffer);
     }
     oclet_buffer *out = test_buffer(OCLET_INT, 2, NULL);
     assert_ok(MAP(.out = out, .expression = expression, .inputs = inputs, .input_count = COUNT));
@@ -31,7 +31,7 @@ TEST(many_inputs) {
 TEST(errors_point_at_the_text) {
     oclet_buffer *x = BUFFER(OCLET_INT, int, 1, 2);
     int result;
-    assert_fails(MAP(.out = x, .expression = "x + missing", OCLET_INPUTS({"x", OCLET_ARG(x)})), OCLET_ERROR_BUILD,
+    assert_fails(MAP(.out = x, .expression = "x + missing", OCLET_INPUTS(OCLET_INPUT("x", x))), OCLET_ERROR_BUILD,
                  "oclet_map", "expression:1:5", "expression: x + missing", "inputs: int x, ulong i");
     assert_fails(MAP(.out = x, .expression = "f()", .preamble = "\nint f(void) { return nothing; }"), OCLET_ERROR_BUILD,
                  "preamble:2:22");
@@ -45,16 +45,17 @@ TEST(bad_inputs_are_refused) {
     oclet_buffer *x = BUFFER(OCLET_INT, int, 1, 2), *longer = test_buffer(OCLET_INT, 3, NULL);
     static const char *const not_names[] = {NULL, "", "2x", "a b", "x) { return 0; } //", "é"};
     for (size_t i = 0; i < COUNT_OF(not_names); i++)
-        assert_refused(MAP(.out = x, .expression = "0", OCLET_INPUTS({not_names[i], OCLET_ARG(1)})),
+        assert_refused(MAP(.out = x, .expression = "0", OCLET_INPUTS(OCLET_INPUT(not_names[i], 1))),
                        "is not a C identifier");
     assert_refused(MAP(.out = x), "the expression is NULL");
-    assert_refused(MAP(.out = x, .expression = "i", OCLET_INPUTS({"i", OCLET_ARG(1)})), "taken by the item's index");
-    assert_refused(MAP(.out = x, .expression = "a", OCLET_INPUTS({"a", OCLET_ARG(1)}, {"a", OCLET_ARG(x)})),
+    assert_refused(MAP(.out = x, .expression = "i", OCLET_INPUTS(OCLET_INPUT("i", 1))), "taken by the item's index");
+    assert_refused(MAP(.out = x, .expression = "a", OCLET_INPUTS(OCLET_INPUT("a", 1), OCLET_INPUT("a", x))),
                    "\"a\" is taken by an earlier input");
-    assert_refused(SCAN(.in = x, .out = x, OCLET_INPUTS({"x", OCLET_ARG(1)})), "\"x\" is taken by the element of in");
-    assert_refused(MAP(.out = x, .expression = "a", OCLET_INPUTS({"a", OCLET_ARG(longer)})),
+    assert_refused(SCAN(.in = x, .out = x, OCLET_INPUTS(OCLET_INPUT("x", 1))), "\"x\" is taken by the element of in");
+    assert_refused(MAP(.out = x, .expression = "a", OCLET_INPUTS(OCLET_INPUT("a", longer))),
                    "a has 3 elements, but there are 2 items");
-    assert_refused(MAP(.out = x, .expression = "a", OCLET_INPUTS({"a", OCLET_LOCAL(4)})), "neither a number nor");
+    assert_refused(MAP(.out = x, .expression = "a", OCLET_INPUTS(OCLET_INPUT("a", OCLET_LOCAL(4)))),
+                   "neither a number nor");
     assert_refused(MAP(.out = x, .expression = "0", .input_count = 1), "inputs is NULL");
     assert_refused(MAP(.out = x, .expression = "0", .input_count = OCLET_MAX_INPUTS + 1), "over the limit of 256");
     assert_holds(x, int, 1, 2);

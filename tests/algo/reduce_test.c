@@ -63,7 +63,7 @@ TEST(expression_with_inputs_and_a_preamble) {
     oclet_buffer *points = BUFFER(OCLET_FLOAT2, float, 1, 1, 4, 5, 2, 1), *centre = BUFFER(OCLET_FLOAT2, float, 1, 1);
     assert_ok(REDUCE(.in = points, .type = OCLET_FLOAT, .result = &found, .expression = "weight * square(x - centre)",
                      .preamble = "float square(float2 v) { return v.x * v.x + v.y * v.y; }",
-                     OCLET_INPUTS({"centre", OCLET_ARG(centre)}, {"weight", OCLET_ARG(0.5f)})));
+                     OCLET_INPUTS(OCLET_INPUT("centre", centre), OCLET_INPUT("weight", 0.5f))));
     assert_true(found == 13);
 }
 

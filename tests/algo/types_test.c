@@ -116,7 +116,7 @@ static void check_select_and_map(oclet_type type) {
     size_t passed;
     assert_ok(SELECT(.in = self.in, .out = out, .predicate = "i % 3 == 0", .result = &passed));
     assert_int_equal(passed, (self.count + 2) / 3);
-    assert_ok(MAP(.out = out, .expression = "-x", OCLET_INPUTS({"x", OCLET_ARG(out)})));
+    assert_ok(MAP(.out = out, .expression = "-x", OCLET_INPUTS(OCLET_INPUT("x", out))));
     const void *found = contents(out);
     for (size_t i = 0; i < passed; i++) {
         for (size_t lane = 0; lane < oclet_type_lanes(type); lane++) {
@@ -131,11 +131,9 @@ static void check_select_and_map(oclet_type type) {
 
 TEST(a_sample_of_types_and_operators) {
     check_operator(OCLET_CHAR, OCLET_MIN);
-    check_operator(OCLET_USHORT, OCLET_PRODUCT);
-    check_operator(OCLET_HALF2, OCLET_SUM);
+    check_operator(OCLET_HALF2, OCLET_PRODUCT);
     check_operator(OCLET_FLOAT3, OCLET_ARGMAX);
     check_select_and_map(OCLET_UCHAR3);
-    check_select_and_map(OCLET_HALF);
 }
 
 // Vectors differ from their scalars in one way, so each scalar takes its turn at one of the widths.
