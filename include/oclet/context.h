@@ -27,8 +27,9 @@ typedef struct oclet_context_desc {
 /* With a NULL descriptor: the best device, or the one that $OCLET_DEVICE selects. */
 OCLET_API oclet_context *oclet_context_create(const oclet_context_desc *desc);
 
-/* Retains a context that was made elsewhere; closing the result only releases it again. The descriptor may be NULL. It
- * cannot choose devices or hear the driver, as the context's maker has settled both. */
+/* Retains a context that was made elsewhere; closing the result only releases it again. The descriptor may be NULL, and
+ * its filter is not used. Its `devices` may name some of the context's (see oclet_device_adopt), which is also how to
+ * keep sub-devices on PoCL 3, whose contexts report their parents instead. */
 OCLET_API oclet_context *oclet_context_adopt(cl_context handle, const oclet_context_desc *desc);
 
 /* Fails unset user events, waits for all work, then ends the context and every handle made from it. Returns the

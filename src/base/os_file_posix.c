@@ -138,6 +138,8 @@ int os_file_replace(const char *path, const void *data, size_t bytes, os_file_pu
         return replace(path, O_SYNC, DEFFILEMODE, data, bytes);
     if (!S_ISREG(status.st_mode))
         return write_file(path, 0, 0, data, bytes);
+    if (faccessat(AT_FDCWD, path, W_OK, AT_EACCESS) != 0)
+        return errno;
     char *resolved = realpath(path, NULL);
     int reason = resolved ? replace(resolved, O_SYNC, status.st_mode & ACCESSPERMS, data, bytes) : errno;
     free(resolved);

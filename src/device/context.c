@@ -73,13 +73,16 @@ static oclet_status check_devices(oclet_device *const *devices, size_t count) {
     return OCLET_OK;
 }
 
+static oclet_status take_devices(oclet_device *const *devices, size_t count, oclet_context_info *info) {
+    TRY(check_devices(devices, count));
+    info->devices = memory_duplicate(devices, count * sizeof(oclet_device *));
+    info->device_count = count;
+    return info->devices ? OCLET_OK : OCLET_ERROR_OUT_OF_MEMORY;
+}
+
 static oclet_status choose_devices(const oclet_context_desc *desc, oclet_context_info *info) {
-    if (desc->devices || desc->device_count) {
-        TRY(check_devices(desc->devices, desc->device_count));
-        info->devices = memory_duplicate(desc->devices, desc->device_count * sizeof(oclet_device *));
-        info->device_count = desc->device_count;
-        return info->devices ? OCLET_OK : OCLET_ERROR_OUT_OF_MEMORY;
-    }
+    if (desc->devices || desc->device_count)
+        return take_devices(desc->devices, desc->device_count, info);
     oclet_device **matches;
     size_t match_count;
     TRY(select_devices(&desc->filter, &matches, &match_count));
@@ -117,14 +120,7 @@ static void find_common_facts(oclet_context_info *common) {
 }
 
 static oclet_status create_handle(oclet_context *context, const oclet_context_desc *desc) {
-    oclet_context_info *info = &context->info;
-    TRY(choose_devices(desc, info));
-    context->device_handles = memory_allocate(info->device_count, sizeof(cl_device_id));
-    if (!context->device_handles)
-        return OCLET_ERROR_OUT_OF_MEMORY;
-    for (size_t i = 0; i < info->device_count; i++)
-        context->device_handles[i] = info->devices[i]->handle;
-
+    const oclet_context_info *info = &context->info;
     cl_platform_id platform = info->devices[0]->info.platform->handle;
     cl_context_properties properties[] = {CL_CONTEXT_PLATFORM, (cl_context_properties)platform, 0};
     void *token = notify_open(&context->listener, desc->on_driver_message, desc->user);
@@ -135,27 +131,45 @@ static oclet_status create_handle(oclet_context *context, const oclet_context_de
                            : error_from_driver(code, "cannot create a context on %s", NAME_OF(info->devices[0]));
 }
 
-static oclet_status adopt_handle(oclet_context *context, const oclet_context_desc *desc, cl_context handle) {
-    if (desc->devices || desc->device_count || desc->every_match || desc->on_driver_message)
-        return FAIL_INVALID("oclet_context_adopt: the devices and the driver's callback cannot be changed");
+static oclet_status adopt_listed_devices(const cl_device_id *listed, size_t count, oclet_context_info *info) {
+    oclet_device **devices = memory_allocate(count, sizeof(oclet_device *));
+    if (!(info->devices = devices))
+        return OCLET_ERROR_OUT_OF_MEMORY;
+    for (; info->device_count < count; info->device_count++)
+        if (!(devices[info->device_count] = oclet_device_adopt(listed[info->device_count])))
+            return error_last_status();
+    return check_devices(devices, count);
+}
+
+static oclet_status adopt_given_devices(const cl_device_id *listed, size_t count, const oclet_context_desc *desc,
+                                        oclet_context_info *info) {
+    TRY(take_devices(desc->devices, desc->device_count, info));
+    for (size_t i = 0; i < info->device_count; i++)
+        if (device_find_in(listed, count, info->devices[i]->handle) == count)
+            return FAIL_INVALID("oclet_context_adopt: %s is not in the context", NAME_OF(info->devices[i]));
+    return OCLET_OK;
+}
+
+static oclet_status adopt_devices(cl_context handle, const oclet_context_desc *desc, oclet_context_info *info) {
+    if (desc->every_match || desc->on_driver_message)
+        return FAIL_INVALID(
+            "oclet_context_adopt: every_match and on_driver_message cannot apply to a context that exists");
     TRY(driver_open());
     size_t bytes = 0;
     cl_int code = DRIVER(clGetContextInfo)(handle, CL_CONTEXT_DEVICES, 0, NULL, &bytes);
     size_t count = bytes / sizeof(cl_device_id);
-    oclet_device **devices = memory_allocate(count, sizeof(oclet_device *));
-    context->info.devices = devices;
-    if (!devices || !(context->device_handles = memory_allocate(bytes, 1)))
+    cl_device_id *listed = memory_allocate(count, sizeof(cl_device_id));
+    if (!listed)
         return OCLET_ERROR_OUT_OF_MEMORY;
-    if (code || (code = DRIVER(clGetContextInfo)(handle, CL_CONTEXT_DEVICES, bytes, context->device_handles, NULL)))
-        return error_from_driver(code, "cannot list the devices of the adopted context");
-    for (size_t i = 0; i < count; i++)
-        if (!(devices[i] = oclet_device_adopt(context->device_handles[i])))
-            return error_last_status();
-    context->info.device_count = count;
-    TRY(check_devices(devices, count));
-    DRIVER(clRetainContext)(handle);
-    context->handle = handle;
-    return OCLET_OK;
+    oclet_status status;
+    if (code || (code = DRIVER(clGetContextInfo)(handle, CL_CONTEXT_DEVICES, bytes, listed, NULL)))
+        status = error_from_driver(code, "cannot list the devices of the adopted context");
+    else if (desc->devices || desc->device_count)
+        status = adopt_given_devices(listed, count, desc, info);
+    else
+        status = adopt_listed_devices(listed, count, info);
+    free(listed);
+    return status;
 }
 
 static oclet_status open_context(oclet_context *context, const oclet_context_desc *desc, cl_context adopted) {
@@ -163,7 +177,15 @@ static oclet_status open_context(oclet_context *context, const oclet_context_des
     context->cache = desc->cache;
     if (desc->cache.folder && !(context->cache.folder = memory_duplicate_string(desc->cache.folder)))
         return OCLET_ERROR_OUT_OF_MEMORY;
-    TRY(adopted ? adopt_handle(context, desc, adopted) : create_handle(context, desc));
+    TRY(adopted ? adopt_devices(adopted, desc, info) : choose_devices(desc, info));
+    if (!(context->device_handles = memory_allocate(info->device_count, sizeof(cl_device_id))))
+        return OCLET_ERROR_OUT_OF_MEMORY;
+    for (size_t i = 0; i < info->device_count; i++)
+        context->device_handles[i] = info->devices[i]->handle;
+    if ((context->handle = adopted))
+        DRIVER(clRetainContext)(adopted);
+    else
+        TRY(create_handle(context, desc));
     find_common_facts(info);
     info->user = desc->user;
     LOG(OCLET_LOG_INFO, "%s is on %s of %s", NAME_OF(context), NAME_OF(info->devices[0]), NAME_OF(info->platform));

@@ -173,6 +173,17 @@ cl_int device_describe(oclet_platform *platform, cl_device_id handle, oclet_devi
     return CL_SUCCESS;
 }
 
+size_t device_find_in(const cl_device_id *list, size_t count, cl_device_id device) {
+    while (device) {
+        for (size_t i = 0; i < count; i++)
+            if (list[i] == device)
+                return i;
+        if (QUERY(((query_subject){QUERY_DEVICE, device}), CL_DEVICE_PARENT_DEVICE, device) != CL_SUCCESS)
+            break;
+    }
+    return count;
+}
+
 const char *oclet_device_type_name(oclet_device_type type) {
     switch (type) {
     case OCLET_DEVICE_GPU:

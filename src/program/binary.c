@@ -34,10 +34,8 @@ cl_int binary_set_take(const oclet_program *program, binary_set *set) {
 }
 
 oclet_bytes binary_set_find(const binary_set *set, cl_device_id device) {
-    for (size_t i = 0; i < set->count; i++)
-        if (set->devices[i] == device)
-            return (oclet_bytes){set->contents[i], set->sizes[i]};
-    return (oclet_bytes){0};
+    size_t index = device_find_in(set->devices, set->count, device);
+    return index < set->count ? (oclet_bytes){set->contents[index], set->sizes[index]} : (oclet_bytes){0};
 }
 
 void binary_set_free(binary_set *set) {

@@ -17,7 +17,7 @@
 enum {
     STRUCT_CODE = 13,
     ENUM_CODE = 17,
-    MAX_BUILDS = 8, // a name that does not compile, such as an incomplete struct, is found by halving
+    MAX_BUILDS = 8, // a name that does not compile is found in the log, or else by halving
 };
 
 // Halves and doubles exist only under their extension, and a scalar half may be named even without it.
@@ -37,12 +37,17 @@ static const char preamble[] =
     "#else\n"
     "#define OCLET_DOUBLE_LANES(T) 0\n"
     "#endif\n"
+    "#if __OPENCL_C_VERSION__ >= 200\n"
+    "#define OCLET_ATOMIC_OR(T, S) (OCLET_LANES(T, S) | OCLET_IS(T, atomic_##S))\n"
+    "#else\n"
+    "#define OCLET_ATOMIC_OR(T, S) OCLET_LANES(T, S)\n"
+    "#endif\n"
     // In the order of oclet_type.
-    "#define OCLET_SUM(T, F) (F(1, OCLET_LANES(T, char) | OCLET_IS(T, signed char)) + F(2, OCLET_LANES(T, uchar)) + "
-    "\\\n"
-    "    F(3, OCLET_LANES(T, short)) + F(4, OCLET_LANES(T, ushort)) + F(5, OCLET_LANES(T, int)) + \\\n"
-    "    F(6, OCLET_LANES(T, uint)) + F(7, OCLET_LANES(T, long)) + F(8, OCLET_LANES(T, ulong)) + \\\n"
-    "    F(9, OCLET_HALF_LANES(T)) + F(10, OCLET_LANES(T, float)) + F(11, OCLET_DOUBLE_LANES(T)))\n"
+    "#define OCLET_SUM(T, F) (F(1, OCLET_LANES(T, char) | OCLET_IS(T, signed char)) + \\\n"
+    "    F(2, OCLET_LANES(T, uchar) | OCLET_IS(T, bool)) + F(3, OCLET_LANES(T, short)) + \\\n"
+    "    F(4, OCLET_LANES(T, ushort)) + F(5, OCLET_ATOMIC_OR(T, int)) + F(6, OCLET_ATOMIC_OR(T, uint)) + \\\n"
+    "    F(7, OCLET_LANES(T, long)) + F(8, OCLET_LANES(T, ulong)) + F(9, OCLET_HALF_LANES(T)) + \\\n"
+    "    F(10, OCLET_ATOMIC_OR(T, float)) + F(11, OCLET_DOUBLE_LANES(T)))\n"
     "#define OCLET_SCALAR_IF(scalar, lanes) ((lanes) ? scalar : 0)\n"
     "#define OCLET_LANES_IF(scalar, lanes) (lanes)\n"
     // An enum is compatible with its integer type but, unlike that type, not with another enum.
@@ -143,13 +148,38 @@ static cl_int build(const probe *self, const char *kernels, cl_program *built) {
     return code;
 }
 
-static cl_int build_and_read(const probe *self, size_t first, size_t end) {
+static void note_unchecked(const oclet_parameter *parameter) {
+    LOG(OCLET_LOG_INFO, "arguments of type %s will not be checked", parameter->type_name);
+}
+
+// Compilers quote the type that they object to, such as an incomplete struct. Returns the new end.
+static size_t drop_blamed(const probe *self, cl_program failed, size_t first, size_t end) {
+    char *log;
+    if (query_string((query_subject){QUERY_BUILD, failed, self->program->target_handles[0]}, CL_PROGRAM_BUILD_LOG,
+                     &log))
+        return end;
+    size_t kept = first;
+    for (size_t i = first; i < end; i++) {
+        text quoted = {0};
+        text_print(&quoted, "type '%s'", self->unresolved[i]->type_name);
+        if (quoted.failed || !strstr(log, quoted.data))
+            self->unresolved[kept++] = self->unresolved[i];
+        else
+            note_unchecked(self->unresolved[i]);
+        text_free(&quoted);
+    }
+    free(log);
+    return kept;
+}
+
+static cl_int build_and_read(const probe *self, size_t first, size_t end, size_t *blameless_end) {
     text kernels = {0};
     text_print(&kernels, "%s", preamble);
     for (size_t i = first; i < end; i = next_type(self, i, end))
         text_print(&kernels, "OCLET_PROBE(oclet_probe_%zu, %s)\n", i, self->unresolved[i]->type_name);
     cl_program built = NULL;
     cl_int code = kernels.failed ? CL_OUT_OF_HOST_MEMORY : build(self, kernels.data, &built);
+    *blameless_end = built && code != CL_SUCCESS ? drop_blamed(self, built, first, end) : end;
     for (size_t i = first; code == CL_SUCCESS && i < end;) {
         size_t answer[3] = {0};
         code = read_answer(self, built, i, answer);
@@ -167,15 +197,18 @@ static oclet_status resolve(probe *self, size_t first, size_t end) {
     if (first == end || self->builds_left == 0)
         return OCLET_OK;
     self->builds_left--;
-    cl_int code = build_and_read(self, first, end);
+    size_t blameless_end;
+    cl_int code = build_and_read(self, first, end, &blameless_end);
     if (code == CL_SUCCESS)
         return OCLET_OK;
     if (error_status_of_code(code) != OCLET_ERROR_BUILD)
         return error_from_driver(code, "cannot resolve the parameter types of %s", NAME_OF(self->program));
+    if (blameless_end < end)
+        return resolve(self, first, blameless_end);
 
     size_t middle = next_type(self, first, end);
     if (middle == end) {
-        LOG(OCLET_LOG_INFO, "arguments of type %s will not be checked", self->unresolved[first]->type_name);
+        note_unchecked(self->unresolved[first]);
         return OCLET_OK;
     }
     for (size_t next; (next = next_type(self, middle, end)) <= first + (end - first) / 2;)

@@ -63,6 +63,14 @@ static char *declare(const oclet_parameter *parameter) {
     return text_take(&declaration);
 }
 
+// As the host holds them.
+static oclet_type built_in_type(const char *name) {
+    static const char atomic[] = "atomic_";
+    if (strcmp(name, "bool") == 0)
+        return OCLET_UCHAR;
+    return oclet_type_from_name(strncmp(name, atomic, strlen(atomic)) == 0 ? name + strlen(atomic) : name);
+}
+
 static cl_int ask_driver(query_subject subject, oclet_parameter *parameter) {
     qualifiers given;
     char *name = NULL, *type_name = NULL;
@@ -80,7 +88,7 @@ static cl_int ask_driver(query_subject subject, oclet_parameter *parameter) {
     parameter->type_name = type_name;
     parameter->kind = kind_of(type_name, pointer, given);
     parameter->access = access_of(parameter, given);
-    parameter->type = oclet_type_from_name(type_name);
+    parameter->type = built_in_type(type_name);
     parameter->element_bytes = oclet_type_size(parameter->type);
     return CL_SUCCESS;
 }

@@ -175,6 +175,14 @@ cl_context clCreateContext(const cl_context_properties *properties, cl_uint coun
 
 COUNTED(Context, cl_context, CONTEXT)
 
+cl_int clGetContextInfo(cl_context context, cl_context_info name, size_t capacity, void *value, size_t *size) {
+    ENTER;
+    handle_check(context, CONTEXT);
+    if (name != CL_CONTEXT_DEVICES)
+        return CL_INVALID_VALUE;
+    return reply_bytes((reply){capacity, value, size}, context->devices, context->device_count * sizeof(cl_device_id));
+}
+
 void fake_notify(const char *message) {
     LOCKED;
     for (cl_context context = contexts; context; context = context->next)

@@ -72,18 +72,26 @@ COUNTED(Kernel, cl_kernel, KERNEL)
 cl_int clGetKernelInfo(cl_kernel kernel, cl_kernel_info name, size_t capacity, void *value, size_t *size) {
     ENTER;
     handle_check(kernel, KERNEL);
-    return name == CL_KERNEL_NUM_ARGS ? REPLY(((reply){capacity, value, size}), cl_uint, kernel->count)
-                                      : CL_INVALID_VALUE;
+    reply to = {capacity, value, size};
+    // clang-format off
+    switch (name) {
+    case CL_KERNEL_NUM_ARGS: return REPLY(to, cl_uint, kernel->count);
+    case CL_KERNEL_PROGRAM: return REPLY(to, cl_program, kernel->program);
+    case CL_KERNEL_FUNCTION_NAME: return reply_string(to, kernel->definition->name);
+    default: return CL_INVALID_VALUE;
+    }
+    // clang-format on
 }
 
 cl_int clGetKernelArgInfo(cl_kernel kernel, cl_uint index, cl_kernel_arg_info name, size_t capacity, void *value,
                           size_t *size) {
     ENTER;
     handle_check(kernel, KERNEL);
+    // Like Intel's driver, it knows nothing of a binary's parameters.
     const parameter *asked = &kernel->parameters[index];
     reply to = {capacity, value, size};
     // clang-format off
-    switch (asked->address ? name : 0) {
+    switch (asked->address && !kernel->program->from_binary ? name : 0) {
     case CL_KERNEL_ARG_ADDRESS_QUALIFIER: return REPLY(to, cl_kernel_arg_address_qualifier, asked->address);
     case CL_KERNEL_ARG_ACCESS_QUALIFIER: return REPLY(to, cl_kernel_arg_access_qualifier, CL_KERNEL_ARG_ACCESS_NONE);
     case CL_KERNEL_ARG_TYPE_QUALIFIER: return REPLY(to, cl_kernel_arg_type_qualifier, asked->qualifiers);
@@ -98,6 +106,8 @@ cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device, cl_kernel
                                 void *value, size_t *size) {
     ENTER;
     handle_check(kernel, KERNEL);
+    if (program_status_on(kernel->program, device) != CL_BUILD_SUCCESS)
+        return CL_INVALID_DEVICE;
     reply to = {capacity, value, size};
     // clang-format off
     switch (name) {
@@ -147,6 +157,8 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
                               cl_event *event) {
     ENTER;
     handle_check(kernel, KERNEL);
+    if (program_status_on(kernel->program, queue->device) != CL_BUILD_SUCCESS)
+        violation("a kernel is launched on a device that it was not built for");
     launch_job job = {.launch = {.rank = rank, .global = {1, 1, 1}}, .body = kernel->definition->body};
     size_t group = 1;
     for (cl_uint d = 0; d < rank; d++) {

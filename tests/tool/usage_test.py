@@ -7,7 +7,8 @@ from support import FakeTest, ToolTest
 
 class Usage(ToolTest):
     def test_help_has_an_example(self):
-        for words in [["--help"], ["-h"], ["devices", "--help"], ["run", "--help"], ["run", "a.cl", "k", "-h"]]:
+        for words in [["--help"], ["-h"], ["devices", "--help"], ["run", "--help"], ["build", "-h"],
+                      ["cache", "--help"], ["run", "a.cl", "k", "-h"]]:
             result = self.oclet(*words)
             self.assertRegex(result.stdout.decode(), r"(?s)^Usage: oclet .*Example:\n  oclet ")
             self.assertEqual(result.message, "")

@@ -34,15 +34,6 @@ static size_t index_in(const device_list *list, const oclet_device *device) {
     return index;
 }
 
-static void print_bytes(uint64_t bytes, const char *after) {
-    static const char *const units[] = {"B", "KiB", "MiB", "GiB", "TiB"};
-    double amount = (double)bytes;
-    size_t unit = 0;
-    for (; amount >= 1000 && unit + 1 < COUNT_OF(units); unit++)
-        amount /= 1024;
-    printf("%.3g %s%s", amount, units[unit], after);
-}
-
 static void print_features(const oclet_device_info *info) {
     const struct {
         bool present;

@@ -10,7 +10,8 @@
 
 static const char help[] =
     "Usage: oclet run FILE.cl KERNEL --global X[,Y[,Z]] [OPTION...] [--] ARG...\n\n"
-    "Builds FILE.cl and runs KERNEL, with one ARG for each of its parameters:\n"
+    "Builds FILE.cl, or loads a program that 'oclet build -o' saved, and runs KERNEL, with one ARG for each\n"
+    "of its parameters:\n"
     "  2.5  -7  0xff  inf  1,2,3,4  a number or vector, of the parameter's type\n"
     "  in:A.npy                     a buffer read from a NumPy file; or the one item of a struct passed by value\n"
     "  out:B.npy:COUNT              a zeroed buffer of COUNT elements, saved afterwards\n"

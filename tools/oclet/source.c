@@ -65,9 +65,7 @@ oclet_status source_build(source *self) {
     self->program = oclet_program_build(self->context, &desc);
     if (!self->program)
         return oclet_last_error()->status;
-    const char *log = oclet_program_log(self->program, 0);
-    if (strcasestr(log, "warning")) // some drivers also log their progress
-        fprintf(stderr, "%s%s", log, log[strlen(log) - 1] == '\n' ? "" : "\n");
+    fputs(oclet_program_log(self->program, 0), stderr);
     return OCLET_OK;
 }
 

@@ -4,6 +4,7 @@
 
 #include <ctype.h>
 #include <errno.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -50,4 +51,13 @@ oclet_status read_command_line(int argc, char **argv, const char *letters, const
             TRY(take(self, code, optarg));
     }
     return OCLET_OK;
+}
+
+void print_bytes(uint64_t bytes, const char *after) {
+    static const char *const units[] = {"B", "KiB", "MiB", "GiB", "TiB"};
+    double amount = (double)bytes;
+    size_t unit = 0;
+    for (; amount >= 1000 && unit + 1 < COUNT_OF(units); unit++)
+        amount /= 1024;
+    printf("%.3g %s%s", amount, units[unit], after);
 }

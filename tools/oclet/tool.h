@@ -30,6 +30,9 @@ oclet_status fail_errno(const char *verb, const char *path);
 /* Zeroed memory, or NULL and an error. */
 void *allocate(size_t count, size_t bytes_each);
 
+/* Such as "1.5 MiB", and then `after`. */
+void print_bytes(uint64_t bytes, const char *after);
+
 /* For "%zu thing%s". */
 static inline const char *plural(size_t count) {
     return count == 1 ? "" : "s";
@@ -40,7 +43,7 @@ typedef struct subcommand {
     oclet_status (*run)(int argc, char **argv); /* argv[0] is its name */
 } subcommand;
 
-extern const subcommand devices_subcommand, run_subcommand;
+extern const subcommand devices_subcommand, build_subcommand, run_subcommand, cache_subcommand;
 
 /* Hands `take` each option and operand in order, the latter with the code OPERAND. A negative number is an operand, as
  * is everything after "--". `letters` starts with COMMON_LETTERS, and `names` ends with COMMON_NAMES. */

@@ -1,0 +1,54 @@
+/* A real driver's binaries, coming back from the cache, from a saved file and from the user. */
+#include "support/programs.h"
+
+static const char source[] = "typedef float2 pair;\n"
+                             "typedef struct { long a; char b; } record;\n"
+                             "kernel void take(global const pair *pairs, record r, local pair *room) {}\n"
+                             "#define VALUE 42\n" GET_VALUE;
+
+static void assert_fully_checked(oclet_program *program) {
+    assert_int_equal(test_value(program), 42);
+    oclet_kernel *take = MADE(oclet_program_kernel(program, "take"));
+    const oclet_parameter *parameters = oclet_kernel_signature(take)->parameters;
+    assert_string_equal(parameters[0].declaration, "global const pair *");
+    assert_int_equal(parameters[0].type, OCLET_FLOAT2);
+    assert_int_equal(parameters[2].kind, OCLET_PARAMETER_LOCAL);
+    struct {
+        int a;
+    } small = {0};
+    assert_refused(oclet_run(test_queue(), take, OCLET_RANGE(1), OCLET_NULL, OCLET_VALUE(small), OCLET_LOCAL(1)),
+                   "argument 2 (r) is record (16 bytes)");
+}
+
+TEST(a_cached_or_saved_program_is_checked_exactly_as_a_fresh_one) {
+    const oclet_program_desc desc = {.source = source, .cache = {.folder = test_path("cache")}};
+    const oclet_program_origin origins[] = {OCLET_FROM_SOURCE, OCLET_FROM_CACHE};
+    for (size_t i = 0; i < COUNT_OF(origins); i++) {
+        oclet_program *program = MADE(oclet_program_build(test_context(), &desc));
+        assert_origin(program, origins[i]);
+        assert_fully_checked(program);
+        assert_string_equal(oclet_program_source(program, 0).text, source);
+        assert_ok(oclet_program_save(program, test_path("saved"), &(oclet_save_desc){.without_source = true}));
+        assert_ok(test_close_context());
+
+        program = MADE(oclet_program_load(test_context(), test_path("saved")));
+        assert_origin(program, OCLET_FROM_SAVED);
+        assert_fully_checked(program);
+    }
+}
+
+TEST(a_binary_that_was_asked_back_makes_a_program) {
+    oclet_bytes binary;
+    assert_ok(oclet_program_binary(BUILD(.source = source), 0, &binary));
+    oclet_program *program = BUILD(.binaries = &binary, 1);
+    assert_origin(program, OCLET_FROM_BINARIES);
+    assert_int_equal(test_value(program), 42);
+    assert_null(oclet_program_source(program, 0).text);
+    assert_refused(oclet_program_binary(program, 1, &binary), "not built for device 1");
+}
+
+TEST(a_file_of_version_1_from_other_hardware_is_built_from_its_source) {
+    oclet_program *program = BUILD(.path = FIXTURES "/version-1.oclet", .cache = {.off = true});
+    assert_origin(program, OCLET_FROM_SOURCE);
+    assert_int_equal(test_value(program), 3 + 4);
+}

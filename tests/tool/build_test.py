@@ -1,0 +1,82 @@
+"""`oclet build`, saved programs and `oclet cache`."""
+import os
+import unittest
+from pathlib import Path
+
+import numpy as np
+
+from support import FakeTest, ToolTest
+
+KERNEL = """#include "types.h"
+#warning mind this
+kernel __attribute__((reqd_work_group_size(2, 1, 1))) void fill(global real *out, real value, global const pair *p) {
+    local real room[512];
+    room[get_local_id(0)] = value;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    out[get_global_id(0)] = room[1 - get_local_id(0)] * SCALE;
+}
+"""
+
+
+class Build(ToolTest):
+    def test_a_saved_program_runs_without_its_files(self):
+        Path("types.h").write_text("typedef float real;\ntypedef struct { int a; long b; } pair;\n")
+        Path("fill.cl").write_text(KERNEL)
+        result = self.oclet("build", "fill.cl", "-D", "SCALE=3", "-o", "fill.oclet")
+        self.assertIn("fill.cl:2:2: warning: mind this", result.message)
+        lines = result.stdout.decode().splitlines()
+        self.assertEqual(lines[:4], ["fill(global real *out, real value, global const pair *p)",
+                                     "    type     real is float",
+                                     "    type     pair takes 16 bytes",
+                                     "    groups   exactly 2 x 1 x 1 items"])
+        self.assertIn("2 KiB local", lines[4])
+        os.remove("fill.cl")
+        os.remove("types.h")
+        self.oclet("run", "fill.oclet", "fill", "--global", 4, "out:out.npy:4", 1.5, "null")
+        self.assert_saved("out.npy", np.full(4, 4.5, np.float32))
+
+    def test_an_error_reads_as_a_compilers_and_saves_nothing(self):
+        Path("bad.h").write_text("\nconstant int a = b;\n")
+        Path("main.cl").write_text('#include "bad.h"\n')
+        self.assertRegex(self.oclet("build", "main.cl", "-o", "a", status=1).message, r"(?m)^bad.h:2:18: error: ")
+        self.assertFalse(Path("a").exists())
+
+
+class Files(FakeTest):
+    def setUp(self):
+        super().setUp()
+        self.environment["FAKE_PARAMETERS"] = "global int *to, int from"
+
+    def test_wrong_usage(self):
+        for line in ["build", "build a.cl b.cl", "build copy.cl --no-source", "build copy.cl -o", "cache wipe"]:
+            self.oclet(*line.split(), status=2)
+
+    def test_a_source_is_never_overwritten_but_a_saved_program_may_be(self):
+        Path("main.cl").write_text('#include "copy.cl"\n')
+        for path in ["main.cl", "./copy.cl"]:
+            self.assertIn("would overwrite", self.oclet("build", "main.cl", "-o", path, status=1).message)
+        self.assertEqual(Path("copy.cl").read_text(), "copy")
+        self.oclet("build", "main.cl", "-o", "saved")
+        size = Path("saved").stat().st_size
+        self.oclet("build", "saved", "-o", "saved", "--no-source")
+        self.assertLess(Path("saved").stat().st_size, size)
+        self.assertIn("cannot change", self.oclet("build", "saved", "-D", "A", status=1).message)
+
+    def test_a_program_saved_to_a_pipe_runs_from_one_unless_it_is_cut_short(self):
+        saved = self.oclet("build", "copy.cl", "-o", "/dev/stdout").stdout
+        words = ["run", "/dev/stdin", "copy", "--global", 4, "out:out.npy:1", 7]
+        self.oclet(*words, input=saved)
+        self.assert_saved("out.npy", np.array([7], np.int32))
+        self.assertIn("cut short", self.oclet(*words, input=saved[:-1], status=1).message)
+
+    def test_the_cache_is_shown_and_cleared(self):
+        self.environment.update(OCLET_CACHE="1", OCLET_CACHE_DIR="a cache")
+        self.oclet("build", "copy.cl")
+        self.environment["OCLET_DRIVER"] = "missing.so"
+        self.assertIn(f"folder   {Path.cwd()}/a cache\nentries  1\n", self.oclet("cache").stdout.decode())
+        self.assertIn("entries  0\nsize     0 B of 256 MiB\n", self.oclet("cache", "clear").stdout.decode())
+        self.assertEqual(os.listdir("a cache"), [])
+
+
+if __name__ == "__main__":
+    unittest.main()

@@ -1,0 +1,124 @@
+/* oclet build */
+#include "source.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+
+static const char help[] =
+    "Usage: oclet build FILE [OPTION...]\n\n"
+    "Builds FILE, which holds OpenCL C, SPIR-V or a saved program, and prints the compiler's messages and each\n"
+    "kernel's signature and needs.\n\n"
+    "Options:\n"
+    "  -o SAVED            save the program, for 'oclet run' or oclet_program_load\n"
+    "  --no-source         leave the source out, so that it loads only on this kind of device and driver\n" SOURCE_HELP
+    "\nExample:\n"
+    "  oclet build saxpy.cl -o saxpy.oclet\n";
+
+enum { OPTION_NO_SOURCE = SOURCE_OPTIONS_END };
+
+typedef struct job {
+    source source;
+    const char *saved_path;
+    oclet_save_desc saving;
+} job;
+
+static oclet_status take_word(void *data, int code, char *value) {
+    job *self = data;
+    if (code == OPERAND && self->source.path)
+        return FAIL_USAGE("there can be only one FILE; let it include %s", value);
+    if (code == OPERAND)
+        self->source.path = value;
+    else if (code == 'o')
+        self->saved_path = value;
+    else if (code == OPTION_NO_SOURCE)
+        self->saving.without_source = true;
+    else
+        return source_take_option(&self->source, code, value);
+    return OCLET_OK;
+}
+
+static void print_parameter(const oclet_parameter *parameter) {
+    const char *declaration = parameter->declaration;
+    if (parameter->kind == OCLET_PARAMETER_UNKNOWN)
+        putchar('?');
+    else
+        printf("%s%s%s", declaration, strchr(declaration, '*') ? "" : " ", parameter->name);
+}
+
+// Each name once, at its first use.
+static void print_meaning(const oclet_signature *signature, size_t index) {
+    const oclet_parameter *parameter = &signature->parameters[index];
+    const char *meaning = oclet_type_name(parameter->type);
+    for (size_t i = 0; i < index; i++)
+        if (strcmp(signature->parameters[i].type_name, parameter->type_name) == 0)
+            return;
+    if (parameter->element_bytes > 0 && parameter->type == OCLET_STRUCT)
+        printf("    type     %s takes %zu bytes\n", parameter->type_name, parameter->element_bytes);
+    else if (parameter->element_bytes > 0 && strcmp(parameter->type_name, meaning) != 0)
+        printf("    type     %s is %s\n", parameter->type_name, parameter->is_enum ? "an enum" : meaning);
+}
+
+static void print_kernel(const oclet_signature *signature, const oclet_kernel_limits *limits) {
+    printf("%s(", signature->name);
+    for (size_t i = 0; i < signature->parameter_count; i++) {
+        fputs(i > 0 ? ", " : "", stdout);
+        print_parameter(&signature->parameters[i]);
+    }
+    puts(")");
+    for (size_t i = 0; i < signature->parameter_count; i++)
+        print_meaning(signature, i);
+    const size_t *required = limits->required_group;
+    if (required[0] > 0)
+        printf("    groups   exactly %zu x %zu x %zu items\n", required[0], required[1], required[2]);
+    else
+        printf("    groups   up to %zu items, best in multiples of %zu\n", limits->max_group_size,
+               limits->preferred_group_multiple);
+    printf("    memory   ");
+    print_bytes(limits->local_memory_bytes, " local, ");
+    print_bytes(limits->private_memory_bytes, " private\n");
+}
+
+static bool are_one_file(const char *path, const char *other) {
+    struct stat first, second;
+    return stat(path, &first) == 0 && stat(other, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
+// The only input that may be replaced is a saved program.
+static oclet_status save(const job *self) {
+    oclet_program *program = self->source.program;
+    bool is_source = are_one_file(self->source.path, self->saved_path) &&
+                     !oclet_program_load(self->source.context, self->saved_path);
+    for (size_t i = 0; !is_source && oclet_program_source(program, i).name; i++)
+        is_source = are_one_file(oclet_program_source(program, i).name, self->saved_path);
+    if (is_source)
+        return FAIL_INVALID("-o would overwrite %s, which the program is built from", self->saved_path);
+    return oclet_program_save(program, self->saved_path, &self->saving);
+}
+
+static oclet_status run_job(job *self) {
+    if (!self->source.path)
+        return FAIL_USAGE("FILE is missing");
+    if (self->saving.without_source && !self->saved_path)
+        return FAIL_USAGE("--no-source needs -o");
+    TRY(source_build(&self->source));
+    bool listing = !self->saved_path || !are_one_file(self->saved_path, "/dev/stdout");
+    for (size_t i = 0; listing && i < oclet_program_kernel_count(self->source.program); i++) {
+        const oclet_kernel *kernel = oclet_program_kernel_at(self->source.program, i);
+        if (!kernel)
+            return oclet_last_error()->status;
+        print_kernel(oclet_kernel_signature(kernel), oclet_kernel_get_limits(kernel, 0));
+    }
+    return self->saved_path ? save(self) : OCLET_OK;
+}
+
+static oclet_status build(int argc, char **argv) {
+    static const struct option names[] = {
+        {"no-source", no_argument, NULL, OPTION_NO_SOURCE}, SOURCE_NAMES, COMMON_NAMES};
+    job self = {0};
+    oclet_status status = read_command_line(argc, argv, COMMON_LETTERS SOURCE_LETTERS "o:", names, take_word, &self);
+    return source_close(&self.source, status == OCLET_OK ? run_job(&self) : status);
+}
+
+const subcommand build_subcommand = {"build", "compile a program, describe its kernels and save it", help, build};
