@@ -1,0 +1,163 @@
+/* Images: pixels in one to three dimensions, which kernels take as image2d_t and its kin.
+ *
+ *     oclet_image *photo = oclet_image_create(context, &(oclet_image_desc){OCLET_SIZE(w, h), .data = rgba});
+ *     oclet_run(queue, blur, OCLET_RANGE(w, h), photo, blurred);
+ *     oclet_image_read(queue, blurred, OCLET_REGION(OCLET_SIZE(64, 64), .origin = {x, y}), tile, NULL);
+ *
+ * Commands on images are ordered, and fail, as those on buffers do (queue.h). The layers of an array count as its last
+ * dimension everywhere: a 1D array is addressed as a 2D image is, and a 2D array as a 3D one.
+ */
+#ifndef OCLET_IMAGE_H
+#define OCLET_IMAGE_H
+
+#include <oclet/host_block.h>
+
+OCLET_BEGIN_DECLS
+
+typedef struct oclet_image oclet_image;
+
+typedef enum oclet_image_kind {
+    OCLET_IMAGE_1D = 1,
+    OCLET_IMAGE_2D,
+    OCLET_IMAGE_3D,
+    OCLET_IMAGE_1D_ARRAY,
+    OCLET_IMAGE_2D_ARRAY,
+    OCLET_IMAGE_1D_BUFFER,
+} oclet_image_kind;
+
+/* "image2d_t" and so on. Never NULL. */
+OCLET_API const char *oclet_image_kind_name(oclet_image_kind kind);
+
+/* A format is OpenCL's own pair, such as {CL_RGBA, CL_FLOAT}. Both are 0 for a pair that OpenCL does not define. */
+OCLET_API size_t oclet_image_format_bytes(cl_image_format format);
+OCLET_API unsigned oclet_image_format_channels(cl_image_format format);
+
+/* "CL_RGBA" for a channel order, and "CL_FLOAT" for a channel type. Never NULL. */
+OCLET_API const char *oclet_image_channel_name(cl_uint order_or_type);
+
+/* The formats that every device of the context supports. The list lasts as long as the context, and is empty if a
+ * device has no images. OCLET_READ_WRITE means that one kernel may read the image and another write it. */
+OCLET_API OCLET_NODISCARD oclet_status oclet_image_formats(oclet_context *context, oclet_image_kind kind,
+                                                           oclet_access access, const cl_image_format **formats,
+                                                           size_t *count);
+
+/* Whether the format is in that list. */
+OCLET_API bool oclet_image_format_supported(oclet_context *context, oclet_image_kind kind, oclet_access access,
+                                            cl_image_format format);
+
+/* Stores the largest size that every device takes for that kind; dimensions past its rank are 1. */
+OCLET_API OCLET_NODISCARD oclet_status oclet_image_max_size(oclet_context *context, oclet_image_kind kind,
+                                                            size_t size[3]);
+
+typedef struct oclet_image_desc {
+    const char *label;
+    unsigned rank;          /* 1 to 3; OCLET_SIZE(w, h) sets it and `size` */
+    size_t size[3];         /* in pixels. If one within the rank is 0, the image is empty. */
+    bool array;             /* the last dimension counts layers */
+    cl_image_format format; /* by default CL_RGBA and CL_UNORM_INT8 */
+    oclet_access access;
+
+    const void *data;         /* copied before the call returns; without it the image holds zeros */
+    size_t row_pitch_bytes;   /* of `data`; by default its rows follow each other without a gap */
+    size_t slice_pitch_bytes; /* and so do its slices */
+
+    /* In place of `data`: the image is another way to see this buffer's memory, and keeps the buffer alive. With rank 1
+     * it is an image1d_buffer_t. Rank 2 needs cl_khr_image2d_from_buffer, and takes `row_pitch_bytes`. */
+    oclet_buffer *buffer;
+} oclet_image_desc;
+
+/* A format or size that a device does not take is OCLET_ERROR_UNSUPPORTED, and the message names those that it does. */
+OCLET_API oclet_image *oclet_image_create(oclet_context *context, const oclet_image_desc *desc);
+
+/* Retains an image that was made elsewhere. Commands on all who adopt one handle are ordered as on one image. */
+OCLET_API oclet_image *oclet_image_adopt(oclet_context *context, cl_mem handle, const char *label);
+
+typedef struct oclet_image_info {
+    oclet_image_kind kind;
+    unsigned rank;
+    size_t size[3]; /* 1 past the rank */
+    cl_image_format format;
+    size_t pixel_bytes;
+    size_t bytes; /* of all its pixels, without gaps */
+    oclet_access access;
+    oclet_buffer *buffer; /* whose memory it shares, or NULL */
+
+    /* How the driver says that it lays the pixels out. Transfers do not depend on it. */
+    size_t row_pitch_bytes;
+    size_t slice_pitch_bytes;
+} oclet_image_info;
+
+/* NULL only for a NULL image. */
+OCLET_API const oclet_image_info *oclet_image_get_info(const oclet_image *image);
+
+/* NULL for an empty image, and on failure. The library does not order raw calls that use it. */
+OCLET_API cl_mem oclet_image_handle(oclet_image *image);
+
+/* A box of pixels, which must lie inside the image. NULL stands for the whole image, without gaps on the other side. */
+typedef struct oclet_image_region {
+    unsigned rank;  /* 0: all from `origin` on. Below the image's rank: one row or slice thick. */
+    size_t size[3]; /* if one within the rank is 0, the command moves nothing */
+    size_t origin[3];
+
+    /* Of the host memory or buffer on the other side, where the box's first pixel comes first. By default there are no
+     * gaps. Gaps are neither read nor written. */
+    size_t row_pitch_bytes;
+    size_t slice_pitch_bytes;
+} oclet_image_region;
+
+/* Copies pixels to the host, in the image's own format, and waits for them. */
+OCLET_API OCLET_NODISCARD oclet_status oclet_image_read(oclet_queue *queue, oclet_image *image,
+                                                        const oclet_image_region *region, void *destination,
+                                                        const oclet_sync *sync);
+
+/* Copies pixels from the host. It is done with `source` when it returns, on the terms of oclet_write. */
+OCLET_API OCLET_NODISCARD oclet_status oclet_image_write(oclet_queue *queue, oclet_image *image,
+                                                         const oclet_image_region *region, const void *source,
+                                                         const oclet_sync *sync);
+
+/* The same, but they return at once. The block may hold any type, and `block_offset` counts its elements. */
+OCLET_API OCLET_NODISCARD oclet_status oclet_image_read_async(oclet_queue *queue, oclet_image *image,
+                                                              const oclet_image_region *region, oclet_host_block *block,
+                                                              size_t block_offset, const oclet_sync *sync);
+OCLET_API OCLET_NODISCARD oclet_status oclet_image_write_async(oclet_queue *queue, oclet_image *image,
+                                                               const oclet_image_region *region,
+                                                               oclet_host_block *block, size_t block_offset,
+                                                               const oclet_sync *sync);
+
+/* Red, green, blue and alpha, whatever the channel order, as a kernel would write them: 0 to 1 spans a CL_UNORM
+ * channel. An integer channel takes only a whole number that it can hold. */
+typedef struct oclet_color {
+    double r, g, b, a;
+} oclet_color;
+
+OCLET_API OCLET_NODISCARD oclet_status oclet_image_fill(oclet_queue *queue, oclet_image *image,
+                                                        const oclet_image_region *region, oclet_color color,
+                                                        const oclet_sync *sync);
+
+/* Copies a region of `source` to `origin` in `destination`; NULL stands for zeros. The images may differ in kind, but
+ * not in format. Where the two boxes overlap, it is as if all were read before any was written. */
+OCLET_API OCLET_NODISCARD oclet_status oclet_image_copy(oclet_queue *queue, oclet_image *source,
+                                                        const oclet_image_region *region, oclet_image *destination,
+                                                        const size_t origin[3], const oclet_sync *sync);
+
+/* Copy pixels to and from a buffer of any type, starting at its element `offset`. */
+OCLET_API OCLET_NODISCARD oclet_status oclet_image_copy_to_buffer(oclet_queue *queue, oclet_image *image,
+                                                                  const oclet_image_region *region,
+                                                                  oclet_buffer *buffer, size_t offset,
+                                                                  const oclet_sync *sync);
+OCLET_API OCLET_NODISCARD oclet_status oclet_image_copy_from_buffer(oclet_queue *queue, oclet_image *image,
+                                                                    const oclet_image_region *region,
+                                                                    oclet_buffer *buffer, size_t offset,
+                                                                    const oclet_sync *sync);
+
+OCLET_END_DECLS
+
+/* A pointer to a region with these fields, which lasts at least as long as the statement. */
+#ifdef __cplusplus
+#include <oclet/launch.h>
+#define OCLET_REGION(...) oclet_detail::address(__extension__ oclet_image_region{__VA_ARGS__})
+#else
+#define OCLET_REGION(...) (&(const oclet_image_region){__VA_ARGS__})
+#endif
+
+#endif
