@@ -14,47 +14,47 @@ using compute::lambda::_1;
 namespace {
 
 struct operands {
-    explicit operands(void *data)
-        : job(*static_cast<pass_data *>(data)), queue(static_cast<cl_command_queue>(job.queue)),
-          in(compute::buffer(static_cast<cl_mem>(job.in)), 0), end(in.get_buffer(), job.count),
-          out(compute::buffer(static_cast<cl_mem>(job.out)), 0) {
-    }
-
     pass_data &job;
     compute::command_queue queue;
     compute::buffer_iterator<cl_uint> in, end, out;
 };
 
+operands operands_of(void *data) {
+    pass_data &job = *static_cast<pass_data *>(data);
+    compute::buffer in(static_cast<cl_mem>(job.in)), out(static_cast<cl_mem>(job.out));
+    return {job, compute::command_queue(static_cast<cl_command_queue>(job.queue)), {in, 0}, {in, job.count}, {out, 0}};
+}
+
 } // namespace
 
 void boost_reduce(void *data) {
-    operands self(data);
+    operands self = operands_of(data);
     cl_uint sum = 0;
     compute::reduce(self.in, self.end, &sum, self.queue);
     self.job.result = sum;
 }
 
 void boost_scan(void *data) {
-    operands self(data);
+    operands self = operands_of(data);
     compute::exclusive_scan(self.in, self.end, self.out, self.queue);
     self.queue.finish();
 }
 
 void boost_select(void *data) {
-    operands self(data);
+    operands self = operands_of(data);
     self.job.result = compute::copy_if(self.in, self.end, self.out, _1 % 2 == 1, self.queue).get_index();
     self.queue.finish();
 }
 
 void boost_map(void *data) {
-    operands self(data);
+    operands self = operands_of(data);
     compute::transform(self.in, self.end, self.out, 3 * _1 + 1, self.queue);
     self.queue.finish();
 }
 
 // It has no Philox. This is its counter-based generator, giving plain bits.
 void boost_random(void *data) {
-    operands self(data);
+    operands self = operands_of(data);
     compute::threefry_engine<> engine(self.queue);
     engine.generate(self.out, compute::make_buffer_iterator<cl_uint>(self.out.get_buffer(), self.job.count),
                     self.queue);

@@ -30,8 +30,9 @@ static oclet_status init(void *state, oclet_context *context) {
 }
 
 static void shrink_to(cache *self, size_t count) {
-    while (self->entries.count > count) {
-        entry *oldest = LIST_ITEM(self->entries.first, entry, link);
+    for (list_link *next = self->entries.first; next && self->entries.count > count;) {
+        entry *oldest = CONTAINER_OF(next, entry, link);
+        next = next->next;
         list_remove(&self->entries, &oldest->link);
         object_unref(oldest->program);
         free(oldest);

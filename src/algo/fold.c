@@ -59,6 +59,7 @@ void fold_write_settings(const pass *self, text *source) {
                                                               : names[self->variant.op];
     text_print(source, "#define FOLD_%s\n#define WRAPPING %s\n#define LANE_SUFFIX %.0u\n", name,
                wrapping_type_name(item), oclet_type_lanes(item) > 1 ? oclet_type_lanes(item) : 0);
+    source_define(source, "CHANNELS", oclet_type_lanes(item));
     if (oclet_type_is_float(item)) {
         text_print(source, "#define GREATEST INFINITY\n#define LEAST (-INFINITY)\n");
         return;

@@ -1,108 +1,4 @@
-/* Operators, and combining values with one across a warp, a group and a span of tiles.
- *
- * An operator has a fold_value, with fold_identity and fold_combine. fold_lift makes a value of an item, and
- * fold_result turns one into what is stored. */
-
-/* False only for NaN. */
-#define IS_NUMBER(item) ((item) >= (ITEM)LEAST)
-
-#if defined FOLD_MIN || defined FOLD_ARGMIN
-#define WORST GREATEST
-#define BEATS <
-#elif defined FOLD_MAX || defined FOLD_ARGMAX
-#define WORST LEAST
-#define BEATS >
-#endif
-
-#if defined FOLD_ARGMIN || defined FOLD_ARGMAX
-
-#define INDEX JOIN(ulong, LANE_SUFFIX)
-#define INDEX_MASK(condition) CONVERT(JOIN(long, LANE_SUFFIX), condition)
-
-typedef struct fold_value {
-    ITEM item;
-    INDEX index;
-} fold_value;
-
-INLINE fold_value fold_identity(void) {
-    fold_value none = {(ITEM)WORST, (INDEX)ULONG_MAX};
-    return none;
-}
-
-INLINE fold_value fold_lift(ITEM item, ulong index) {
-    fold_value lifted = {IS_NUMBER(item) ? item : (ITEM)WORST,
-                         INDEX_MASK(IS_NUMBER(item)) ? (INDEX)index : (INDEX)ULONG_MAX};
-    return lifted;
-}
-
-INLINE fold_value fold_combine(fold_value a, fold_value b) {
-    a.index =
-        INDEX_MASK(b.item BEATS a.item) | (INDEX_MASK(b.item == a.item) & (b.index < a.index)) ? b.index : a.index;
-    a.item = b.item BEATS a.item ? b.item : a.item;
-    return a;
-}
-
-INLINE OUT fold_result(fold_value value) {
-    return CONVERT(OUT, value.index);
-}
-
-#elif defined FOLD_COUNT
-
-typedef ulong fold_value;
-
-INLINE fold_value fold_identity(void) {
-    return 0;
-}
-
-INLINE fold_value fold_lift(ITEM item, ulong index) {
-    return 1;
-}
-
-INLINE fold_value fold_combine(fold_value a, fold_value b) {
-    return a + b;
-}
-
-#else
-
-typedef ITEM fold_value;
-
-INLINE fold_value fold_identity(void) {
-#if defined FOLD_SUM
-    return 0;
-#elif defined FOLD_PRODUCT
-    return 1;
-#elif defined FOLD_CUSTOM
-    return oclet_identity();
-#else
-    return WORST;
-#endif
-}
-
-INLINE fold_value fold_lift(ITEM item, ulong index) {
-#ifdef WORST
-    return IS_NUMBER(item) ? item : (ITEM)WORST;
-#else
-    return item;
-#endif
-}
-
-INLINE fold_value fold_combine(fold_value a, fold_value b) {
-#if defined FOLD_SUM
-    return CONVERT(ITEM, CONVERT(WRAPPING, a) + CONVERT(WRAPPING, b));
-#elif defined FOLD_PRODUCT
-    return CONVERT(ITEM, CONVERT(WRAPPING, a) * CONVERT(WRAPPING, b));
-#elif defined FOLD_CUSTOM
-    return oclet_combine(a, b);
-#else
-    return b BEATS a ? b : a;
-#endif
-}
-
-INLINE OUT fold_result(fold_value value) {
-    return CONVERT(OUT, value);
-}
-
-#endif
+/* Combines values with the operator, across a warp, a group and a span of tiles. */
 
 #define VALUE_WORDS ((sizeof(fold_value) + 3) / 4)
 
@@ -213,24 +109,47 @@ INLINE fold_value fold_batch(fold_shared shared, const tile_source *source, ulon
 
 #else
 
+#if defined INDEX && PATH_CPU && CHANNELS == 1
+
+/* Few tiles hold a new best, and a CPU can test for one in vectors. */
+#define SUMS 1
+
+INLINE void fold_into(fold_value *best, const tile_source *source, ulong first, uint size) {
+    ITEM items[SLOTS];
+    uint counts[SLOTS], has_better = best->index == ULONG_MAX;
+    tile_load(source, first, size, items, counts);
+    EACH(slot, SLOTS, 1) {
+        has_better |= items[slot] BEATS best->item;
+    }
+    for (ulong index = first; has_better && index < first + size; index++)
+        *best = fold_combine(*best, fold_lift(tile_item(source, index), index));
+}
+
+#else
+
+/* Separate totals do not wait for each other. */
+#define SUMS RUN
+
 INLINE void fold_into(fold_value *sums, const tile_source *source, ulong first, uint size) {
     fold_value values[SLOTS];
     fold_load(source, first, size, values);
     EACH(slot, SLOTS, 1) {
-        sums[slot % RUN] = fold_combine(sums[slot % RUN], values[slot]);
+        sums[slot % SUMS] = fold_combine(sums[slot % SUMS], values[slot]);
     }
 }
 
+#endif
+
 INLINE fold_value fold_batch(fold_shared shared, const tile_source *source, ulong first, ulong end) {
-    fold_value sums[RUN], own = fold_identity();
-    EACH(k, RUN, 1) {
+    fold_value sums[SUMS], own = fold_identity();
+    EACH(k, SUMS, 1) {
         sums[k] = fold_identity();
     }
     for (; end - first >= TILE; first += TILE)
         fold_into(sums, source, first, TILE);
     if (first < end)
         fold_into(sums, source, first, (uint)(end - first) % TILE);
-    EACH(k, RUN, 1) {
+    EACH(k, SUMS, 1) {
         own = fold_combine(own, sums[k]);
     }
     return fold_group(shared, fold_lanes(shared.exchange, own));

@@ -12,12 +12,12 @@ static const char *const text_names[TEXT_COUNT] = {"preamble", "expression", "pr
 
 static const struct {
     const char *label;
-    const char *files[4];
+    const char *files[5];
 } algorithms[] = {
     [ALGO_MAP] = {"map", {"algo/map.cl"}},
-    [ALGO_REDUCE] = {"reduce", {"algo/fold.cl", "algo/reduce.cl"}},
-    [ALGO_SCAN] = {"scan", {"algo/fold.cl", "algo/walk.cl", "algo/scan.cl"}},
-    [ALGO_SELECT] = {"select", {"algo/fold.cl", "algo/walk.cl", "algo/select.cl"}},
+    [ALGO_REDUCE] = {"reduce", {"algo/operator.cl", "algo/fold.cl", "algo/reduce.cl"}},
+    [ALGO_SCAN] = {"scan", {"algo/operator.cl", "algo/fold.cl", "algo/walk.cl", "algo/scan.cl"}},
+    [ALGO_SELECT] = {"select", {"algo/operator.cl", "algo/fold.cl", "algo/walk.cl", "algo/select.cl"}},
 };
 
 static void write_function(const pass *self, user_text which, const char *type, const char *code, text *source) {

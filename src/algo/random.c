@@ -87,12 +87,10 @@ static double value_below(double limit, oclet_type scalar, bool or_equal) {
         float narrow;
         uint32_t narrow_bits;
     } value = {limit};
-    if (scalar == OCLET_DOUBLE) {
+    if (scalar != OCLET_FLOAT) {
         value.wide_bits = or_equal ? value.wide_bits : step_down(value.wide_bits, UINT64_C(1) << 63);
-        return value.wide;
+        return scalar == OCLET_HALF ? cl_half_to_float(cl_half_from_double(value.wide, CL_HALF_RTN)) : value.wide;
     }
-    if (scalar == OCLET_HALF)
-        return cl_half_to_float(cl_half_from_double(value_below(limit, OCLET_DOUBLE, or_equal), CL_HALF_RTN));
     value.narrow = (float)limit;
     if (or_equal ? value.narrow > limit : value.narrow >= limit)
         value.narrow_bits = (uint32_t)step_down(value.narrow_bits, UINT32_C(1) << 31);

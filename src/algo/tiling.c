@@ -13,6 +13,7 @@ enum {
     NVIDIA_REGISTERS = 64,
     PORTABLE_LANE_BYTES = 32,
     CPU_LANE_BYTES = 128,
+    CPU_REDUCE_RUN = 32,
 
     GPU_SPANS = 16,         // for each compute unit
     MIN_CPU_SPAN = 1 << 15, // items: fewer are done before another core would wake
@@ -75,7 +76,8 @@ static tiling for_fold(const pass *self, unsigned pack) {
     tiles.pack = plan->path != PATH_CPU && is_aligned(self, pack) ? pack : 1;
 
     if (plan->path == PATH_CPU) {
-        tiles.run = MAX(CPU_LANE_BYTES / (which == ALGO_SCAN ? 2u : 1u) / held, 1);
+        bool reduces_scalars = which == ALGO_REDUCE && oclet_type_lanes(self->variant.item_type) == 1;
+        tiles.run = reduces_scalars ? CPU_REDUCE_RUN : MAX(CPU_LANE_BYTES / (which == ALGO_SCAN ? 2u : 1u) / held, 1);
     } else if (plan->path == PATH_NVIDIA) {
         tiles.run = MAX(pack, which == ALGO_SELECT ? 2 * PACK_BYTES / held : 1);
         tiles.rows = MAX(NVIDIA_LANE_BYTES / held / tiles.run, 1);
@@ -99,7 +101,7 @@ tiling tiling_choose(const pass *self) {
 
 spans tiling_spans(const pass *self) {
     bool on_cpu = self->job.plan->path == PATH_CPU;
-    size_t pair = 2 * tile_items(&self->variant.tiles);
+    size_t pair = 2 * MAX(tile_items(&self->variant.tiles), 1);
     size_t items = MAX(divide_up(self->count, self->job.units * (on_cpu ? 1 : GPU_SPANS)), on_cpu ? MIN_CPU_SPAN : 1);
     items = divide_up(items, pair) * pair;
     return (spans){MAX(divide_up(self->count, items), 1), items};

@@ -22,10 +22,13 @@ static inline bool is_exhaustive(void) {
     return getenv("OCLET_TEST_EXHAUSTIVE") != NULL;
 }
 
+static inline bool is_oclgrind(void) {
+    return strcmp(oclet_platform_get_info(test_device()->platform)->name, "Oclgrind") == 0;
+}
+
 /* Oclgrind interprets kernels, so it gets small inputs. */
 static inline size_t affordable(size_t count) {
-    bool simulated = strcmp(oclet_platform_get_info(test_device()->platform)->name, "Oclgrind") == 0;
-    return simulated && count > 9001 ? 9001 : count;
+    return is_oclgrind() && count > 9001 ? 9001 : count;
 }
 
 static inline uint32_t *random_words(size_t count) {

@@ -50,6 +50,18 @@ TEST(argmin_gives_the_first_index_or_none) {
     assert_holds(out, int, 2, 1, -1, -1);
 }
 
+TEST(argmin_of_many_with_ties) {
+    size_t count = affordable(100003), expected = 0;
+    float *data = test_memory(count * sizeof *data);
+    for (size_t i = 0; i < count; i++) {
+        data[i] = i < 100 || i % 7 == 0 ? NAN : (float)test_random_below(3000);
+        expected = isnan(data[expected]) || data[i] < data[expected] ? i : expected;
+    }
+    oclet_buffer *out = test_buffer(OCLET_INT, 1, NULL);
+    assert_ok(REDUCE(.in = test_buffer(OCLET_FLOAT, count, data), .op = OCLET_ARGMIN, .out = out));
+    assert_holds(out, int, (int)expected);
+}
+
 TEST(items_widen_to_the_result) {
     uint64_t product;
     oclet_buffer *bytes = BUFFER(OCLET_UCHAR, uint8_t, 255, 255, 2);

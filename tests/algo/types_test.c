@@ -56,7 +56,7 @@ static trial make_trial(oclet_type type, oclet_op op) {
     trial self = {type, oclet_type_scalar(type), op >= OCLET_ARGMIN ? OCLET_ULONG : oclet_type_scalar(type)};
     self.count = affordable(70001);
     self.stride = oclet_type_size(type) / oclet_type_size(self.scalar);
-    self.data = malloc(self.count * oclet_type_size(type));
+    self.data = calloc(self.count, oclet_type_size(type));
     for (size_t i = 0; i < self.count * self.stride; i++)
         store(self.scalar, self.data, i, random_item(op));
     self.in = test_buffer(type, self.count, self.data);
@@ -64,7 +64,7 @@ static trial make_trial(oclet_type type, oclet_op op) {
 }
 
 static void assert_channel(const trial *self, const void *found, size_t index, number expected) {
-    uint64_t stored;
+    uint64_t stored = 0;
     store(self->out_scalar, &stored, 0, expected);
     number want = load(self->out_scalar, &stored, 0), have = load(self->out_scalar, found, index);
     if (want.bits != have.bits || want.real != have.real)
@@ -96,8 +96,8 @@ static void check_operator(oclet_type type, oclet_op op) {
     trial self = make_trial(type, op);
     oclet_type out_type = oclet_type_vector(self.out_scalar, oclet_type_lanes(type));
     oclet_buffer *out = test_buffer(out_type, self.count, NULL);
-    void *scanned = malloc(self.count * oclet_type_size(out_type));
-    cl_ulong16 reduced;
+    void *scanned = calloc(self.count, oclet_type_size(out_type));
+    cl_ulong16 reduced = {{0}};
     assert_ok(SCAN(.in = self.in, .out = out, .op = op, .inclusive = true));
     assert_ok(oclet_read(test_queue(), out, 0, self.count, scanned, NULL));
     assert_ok(REDUCE(.in = self.in, .result = &reduced, .op = op));
@@ -146,7 +146,7 @@ TEST(every_scalar_and_operator) {
             continue;
         for (oclet_op op = OCLET_SUM; op <= OCLET_ARGMAX; op++) {
             check_operator(scalar, op);
-            check_operator(oclet_type_vector(scalar, widths[(scalar + op) % COUNT_OF(widths)]), op);
+            check_operator(oclet_type_vector(scalar, widths[((size_t)scalar + op) % COUNT_OF(widths)]), op);
         }
         check_select_and_map(scalar);
         check_select_and_map(oclet_type_vector(scalar, widths[(scalar + 3) % COUNT_OF(widths)]));
