@@ -1,0 +1,21 @@
+pkg_check_modules(picture_codecs QUIET IMPORTED_TARGET GLOBAL libpng>=1.6.31 libjpeg>=2)
+if(NOT picture_codecs_FOUND)
+    message(NOTICE "oclet-picture and 'oclet filter' are left out: they need libpng 1.6.31 and libjpeg-turbo 2, or later "
+                   "(Debian: libpng-dev libjpeg-dev)")
+    return()
+endif()
+
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+# The core exports none of its plumbing, so what replaces a file safely is compiled in again.
+set(plumbing ../base/memory.c ../base/os_file_posix.c ../base/os_posix.c ../base/text.c)
+
+# By their paths, so that a project which uses the installed archive has nothing more to find.
+oclet_add_library(oclet-picture picture
+    SOURCES ${sources} ${plumbing} LINK ${picture_codecs_LINK_LIBRARIES} Threads::Threads ${CMAKE_DL_LIBS} m)
+target_include_directories(oclet-picture_objects SYSTEM PRIVATE ${picture_codecs_INCLUDE_DIRS})
+target_compile_definitions(oclet-picture_objects PRIVATE _FILE_OFFSET_BITS=64)
+target_link_libraries(oclet-picture PUBLIC oclet::oclet)
+target_link_libraries(oclet-picture_static PUBLIC oclet::oclet_static)
+set_property(TARGET oclet-picture APPEND PROPERTY INSTALL_RPATH "$ORIGIN")
+oclet_add_pkg_config(oclet-picture DESCRIPTION "PNG and JPEG files as OpenCL images"
+    REQUIRES oclet REQUIRES_PRIVATE "libpng libjpeg" LIBS_PRIVATE -lm)

@@ -1,0 +1,28 @@
+/* What load.c and save.c ask of each format. */
+#pragma once
+
+#include <oclet/picture.h>
+
+#include <stdio.h>
+
+typedef struct decoding {
+    FILE *stream;
+    const char *name;
+    size_t max_pixels;
+
+    oclet_picture *picture; /* the caller frees it, whatever the result */
+    unsigned orientation;
+} decoding;
+
+/* Makes `picture`, unless it is past the limit. */
+oclet_status decoding_make_picture(decoding *self, size_t width, size_t height, unsigned channels, unsigned file_bits);
+
+/* Records why a decoder stopped: the stream's failure, or else its `reason`, which is NULL for an early end. */
+oclet_status decoding_fail(const decoding *self, const char *format_name, const char *reason);
+
+oclet_status decode_png(decoding *self);
+oclet_status decode_jpeg(decoding *self);
+
+/* The picture is as the file is to have it, but that samples of fewer than 8 `file_bits` are still scaled to 255. */
+oclet_status encode_png(const oclet_picture *picture, FILE *stream);
+oclet_status encode_jpeg(const oclet_picture *picture, unsigned quality, FILE *stream);

@@ -1,0 +1,30 @@
+# The *_test.py files take Pillow, NumPy and zlib as their references.
+if(NOT TARGET oclet::picture)
+    message(NOTICE "The tests of oclet-picture are left out, as it is")
+    return()
+endif()
+oclet_add_test_programs(picture oclet::picture)
+
+foreach(python ${OCLET_PYTHON} python3 /usr/bin/python3)
+    execute_process(COMMAND "${python}" -c "import numpy, PIL" RESULT_VARIABLE failed OUTPUT_QUIET ERROR_QUIET)
+    if(failed EQUAL 0)
+        set(picture_python "${python}")
+        break()
+    endif()
+endforeach()
+if(NOT picture_python OR NOT TARGET oclet_tool)
+    message(NOTICE "The tests of picture files and filters are left out: they need the tool, and python3 with NumPy and "
+                   "Pillow (Debian: python3-numpy python3-pil)")
+    return()
+endif()
+
+add_executable(picture_recode recode.c)
+target_link_libraries(picture_recode PRIVATE oclet::picture)
+
+file(GLOB scripts CONFIGURE_DEPENDS *_test.py)
+foreach(script ${scripts})
+    string(REGEX REPLACE "^.*/(.*)_test.py$" "\\1" name "${script}")
+    oclet_add_test(picture/${name} "${CMAKE_COMMAND}" -E env
+        "OCLET_TOOL=$<TARGET_FILE:oclet_tool>" "OCLET_RECODE=$<TARGET_FILE:picture_recode>"
+        "${picture_python}" -B "${script}" --verbose)
+endforeach()
