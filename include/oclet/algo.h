@@ -11,5 +11,6 @@
 #include <oclet/map.h>
 #include <oclet/random.h>
 #include <oclet/reduce.h>
+#include <oclet/sort.h>
 
 #endif

@@ -1,0 +1,35 @@
+/* Sorting keys, and values along with them.
+ *
+ *     oclet_sort(queue, &(oclet_sort_desc){.keys = depths, .values = triangles, .descending = true}, NULL);
+ *
+ * The sort is in place and stable: in either direction, equal keys keep their order. So every device gives one result.
+ *
+ * Floats follow IEEE 754's totalOrder and keep their bits:  -NaN < -inf < ... < -0 < +0 < ... < +inf < +NaN
+ */
+#ifndef OCLET_SORT_H
+#define OCLET_SORT_H
+
+#include <oclet/buffer.h>
+
+OCLET_BEGIN_DECLS
+
+typedef struct oclet_sort_desc {
+    oclet_buffer *keys;   /* of any scalar type; halves and doubles need no support from the device */
+    oclet_buffer *values; /* optional: one for each key, of any type or size, sharing no memory with the keys */
+    bool descending;
+
+    /* Integer keys only. Fewer bits than a key has means that only so many low bits are compared, as an unsigned
+     * number. The others move with the key. */
+    unsigned key_bits;
+
+    /* Sorts each run of this many keys on its own. It must divide the count. By default they are all one row. */
+    size_t row_length;
+} oclet_sort_desc;
+
+/* Issues the sort and returns. Both buffers must be OCLET_READ_WRITE. Until it ends, the sort holds scratch memory of
+ * at most 1.1 times the size of the keys and values. */
+OCLET_API OCLET_NODISCARD oclet_status oclet_sort(oclet_queue *queue, const oclet_sort_desc *desc,
+                                                  const oclet_sync *sync);
+
+OCLET_END_DECLS
+#endif

@@ -1,0 +1,94 @@
+/* What tile.cl does for a group, for a group of one item: a core walks through its chunk. */
+
+typedef struct entry {
+    KEY key;
+#if WORDS
+    WORD value[WORDS];
+#endif
+} entry;
+
+/* Odd, so that the runs start in different sets of the cache. */
+#define RUN ((RUN_BYTES / sizeof(entry) + 1) / 2 * 2 - 1)
+#define HAS_RUNS (RUN_BYTES / sizeof(entry) >= 15)
+
+typedef struct workspace {
+    union {
+        uint counts[RADIX];
+        entry runs[HAS_RUNS ? RADIX : 1][HAS_RUNS ? RUN : 1];
+    } as;
+    uint note;
+} workspace;
+
+INLINE void count_one(local uint *counter) {
+    ++*counter;
+}
+
+INLINE uint sum_before(local workspace *space, local uint *exchange, uint value) {
+    return 0;
+}
+
+INLINE entry read_entry(pairs from, size_t at) {
+    entry read = {from.keys[at]};
+#if WORDS
+    for (size_t word = 0; word < WORDS; word++)
+        read.value[word] = from.values[at * WORDS + word];
+#endif
+    return read;
+}
+
+INLINE void write_entry(pairs to, size_t at, entry written) {
+    to.keys[at] = written.key;
+#if WORDS
+    for (size_t word = 0; word < WORDS; word++)
+        to.values[at * WORDS + word] = written.value[word];
+#endif
+}
+
+/* Whether the digits' positions crowd into a few sets of a cache of blocks of this size. They do when they are a power
+ * of two apart, as for 2^24 even keys, and writing to them in turn is then up to five times slower. */
+INLINE bool is_crowded(const POSITION *next, uint block_bytes) {
+    enum { SETS = 64, WAYS = 16 };
+    uint users[SETS] = {0}, most = 0;
+    for (uint digit = 1; digit < RADIX; digit++) {
+        POSITION block = next[digit] / (block_bytes / sizeof(KEY));
+        users[block % SETS] += block != next[digit - 1] / (block_bytes / sizeof(KEY));
+        most = max(most, users[block % SETS]);
+    }
+    return most > WAYS;
+}
+
+INLINE void write_run(local const entry *run, size_t count, pairs to, POSITION *next) {
+    for (size_t i = 0, first = *next; i < count; i++)
+        write_entry(to, first + i, run[i]);
+    *next += count;
+}
+
+/* Collects each digit's keys, and writes them a run at a time. */
+INLINE void scatter_in_runs(local workspace *space, const pass *now, pairs from, uint count, POSITION *next) {
+    uint filled[RADIX] = {0};
+    _Pragma("unroll 2") for (size_t at = 0; at < count; at++) {
+        entry moving = read_entry(from, at);
+        size_t digit = digit_of(now, fold(moving.key)), slot = filled[digit]++;
+        space->as.runs[digit][slot] = moving;
+        if (slot == RUN - 1) {
+            write_run(space->as.runs[digit], RUN, now->to, &next[digit]);
+            filled[digit] = 0;
+        }
+    }
+    for (uint digit = 0; digit < RADIX; digit++)
+        write_run(space->as.runs[digit], filled[digit], now->to, &next[digit]);
+}
+
+INLINE void scatter_chunk(local workspace *space, local uint *exchange, const pass *now, POSITION begin, uint count,
+                          POSITION *next) {
+    enum { LINE = 64, PAGE = 4096, FITS_IN_CACHE = 8192 };
+    pairs from = pairs_from(now->from, begin);
+    if (HAS_RUNS && count >= FITS_IN_CACHE && (is_crowded(next, LINE) || is_crowded(next, PAGE))) {
+        scatter_in_runs(space, now, from, count, next);
+        return;
+    }
+    _Pragma("unroll 4") for (size_t at = 0; at < count; at++) {
+        entry moving = read_entry(from, at);
+        write_entry(now->to, next[digit_of(now, fold(moving.key))]++, moving);
+    }
+}

@@ -1,0 +1,205 @@
+#include <oclet/sort.h>
+
+#include "algo/job.h"
+#include "algo/sort/plan.h"
+#include "base/error.h"
+#include "base/object.h"
+#include "base/util.h"
+
+#include <limits.h>
+
+typedef struct sorting {
+    job *work;
+    operand keys, values;
+    cl_ulong rows, row_length;
+    cl_ulong flip;
+    cl_uint key_bits;
+    sort_plan plan;
+    operand spare_keys, spare_values, table, notes;
+} sorting;
+
+static oclet_status take_keys(sorting *self, const oclet_sort_desc *desc) {
+    const char *call = self->work->call;
+    TRY(job_operand(self->work, desc->keys, "keys", USE_READ | USE_WRITE, &self->keys));
+    oclet_type type = self->keys.type;
+    if (type == OCLET_STRUCT || oclet_type_lanes(type) != 1)
+        return FAIL_INVALID("%s: keys must be scalars, but %s holds %s", call, NAME_OF(desc->keys),
+                            oclet_type_name(type));
+
+    unsigned width = (unsigned)self->keys.element_bytes * CHAR_BIT;
+    self->key_bits = desc->key_bits ? desc->key_bits : width;
+    if (self->key_bits > width)
+        return FAIL_INVALID("%s: key_bits is %u, but a key of type %s has %u", call, desc->key_bits,
+                            oclet_type_name(type), width);
+    if (self->key_bits < width && oclet_type_is_float(type))
+        return FAIL_INVALID("%s: key_bits is for integer keys, but %s holds %s", call, NAME_OF(desc->keys),
+                            oclet_type_name(type));
+    self->flip = (cl_ulong)oclet_type_is_signed(type) << (width - 1) ^ (desc->descending ? CL_ULONG_MAX : 0);
+
+    size_t count = self->keys.count;
+    if (desc->row_length && count % desc->row_length != 0)
+        return FAIL_INVALID("%s: row_length is %zu, which does not divide the %zu key%s of %s", call, desc->row_length,
+                            count, plural(count), NAME_OF(desc->keys));
+    self->row_length = desc->row_length ? desc->row_length : count;
+    self->rows = count ? count / self->row_length : 0;
+    return OCLET_OK;
+}
+
+static oclet_status take_values(sorting *self, const oclet_sort_desc *desc) {
+    const char *call = self->work->call;
+    TRY(job_operand(self->work, desc->values, "values", USE_READ | USE_WRITE | USE_OPTIONAL, &self->values));
+    if (!desc->values)
+        return OCLET_OK;
+    size_t count = self->values.count;
+    if (count != self->keys.count)
+        return FAIL_INVALID("%s: %s holds %zu value%s for %zu key%s", call, NAME_OF(desc->values), count, plural(count),
+                            self->keys.count, plural(self->keys.count));
+    if (operands_overlap(&self->keys, &self->values))
+        return FAIL_INVALID("%s: the keys and the values overlap in %s", call, NAME_OF(self->keys.whole));
+    return OCLET_OK;
+}
+
+static void define_unsigned(text *source, const char *name, size_t bytes) {
+    static const char *const types[] = {[1] = "uchar", [2] = "ushort", [4] = "uint", [8] = "ulong", [16] = "uint4"};
+    text_print(source, "#define %s %s\n", name, types[bytes]);
+}
+
+static void write_radix_source(const sort_variant *variant, text *source) {
+    define_unsigned(source, "POSITION", variant->position_bytes);
+    source_define(source, "WIDE", variant->position_bytes > sizeof(cl_uint));
+    source_define(source, "GROUP_PER_ROW", variant->method == SORT_GROUP_PER_ROW);
+    source_define(source, "LOOK_BACK", variant->method == SORT_LOOK_BACK);
+    source_define(source, "STAGE_VALUES", variant->stage_values);
+    source_define(source, "COUNTED", variant->counted_places);
+    source_define(source, "TILES_AHEAD", variant->tiles_ahead);
+    source_define(source, "RUN_BYTES", variant->run_bytes);
+    source_define(source, "RADIX", RADIX);
+    source_define(source, "WINDOW", LOOK_BACK_WINDOW);
+    source_define(source, "LONGEST_CHUNK", LONGEST_CHUNK);
+    source_define(source, "CHUNK_NOTES", CHUNK_NOTES);
+    source_add_file(source, "algo/sort/pass.cl");
+    if (variant->method == SORT_LOOK_BACK)
+        source_add_file(source, "algo/sort/look_back.cl");
+    if (variant->group > 1)
+        source_add_file(source, "algo/sort/rank.cl");
+    source_add_file(source, variant->group > 1 ? "algo/sort/tile.cl" : "algo/sort/serial.cl");
+    source_add_file(source, "algo/sort/radix.cl");
+    if (variant->method == SORT_SPLIT)
+        source_add_file(source, "algo/sort/split.cl");
+}
+
+static void write_source(const void *data, const strategy *device, text *source) {
+    const sort_variant *variant = data;
+    define_unsigned(source, "KEY", variant->key_bytes);
+    define_unsigned(source, "WORD", variant->word_bytes);
+    source_define(source, "FLOAT_KEYS", variant->float_keys);
+    source_define(source, "WORDS", variant->words);
+    source_define(source, "ITEMS", variant->items);
+    strategy_write_lanes(device, variant->group, source);
+    source_add_file(source, "algo/sort/keys.cl");
+    if (variant->method == SORT_MERGE)
+        source_add_file(source, "algo/sort/merge.cl");
+    else
+        write_radix_source(variant, source);
+}
+
+static oclet_status load_program(sorting *self) {
+    size_t addresses = self->values.element_bytes | self->values.offset_bytes;
+    sort_problem problem = {.rows = self->rows,
+                            .row_length = self->row_length,
+                            .key_bytes = self->keys.element_bytes,
+                            .float_keys = oclet_type_is_float(self->keys.type),
+                            .value_bytes = self->values.element_bytes,
+                            .value_alignment = addresses & -addresses};
+    self->plan = sort_choose(&problem, self->work->plan, self->work->units);
+    const sort_variant *variant = &self->plan.variant;
+    recipe wanted = {
+        .label = "sort", .write = write_source, .data = variant, .key = variant, .key_bytes = sizeof *variant};
+    wanted.max_registers = (unsigned)variant->max_registers;
+    wanted.group = variant->group;
+    return job_load(self->work, &wanted);
+}
+
+static oclet_status take_scratch(sorting *self) {
+    const sort_plan *plan = &self->plan;
+    size_t spare = plan->spare_rows * self->row_length;
+    const struct {
+        operand *memory;
+        oclet_type type;
+        size_t count;
+    } needs[] = {
+        {&self->spare_keys, OCLET_UCHAR, spare * self->keys.element_bytes},
+        {&self->spare_values, OCLET_UCHAR, spare * self->values.element_bytes},
+        {&self->table, OCLET_UCHAR, plan->table_bytes},
+        {&self->notes, OCLET_UINT, plan->note_count},
+    };
+    for (size_t i = 0; i < COUNT_OF(needs); i++)
+        if (needs[i].count > 0)
+            TRY(job_scratch(self->work, needs[i].type, needs[i].count, needs[i].memory));
+    return OCLET_OK;
+}
+
+// These fill the *_PARAMETERS of the kernels.
+#define SORT_ARGS(self)                                                                                                \
+    OPERAND_ARGS(&(self)->keys), OPERAND_ARGS(&(self)->values), (self)->rows, (self)->row_length, (self)->flip,        \
+        (self)->key_bits
+#define RADIX_ARGS(self) SORT_ARGS(self), operand_memory(&(self)->spare_keys), operand_memory(&(self)->spare_values)
+#define TABLE_ARGS(self, place) (self)->table.whole, (self)->notes.whole, (cl_uint)(self)->plan.chunks, place
+
+static oclet_status count_digits(sorting *self, cl_uint place, cl_uint is_first) {
+    const sort_plan *plan = &self->plan;
+    TRY(JOB_RUN(self->work, STEP_MORE, "count_digits", self->rows * plan->chunks, RADIX_ARGS(self),
+                TABLE_ARGS(self, place), is_first, (cl_uint)plan->chunk_length));
+    size_t items = self->rows * plan->columns * plan->slices;
+    return JOB_RUN(self->work, STEP_MORE, "sum_counts", divide_up(items, plan->variant.group) + 1, self->rows,
+                   TABLE_ARGS(self, place), is_first, (cl_uint)plan->slices);
+}
+
+static oclet_status try_splitting(sorting *self, cl_uint place, cl_uint passes) {
+    const sort_plan *plan = &self->plan;
+    TRY(count_digits(self, place, true));
+    TRY(JOB_RUN(self->work, STEP_MORE, "split_row", plan->chunks, RADIX_ARGS(self), TABLE_ARGS(self, place),
+                (cl_uint)plan->chunk_length));
+    return JOB_RUN(self->work, STEP_MORE, "sort_buckets", plan->chunks, RADIX_ARGS(self), TABLE_ARGS(self, place),
+                   passes);
+}
+
+static oclet_status issue(sorting *self) {
+    const sort_plan *plan = &self->plan;
+    if (plan->variant.method == SORT_MERGE)
+        return JOB_RUN(self->work, STEP_LAST, "sort_short_rows", plan->groups, SORT_ARGS(self),
+                       (cl_uint)plan->group_rows);
+
+    // Only after an even number of passes are the keys back where they started.
+    cl_uint places = (cl_uint)divide_up(self->key_bits, CHAR_BIT), passes = places + places % 2;
+    if (plan->variant.method == SORT_GROUP_PER_ROW)
+        return JOB_RUN(self->work, STEP_LAST, "sort_rows", plan->groups, RADIX_ARGS(self), passes);
+
+    bool splits = plan->variant.method == SORT_SPLIT && places > 1;
+    if (splits)
+        TRY(try_splitting(self, places - 1, passes));
+    for (cl_uint place = 0; place < passes; place++) {
+        if (place < places && place % plan->variant.counted_places == 0)
+            TRY(count_digits(self, place, place == 0 && !splits));
+        TRY(JOB_RUN(self->work, place + 1 < passes ? STEP_MORE : STEP_LAST, "scatter", self->rows * plan->parts,
+                    RADIX_ARGS(self), TABLE_ARGS(self, place), (cl_uint)plan->parts, (cl_uint)plan->part_length));
+    }
+    return OCLET_OK;
+}
+
+static oclet_status sort(job *work, const oclet_sort_desc *desc) {
+    sorting self = {.work = work};
+    TRY(take_keys(&self, desc));
+    TRY(take_values(&self, desc));
+    if (self.rows == 0 || self.row_length == 1)
+        return job_skip(work, &self.keys);
+    TRY(load_program(&self));
+    TRY(take_scratch(&self));
+    return issue(&self);
+}
+
+oclet_status oclet_sort(oclet_queue *queue, const oclet_sort_desc *desc, const oclet_sync *sync) {
+    job work;
+    oclet_status status = job_begin(&work, queue, desc, sync, __func__);
+    return job_end(&work, status == OCLET_OK ? sort(&work, desc) : status);
+}

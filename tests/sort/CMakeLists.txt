@@ -1,0 +1,16 @@
+oclet_add_test_programs(sort)
+
+# The kernels for GPUs run here too. PoCL really limits its groups as it is told; other drivers ignore the variable.
+function(add_limited_test program group)
+    oclet_add_test(sort/${program}/local/${group} sort_${program}_test ${ARGN})
+    set_property(TEST sort/${program}/local/${group} APPEND PROPERTY ENVIRONMENT
+        OCLET_ALGO_PATH=local POCL_MAX_WORK_GROUP_SIZE=${group})
+endfunction()
+
+add_limited_test(boundary 64)
+add_limited_test(boundary 12 short_rows keys_that_are_a_power_of_two_apart)
+add_limited_test(boundary 1 short_rows keys_that_are_a_power_of_two_apart)
+
+# Saving a program makes PoCL build it twice.
+get_property(tests DIRECTORY PROPERTY TESTS)
+set_property(TEST ${tests} APPEND PROPERTY ENVIRONMENT OCLET_CACHE=0)
