@@ -86,8 +86,8 @@ static oclet_program *compile(const cache *self, const recipe *wanted) {
     text source = {0}, options = {0};
     text_append(&source, "settings", sizeof "settings");
     wanted->write(wanted->data, &self->plan, &source);
-    if (self->plan.options)
-        text_print(&options, "%s", self->plan.options);
+    // Nobody would read the warnings, and some drivers print how many there were.
+    text_print(&options, "-w %s", self->plan.options ? self->plan.options : "");
     if (self->plan.path == PATH_NVIDIA && wanted->max_registers > 0 && wanted->group > 0)
         text_print(&options, " -cl-nv-maxrregcount=%u -D OCLET_FEW_REGISTERS", wanted->max_registers);
 

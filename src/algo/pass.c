@@ -12,7 +12,8 @@
 oclet_status pass_begin(pass *self, algorithm which, oclet_queue *queue, const void *desc, const oclet_sync *sync,
                         const char *call) {
     *self = (pass){.variant.algorithm = which};
-    return job_begin(&self->job, queue, desc, sync, call);
+    TRY(job_begin(&self->job, queue, desc, sync, call));
+    return MEMORY_RESERVE(self->inputs, self->input_capacity, 1);
 }
 
 oclet_status pass_end(pass *self, oclet_status status) {

@@ -1,6 +1,7 @@
 #include "algo/job.h"
 #include "base/error.h"
 #include "base/util.h"
+#include "program/number.h"
 
 #include <oclet/random.h>
 
@@ -8,7 +9,6 @@
 #include <float.h>
 #include <inttypes.h>
 #include <math.h>
-#include <string.h>
 
 enum {
     GROUP = 256,
@@ -89,7 +89,8 @@ static double value_below(double limit, oclet_type scalar, bool or_equal) {
     } value = {limit};
     if (scalar != OCLET_FLOAT) {
         value.wide_bits = or_equal ? value.wide_bits : step_down(value.wide_bits, UINT64_C(1) << 63);
-        return scalar == OCLET_HALF ? cl_half_to_float(cl_half_from_double(value.wide, CL_HALF_RTN)) : value.wide;
+        cl_half half = cl_half_from_double(value.wide, CL_HALF_RTN);
+        return scalar == OCLET_HALF ? number_load(OCLET_HALF, &half).real : value.wide;
     }
     value.narrow = (float)limit;
     if (or_equal ? value.narrow > limit : value.narrow >= limit)

@@ -12,8 +12,10 @@ typedef struct number {
 
 static number load(oclet_type scalar, const void *array, size_t index) {
     size_t bytes = oclet_type_size(scalar), unused = 64 - 8 * bytes;
-    if (scalar == OCLET_HALF)
-        return (number){.real = cl_half_to_float(((const cl_half *)array)[index])};
+    if (scalar == OCLET_HALF) { // Khronos's function overflows an int with the sign
+        cl_half half = ((const cl_half *)array)[index];
+        return (number){.real = (half >> 15 ? -1.0 : 1.0) * cl_half_to_float(half & 0x7fff)};
+    }
     if (oclet_type_is_float(scalar))
         return (number){.real = bytes == 4 ? ((const float *)array)[index] : ((const double *)array)[index]};
     uint64_t bits = 0;
