@@ -38,12 +38,12 @@ static void write_source(const void *data, const strategy *plan, text *source) {
     const generator *self = data;
     unsigned block = block_size(self->stored);
     bool is_float = oclet_type_is_float(self->stored), is_half = self->stored == OCLET_HALF;
-    const char *number = is_float ? (block == 2 ? "double" : "float") : (block == 2 ? "ulong" : "uint");
+    const char *drawn = is_float ? (block == 2 ? "double" : "float") : (block == 2 ? "ulong" : "uint");
     bool bounded = self->kind == RANDOM_BOUNDED;
-    text_print(source, "#define NUMBER %s\n#define STORED %s\n", number,
+    text_print(source, "#define NUMBER %s\n#define STORED %s\n", drawn,
                oclet_type_name(is_half ? OCLET_USHORT : self->stored));
     text_print(source, "#define DRAW oclet_random_%s%s%u%s(seed, stream, block%s)\n",
-               self->kind == RANDOM_NORMAL ? "normal_" : "", number, block, bounded ? "_below" : "",
+               self->kind == RANDOM_NORMAL ? "normal_" : "", drawn, block, bounded ? "_below" : "",
                bounded ? ", bound" : "");
     source_define(source, "IS_FLOAT", is_float);
     source_define(source, "IS_HALF", is_half);
