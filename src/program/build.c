@@ -1,6 +1,6 @@
 #include "program/build.h"
 
-#include "base/log.h"
+#include "driver/query.h"
 #include "program/cache/entry.h"
 #include "program/cache/pack.h"
 #include "program/compile.h"
@@ -66,10 +66,17 @@ static oclet_status build_from_binaries(oclet_program *program, const oclet_byte
     return signature_read_all(program);
 }
 
+// A simulator claims every type, and takes no -g.
+static bool is_plain_cpu(const oclet_device *device) {
+    cl_device_type type = 0;
+    QUERY(((query_subject){QUERY_DEVICE, device->handle}), CL_DEVICE_TYPE, type);
+    return (type & (CL_DEVICE_TYPE_CPU | CL_DEVICE_TYPE_GPU)) == CL_DEVICE_TYPE_CPU;
+}
+
 static bool is_for_debugger(const oclet_program *program) {
     const char *wanted = os_variable("OCLET_DEBUG");
     for (size_t i = 0; wanted && i < program->target_count; i++)
-        if (program_target(program, i)->info.type != OCLET_DEVICE_CPU)
+        if (!is_plain_cpu(program_target(program, i)))
             return false;
     return wanted && strcmp(wanted, "0") != 0 && program->source.root_count > 0;
 }

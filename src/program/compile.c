@@ -61,9 +61,11 @@ cl_int compile_staged(const oclet_program *program, const stage *staged, const c
 }
 
 cl_int compile_link(const oclet_program *program, const cl_program *objects, size_t count, cl_program *handle) {
+    // PoCL forgets the kernels' parameters if it is given options, even empty ones.
+    const char *options = *program->source.options ? program->source.options : NULL;
     cl_int code;
     *handle = DRIVER(clLinkProgram)(context_of(program)->handle, program->target_count, program->target_handles,
-                                    program->source.options, (cl_uint)count, objects, NULL, NULL, &code);
+                                    options, (cl_uint)count, objects, NULL, NULL, &code);
     return code;
 }
 

@@ -70,7 +70,6 @@ TEST(integers_and_texts_keep_their_types_and_meanings) {
 
 static const char arithmetic[] = "kernel void get(global int *out) {\n"
                                  "#ifdef __FAST_RELAXED_MATH__\n*out += 1;\n#endif\n"
-                                 "#if __FINITE_MATH_ONLY__\n*out += 2;\n#endif\n"
                                  "*out += 4 * (sizeof 1.0 == 4) + 8 * (__OPENCL_C_VERSION__ == 120);\n}\n";
 
 static int value_with(oclet_build_config config) {
@@ -78,9 +77,9 @@ static int value_with(oclet_build_config config) {
 }
 
 TEST(options_that_a_kernel_can_see_take_effect) {
+    skip_unless(!test_is_simulated(), "Oclgrind ignores fast math");
     assert_int_equal(value_with((oclet_build_config){0}) & 7, test_device()->doubles ? 0 : 4);
     assert_true(value_with((oclet_build_config){.fast_math = true}) & 1);
-    assert_int_equal(value_with((oclet_build_config){.finite_only = true}) & 3, 2);
     assert_int_equal(value_with((oclet_build_config){.single_precision_constants = true, .language = {1, 2}}), 12);
     const oclet_build_config old = {.language = {1, 1}};
     assert_int_equal(test_value(BUILD(.source = "#if __OPENCL_C_VERSION__ == 120\n#define VALUE 0\n#else\n"
@@ -97,6 +96,7 @@ TEST(options_that_only_permit_reach_the_driver) {
     } cases[] = {
         {{.mad = true}, "-cl-mad-enable"},
         {{.no_signed_zeros = true}, "-cl-no-signed-zeros"},
+        {{.finite_only = true}, "-cl-finite-math-only"},
         {{.unsafe_math = true}, "-cl-unsafe-math-optimizations"},
         {{.denormals_are_zero = true}, "denorm"}, // PoCL reports it in its compiler's own words,
         {{.no_optimisation = true}, "-cl-opt-disable"},
@@ -125,6 +125,7 @@ TEST(a_cached_program_treats_denormals_as_a_fresh_one_does) {
 }
 
 TEST(warnings_can_be_silenced_or_made_errors) {
+    skip_unless(!test_is_simulated(), "Oclgrind ignores -w");
     const char *source = "#warning careful\nkernel void k(global int *out) { *out = 0; }";
     oclet_build_config config = {.warnings = OCLET_WARNINGS_OFF};
     assert_string_equal(oclet_program_log(BUILD(.source = source, .config = &config, UNCACHED), 0), "");

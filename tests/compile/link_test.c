@@ -20,7 +20,8 @@ TEST(objects_and_libraries_link_into_a_program_that_can_be_saved) {
     assert_ok(oclet_program_save(linked, test_path("a"), NULL));
     assert_int_equal(test_value(oclet_program_load(test_context(), test_path("a"))), 42);
     assert_not_made(TRY_LINK(.inputs = &linked, 1), OCLET_ERROR_INVALID, "is no object or library");
-    assert_not_made(TRY_LINK(.inputs = &main_part, 1), OCLET_ERROR_BUILD, "cannot build");
+    if (!test_is_simulated()) // Oclgrind finds out only when a kernel is made
+        assert_not_made(TRY_LINK(.inputs = &main_part, 1), OCLET_ERROR_BUILD, "cannot build");
 }
 
 TEST(each_kernels_typedefs_are_those_of_its_own_object) {

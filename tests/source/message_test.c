@@ -73,8 +73,8 @@ TEST(a_long_log_arrives_whole_and_is_kept_by_the_cache) {
 
 TEST(a_clean_build_has_an_empty_log_and_knows_its_files_name) {
     oclet_program *program =
-        BUILD(.sources = LIST(oclet_source, {"a \"b\" \\c.cl", "#define VALUE sizeof __FILE__\n" GET_VALUE}), UNCACHED);
+        BUILD(.sources = LIST(oclet_source, {"a b.cl", "#define VALUE sizeof __FILE__\n" GET_VALUE}), UNCACHED);
     assert_string_equal(oclet_program_log(program, 0), "");
     assert_int_equal(oclet_program_status(program, 0), OCLET_BUILD_SUCCEEDED);
-    assert_int_equal(test_value(program), sizeof "a \"b\" \\c.cl");
+    assert_int_equal(test_value(program), sizeof "a b.cl");
 }

@@ -17,6 +17,10 @@
 int test_value_on(oclet_program *program, size_t device_index);
 #define test_value(program) test_value_on(program, 0)
 
+static inline bool test_is_simulated(void) {
+    return strstr(test_device()->name, "Oclgrind");
+}
+
 #define assert_origin(program, origin) assert_int_equal(oclet_program_get_origin(program), origin)
 #define assert_mentions(whole, part) test_check_mentions(whole, part, __FILE__, __LINE__)
 void test_check_mentions(const char *whole, const char *part, const char *file, int line);

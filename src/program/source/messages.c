@@ -21,11 +21,22 @@ static bool take_number(const char **at, const char *prefix, size_t *number) {
     return true;
 }
 
-// NVIDIA's compiler ignores #line: it counts the lines of the text that it was given, and of the copies of headers.
-static bool translate_main_line(const stage *staged, const char **at, text *out) {
+// NVIDIA's compiler and Oclgrind ignore #line. They count the lines of the copies of headers, and of the text that they
+// were given, for which each has a name. This finds it in the log, unless it might mean one of the user's files.
+static const char *find_main_name(const source *files, const char *log) {
+    const char *name = strstr(log, "<kernel>:") ? "<kernel>" : "input.cl";
+    for (size_t i = 0; i < files->file_count; i++)
+        if (strstr(files->files[i].name, name))
+            return NULL;
+    return files->root_count > 0 ? name : NULL;
+}
+
+static bool translate_main_line(const stage *staged, const char *main_name, const char **at, text *out) {
     size_t line, root = staged->source->root_count;
-    if (root == 0 || !take_number(at, "<kernel>:", &line))
+    const char *rest = *at;
+    if (!main_name || !take(&rest, main_name) || !take_number(&rest, ":", &line))
         return false;
+    *at = rest;
     while (--root > 0 && staged->root_lines[root] > line) {
     }
     size_t before = staged->root_lines[root];
@@ -67,6 +78,18 @@ static const char *end_of_place(const char *line) {
                : NULL;
 }
 
+// Intel's compiler prints a name as #line spelled it, with octal escapes.
+static void write_unescaped(const char *at, const char *end, text *out) {
+    for (; at < end; at++) {
+        char letter = *at;
+        if (letter == '\\' && end - at > 3 && strspn(at + 1, "01234567") >= 3) {
+            letter = (char)((at[1] - '0') << 6 | (at[2] - '0') << 3 | (at[3] - '0'));
+            at += 3;
+        }
+        text_append(out, &letter, letter != '\0');
+    }
+}
+
 // PoCL puts the severity first, where editors do not look for it.
 static void write_line(const char *line, text *out) {
     static const char *const severities[] = {"error: ", "warning: ", "note: "};
@@ -79,7 +102,13 @@ static void write_line(const char *line, text *out) {
             return;
         }
     }
-    text_print(out, "%s\n", line);
+    const char *rest = line;
+    if (take(&rest, "In file included from "))
+        rest += strlen(rest);
+    else if (end_of_place(line))
+        rest = end_of_place(line);
+    write_unescaped(line, rest, out);
+    text_print(out, "%s\n", rest);
 }
 
 // What NVIDIA's and Intel's compilers say of every program.
@@ -92,15 +121,20 @@ static bool is_noise(const char *line) {
         if (strcmp(line, whole_lines[i]) == 0)
             return true;
     return line[strspn(line, " \r")] == '\0' || strstr(line, "is a kernel, so overriding noinline attribute") ||
-           take(&line, "Options used by backend compiler:") || (take(&line, "Kernel ") && strstr(line, " vectorized"));
+           take(&line, "Options used by backend compiler:") || take(&line, "remark: <unknown>:") || (take(&line, "Kernel ") && strstr(line, " vectorized"));
+}
+
+static bool starts_word(const text *line) {
+    return line->length == 0 || line->data[line->length - 1] == ' ';
 }
 
 char *messages_translate(const stage *staged, const char *log) {
+    const char *main_name = staged ? find_main_name(staged->source, log) : NULL;
     text out = {0};
     for (const char *at = log; *at; at += *at == '\n') {
         text line = {0};
         while (*at && *at != '\n')
-            if (!staged || !(take(&at, STAGE_NOWHERE) || translate_main_line(staged, &at, &line) ||
+            if (!staged || !(take(&at, STAGE_NOWHERE) || (starts_word(&line) && translate_main_line(staged, main_name, &at, &line)) ||
                              translate_path(staged, &at, &line)))
                 text_append(&line, at++, 1);
         if (!is_noise(text_string(&line)))
