@@ -7,7 +7,7 @@
 #include <sys/resource.h>
 #include <time.h>
 
-enum { ITEMS = 1024, WARM_ROUNDS = 15, COLD_ROUNDS = 3, MAX_BINARY_BYTES = 1 << 22 };
+enum { ITEMS = 1024, WARM_ROUNDS = 9, COLD_ROUNDS = 3, MAX_BINARY_BYTES = 1 << 22 };
 enum { READY, LAUNCHED, RESIDENT_KIB, FIGURES };
 
 // The salt keeps the driver's own cache cold.
@@ -28,6 +28,7 @@ static void print_figures(double start, double ready, int last_item) {
     double launched = bench_now();
     struct rusage usage;
     MUST(getrusage(RUSAGE_SELF, &usage));
+    REQUIRE(strcmp(bench_device()->name, getenv("PARENT_DEVICE")) == 0);
     REQUIRE(last_item == strtol(getenv("SALT"), NULL, 10));
     printf("%g %g %ld\n", ready - start, launched - start, usage.ru_maxrss);
 }
@@ -128,7 +129,7 @@ static void compare(const char *state, way *ways, size_t count, size_t rounds, v
 BENCH(program_cache) {
     char folder[] = "/tmp/oclet-bench-XXXXXX";
     REQUIRE(mkdtemp(folder));
-    MUST(setenv("OCLET_CACHE_DIR", folder, 1));
+    MUST(setenv("OCLET_CACHE_DIR", folder, 1) || setenv("PARENT_DEVICE", bench_device()->name, 1));
     way cold[] = {{"oclet", "program_library", "cold"}, {"bare source", "program_bare", "source"}};
     compare("first process", cold, COUNT_OF(cold), COLD_ROUNDS, change_salt);
 

@@ -37,8 +37,10 @@ static cl_program create(const oclet_program *program, const stage *staged, cons
     oclet_bytes spirv = staged->source->spirv;
     if (spirv.data)
         return find_il_constructor(program)(context, spirv.data, spirv.size, code);
-    const char *strings[] = {staged->main.data, appendix};
-    return DRIVER(clCreateProgramWithSource)(context, appendix ? 2 : 1, strings, NULL, code);
+    // Not -w, which on NVIDIA can disable a later build's -Werror.
+    static const char no_warnings[] = "#pragma clang diagnostic ignored \"-Weverything\"\n";
+    const char *strings[] = {no_warnings, staged->main.data, appendix};
+    return DRIVER(clCreateProgramWithSource)(context, appendix ? 3 : 1, appendix ? strings : strings + 1, NULL, code);
 }
 
 cl_int compile_staged(const oclet_program *program, const stage *staged, const char *appendix, bool to_object,
@@ -46,18 +48,11 @@ cl_int compile_staged(const oclet_program *program, const stage *staged, const c
     cl_int code;
     if (!(*handle = create(program, staged, appendix, &code)))
         return code;
-    text options = {0};
-    text_print(&options, "%s%s", staged->options.data, appendix ? " -w" : "");
     cl_uint count = program->target_count;
-    if (options.failed)
-        code = CL_OUT_OF_HOST_MEMORY;
-    else if (to_object)
-        code =
-            DRIVER(clCompileProgram)(*handle, count, program->target_handles, options.data, 0, NULL, NULL, NULL, NULL);
-    else
-        code = DRIVER(clBuildProgram)(*handle, count, program->target_handles, options.data, NULL, NULL);
-    text_free(&options);
-    return code;
+    const char *options = staged->options.data;
+    if (to_object)
+        return DRIVER(clCompileProgram)(*handle, count, program->target_handles, options, 0, NULL, NULL, NULL, NULL);
+    return DRIVER(clBuildProgram)(*handle, count, program->target_handles, options, NULL, NULL);
 }
 
 cl_int compile_link(const oclet_program *program, const cl_program *objects, size_t count, cl_program *handle) {

@@ -55,9 +55,9 @@ static const char preamble[] =
     "#define OCLET_IS_ENUM(T) (OCLET_IS(T, uint) > OCLET_IS(T, enum oclet_probe_unsigned) || \\\n"
     "    OCLET_IS(T, int) > OCLET_IS(T, enum oclet_probe_signed))\n"
     "#define OCLET_IS_STRUCT(T) (__builtin_classify_type(*(T *)0) / 2 == 6)\n"
-    // NVIDIA's assembler rejects such a kernel unless it has a parameter and a body.
+    // NVIDIA's assembler rejects such a kernel unless it has a parameter and a body, and its atomics are structs.
     "#define OCLET_PROBE(name, T) __kernel __attribute__((reqd_work_group_size(sizeof(T), \\\n"
-    "    OCLET_IS_STRUCT(T) ? 13 : 1 + OCLET_SUM(T, OCLET_SCALAR_IF), \\\n"
+    "    OCLET_IS_STRUCT(T) && !OCLET_SUM(T, OCLET_LANES_IF) ? 13 : 1 + OCLET_SUM(T, OCLET_SCALAR_IF), \\\n"
     "    OCLET_IS_ENUM(T) ? 17 : OCLET_SUM(T, OCLET_LANES_IF) + !OCLET_SUM(T, OCLET_LANES_IF)))) \\\n"
     "    void name(__global int *oclet_out) { *oclet_out = 0; }\n";
 

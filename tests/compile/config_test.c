@@ -127,10 +127,11 @@ TEST(a_cached_program_treats_denormals_as_a_fresh_one_does) {
 TEST(warnings_can_be_silenced_or_made_errors) {
     skip_unless(!test_is_simulated(), "Oclgrind ignores -w");
     const char *source = "#warning careful\nkernel void k(global int *out) { *out = 0; }";
-    oclet_build_config config = {.warnings = OCLET_WARNINGS_OFF};
-    assert_string_equal(oclet_program_log(BUILD(.source = source, .config = &config, UNCACHED), 0), "");
-    config.warnings = OCLET_WARNINGS_AS_ERRORS;
+    // In this order, as NVIDIA ignores -Werror once the process has used -w.
+    oclet_build_config config = {.warnings = OCLET_WARNINGS_AS_ERRORS};
     assert_not_made(TRY_BUILD(.source = source, .config = &config), OCLET_ERROR_BUILD, "<source>:1:2: error: careful");
+    config.warnings = OCLET_WARNINGS_OFF;
+    assert_string_equal(oclet_program_log(BUILD(.source = source, .config = &config, UNCACHED), 0), "");
 }
 
 TEST(a_build_for_a_debugger_runs) {

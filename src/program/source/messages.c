@@ -121,7 +121,8 @@ static bool is_noise(const char *line) {
         if (strcmp(line, whole_lines[i]) == 0)
             return true;
     return line[strspn(line, " \r")] == '\0' || strstr(line, "is a kernel, so overriding noinline attribute") ||
-           take(&line, "Options used by backend compiler:") || take(&line, "remark: <unknown>:") || (take(&line, "Kernel ") && strstr(line, " vectorized"));
+           take(&line, "Options used by backend compiler:") || take(&line, "remark: <unknown>:") ||
+           (take(&line, "Kernel ") && strstr(line, " vectorized"));
 }
 
 static bool starts_word(const text *line) {
@@ -134,7 +135,8 @@ char *messages_translate(const stage *staged, const char *log) {
     for (const char *at = log; *at; at += *at == '\n') {
         text line = {0};
         while (*at && *at != '\n')
-            if (!staged || !(take(&at, STAGE_NOWHERE) || (starts_word(&line) && translate_main_line(staged, main_name, &at, &line)) ||
+            if (!staged || !(take(&at, STAGE_NOWHERE) ||
+                             (starts_word(&line) && translate_main_line(staged, main_name, &at, &line)) ||
                              translate_path(staged, &at, &line)))
                 text_append(&line, at++, 1);
         if (!is_noise(text_string(&line)))

@@ -1,0 +1,69 @@
+/* Gathers any text, with headers, a define and options; sets it out for a compiler; and saves and reloads it.
+ * Zero bytes divide the input into those parts. */
+#include "fuzz.h"
+
+#include "base/util.h"
+#include "program/cache/archive.h"
+#include "program/source/gather.h"
+#include "program/source/messages.h"
+#include "program/split.h"
+
+#include <string.h>
+
+enum { MAIN, FIRST_HEADER, SECOND_HEADER, DEFINE, OPTIONS, LOG_TEXT, PARTS };
+
+// What the compiler is given has as many includes as the user wrote.
+static void check_staged(const source *gathered, const stage *staged) {
+    source again = {0};
+    size_t sites = 0;
+    for (size_t i = 0; i < gathered->root_count; i++)
+        sites += gathered->files[gathered->roots[i]].site_count;
+    if (source_gather(&again, &(oclet_program_desc){.source = staged->main.data}, NULL) == OCLET_OK)
+        REQUIRE(again.files[0].site_count == sites);
+    source_free(&again);
+}
+
+static void check_round_trip(const source *gathered) {
+    archive_writer writer;
+    archive_begin(&writer, (digest){0}, false, gathered, true);
+    REQUIRE(archive_end(&writer));
+    archive read;
+    source reloaded = {0};
+    size_t size = writer.bytes.length;
+    REQUIRE(!archive_read(&read, text_take(&writer.bytes), size, &reloaded));
+    REQUIRE(digest_equal(source_digest(&reloaded), source_digest(gathered)));
+    source_free(&reloaded);
+    archive_free(&read);
+    archive_writer_free(&writer);
+}
+
+static void exercise(const source *gathered, const char *log) {
+    stage staged;
+    if (stage_open(&staged, gathered, false) == OCLET_OK) {
+        free(messages_translate(&staged, log));
+        if (!gathered->unfollowed)
+            check_staged(gathered, &staged);
+    }
+    stage_close(&staged);
+    if (!gathered->unfollowed)
+        check_round_trip(gathered);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    char *copy = calloc(size + PARTS, 1);
+    REQUIRE(copy);
+    const char *parts[PARTS] = {memcpy(copy, data, size)};
+    for (size_t i = 1; i < PARTS; i++)
+        parts[i] = parts[i - 1] + strlen(parts[i - 1]) + 1;
+    const oclet_source headers[] = {{"a", parts[FIRST_HEADER]}, {"d/b", parts[SECOND_HEADER]}};
+    const oclet_build_config config = {&(oclet_define){"H", parts[DEFINE]}, 1, .options = parts[OPTIONS]};
+    const oclet_program_desc desc = {.source = parts[MAIN], .headers = headers, COUNT_OF(headers), .config = &config};
+    source gathered = {0};
+    if (source_gather(&gathered, &desc, NULL) == OCLET_OK)
+        exercise(&gathered, parts[LOG_TEXT]);
+    split_is_invisible(parts[MAIN]);
+    split_options_are_safe(parts[OPTIONS]);
+    source_free(&gathered);
+    free(copy);
+    return 0;
+}
