@@ -24,6 +24,10 @@ static oclet_buffer *zeros(oclet_context *ctx, size_t count) {
     return oclet_buffer_create(ctx, &(oclet_buffer_desc){.type = OCLET_FLOAT, .count = count});
 }
 
+static oclet_status apply(const solver *s, oclet_buffer *out, oclet_buffer *in) {
+    return oclet_run(s->q, s->laplacian, OCLET_RANGE(SIDE, SIDE), out, in, SIDE);
+}
+
 static oclet_status dot(const solver *s, oclet_buffer *out, oclet_buffer *a, oclet_buffer *b) {
     return oclet_reduce(s->q, &(oclet_reduce_desc){.in = a, .dot = b, .out = out}, NULL);
 }
@@ -41,12 +45,12 @@ static oclet_status step(const solver *s, oclet_buffer *out, oclet_buffer *u, fl
 }
 
 static int iterate(solver *s) {
-    int failed = oclet_run(s->q, s->laplacian, OCLET_RANGE(SIDE, SIDE), s->ap, s->p, SIDE) ||
-                 dot(s, s->pap, s->p, s->ap) ||                   //
-                 step(s, s->x, s->x, +1, s->rr, s->pap, s->p) ||  //
-                 step(s, s->r, s->r, -1, s->rr, s->pap, s->ap) || //
-                 dot(s, s->next_rr, s->r, s->r) ||                //
-                 step(s, s->p, s->r, +1, s->next_rr, s->rr, s->p);
+    int failed = apply(s, s->ap, s->p) ||                          // Ap
+                 dot(s, s->pap, s->p, s->ap) ||                    // alpha = rr / pap
+                 step(s, s->x, s->x, +1, s->rr, s->pap, s->p) ||   // x += alpha p
+                 step(s, s->r, s->r, -1, s->rr, s->pap, s->ap) ||  // r -= alpha Ap
+                 dot(s, s->next_rr, s->r, s->r) ||                 // beta = next_rr / rr
+                 step(s, s->p, s->r, +1, s->next_rr, s->rr, s->p); // p = r + beta p
     oclet_buffer *spare = s->rr;
     s->rr = s->next_rr;
     s->next_rr = spare;
@@ -55,9 +59,8 @@ static int iterate(solver *s) {
 
 // Makes b from a known answer. The estimate starts as 0, so the residual and the direction start as b.
 static int start(const solver *s, oclet_buffer *answer) {
-    return oclet_random(s->q, &(oclet_random_desc){.out = answer, .seed = 1}, NULL) ||
-           oclet_run(s->q, s->laplacian, OCLET_RANGE(SIDE, SIDE), s->r, answer, SIDE) ||
-           oclet_run(s->q, s->laplacian, OCLET_RANGE(SIDE, SIDE), s->p, answer, SIDE) || dot(s, s->rr, s->r, s->r);
+    return oclet_random(s->q, &(oclet_random_desc){.out = answer, .seed = 1}, NULL) || apply(s, s->r, answer) ||
+           apply(s, s->p, answer) || dot(s, s->rr, s->r, s->r);
 }
 
 int main(void) {

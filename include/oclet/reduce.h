@@ -36,7 +36,7 @@ typedef struct oclet_reduce_desc {
 
     oclet_op op;
     /* In place of `op`: an expression of `a` and `b`, where `a` stands for earlier items. It must be associative, but
-     * need not be commutative. `identity` is the value that it leaves others unchanged by. */
+     * need not be commutative. `identity` is an expression for the value that changes no other. */
     const char *combine;
     const char *identity;
 

@@ -10,7 +10,7 @@ enum {
     PREFETCH_BYTES = 24 * 1024, // for each compute unit: about what is in flight at full speed
 };
 
-oclet_type seen_type(oclet_type type) {
+static oclet_type seen_type(oclet_type type) {
     return oclet_type_scalar(type) == OCLET_HALF ? oclet_type_vector(OCLET_FLOAT, oclet_type_lanes(type)) : type;
 }
 

@@ -109,7 +109,7 @@ INLINE fold_value fold_batch(fold_shared shared, const tile_source *source, ulon
 
 #else
 
-#if defined INDEX && PATH_CPU && CHANNELS == 1
+#if (defined FOLD_ARGMIN || defined FOLD_ARGMAX) && PATH_CPU && CHANNELS == 1
 
 /* Few tiles hold a new best, and a CPU can test for one in vectors. */
 #define SUMS 1

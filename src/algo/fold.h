@@ -1,10 +1,9 @@
-/* The host's side of fold.cl and walk.cl: operators, and the memory through which groups share their totals. */
+/* The host's side of operator.cl and walk.cl: operators, and the memory through which groups share their totals. */
 #pragma once
 
 #include "algo/tiling.h"
 
 /* What kernels compute with in place of `type`: a half is a float. */
-oclet_type seen_type(oclet_type type);
 const char *seen_type_name(oclet_type type);
 
 /* A type in which sums and products of `type` are defined whatever their size. */

@@ -77,7 +77,7 @@ INLINE fold_value fold_identity(void) {
 }
 
 INLINE fold_value fold_lift(ITEM item, ulong index) {
-#ifdef WORST
+#if defined FOLD_MIN || defined FOLD_MAX
     return IS_NUMBER(item) ? item : (ITEM)WORST;
 #else
     return item;

@@ -55,18 +55,19 @@ static void write_user_code(const pass *self, text *source) {
                            self->texts[which] ? self->texts[which] : plain, source);
 }
 
-// "PLAIN(float, uint4)" or "HALF(2, uint4)": the element, and a type as large as `pack` of them.
+// A built-in type as large as `pack` elements, so that one instruction moves them.
+static oclet_type carrier_type(oclet_type type, size_t pack) {
+    size_t bytes = pack * oclet_type_size(type);
+    if (pack == 1)
+        return oclet_type_scalar(type) == OCLET_HALF ? oclet_type_vector(OCLET_USHORT, oclet_type_lanes(type)) : type;
+    return bytes < sizeof(cl_uint) ? OCLET_USHORT : oclet_type_vector(OCLET_UINT, (unsigned)(bytes / sizeof(cl_uint)));
+}
+
+// The last arguments of DEFINE_FORMAT in tile.cl, such as "PLAIN_FORMAT, float2, uint4" or "HALF_FORMAT, 2, uint4".
 static void write_format(oclet_type type, size_t pack, text *source) {
     bool is_half = oclet_type_scalar(type) == OCLET_HALF;
-    size_t bytes = pack * oclet_type_size(type), word = MIN(bytes, sizeof(cl_uint));
-    oclet_type carrier = oclet_type_vector(word == 1   ? OCLET_UCHAR
-                                           : word == 2 ? OCLET_USHORT
-                                                       : OCLET_UINT,
-                                           (unsigned)(bytes / word));
-    if (pack == 1)
-        carrier = is_half ? oclet_type_vector(OCLET_USHORT, oclet_type_lanes(type)) : type;
     text_print(source, "%s, %s, %s", is_half ? "HALF_FORMAT" : "PLAIN_FORMAT",
-               oclet_type_name(type) + (is_half ? strlen("half") : 0), oclet_type_name(carrier));
+               oclet_type_name(type) + (is_half ? strlen("half") : 0), oclet_type_name(carrier_type(type, pack)));
 }
 
 static void write_operands(const pass *self, text *source) {
@@ -156,13 +157,15 @@ oclet_status pass_load(pass *self) {
     self->variant.tiles = tiling_choose(self);
     text key = {0};
     write_key(self, &key);
-    recipe wanted = {algorithms[self->variant.algorithm].label,
-                     write_source,
-                     self,
-                     key.data,
-                     key.length,
-                     self->variant.tiles.registers,
-                     self->variant.tiles.group};
+    recipe wanted = {
+        .label = algorithms[self->variant.algorithm].label,
+        .write = write_source,
+        .data = self,
+        .key = key.data,
+        .key_bytes = key.length,
+        .max_registers = self->variant.tiles.registers,
+        .group = self->variant.tiles.group,
+    };
     oclet_status status = key.failed ? error_out_of_memory() : job_load(&self->job, &wanted);
     text_free(&key);
     return status == OCLET_ERROR_BUILD ? explain_failed_build(self) : status;

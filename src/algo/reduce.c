@@ -21,6 +21,10 @@ static oclet_status bind_result(pass *self, const oclet_reduce_desc *desc) {
     if (!desc->out && !desc->result)
         return FAIL_INVALID("%s: give out or result, or both", self->job.call);
     TRY(fold_set_operator(self, desc->op, desc->type, desc->out));
+    bool follows_in = desc->type == OCLET_STRUCT && (!desc->out || op_gives_index(desc->op));
+    if (desc->dot && follows_in && self->inputs[1].from.type != self->inputs[0].from.type)
+        return FAIL_INVALID("%s: in holds %s but dot holds %s; set type to the one to multiply in", self->job.call,
+                            oclet_type_name(self->inputs[0].from.type), oclet_type_name(self->inputs[1].from.type));
     oclet_type type = self->variant.item_type;
     if (op_gives_index(desc->op))
         type = oclet_type_vector(OCLET_ULONG, oclet_type_lanes(type));

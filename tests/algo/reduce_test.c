@@ -74,7 +74,8 @@ TEST(expression_with_inputs_and_a_preamble) {
     float found;
     oclet_buffer *points = BUFFER(OCLET_FLOAT2, float, 1, 1, 4, 5, 2, 1), *centre = BUFFER(OCLET_FLOAT2, float, 1, 1);
     assert_ok(REDUCE(.in = points, .type = OCLET_FLOAT, .result = &found, .expression = "weight * square(x - centre)",
-                     .preamble = "float square(float2 v) { return v.x * v.x + v.y * v.y; }",
+                     .preamble = "#define INDEX(x, y) 0\n#define ROWS 3\n" // names that the kernels use too
+                                 "float square(float2 v) { return v.x * v.x + v.y * v.y; }",
                      OCLET_INPUTS(OCLET_INPUT("centre", centre), OCLET_INPUT("weight", 0.5f))));
     assert_true(found == 13);
 }
@@ -129,6 +130,7 @@ TEST(mistakes_are_refused) {
                    "either op or combine");
     assert_refused(REDUCE(.in = ints, .dot = longer, .result = &result), "dot has 3 elements, but there are 2 items");
     assert_refused(REDUCE(.in = ints, .dot = ints, .expression = "x", .result = &result), "either dot or expression");
+    assert_refused(REDUCE(.in = ints, .dot = floats, .result = &result), "dot holds float; set type");
     assert_refused(REDUCE(.in = pairs, .out = ints), "in holds int2, which does not convert to int");
     assert_refused(REDUCE(.in = pairs, .out = ints, .op = OCLET_ARGMIN), "items are int2, but out holds int");
     assert_refused(REDUCE(.in = floats, .out = floats, .op = OCLET_ARGMAX), "out must hold int, uint, long or ulong");
