@@ -95,7 +95,13 @@ static void write_source(const void *data, const strategy *device, text *source)
     source_define(source, "FLOAT_KEYS", variant->float_keys);
     source_define(source, "WORDS", variant->words);
     source_define(source, "ITEMS", variant->items);
-    strategy_write_lanes(device, variant->group, source);
+
+    // The merge sort shares nothing between lanes, so the compiler may as well choose the size of sub-groups.
+    bool free_lanes = variant->method == SORT_MERGE && device->path == PATH_SUB_GROUPS;
+    strategy lanes = *device;
+    lanes.path = free_lanes ? PATH_LOCAL : lanes.path;
+    lanes.can_require_lanes &= !free_lanes;
+    strategy_write_lanes(&lanes, variant->group, source);
     source_add_file(source, "algo/sort/keys.cl");
     if (variant->method == SORT_MERGE)
         source_add_file(source, "algo/sort/merge.cl");
