@@ -22,13 +22,30 @@ TEST(halves_with_wide_values) {
     check_methods(OCLET_HALF, 8);
 }
 
-TEST(every_type_of_key) {
+TEST(values_larger_than_local_memory) {
+    skip_unless(affordable(SIZE_MAX) == SIZE_MAX, "it is too much for a simulator");
+    CHECK_SORT(OCLET_USHORT, .length = 65, .value_bytes = 600016);
+}
+
+static void check_types(oclet_type first, oclet_type last) {
     skip_unless(is_exhaustive(), "OCLET_TEST_EXHAUSTIVE is not set");
-    for (oclet_type type = OCLET_CHAR; type <= OCLET_DOUBLE; type++) {
+    for (oclet_type type = first; type <= last; type++) {
         check_methods(type, 0);
         check_methods(type, 4);
         CHECK_SORT(type, .length = 300007, .rows = 3, .value_bytes = 4, .fixed_bits = test_random());
     }
+}
+
+TEST(narrow_integers) {
+    check_types(OCLET_CHAR, OCLET_USHORT);
+}
+
+TEST(wide_integers) {
+    check_types(OCLET_INT, OCLET_ULONG);
+}
+
+TEST(floats) {
+    check_types(OCLET_HALF, OCLET_DOUBLE);
 }
 
 TEST(every_kind_of_value) {

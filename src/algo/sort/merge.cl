@@ -1,15 +1,15 @@
 /* A merge sort in local memory, for rows of at most GROUP * ITEMS keys. A group takes as many whole rows as fit.
  *
  * Each item sorts ITEMS keys of a row in its registers. Then runs are merged in pairs, each item finding its own part
- * of the result by a binary search along the merge path. On a GPU, ITEMS is odd, so that
- * neighbours use different banks. Values move once, at the end, from the origin that each key carries. */
+ * of the result by a binary search along the merge path. On a GPU, ITEMS is odd, so that neighbours use different
+ * banks. Values move once, at the end, from the origin that each key carries. */
 
 typedef struct stage {
     KEY keys[GROUP * ITEMS + 1]; /* a merge reads one past the end of a run */
     ushort origins[WORDS ? GROUP * ITEMS : 1];
 } stage;
 
-/* An item's part of a row. Both are ranges of the stage; past the last row they are empty. */
+/* An item's part of a row: up to ITEMS places of the stage from `begin`. Past the last row it is empty. */
 typedef struct share {
     uint row_end, begin;
     KEY keys[ITEMS];

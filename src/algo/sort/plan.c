@@ -18,7 +18,8 @@ enum {
     KEYS_REGISTERS = 64,   // two groups share a unit
     PAIRS_REGISTERS = 128, // one group has it, which is faster than two that spill
 
-    LONGEST_RUN = 256,      // of serial.cl
+    SHORTEST_RUN = 30, // of serial.cl
+    LONGEST_RUN = 256,
     SERIAL_CHUNK = 1 << 17, // the least that is worth another core
     MOST_CHUNKS = 1 << 14,
     NARROW_POSITIONS = 1 << 29, // leaves room for padding and for the two flags of a status word
@@ -64,7 +65,9 @@ static void shape_tile(const sort_problem *problem, const strategy *device, sort
         }
     }
     variant->group = variant->items = 1;
-    variant->run_bytes = MIN(room / RADIX, LONGEST_RUN * (problem->key_bytes + problem->value_bytes));
+    size_t pair_bytes = problem->key_bytes + problem->value_bytes;
+    if (pair_bytes <= room / RADIX / SHORTEST_RUN)
+        variant->run_bytes = MIN(room / RADIX, LONGEST_RUN * pair_bytes);
 }
 
 // Cuts each row into about `wanted` chunks of whole tiles. Returns whether the tables add at most a tenth to the data.

@@ -36,7 +36,7 @@ typedef struct sort_variant {
     size_t position_bytes;
     size_t counted_places;
     size_t tiles_ahead; /* how far ahead SORT_LOOK_BACK fetches keys */
-    size_t run_bytes;   /* the buffer that a group of one item has for each digit */
+    size_t run_bytes;   /* the buffer that a group of one item has for each digit, or 0 */
     size_t max_registers;
 } sort_variant;
 

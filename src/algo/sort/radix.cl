@@ -114,9 +114,11 @@ KERNEL sort_rows(RADIX_PARAMETERS, uint passes) {
 
 #else
 
-/* `table` has COLUMNS counts for each of the `chunks` chunks of each row. `notes` has the places where keys differ in
- * the whole sort, a ticket counter for each pass, and from CHUNK_NOTES on the places where they differ in each chunk.
- */
+/* `table` has COLUMNS counts for each of the `chunks` chunks of each row.
+ *
+ * notes[0]                 a bit for each place where the keys differ
+ * notes[1 + place]         the pass's next ticket
+ * notes[CHUNK_NOTES + n]   the places where the keys of chunk n differ */
 #define TABLE_PARAMETERS global void *table, global uint *notes, uint chunks, uint place
 
 /* One of the `parts` parts, of up to `length` keys each, that every row is cut into. */

@@ -1,5 +1,6 @@
 /* What tile.cl does for a group, for a group of one item: a core walks through its chunk. */
 
+#if RUN_BYTES
 typedef struct entry {
     KEY key;
 #if WORDS
@@ -9,12 +10,14 @@ typedef struct entry {
 
 /* Odd, so that the runs start in different sets of the cache. */
 #define RUN ((RUN_BYTES / sizeof(entry) + 1) / 2 * 2 - 1)
-#define HAS_RUNS (RUN_BYTES / sizeof(entry) >= 15)
+#endif
 
 typedef struct workspace {
     union {
         uint counts[RADIX];
-        entry runs[HAS_RUNS ? RADIX : 1][HAS_RUNS ? RUN : 1];
+#if RUN_BYTES
+        entry runs[RADIX][RUN];
+#endif
     } as;
     uint note;
 } workspace;
@@ -26,6 +29,8 @@ INLINE void count_one(local uint *counter) {
 INLINE uint sum_before(local workspace *space, local uint *exchange, uint value) {
     return 0;
 }
+
+#if RUN_BYTES
 
 INLINE entry read_entry(pairs from, size_t at) {
     entry read = {from.keys[at]};
@@ -79,16 +84,23 @@ INLINE void scatter_in_runs(local workspace *space, const pass *now, pairs from,
         write_run(space->as.runs[digit], filled[digit], now->to, &next[digit]);
 }
 
+#endif
+
 INLINE void scatter_chunk(local workspace *space, local uint *exchange, const pass *now, POSITION begin, uint count,
                           POSITION *next) {
+    pairs from = pairs_from(now->from, begin), to = now->to;
+#if RUN_BYTES
     enum { LINE = 64, PAGE = 4096, FITS_IN_CACHE = 8192 };
-    pairs from = pairs_from(now->from, begin);
-    if (HAS_RUNS && count >= FITS_IN_CACHE && (is_crowded(next, LINE) || is_crowded(next, PAGE))) {
+    if (count >= FITS_IN_CACHE && (is_crowded(next, LINE) || is_crowded(next, PAGE))) {
         scatter_in_runs(space, now, from, count, next);
         return;
     }
+#endif
     _Pragma("unroll 4") for (size_t at = 0; at < count; at++) {
-        entry moving = read_entry(from, at);
-        write_entry(now->to, next[digit_of(now, fold(moving.key))]++, moving);
+        KEY key = from.keys[at];
+        size_t target = next[digit_of(now, fold(key))]++;
+        to.keys[target] = key;
+        for (size_t word = 0; word < WORDS; word++)
+            to.values[target * WORDS + word] = from.values[at * WORDS + word];
     }
 }

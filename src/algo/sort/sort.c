@@ -97,10 +97,11 @@ static void write_source(const void *data, const strategy *device, text *source)
     source_define(source, "ITEMS", variant->items);
 
     // The merge sort shares nothing between lanes, so the compiler may as well choose the size of sub-groups.
-    bool free_lanes = variant->method == SORT_MERGE && device->path == PATH_SUB_GROUPS;
     strategy lanes = *device;
-    lanes.path = free_lanes ? PATH_LOCAL : lanes.path;
-    lanes.can_require_lanes &= !free_lanes;
+    if (variant->method == SORT_MERGE && device->path == PATH_SUB_GROUPS) {
+        lanes.path = PATH_LOCAL;
+        lanes.can_require_lanes = false;
+    }
     strategy_write_lanes(&lanes, variant->group, source);
     source_add_file(source, "algo/sort/keys.cl");
     if (variant->method == SORT_MERGE)
