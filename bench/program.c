@@ -10,17 +10,23 @@
 enum { ITEMS = 1024, WARM_ROUNDS = 9, COLD_ROUNDS = 3, MAX_BINARY_BYTES = 1 << 22 };
 enum { READY, LAUNCHED, RESIDENT_KIB, FIGURES };
 
+static const char *from_parent(const char *variable) {
+    const char *value = getenv(variable);
+    REQUIRE(value);
+    return value;
+}
+
 // The salt keeps the driver's own cache cold.
 static const char *source_text(void) {
     static char source[256];
     snprintf(source, sizeof source, "kernel void fill(global int *out) { out[get_global_id(0)] = %s; }",
-             getenv("SALT"));
+             from_parent("SALT"));
     return source;
 }
 
 static const char *binary_path(void) {
     static char path[4096];
-    snprintf(path, sizeof path, "%s/binary", getenv("OCLET_CACHE_DIR"));
+    snprintf(path, sizeof path, "%s/binary", from_parent("OCLET_CACHE_DIR"));
     return path;
 }
 
@@ -28,8 +34,8 @@ static void print_figures(double start, double ready, int last_item) {
     double launched = bench_now();
     struct rusage usage;
     MUST(getrusage(RUSAGE_SELF, &usage));
-    REQUIRE(strcmp(bench_device()->name, getenv("PARENT_DEVICE")) == 0);
-    REQUIRE(last_item == strtol(getenv("SALT"), NULL, 10));
+    REQUIRE(strcmp(bench_device()->name, from_parent("PARENT_DEVICE")) == 0);
+    REQUIRE(last_item == strtol(from_parent("SALT"), NULL, 10));
     printf("%g %g %ld\n", ready - start, launched - start, usage.ru_maxrss);
 }
 

@@ -23,7 +23,7 @@ class Build(ToolTest):
         Path("types.h").write_text("typedef float real;\ntypedef struct { int a; long b; } pair;\n")
         Path("fill.cl").write_text(KERNEL)
         result = self.oclet("build", "fill.cl", "-D", "SCALE=3", "-o", "fill.oclet")
-        self.assertIn("fill.cl:2:2: warning: mind this", result.message)
+        self.assertEqual(result.message.count("fill.cl:2:2: warning: mind this"), 1)
         lines = result.stdout.decode().splitlines()
         self.assertEqual(lines[:4], ["fill(global real *out, real value, global const pair *p)",
                                      "    type     real is float",

@@ -125,6 +125,17 @@ static bool is_noise(const char *line) {
            (take(&line, "Kernel ") && strstr(line, " vectorized"));
 }
 
+// PoCL runs the preprocessor twice, and logs its warnings both times.
+static bool is_repeated_warning(const char *line, digest_table *seen) {
+    if (!take(&line, "warning: "))
+        return false;
+    digest key = digest_of(line, strlen(line));
+    if (digest_table_find(seen, key))
+        return true;
+    digest_table_set(seen, key, 0);
+    return false;
+}
+
 static bool starts_word(const text *line) {
     return line->length == 0 || line->data[line->length - 1] == ' ';
 }
@@ -132,6 +143,7 @@ static bool starts_word(const text *line) {
 char *messages_translate(const stage *staged, const char *log) {
     const char *main_name = staged ? find_main_name(staged->source, log) : NULL;
     text out = {0};
+    digest_table warnings = {0};
     for (const char *at = log; *at; at += *at == '\n') {
         text line = {0};
         while (*at && *at != '\n')
@@ -139,10 +151,11 @@ char *messages_translate(const stage *staged, const char *log) {
                              (starts_word(&line) && translate_main_line(staged, main_name, &at, &line)) ||
                              translate_path(staged, &at, &line)))
                 text_append(&line, at++, 1);
-        if (!is_noise(text_string(&line)))
-            write_line(line.data, &out);
+        if (!is_noise(text_string(&line)) && !is_repeated_warning(text_string(&line), &warnings))
+            write_line(text_string(&line), &out);
         out.failed |= line.failed;
         text_free(&line);
     }
+    digest_table_free(&warnings);
     return text_take(&out);
 }
