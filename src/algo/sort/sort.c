@@ -96,9 +96,10 @@ static void write_source(const void *data, const strategy *device, text *source)
     source_define(source, "WORDS", variant->words);
     source_define(source, "ITEMS", variant->items);
 
-    // The merge sort shares nothing between lanes, so the compiler may as well choose the size of sub-groups.
+    // Sub-groups would only spare some barriers. But each becomes a choice between two kinds, and compilers can take
+    // exponential time over a tile's long series of those.
     strategy lanes = *device;
-    if (variant->method == SORT_MERGE && device->path == PATH_SUB_GROUPS) {
+    if (device->path == PATH_SUB_GROUPS) {
         lanes.path = PATH_LOCAL;
         lanes.can_require_lanes = false;
     }
