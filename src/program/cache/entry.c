@@ -7,11 +7,15 @@
 #include <errno.h>
 #include <string.h>
 
-// The library's version counts, as the signatures and the decision to split are its own work.
+// The signatures, the log and the decision to split are the library's own work, so its version counts. Raise this when
+// they change between versions.
+enum { REVISION = 1 };
+
 digest cache_entry_key(const oclet_program *program) {
     digest key = source_digest(&program->source), environment = options_environment_digest(), previous = {0};
     digest_add(&key, &environment, sizeof environment);
     digest_add_string(&key, oclet_library_version());
+    digest_add_number(&key, REVISION);
     for (size_t i = 0; i < program->target_count; i++) {
         text identity = {0};
         pack_identity(program_target(program, i), &identity);
