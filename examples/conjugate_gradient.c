@@ -35,13 +35,13 @@ static oclet_status dot(const solver *s, oclet_buffer *out, oclet_buffer *a, ocl
 // out = u + sign * top / bottom * v. Once the residual is exactly 0, so is `bottom`.
 static oclet_status step(const solver *s, oclet_buffer *out, oclet_buffer *u, float sign, oclet_buffer *top,
                          oclet_buffer *bottom, oclet_buffer *v) {
-    oclet_map_desc desc = {
+    oclet_evaluate_desc desc = {
         .out = out,
         .expression = "bottom == 0 ? u : u + sign * top / bottom * v",
         OCLET_INPUTS(OCLET_INPUT("u", u), OCLET_INPUT("v", v), OCLET_INPUT("sign", sign), OCLET_INPUT("top", top),
                      OCLET_INPUT("bottom", bottom)),
     };
-    return oclet_map(s->q, &desc, NULL);
+    return oclet_evaluate(s->q, &desc, NULL);
 }
 
 static int iterate(solver *s) {

@@ -1,4 +1,5 @@
-/* Reduce, scan, select, map and random numbers beside Boost.Compute, and beside CUB and cuRAND on an NVIDIA card. */
+/* Reduce, scan, select, evaluate and random numbers beside Boost.Compute, and beside CUB and cuRAND on an NVIDIA card.
+ */
 #include "passes_peers.h"
 #include "peers.h"
 
@@ -30,10 +31,10 @@ static void select_odd(void *data) {
     self->result = passed;
 }
 
-static void map(void *data) {
+static void evaluate(void *data) {
     const pass_data *self = data;
-    oclet_map_desc desc = {self->out, "3 * x + 1", OCLET_INPUTS(OCLET_INPUT("x", (oclet_buffer *)self->in))};
-    finish(self, oclet_map(self->queue, &desc, NULL));
+    oclet_evaluate_desc desc = {self->out, "3 * x + 1", OCLET_INPUTS(OCLET_INPUT("x", (oclet_buffer *)self->in))};
+    finish(self, oclet_evaluate(self->queue, &desc, NULL));
 }
 
 static void draw(void *data) {
@@ -58,7 +59,7 @@ static const work works[] = {
     {"reduce to the host", reduce, boost_reduce, "CUB", "cuda_reduce", OCLET_UINT},
     {"exclusive scan", scan, boost_scan, "CUB", "cuda_scan", OCLET_UINT},
     {"select half", select_odd, boost_select, "CUB", "cuda_select", OCLET_UINT},
-    {"map 3 * x + 1", map, boost_map, "CUB", "cuda_map", OCLET_UINT},
+    {"evaluate 3 * x + 1", evaluate, boost_evaluate, "CUB", "cuda_evaluate", OCLET_UINT},
     {"uniform floats", draw, boost_random, "cuRAND", "cuda_random", OCLET_FLOAT},
 };
 

@@ -46,7 +46,7 @@ void boost_select(void *data) {
     self.queue.finish();
 }
 
-void boost_map(void *data) {
+void boost_evaluate(void *data) {
     operands self = operands_of(data);
     compute::transform(self.in, self.end, self.out, 3 * _1 + 1, self.queue);
     self.queue.finish();

@@ -69,7 +69,7 @@ extern "C" void cuda_select(void *data) {
     self.fetch_result();
 }
 
-extern "C" void cuda_map(void *data) {
+extern "C" void cuda_evaluate(void *data) {
     operands self(data);
     must(cub::DeviceTransform::Transform(self.in, self.out, self.count, step()));
     must(cudaDeviceSynchronize());

@@ -1,4 +1,5 @@
-/* The peers of reduce, scan, select, map and random, on 32-bit items. Each returns when the device has finished. */
+/* The peers of reduce, scan, select, evaluate and random, on 32-bit items. Each returns when the device has finished.
+ */
 #ifndef PASSES_PEERS_H
 #define PASSES_PEERS_H
 
@@ -20,7 +21,7 @@ typedef struct pass_data {
 void boost_reduce(void *data);
 void boost_scan(void *data);
 void boost_select(void *data);
-void boost_map(void *data);
+void boost_evaluate(void *data);
 void boost_random(void *data);
 
 #ifdef __cplusplus

@@ -1,7 +1,7 @@
 /* Other types, operators and offsets than the tile shapes were chosen for, over the same number of bytes. */
 #include "peers.h"
 
-typedef enum kind { REDUCE, DOT, SCAN, SELECT, MAP, RANDOM } kind;
+typedef enum kind { REDUCE, DOT, SCAN, SELECT, EVALUATE, RANDOM } kind;
 
 typedef struct trial {
     const char *title;
@@ -30,8 +30,8 @@ static const trial trials[] = {
     {"select half, uchar", SELECT, OCLET_UCHAR, .text = "x % 2"},
     {"select half, double", SELECT, OCLET_DOUBLE, .text = "x < 0.5"},
     {"select half, from element 1", SELECT, OCLET_UINT, .text = "x % 2", .offset = 1},
-    {"map, uchar", MAP, OCLET_UCHAR, .text = "x + 1"},
-    {"map, from element 1", MAP, OCLET_UINT, .text = "x + 1", .offset = 1},
+    {"evaluate, uchar", EVALUATE, OCLET_UCHAR, .text = "x + 1"},
+    {"evaluate, from element 1", EVALUATE, OCLET_UINT, .text = "x + 1", .offset = 1},
     {"uniform floats, from element 1", RANDOM, OCLET_FLOAT, .offset = 1},
     {"normal floats", RANDOM, OCLET_FLOAT, .random.distribution = OCLET_NORMAL},
     {"normal doubles", RANDOM, OCLET_DOUBLE, .random.distribution = OCLET_NORMAL},
@@ -47,9 +47,9 @@ static oclet_status issue(const trial *self, oclet_queue *queue) {
         return oclet_scan(queue, &(oclet_scan_desc){.in = self->in, .out = self->out, .op = self->op}, NULL);
     case SELECT:
         return oclet_select(queue, &(oclet_select_desc){self->in, self->out, self->text}, NULL);
-    case MAP:
-        return oclet_map(queue, &(oclet_map_desc){self->out, self->text, OCLET_INPUTS(OCLET_INPUT("x", self->in))},
-                         NULL);
+    case EVALUATE:
+        return oclet_evaluate(
+            queue, &(oclet_evaluate_desc){self->out, self->text, OCLET_INPUTS(OCLET_INPUT("x", self->in))}, NULL);
     case RANDOM:
         random.out = self->out;
         return oclet_random(queue, &random, NULL);
@@ -75,7 +75,7 @@ static oclet_buffer *random_view(oclet_type type, size_t offset, size_t count) {
 }
 
 BENCH(algo_varied) {
-    static const double traffic[] = {[REDUCE] = 1, [DOT] = 2, [SCAN] = 2, [SELECT] = 1.5, [MAP] = 2, [RANDOM] = 1};
+    static const double traffic[] = {[REDUCE] = 1, [DOT] = 2, [SCAN] = 2, [SELECT] = 1.5, [EVALUATE] = 2, [RANDOM] = 1};
     size_t bytes = bench_large_count() * sizeof(cl_uint);
     for (size_t i = 0; i < COUNT_OF(trials); i++) {
         trial self = trials[i];

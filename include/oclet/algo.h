@@ -8,7 +8,7 @@
 #define OCLET_ALGO_H
 
 #include <oclet/compact.h>
-#include <oclet/map.h>
+#include <oclet/expression.h>
 #include <oclet/random.h>
 #include <oclet/reduce.h>
 #include <oclet/sort.h>

@@ -7,7 +7,7 @@
 #ifndef OCLET_COMPACT_H
 #define OCLET_COMPACT_H
 
-#include <oclet/map.h>
+#include <oclet/expression.h>
 
 OCLET_BEGIN_DECLS
 
@@ -16,7 +16,7 @@ typedef struct oclet_select_desc {
     /* May be, or overlap, any input. Elements past those selected are left alone. If it is too short, it gets the first
      * that fit, and the count is still of all that passed. */
     oclet_buffer *out;
-    const char *predicate; /* an expression (map.h) in which the element of `in` is `x` */
+    const char *predicate; /* an expression (expression.h) in which the element of `in` is `x` */
 
     /* Where the number of items that passed goes: to either, both or neither. */
     oclet_buffer *count; /* of int, uint, long or ulong */

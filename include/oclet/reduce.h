@@ -10,7 +10,7 @@
 #ifndef OCLET_REDUCE_H
 #define OCLET_REDUCE_H
 
-#include <oclet/map.h>
+#include <oclet/expression.h>
 
 OCLET_BEGIN_DECLS
 
@@ -45,7 +45,7 @@ typedef struct oclet_reduce_desc {
     oclet_type type;
 
     /* An item is an element of `in`; or that times the element of `dot`, whose sum is the dot product; or the value of
-     * `expression` (map.h), in which the element of `in` is `x`. */
+     * `expression` (expression.h), in which the element of `in` is `x`. */
     oclet_buffer *dot;
     const char *expression;
     const oclet_input *inputs;

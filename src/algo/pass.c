@@ -56,8 +56,8 @@ static oclet_status check_name(const pass *self, const char *name) {
     for (size_t i = 0; i < self->input_count; i++)
         if (strcmp(name, self->inputs[i].name) == 0)
             return FAIL_INVALID("%s: the input name \"%s\" is taken by %s", self->job.call, name,
-                                i == 0 && self->variant.algorithm != ALGO_MAP ? "the element of in"
-                                                                              : "an earlier input");
+                                i == 0 && self->variant.algorithm != ALGO_EVALUATE ? "the element of in"
+                                                                                   : "an earlier input");
     return OCLET_OK;
 }
 
@@ -136,8 +136,8 @@ oclet_status pass_protect_inputs(pass *self, const operand *written, bool in_ste
         if (!operands_overlap(from, written) || (in_step && same))
             continue;
         TRY(job_scratch(&self->job, from->type, from->count, &copy));
-        oclet_map_desc same_values = {copy.buffer, "x", OCLET_INPUTS(OCLET_INPUT("x", from->buffer))};
-        TRY(oclet_map(self->job.queue, &same_values, job_sync(&self->job, STEP_MORE)));
+        oclet_evaluate_desc same_values = {copy.buffer, "x", OCLET_INPUTS(OCLET_INPUT("x", from->buffer))};
+        TRY(oclet_evaluate(self->job.queue, &same_values, job_sync(&self->job, STEP_MORE)));
         *from = copy;
     }
     return OCLET_OK;

@@ -1,4 +1,4 @@
-/* What map, reduce, scan and select share. Each is a pass over items, which an expression makes from named inputs.
+/* What evaluate, reduce, scan and select share. Each is a pass over items, which an expression makes from named inputs.
  *
  * An algorithm binds its inputs, fills in the types and texts, loads its program and launches kernels from it. */
 #pragma once
@@ -7,7 +7,7 @@
 
 #include <oclet/reduce.h>
 
-typedef enum algorithm { ALGO_MAP, ALGO_REDUCE, ALGO_SCAN, ALGO_SELECT } algorithm;
+typedef enum algorithm { ALGO_EVALUATE, ALGO_REDUCE, ALGO_SCAN, ALGO_SELECT } algorithm;
 
 typedef enum input_kind { INPUT_ITEMS, INPUT_DEVICE_SCALAR, INPUT_HOST_SCALAR } input_kind;
 

@@ -14,7 +14,7 @@ static const struct {
     const char *label;
     const char *files[5];
 } algorithms[] = {
-    [ALGO_MAP] = {"map", {"algo/map.cl"}},
+    [ALGO_EVALUATE] = {"evaluate", {"algo/evaluate.cl"}},
     [ALGO_REDUCE] = {"reduce", {"algo/operator.cl", "algo/fold.cl", "algo/reduce.cl"}},
     [ALGO_SCAN] = {"scan", {"algo/operator.cl", "algo/fold.cl", "algo/walk.cl", "algo/scan.cl"}},
     [ALGO_SELECT] = {"select", {"algo/operator.cl", "algo/fold.cl", "algo/walk.cl", "algo/select.cl"}},
@@ -97,7 +97,7 @@ static void write_source(const void *data, const strategy *plan, text *source) {
     source_define(source, "PACK", tiles->pack);
     source_define(source, "INCLUSIVE", self->variant.inclusive);
     source_define(source, "HAS_PREDICATE", self->texts[TEXT_PREDICATE] != NULL);
-    if (self->variant.algorithm != ALGO_MAP)
+    if (self->variant.algorithm != ALGO_EVALUATE)
         fold_write_settings(self, source);
     strategy_write_lanes(plan, tiles->group, source);
     source_add_file(source, "algo/tile.cl");

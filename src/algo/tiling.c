@@ -50,7 +50,7 @@ static bool is_aligned(const pass *self, size_t pack) {
     return which == ALGO_REDUCE || which == ALGO_SELECT || starts_pack(&self->out, pack);
 }
 
-static tiling for_map(const pass *self, unsigned pack) {
+static tiling for_evaluate(const pass *self, unsigned pack) {
     const strategy *plan = self->job.plan;
     tiling tiles = {.group = (unsigned)plan->loose_group, .rows = 1, .run = 1, .pack = 1};
     if (plan->path != PATH_CPU && is_aligned(self, pack))
@@ -96,7 +96,7 @@ static tiling for_fold(const pass *self, unsigned pack) {
 
 tiling tiling_choose(const pass *self) {
     unsigned pack = (unsigned)MAX(PACK_BYTES / widest_element(self), 1);
-    return self->variant.algorithm == ALGO_MAP ? for_map(self, pack) : for_fold(self, pack);
+    return self->variant.algorithm == ALGO_EVALUATE ? for_evaluate(self, pack) : for_fold(self, pack);
 }
 
 spans tiling_spans(const pass *self) {

@@ -103,15 +103,15 @@ TEST(select_none_few_half_and_all) {
     at_every_boundary(check_select);
 }
 
-static void check_map(const trial *self) {
+static void check_evaluate(const trial *self) {
     for (size_t i = 0; i < self->count; i++)
         self->expected[i] += 3 * self->data[i] + (uint32_t)i;
-    assert_ok(MAP(.out = self->out, .expression = "y + a * x + i",
-                  OCLET_INPUTS(OCLET_INPUT("y", self->out), OCLET_INPUT("a", 3), OCLET_INPUT("x", self->in))));
+    assert_ok(EVALUATE(.out = self->out, .expression = "y + a * x + i",
+                       OCLET_INPUTS(OCLET_INPUT("y", self->out), OCLET_INPUT("a", 3), OCLET_INPUT("x", self->in))));
 }
 
-TEST(map_in_place) {
-    at_every_boundary(check_map);
+TEST(evaluate_in_place) {
+    at_every_boundary(check_evaluate);
 }
 
 static void check_random(const trial *self) {

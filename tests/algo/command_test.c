@@ -12,7 +12,7 @@ static oclet_status issue(int which, oclet_queue *queue, oclet_buffer *in, oclet
     case 1:
         return oclet_select(queue, &(oclet_select_desc){.in = in, .out = out, .predicate = "x % 4"}, sync);
     case 2:
-        return oclet_map(queue, &(oclet_map_desc){out, "x", OCLET_INPUTS(OCLET_INPUT("x", in))}, sync);
+        return oclet_evaluate(queue, &(oclet_evaluate_desc){out, "x", OCLET_INPUTS(OCLET_INPUT("x", in))}, sync);
     case 3:
         return oclet_random(queue, &(oclet_random_desc){.out = out}, sync);
     default:
@@ -128,7 +128,7 @@ TEST(more_than_2_to_the_32_items) {
     assert_ok(oclet_read(test_queue(), bytes, count - 1, 1, &last, NULL));
     assert_int_equal(last, (uint8_t)reference_bits(1, 0, count - 1, 32, 0));
 
-    assert_ok(MAP(.out = bytes, .expression = "i == peak ? 3 : 1", OCLET_INPUTS(OCLET_INPUT("peak", count - 2))));
+    assert_ok(EVALUATE(.out = bytes, .expression = "i == peak ? 3 : 1", OCLET_INPUTS(OCLET_INPUT("peak", count - 2))));
     assert_ok(REDUCE(.in = bytes, .type = OCLET_ULONG, .result = &total));
     assert_int_equal(total, count + 2);
     assert_ok(REDUCE(.in = bytes, .op = OCLET_ARGMAX, .result = &total));

@@ -7,7 +7,7 @@
 #include <inttypes.h>
 
 /* These run on test_queue, and take a descriptor's fields. */
-#define MAP(...) oclet_map(test_queue(), &(oclet_map_desc){__VA_ARGS__}, NULL)
+#define EVALUATE(...) oclet_evaluate(test_queue(), &(oclet_evaluate_desc){__VA_ARGS__}, NULL)
 #define REDUCE(...) oclet_reduce(test_queue(), &(oclet_reduce_desc){__VA_ARGS__}, NULL)
 #define SCAN(...) oclet_scan(test_queue(), &(oclet_scan_desc){__VA_ARGS__}, NULL)
 #define SELECT(...) oclet_select(test_queue(), &(oclet_select_desc){__VA_ARGS__}, NULL)

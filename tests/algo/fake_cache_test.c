@@ -9,18 +9,18 @@ static void note_group(const fake_launch *launch) {
 }
 
 // The parameters of an expression with no inputs.
-static void add_map_kernel(void) {
-    fake_add_kernel("map_tiles", "ulong count, global void *out_whole, ulong out_offset", note_group);
+static void add_evaluate_kernel(void) {
+    fake_add_kernel("evaluate_tiles", "ulong count, global void *out_whole, ulong out_offset", note_group);
 }
 
 static oclet_status fill_with(oclet_buffer *out, int value) {
     char expression[16];
     snprintf(expression, sizeof expression, "%d", value);
-    return MAP(.out = out, .expression = expression);
+    return EVALUATE(.out = out, .expression = expression);
 }
 
 TEST(programs_are_kept_up_to_a_bound) {
-    add_map_kernel();
+    add_evaluate_kernel();
     oclet_buffer *out = test_buffer(OCLET_INT, 8, NULL);
     assert_ok(fill_with(out, 0));
     assert_ok(oclet_queue_finish(test_queue()));
@@ -35,11 +35,11 @@ TEST(programs_are_kept_up_to_a_bound) {
 }
 
 TEST(kept_programs_do_not_keep_the_context) {
-    add_map_kernel();
+    add_evaluate_kernel();
     oclet_context *context = MADE(oclet_context_create(NULL));
     oclet_queue *queue = MADE(oclet_queue_create(context, NULL));
     oclet_buffer *out = MADE(oclet_buffer_create(context, &(oclet_buffer_desc){.type = OCLET_INT, .count = 8}));
-    assert_ok(oclet_map(queue, &(oclet_map_desc){out, "i"}, NULL));
+    assert_ok(oclet_evaluate(queue, &(oclet_evaluate_desc){out, "i"}, NULL));
     oclet_release(context);
     oclet_release(queue);
     oclet_release(out);
@@ -49,17 +49,17 @@ TEST(kept_programs_do_not_keep_the_context) {
 TEST(groups_fit_the_device) {
     fake_add_platform((fake_platform){0});
     fake_add_device((fake_device){.max_group_size = 12});
-    add_map_kernel();
+    add_evaluate_kernel();
     assert_ok(fill_with(test_buffer(OCLET_INT, 1000, NULL), 0));
     assert_ok(oclet_queue_finish(test_queue()));
     assert_int_equal(launched_group, 8);
 }
 
 TEST(a_failed_build_is_tried_again) {
-    add_map_kernel();
+    add_evaluate_kernel();
     oclet_buffer *out = test_buffer(OCLET_INT, 8, NULL);
     fake_fail_call("clBuildProgram", 1, CL_OUT_OF_HOST_MEMORY, false);
-    assert_fails(fill_with(out, 0), OCLET_ERROR_OUT_OF_MEMORY, "oclet_map");
+    assert_fails(fill_with(out, 0), OCLET_ERROR_OUT_OF_MEMORY, "oclet_evaluate");
     assert_int_equal(fake_call_count("clEnqueueNDRangeKernel"), 0);
     assert_ok(fill_with(out, 0));
 }

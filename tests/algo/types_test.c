@@ -112,13 +112,13 @@ static void check_operator(oclet_type type, oclet_op op) {
 }
 
 // Selects every third element, and then negates those.
-static void check_select_and_map(oclet_type type) {
+static void check_select_and_evaluate(oclet_type type) {
     trial self = make_trial(type, OCLET_SUM);
     oclet_buffer *out = test_buffer(type, self.count, NULL);
     size_t passed;
     assert_ok(SELECT(.in = self.in, .out = out, .predicate = "i % 3 == 0", .result = &passed));
     assert_int_equal(passed, (self.count + 2) / 3);
-    assert_ok(MAP(.out = out, .expression = "-x", OCLET_INPUTS(OCLET_INPUT("x", out))));
+    assert_ok(EVALUATE(.out = out, .expression = "-x", OCLET_INPUTS(OCLET_INPUT("x", out))));
     const void *found = contents(out);
     for (size_t i = 0; i < passed; i++) {
         for (size_t lane = 0; lane < oclet_type_lanes(type); lane++) {
@@ -135,7 +135,7 @@ TEST(a_sample_of_types_and_operators) {
     check_operator(OCLET_CHAR, OCLET_MIN);
     check_operator(OCLET_HALF2, OCLET_PRODUCT);
     check_operator(OCLET_FLOAT3, OCLET_ARGMAX);
-    check_select_and_map(OCLET_UCHAR3);
+    check_select_and_evaluate(OCLET_UCHAR3);
 }
 
 // Vectors differ from their scalars in one way, so each scalar takes its turn at one of the widths.
@@ -150,8 +150,8 @@ TEST(every_scalar_and_operator) {
             check_operator(scalar, op);
             check_operator(oclet_type_vector(scalar, widths[((size_t)scalar + op) % COUNT_OF(widths)]), op);
         }
-        check_select_and_map(scalar);
-        check_select_and_map(oclet_type_vector(scalar, widths[(scalar + 3) % COUNT_OF(widths)]));
+        check_select_and_evaluate(scalar);
+        check_select_and_evaluate(oclet_type_vector(scalar, widths[(scalar + 3) % COUNT_OF(widths)]));
     }
 }
 
@@ -159,5 +159,5 @@ TEST(widest_types) {
     skip_unless(is_exhaustive() || test_device()->type != OCLET_DEVICE_CPU, "OCLET_TEST_EXHAUSTIVE is not set");
     check_operator(OCLET_LONG16, OCLET_ARGMIN);
     check_operator(OCLET_LONG, OCLET_SUM);
-    check_select_and_map(OCLET_ULONG16);
+    check_select_and_evaluate(OCLET_ULONG16);
 }

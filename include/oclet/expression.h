@@ -1,6 +1,6 @@
 /* Element-wise expressions, and the named inputs that every algorithm's expressions may use.
  *
- *     oclet_map(queue, &(oclet_map_desc){
+ *     oclet_evaluate(queue, &(oclet_evaluate_desc){
  *         .out = y,
  *         .expression = "a * x + y",
  *         OCLET_INPUTS(OCLET_INPUT("a", 2.0f), OCLET_INPUT("x", x), OCLET_INPUT("y", y)),
@@ -11,8 +11,8 @@
  * and the context keeps the result, so pass numbers that change as inputs and not as text. If it does not compile, the
  * status is OCLET_ERROR_BUILD, and the message calls each text by the name of its field.
  */
-#ifndef OCLET_MAP_H
-#define OCLET_MAP_H
+#ifndef OCLET_EXPRESSION_H
+#define OCLET_EXPRESSION_H
 
 #include <oclet/buffer.h>
 #include <oclet/launch.h>
@@ -42,17 +42,17 @@ OCLET_API oclet_input oclet_input_make(const char *name, oclet_arg value);
     .inputs = (const oclet_input[]){__VA_ARGS__},                                                                      \
     .input_count = sizeof((const oclet_input[]){__VA_ARGS__}) / sizeof(oclet_input)
 
-typedef struct oclet_map_desc {
+typedef struct oclet_evaluate_desc {
     oclet_buffer *out;      /* may be, or overlap, any input */
     const char *expression; /* converted to the type of `out` as by an assignment */
     const oclet_input *inputs;
     size_t input_count;
     const char *preamble; /* functions, macros and includes for the expression */
-} oclet_map_desc;
+} oclet_evaluate_desc;
 
 /* Sets each element of `out` to the expression's value. */
-OCLET_API OCLET_NODISCARD oclet_status oclet_map(oclet_queue *queue, const oclet_map_desc *desc,
-                                                 const oclet_sync *sync);
+OCLET_API OCLET_NODISCARD oclet_status oclet_evaluate(oclet_queue *queue, const oclet_evaluate_desc *desc,
+                                                      const oclet_sync *sync);
 
 OCLET_END_DECLS
 #endif

@@ -7,9 +7,10 @@ TEST(mixed_types_and_scalars_on_either_side) {
     oclet_buffer *bytes = BUFFER(OCLET_UCHAR, uint8_t, 1, 2, 250), *longs = BUFFER(OCLET_LONG, int64_t, -1, 0, 1);
     oclet_buffer *scale = BUFFER(OCLET_FLOAT, float, 0.5f), *out = test_buffer(OCLET_FLOAT, 3, NULL);
     // The names are ones that the library's own kernels use.
-    assert_ok(MAP(.out = out, .expression = "count * TILE + first * out.y + source + i // a comment",
-                  OCLET_INPUTS(OCLET_INPUT("count", bytes), OCLET_INPUT("TILE", scale), OCLET_INPUT("first", longs),
-                               OCLET_INPUT("out", (cl_int2){{0, 100}}), OCLET_INPUT("source", 0.25))));
+    assert_ok(
+        EVALUATE(.out = out, .expression = "count * TILE + first * out.y + source + i // a comment",
+                 OCLET_INPUTS(OCLET_INPUT("count", bytes), OCLET_INPUT("TILE", scale), OCLET_INPUT("first", longs),
+                              OCLET_INPUT("out", (cl_int2){{0, 100}}), OCLET_INPUT("source", 0.25))));
     assert_holds(out, float, -99.25f, 2.25f, 227.25f);
 }
 
@@ -24,17 +25,17 @@ TEST(many_inputs) {
         inputs[i] = OCLET_INPUT(names[i], buffer);
     }
     oclet_buffer *out = test_buffer(OCLET_INT, 2, NULL);
-    assert_ok(MAP(.out = out, .expression = expression, .inputs = inputs, .input_count = COUNT));
+    assert_ok(EVALUATE(.out = out, .expression = expression, .inputs = inputs, .input_count = COUNT));
     assert_holds(out, int, 780, -1560);
 }
 
 TEST(errors_point_at_the_text) {
     oclet_buffer *x = BUFFER(OCLET_INT, int, 1, 2);
     int result;
-    assert_fails(MAP(.out = x, .expression = "x + missing", OCLET_INPUTS(OCLET_INPUT("x", x))), OCLET_ERROR_BUILD,
-                 "oclet_map", "expression:1:5", "expression: x + missing", "inputs: int x, ulong i");
-    assert_fails(MAP(.out = x, .expression = "f()", .preamble = "\nint f(void) { return nothing; }"), OCLET_ERROR_BUILD,
-                 "preamble:2:22");
+    assert_fails(EVALUATE(.out = x, .expression = "x + missing", OCLET_INPUTS(OCLET_INPUT("x", x))), OCLET_ERROR_BUILD,
+                 "oclet_evaluate", "expression:1:5", "expression: x + missing", "inputs: int x, ulong i");
+    assert_fails(EVALUATE(.out = x, .expression = "f()", .preamble = "\nint f(void) { return nothing; }"),
+                 OCLET_ERROR_BUILD, "preamble:2:22");
     assert_fails(SELECT(.in = x, .out = x, .predicate = "x = 1"), OCLET_ERROR_BUILD, "predicate:1:");
     assert_fails(REDUCE(.in = x, .result = &result, .combine = "a + c", .identity = "0"), OCLET_ERROR_BUILD,
                  "combine:1:5");
@@ -45,19 +46,20 @@ TEST(bad_inputs_are_refused) {
     oclet_buffer *x = BUFFER(OCLET_INT, int, 1, 2), *longer = test_buffer(OCLET_INT, 3, NULL);
     static const char *const not_names[] = {NULL, "", "2x", "a b", "x) { return 0; } //", "é"};
     for (size_t i = 0; i < COUNT_OF(not_names); i++)
-        assert_refused(MAP(.out = x, .expression = "0", OCLET_INPUTS(OCLET_INPUT(not_names[i], 1))),
+        assert_refused(EVALUATE(.out = x, .expression = "0", OCLET_INPUTS(OCLET_INPUT(not_names[i], 1))),
                        "is not a C identifier");
-    assert_refused(MAP(.out = x), "the expression is NULL");
-    assert_refused(MAP(.out = x, .expression = "i", OCLET_INPUTS(OCLET_INPUT("i", 1))), "taken by the item's index");
-    assert_refused(MAP(.out = x, .expression = "a", OCLET_INPUTS(OCLET_INPUT("a", 1), OCLET_INPUT("a", x))),
+    assert_refused(EVALUATE(.out = x), "the expression is NULL");
+    assert_refused(EVALUATE(.out = x, .expression = "i", OCLET_INPUTS(OCLET_INPUT("i", 1))),
+                   "taken by the item's index");
+    assert_refused(EVALUATE(.out = x, .expression = "a", OCLET_INPUTS(OCLET_INPUT("a", 1), OCLET_INPUT("a", x))),
                    "\"a\" is taken by an earlier input");
     assert_refused(SCAN(.in = x, .out = x, OCLET_INPUTS(OCLET_INPUT("x", 1))), "\"x\" is taken by the element of in");
-    assert_refused(MAP(.out = x, .expression = "a", OCLET_INPUTS(OCLET_INPUT("a", longer))),
+    assert_refused(EVALUATE(.out = x, .expression = "a", OCLET_INPUTS(OCLET_INPUT("a", longer))),
                    "a has 3 elements, but there are 2 items");
-    assert_refused(MAP(.out = x, .expression = "a", OCLET_INPUTS(OCLET_INPUT("a", OCLET_LOCAL(4)))),
+    assert_refused(EVALUATE(.out = x, .expression = "a", OCLET_INPUTS(OCLET_INPUT("a", OCLET_LOCAL(4)))),
                    "neither a number nor");
-    assert_refused(MAP(.out = x, .expression = "0", .input_count = 1), "inputs is NULL");
-    assert_refused(MAP(.out = x, .expression = "0", .input_count = OCLET_MAX_INPUTS + 1), "over the limit of 256");
+    assert_refused(EVALUATE(.out = x, .expression = "0", .input_count = 1), "inputs is NULL");
+    assert_refused(EVALUATE(.out = x, .expression = "0", .input_count = OCLET_MAX_INPUTS + 1), "over the limit of 256");
     assert_holds(x, int, 1, 2);
 }
 

@@ -2,7 +2,7 @@
 #include "base/error.h"
 #include "base/util.h"
 
-static oclet_status map(pass *self, const oclet_map_desc *desc) {
+static oclet_status evaluate(pass *self, const oclet_evaluate_desc *desc) {
     TRY(job_operand(&self->job, desc->out, "out", USE_WRITE, &self->out));
     TRY(job_check_type(&self->job, self->out.type, "out"));
     if (!desc->expression)
@@ -18,11 +18,11 @@ static oclet_status map(pass *self, const oclet_map_desc *desc) {
 
     TRY(pass_protect_inputs(self, &self->out, true));
     size_t tiles = divide_up(self->count, tile_items(&self->variant.tiles));
-    return PASS_RUN(self, STEP_LAST, "map_tiles", tiles, OPERAND_ARGS(&self->out));
+    return PASS_RUN(self, STEP_LAST, "evaluate_tiles", tiles, OPERAND_ARGS(&self->out));
 }
 
-oclet_status oclet_map(oclet_queue *queue, const oclet_map_desc *desc, const oclet_sync *sync) {
+oclet_status oclet_evaluate(oclet_queue *queue, const oclet_evaluate_desc *desc, const oclet_sync *sync) {
     pass self;
-    oclet_status status = pass_begin(&self, ALGO_MAP, queue, desc, sync, __func__);
-    return pass_end(&self, status == OCLET_OK ? map(&self, desc) : status);
+    oclet_status status = pass_begin(&self, ALGO_EVALUATE, queue, desc, sync, __func__);
+    return pass_end(&self, status == OCLET_OK ? evaluate(&self, desc) : status);
 }
