@@ -2,6 +2,7 @@
 #ifndef OCLET_BUFFER_H
 #define OCLET_BUFFER_H
 
+#include <oclet/device.h>
 #include <oclet/event.h>
 #include <oclet/type.h>
 
@@ -21,10 +22,47 @@ typedef struct oclet_buffer_desc {
     size_t count;
     const void *data; /* copied before the call returns; without it the buffer holds zeros */
     oclet_access access;
-    bool scratch; /* the contents start undefined, and the memory may come from the context's pool */
+
+    /* The contents start undefined, and the memory comes from the context's pool and goes back there (memory.h). Name
+     * the queue that will use it, and memory that the same in-order queue is still busy with can be taken at once. */
+    bool scratch;
+    oclet_queue *queue;
+
+    /* In shared virtual memory, so that it can hold pointers: see oclet_buffer_address. */
+    bool svm;
+
+    /* Of `data`, and of the host's side of every read, write and fill; by default the host's own. Numbers are converted
+     * if the device's differs, and whatever cannot convert them (structs, maps, host blocks) is refused. */
+    oclet_byte_order host_byte_order;
 } oclet_buffer_desc;
 
 OCLET_API oclet_buffer *oclet_buffer_create(oclet_context *context, const oclet_buffer_desc *desc);
+
+typedef struct oclet_view_desc {
+    const char *label;
+    size_t offset, count; /* in the parent's elements */
+
+    /* By default, each of these is the parent's. */
+    oclet_type type; /* the range must hold a whole number of these, and start on one */
+    size_t element_bytes;
+    oclet_access access; /* may only narrow */
+    oclet_byte_order host_byte_order;
+} oclet_view_desc;
+
+/* A buffer that is a part of another, or the same bytes as another type. Every operation of the library takes a view
+ * that starts anywhere. A kernel and oclet_buffer_handle need its start to be a multiple of the context's
+ * alignment_bytes, and refuse it otherwise. Commands on views of one buffer are ordered even if they do not overlap. */
+OCLET_API oclet_buffer *oclet_buffer_view(oclet_buffer *parent, const oclet_view_desc *desc);
+
+/* Retains a buffer of the same cl_context that was made elsewhere. Of the descriptor it takes the label, the type and
+ * the byte order; the count is as many as fit. Commands on buffers that share memory are ordered, however each was
+ * made. */
+OCLET_API oclet_buffer *oclet_buffer_adopt(oclet_context *context, cl_mem handle, const oclet_buffer_desc *desc);
+
+/* Calls `callback` once the library has let go of the buffer's memory: when every handle to it and to its views is gone
+ * and its last command has been seen to end. The latest one added is called first, on whichever thread saw that. */
+OCLET_API OCLET_NODISCARD oclet_status oclet_buffer_on_destroy(oclet_buffer *buffer, void (*callback)(void *user),
+                                                               void *user);
 
 /* What a buffer or host block holds. */
 typedef struct oclet_layout {
@@ -43,8 +81,13 @@ typedef struct oclet_buffer_info {
 /* NULL only for a NULL buffer. */
 OCLET_API const oclet_buffer_info *oclet_buffer_get_info(const oclet_buffer *buffer);
 
-/* NULL for an empty buffer, and on failure. The library does not order raw calls that use it. */
+/* NULL for an empty buffer, and on failure. Raw calls that use it are ordered only by oclet_outside_begin. */
 OCLET_API cl_mem oclet_buffer_handle(oclet_buffer *buffer);
+
+/* Where an SVM buffer starts, for the host and for kernels alike; NULL for any other. The host may follow the address
+ * only while the buffer is mapped, and a launch must be given or must list (`reaches`) each buffer that it points into.
+ */
+OCLET_API void *oclet_buffer_address(const oclet_buffer *buffer);
 
 /* Copies `count` elements from `offset` in the buffer to the host, and waits for them. */
 OCLET_API OCLET_NODISCARD oclet_status oclet_read(oclet_queue *queue, oclet_buffer *buffer, size_t offset, size_t count,

@@ -42,8 +42,62 @@ OCLET_API OCLET_NODISCARD oclet_status oclet_event_list_wait(const oclet_event_l
 /* Waits for the event and returns its failure, as often as it is asked. */
 OCLET_API OCLET_NODISCARD oclet_status oclet_event_wait(oclet_event *event);
 
+/* The same for `count` events from `first`, and for one event, but giving up with OCLET_ERROR_TIMEOUT after that many
+ * seconds. */
+OCLET_API OCLET_NODISCARD oclet_status oclet_event_list_wait_range(const oclet_event_list *list, size_t first,
+                                                                   size_t count, double timeout_seconds);
+OCLET_API OCLET_NODISCARD oclet_status oclet_event_wait_for(oclet_event *event, double timeout_seconds);
+#define OCLET_FOREVER 1e300
+
 /* Whether the event has ended, well or badly. It starts the command if need be, and does not wait. */
 OCLET_API bool oclet_event_poll(oclet_event *event);
+
+typedef enum oclet_event_state {
+    OCLET_EVENT_WAITING,
+    OCLET_EVENT_RUNNING, /* not every driver says so */
+    OCLET_EVENT_COMPLETE,
+    OCLET_EVENT_FAILED, /* oclet_event_wait says why */
+} oclet_event_state;
+
+/* Polls the event. */
+OCLET_API oclet_event_state oclet_event_get_state(oclet_event *event);
+
+typedef enum oclet_command_kind {
+    OCLET_COMMAND_LAUNCH = 1,
+    OCLET_COMMAND_READ,
+    OCLET_COMMAND_WRITE,
+    OCLET_COMMAND_COPY,
+    OCLET_COMMAND_FILL,
+    OCLET_COMMAND_MAP,
+    OCLET_COMMAND_UNMAP,
+    OCLET_COMMAND_MIGRATE,
+    OCLET_COMMAND_MARKER,
+    OCLET_COMMAND_BARRIER,
+    OCLET_COMMAND_HOST_FUNCTION,
+    OCLET_COMMAND_USER_EVENT,
+    OCLET_COMMAND_OUTSIDE, /* outside work, or an adopted event */
+} oclet_command_kind;
+
+/* 0 for a NULL event. The name is "launch", "host function" and so on. */
+OCLET_API oclet_command_kind oclet_event_command(const oclet_event *event);
+OCLET_API const char *oclet_command_name(oclet_command_kind kind);
+
+/* In nanoseconds, on the device's clock. Work that the host does, which includes a large transfer of plain memory to or
+ * from a discrete GPU, is on the host's clock instead, so compare only one event's times with each other. */
+typedef struct oclet_event_times {
+    uint64_t queued, submitted, started, ended;
+} oclet_event_times;
+
+/* Waits for the event, whose queue must have been made with `profiling`. */
+OCLET_API OCLET_NODISCARD oclet_status oclet_event_get_times(oclet_event *event, oclet_event_times *times);
+
+/* For raw wait lists; it lasts as long as the event. It completes normally even if the library knows of a failure, and
+ * must not be set. NULL on failure. */
+OCLET_API cl_event oclet_event_handle(oclet_event *event);
+
+/* Retains an event of the same cl_context that was made elsewhere, and flushes its queue. Closing the context waits for
+ * it, unless it is a user event. */
+OCLET_API oclet_event *oclet_event_adopt(oclet_context *context, cl_event handle);
 
 typedef struct oclet_user_event_desc {
     const char *label;

@@ -33,6 +33,10 @@ OCLET_API const oclet_layout *oclet_host_block_layout(const oclet_host_block *bl
  * NULL, once, if a transfer into it failed. */
 OCLET_API void *oclet_host_block_acquire(oclet_host_block *block);
 
+/* A buffer that is the block's own memory, with no copy on a device that shares the host's. Its commands count as the
+ * block's transfers, so acquiring the block shows their results. `label` may be NULL. */
+OCLET_API oclet_buffer *oclet_buffer_over(oclet_host_block *block, const char *label);
+
 /* As oclet_read and oclet_write, but they return at once. The block must hold the buffer's element type. */
 OCLET_API OCLET_NODISCARD oclet_status oclet_read_async(oclet_queue *queue, oclet_buffer *buffer, size_t offset,
                                                         size_t count, oclet_host_block *block, size_t block_offset,

@@ -9,6 +9,7 @@
  *   A number or a cl_* vector  converts as in a C call. Rounding is fine; overflow, or a fraction for an integer, is
  *                              refused. A vector must have the parameter's lanes.
  *   A buffer                   must hold the pointer's element type. Scalars may also feed a pointer to their vectors.
+ *   A cl_mem                   is ordered like a buffer, but its element type is not checked.
  *   OCLET_VALUE(x)             a struct, which must have the parameter's size.
  *   OCLET_LOCAL(count)         local memory, in elements of the parameter's type; or OCLET_LOCAL_BYTES(bytes).
  *   OCLET_NULL                 a null pointer. A NULL buffer is always an error.
@@ -33,6 +34,8 @@ typedef struct oclet_launch_desc {
     size_t offset[3];
     bool round_up; /* runs whole groups instead; the kernel must ignore the extra items */
     const oclet_sync *sync;
+    oclet_buffer *const *reaches; /* SVM buffers that the kernel gets at only through pointers in other memory */
+    size_t reach_count;
 } oclet_launch_desc;
 
 typedef enum oclet_arg_kind {
@@ -41,6 +44,7 @@ typedef enum oclet_arg_kind {
     OCLET_ARG_LOCAL,       /* `size` elements */
     OCLET_ARG_LOCAL_BYTES, /* `size` bytes */
     OCLET_ARG_NULL,
+    OCLET_ARG_MEM, /* `pointer` is a cl_mem */
 } oclet_arg_kind;
 
 typedef struct oclet_arg {
@@ -67,7 +71,7 @@ OCLET_END_DECLS
 
 /* One to three counts. OCLET_GLOBAL sets the first two fields of a descriptor; name any others after it. */
 #define OCLET_RANGE(...) OCLET_LAUNCH(OCLET_GLOBAL(__VA_ARGS__))
-#define OCLET_GLOBAL(...) OCLET_JOIN_(OCLET_GLOBAL_, OCLET_COUNT_(~, __VA_ARGS__))(__VA_ARGS__)
+#define OCLET_GLOBAL(...) OCLET_JOIN_(OCLET_SHAPE_, OCLET_COUNT_(~, __VA_ARGS__))(global, __VA_ARGS__)
 #define OCLET_LAUNCH(...) OCLET_LAUNCH_(__VA_ARGS__)
 
 #define OCLET_ARG(...) OCLET_ARG_((__VA_ARGS__))

@@ -10,12 +10,16 @@
 #include <oclet/device.h>
 #include <oclet/select.h>
 
+#include <oclet/callback.h>
 #include <oclet/context.h>
 #include <oclet/event.h>
 #include <oclet/queue.h>
 
 #include <oclet/buffer.h>
+#include <oclet/copy.h>
 #include <oclet/host_block.h>
+#include <oclet/map.h>
+#include <oclet/memory.h>
 
 #include <oclet/kernel.h>
 #include <oclet/launch.h>

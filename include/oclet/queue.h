@@ -12,7 +12,7 @@
 #ifndef OCLET_QUEUE_H
 #define OCLET_QUEUE_H
 
-#include <oclet/error.h>
+#include <oclet/event.h>
 
 OCLET_BEGIN_DECLS
 
@@ -43,7 +43,33 @@ OCLET_API OCLET_NODISCARD oclet_status oclet_queue_flush(oclet_queue *queue);
 /* Waits for every command issued so far, and returns a failure among them that has not been reported. */
 OCLET_API OCLET_NODISCARD oclet_status oclet_queue_finish(oclet_queue *queue);
 
+/* A marker ends when its wait list and every earlier command of the queue have, and fails if one of those has and that
+ * was not reported. A barrier also holds back every later command, which matters only out of order. */
+OCLET_API OCLET_NODISCARD oclet_status oclet_marker(oclet_queue *queue, const oclet_sync *sync);
+OCLET_API OCLET_NODISCARD oclet_status oclet_barrier(oclet_queue *queue, const oclet_sync *sync);
+
+/* From then on, oclet_queue_finish waits for raw commands too. */
 OCLET_API cl_command_queue oclet_queue_handle(oclet_queue *queue);
+
+/* Retains a queue of the same cl_context that was made elsewhere. One that the context knows already is the same
+ * object again, with one more handle. `label` may be NULL. */
+OCLET_API oclet_queue *oclet_queue_adopt(oclet_context *context, cl_command_queue handle, const char *label);
+
+/* Work that the library cannot see into, and the buffers, images and host blocks that it touches. */
+typedef struct oclet_work_desc {
+    const char *label;
+    void *const *reads;
+    size_t read_count;
+    void *const *writes; /* and may also read */
+    size_t write_count;
+    const oclet_sync *sync;
+} oclet_work_desc;
+
+/* Bracket raw calls, or another library's, on the queue's handle; give both the same descriptor. The raw commands then
+ * follow the wait list and earlier commands on that memory, on any queue, and later commands follow them. In between,
+ * nothing else may use that memory. */
+OCLET_API OCLET_NODISCARD oclet_status oclet_outside_begin(oclet_queue *queue, const oclet_work_desc *work);
+OCLET_API OCLET_NODISCARD oclet_status oclet_outside_end(oclet_queue *queue, const oclet_work_desc *work);
 
 OCLET_END_DECLS
 #endif

@@ -4,7 +4,7 @@
 #include <oclet/error.h>
 
 /* The status is spelled out again so that readers and analysers can see that it is never OCLET_OK. */
-#define FAIL(status, ...) (oclet_set_error(status, CL_SUCCESS, __VA_ARGS__), status)
+#define FAIL(status, ...) (oclet_set_error(status, CL_SUCCESS, __VA_ARGS__), (oclet_status)(status))
 #define FAIL_INVALID(...) FAIL(OCLET_ERROR_INVALID, __VA_ARGS__)
 
 static inline oclet_status error_out_of_memory(void) {

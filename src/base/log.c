@@ -23,15 +23,14 @@ typedef struct listeners {
 static os_mutex mutex = OS_MUTEX_INIT;
 static listeners current;
 
-// Any value but a level's name means info.
+// Any value but a level's name means all of it.
 static int level_from_variable(void) {
-    const char *value = os_variable("OCLET_LOG");
-    if (!value || strcmp(value, "0") == 0)
+    if (!os_variable_is_on("OCLET_LOG"))
         return 0;
     for (int level = OCLET_LOG_ERROR; level <= OCLET_LOG_DEBUG; level++)
-        if (strcmp(value, level_names[level]) == 0)
+        if (strcmp(os_variable("OCLET_LOG"), level_names[level]) == 0)
             return level;
-    return OCLET_LOG_INFO;
+    return OCLET_LOG_DEBUG;
 }
 
 static void update_threshold(void) {

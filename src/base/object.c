@@ -33,6 +33,14 @@ void object_unref(void *self) {
         run_unlocked(&counted->destruction, destroy);
 }
 
+bool object_try_ref(void *self) {
+    object *counted = self;
+    size_t references = counted->references;
+    while (references > 0 && !atomic_compare_exchange_weak(&counted->references, &references, references + 1)) {
+    }
+    return references > 0;
+}
+
 void *object_publish(void *self, oclet_status status) {
     void *handle = status == OCLET_OK ? oclet_retain(self) : NULL;
     object_unref(self);
@@ -45,6 +53,37 @@ void *object_keep(void *self) {
     return self;
 }
 
+static os_mutex open_mutex = OS_MUTEX_INIT;
+static linked_list open_owners;
+
+static void set_open(object_owner *owner, bool open) {
+    os_mutex_lock(&open_mutex);
+    (open ? list_append : list_remove)(&open_owners, &owner->open_link);
+    os_mutex_unlock(&open_mutex);
+}
+
+static void remove_handled(object_owner *owner, object *self) {
+    list_remove(&owner->handled, &self->link);
+    if (owner->handled.count == 0)
+        set_open(owner, false);
+}
+
+// Other threads may still be running, so an owner that one of them is busy with is passed over.
+__attribute__((destructor)) static void report_never_released(void) {
+    if (os_forked || !os_variable_is_on("OCLET_LOG"))
+        return;
+    oclet_set_log_callback(OCLET_LOG_ERROR, NULL, NULL); // what it needs may be gone by now
+    os_mutex_lock(&open_mutex);
+    LIST_FOR_EACH(object_owner, owner, &open_owners, open_link) {
+        if (!os_mutex_try_lock(&owner->mutex))
+            continue;
+        LIST_FOR_EACH(object, live, &owner->handled, link)
+            LOG(OCLET_LOG_WARNING, "%s was never released", NAME_OF(live));
+        os_mutex_unlock(&owner->mutex);
+    }
+    os_mutex_unlock(&open_mutex);
+}
+
 void *oclet_retain(void *object_pointer) {
     object *self = object_pointer;
     if (!self || !self->owner || os_forked)
@@ -53,6 +92,8 @@ void *oclet_retain(void *object_pointer) {
     lock_acquire(&owner->mutex);
     if (self->handles++ == 0) {
         list_append(&owner->handled, &self->link);
+        if (owner->handled.count == 1)
+            set_open(owner, true);
         owner->openers++;
         object_ref(self);
     }
@@ -74,7 +115,7 @@ void oclet_release(void *object_pointer) {
     lock_acquire(&owner->mutex);
     bool was_last = self->handles > 0 && --self->handles == 0; // a lent object has none to give up
     if (was_last)
-        list_remove(&owner->handled, &self->link);
+        remove_handled(owner, self);
     bool closing = owner->closing;
     lock_release(&owner->mutex);
     if (!was_last)
@@ -95,7 +136,7 @@ void object_owner_end_handles(object_owner *self) {
         lock_acquire(&self->mutex);
         object *newest = LIST_ITEM(self->handled.last, object, link);
         if (newest) {
-            list_remove(&self->handled, &newest->link);
+            remove_handled(self, newest);
             newest->handles = 0;
         }
         lock_release(&self->mutex);

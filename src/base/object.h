@@ -22,6 +22,8 @@ typedef struct object_class {
     void (*destroy)(object *self);
     /* The user's own memory may hold a reference past the owner's end, as an event list does. */
     bool outlives_owner;
+    /* For what holds memory that commands touch: its hazard record (queue/hazard.h). */
+    struct resource *(*resource)(object *self);
 } object_class;
 
 typedef struct object_owner object_owner;
@@ -44,6 +46,7 @@ struct object_owner {
     linked_list handled;   /* objects that have a handle, the owner among them */
     atomic_size_t openers; /* the same, counted until each has finished letting go */
     bool closing;
+    list_link open_link;               /* among the owners that have a handle */
     void (*close)(object_owner *self); /* called when nothing has a handle any more */
 };
 
@@ -62,6 +65,9 @@ static inline void *object_ref(void *self) {
         atomic_fetch_add_explicit(&(counted->whole ? counted->whole : counted)->references, 1, memory_order_relaxed);
     return self;
 }
+
+/* For an object found in a table that holds no reference: fails if it is already on its way out. */
+bool object_try_ref(void *self);
 
 /* Safe under any lock: destruction waits until the thread holds none. NULL is ignored. */
 void object_unref(void *self);

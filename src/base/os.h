@@ -15,11 +15,13 @@ typedef pthread_t os_thread;
 void os_mutex_init(os_mutex *mutex);
 void os_mutex_destroy(os_mutex *mutex);
 void os_mutex_lock(os_mutex *mutex);
+bool os_mutex_try_lock(os_mutex *mutex);
 void os_mutex_unlock(os_mutex *mutex);
 
 void os_condition_init(os_condition *condition);
 void os_condition_destroy(os_condition *condition);
 void os_condition_wait(os_condition *condition, os_mutex *mutex);
+void os_condition_wait_for(os_condition *condition, os_mutex *mutex, int64_t nanoseconds);
 void os_condition_wake_one(os_condition *condition);
 void os_condition_wake_all(os_condition *condition);
 
@@ -30,6 +32,8 @@ void os_thread_join(os_thread thread);
 /* One pointer a thread, given to free() when the thread ends. */
 void *os_thread_memory(void);
 bool os_set_thread_memory(void *memory);
+
+long os_process_id(void);
 
 /* Cores that this process may run on. */
 unsigned os_core_count(void);
@@ -43,6 +47,9 @@ void os_yield(void);
 
 /* NULL if unset, empty, or not to be trusted in a set-user-ID program. */
 const char *os_variable(const char *name);
+
+/* Whether it is set to anything but 0. */
+bool os_variable_is_on(const char *name);
 
 /* A NULL path gives the process itself. NULL on failure, which os_library_error then explains. */
 void *os_library_open(const char *path);

@@ -26,12 +26,20 @@ void os_mutex_lock(os_mutex *mutex) {
     pthread_mutex_lock(mutex);
 }
 
+bool os_mutex_try_lock(os_mutex *mutex) {
+    return pthread_mutex_trylock(mutex) == 0;
+}
+
 void os_mutex_unlock(os_mutex *mutex) {
     pthread_mutex_unlock(mutex);
 }
 
 void os_condition_init(os_condition *condition) {
-    pthread_cond_init(condition, NULL);
+    pthread_condattr_t attributes;
+    pthread_condattr_init(&attributes);
+    pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
+    pthread_cond_init(condition, &attributes);
+    pthread_condattr_destroy(&attributes);
 }
 
 void os_condition_destroy(os_condition *condition) {
@@ -40,6 +48,11 @@ void os_condition_destroy(os_condition *condition) {
 
 void os_condition_wait(os_condition *condition, os_mutex *mutex) {
     pthread_cond_wait(condition, mutex);
+}
+
+void os_condition_wait_for(os_condition *condition, os_mutex *mutex, int64_t nanoseconds) {
+    int64_t until = os_now() + nanoseconds;
+    pthread_cond_timedwait(condition, mutex, &(struct timespec){.tv_sec = until / SECOND, .tv_nsec = until % SECOND});
 }
 
 void os_condition_wake_one(os_condition *condition) {
@@ -86,6 +99,10 @@ bool os_set_thread_memory(void *memory) {
     return have_memory_key && pthread_setspecific(memory_key, memory) == 0;
 }
 
+long os_process_id(void) {
+    return getpid();
+}
+
 unsigned os_core_count(void) {
 #ifdef __linux__
     cpu_set_t allowed;
@@ -117,6 +134,11 @@ const char *os_variable(const char *name) {
     const char *value = getenv(name);
 #endif
     return value && *value ? value : NULL;
+}
+
+bool os_variable_is_on(const char *name) {
+    const char *value = os_variable(name);
+    return value && strcmp(value, "0") != 0;
 }
 
 void *os_library_open(const char *path) {

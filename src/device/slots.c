@@ -7,6 +7,7 @@
 typedef struct attachment {
     struct attachment *older;
     const context_slot *slot;
+    bool closed;
     max_align_t state[];
 } attachment;
 
@@ -48,9 +49,17 @@ void context_trim(oclet_context *context) {
             item->slot->trim(item->state);
 }
 
+static attachment *oldest_open(const oclet_context *context) {
+    attachment *oldest = NULL;
+    for (attachment *item = context->attachments; item && !item->closed; item = item->older)
+        oldest = item;
+    return oldest;
+}
+
+// Oldest first: the queues' last callbacks may still use, or attach, anything else.
 oclet_status context_close_slots(oclet_context *context) {
     oclet_status status = OCLET_OK;
-    for (attachment *item = context->attachments; item; item = item->older) {
+    for (attachment *item; (item = oldest_open(context)); item->closed = true) {
         oclet_status closed = item->slot->close ? item->slot->close(item->state) : OCLET_OK;
         if (closed != OCLET_OK)
             status = closed;

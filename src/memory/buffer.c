@@ -1,3 +1,4 @@
+/* Making buffers. */
 #include "memory/buffer.h"
 
 #include "driver/driver.h"
@@ -5,138 +6,189 @@
 
 #include <inttypes.h>
 
-enum { RELEASED_FRACTION = 8 }; // of the device's memory
-
 static void abandon(object *self) {
     oclet_buffer *buffer = (oclet_buffer *)self;
-    lock_acquire(&buffer->schedule->mutex);
-    if (resource_is_busy(&buffer->resource))
-        buffer->schedule->released_bytes += layout_bytes(&buffer->info.layout);
-    lock_release(&buffer->schedule->mutex);
+    if (buffer->info.whole == buffer && !buffer->scratch)
+        heap_note_released(buffer->allocation);
 }
 
 static void destroy(object *self) {
     oclet_buffer *buffer = (oclet_buffer *)self;
-    resource_free(&buffer->resource);
-    if (buffer->handle)
-        DRIVER(clReleaseMemObject)(buffer->handle);
+    if (buffer->part)
+        DRIVER(clReleaseMemObject)(buffer->part);
+    if (buffer->info.whole != buffer)
+        object_unref(buffer->info.whole);
+    else if (buffer->scratch)
+        heap_recycle(buffer->allocation);
+    else if (buffer->allocation)
+        object_unref(buffer->allocation->resource->holder);
 }
 
-const object_class buffer_class = {.kind = "buffer", .abandon = abandon, .destroy = destroy};
+static resource *resource_of(object *self) {
+    return ((oclet_buffer *)self)->allocation->resource;
+}
 
-// A loop that makes, uses and releases buffers would outrun the device, and a CPU driver never says that it is full.
-static void free_released_buffers(schedule *owner) {
-    if (owner->released_bytes == 0)
-        return;
-    if (owner->released_bytes < owner->context->info.devices[0]->info.memory_bytes / RELEASED_FRACTION) {
-        schedule_collect(owner);
-        return;
-    }
-    owner->released_bytes = 0;
-    schedule_drain(owner);
+const object_class buffer_class = {.kind = "buffer", .abandon = abandon, .destroy = destroy, .resource = resource_of};
+
+oclet_buffer *buffer_create_empty(oclet_context *context, const char *label, const oclet_layout *layout) {
+    oclet_buffer *buffer = object_create(&buffer_class, sizeof *buffer, &context->owner, label);
+    if (buffer)
+        buffer->info = (oclet_buffer_info){*layout, .whole = buffer};
+    return buffer;
+}
+
+oclet_buffer *buffer_publish(oclet_buffer *buffer, oclet_status status) {
+    return error_note_constructed(buffer_class.kind, object_publish(buffer, status));
+}
+
+static bool orders_differ(const oclet_buffer *buffer) {
+    oclet_byte_order host = buffer->host_byte_order ? buffer->host_byte_order : oclet_host_byte_order();
+    return host != context_of(buffer)->info.byte_order;
+}
+
+oclet_status buffer_set_modes(oclet_buffer *buffer, oclet_access access, oclet_byte_order host_byte_order,
+                              const char *call) {
+    if ((unsigned)access > OCLET_WRITE_ONLY || (unsigned)host_byte_order > OCLET_BIG_ENDIAN)
+        return FAIL_INVALID("%s: the access or the byte order is not one of its enum's values", call);
+    buffer->info.access = access;
+    buffer->host_byte_order = host_byte_order;
+    const oclet_layout *layout = &buffer->info.layout;
+    if (layout->type == OCLET_STRUCT && layout->element_bytes > 1 && orders_differ(buffer))
+        return FAIL(OCLET_ERROR_UNSUPPORTED,
+                    "%s: structs cannot be converted to the device's byte order; convert them, and declare that order",
+                    call);
+    if (buffer_swap_bytes(buffer) && !context_of(buffer)->info.byte_order)
+        return FAIL(OCLET_ERROR_UNSUPPORTED, "%s: the context's devices differ in byte order", call);
+    return OCLET_OK;
+}
+
+size_t buffer_swap_bytes(const oclet_buffer *buffer) {
+    size_t bytes = orders_differ(buffer) ? oclet_type_size(oclet_type_scalar(buffer->info.layout.type)) : 0;
+    return bytes > 1 ? bytes : 0;
+}
+
+oclet_status buffer_check_unswapped(const oclet_buffer *buffer, const char *call) {
+    if (buffer_swap_bytes(buffer) == 0)
+        return OCLET_OK;
+    return FAIL(OCLET_ERROR_UNSUPPORTED,
+                "%s: %s needs its byte order converted, which only oclet_read and oclet_write do", call,
+                NAME_OF(buffer));
+}
+
+memory_use buffer_reading(const oclet_buffer *buffer) {
+    return (memory_use){buffer->allocation->resource, ACCESS_READ};
+}
+
+memory_use buffer_writing(const oclet_buffer *buffer, size_t count) {
+    bool all = count * buffer->info.layout.element_bytes == layout_bytes(&buffer->info.whole->info.layout);
+    return (memory_use){buffer->allocation->resource, all ? ACCESS_REPLACE : ACCESS_WRITE};
+}
+
+oclet_status buffer_check_range(const oclet_queue *queue, const oclet_buffer *buffer, size_t offset, size_t count,
+                                const char *call) {
+    TRY(object_check(queue, &queue_class, NULL, call));
+    TRY(object_check(buffer, &buffer_class, queue->base.owner, call));
+    return layout_check_range(&buffer->info.layout, buffer, offset, count, call);
 }
 
 static cl_int enqueue_zeroing(const void *data, const enqueue_point *at) {
     static const cl_uint4 zeros;
-    const oclet_buffer *buffer = data;
-    size_t bytes = layout_bytes(&buffer->info.layout);
-    size_t pattern_bytes = MIN(bytes & -bytes, sizeof zeros); // drivers fill faster with a wider pattern
-    return DRIVER(clEnqueueFillBuffer)(at->queue, buffer->handle, &zeros, pattern_bytes, 0, bytes, ENQUEUE_EVENTS(at));
+    const allocation *memory = data;
+    size_t pattern_bytes = MIN(memory->bytes & -memory->bytes, sizeof zeros); // drivers fill faster with a wide one
+    return DRIVER(clEnqueueFillBuffer)(at->queue, memory->handle, &zeros, pattern_bytes, 0, memory->bytes,
+                                       ENQUEUE_EVENTS(at));
 }
 
-static void zero_on_first_use(oclet_buffer *buffer) {
-    buffer->zeroing_access = (memory_use){&buffer->resource, ACCESS_REPLACE};
-    buffer->zeroing = (command){
-        .kind = COMMAND_FILL,
-        .subject = buffer,
-        .accesses = &buffer->zeroing_access,
-        .access_count = 1,
-        .enqueue = enqueue_zeroing,
-        .data = buffer,
-    };
-    buffer->resource.first_command = &buffer->zeroing;
+typedef struct recipe {
+    cl_mem_flags flags;
+    const void *data;
+    bool svm;
+} recipe;
+
+// A buffer over shared virtual memory is that memory itself, so every buffer command works on it.
+static cl_mem make_buffer(allocation *memory, const void *data, cl_int *code) {
+    const recipe *wanted = data;
+    cl_context context = context_of(memory)->handle;
+    if (wanted->svm && !memory->svm &&
+        !(memory->svm = DRIVER(clSVMAlloc)(context, CL_MEM_READ_WRITE, memory->bytes, 0)))
+        return NULL;
+    cl_mem_flags flags = wanted->flags | (wanted->svm ? CL_MEM_USE_HOST_PTR : wanted->data ? CL_MEM_COPY_HOST_PTR : 0);
+    return DRIVER(clCreateBuffer)(context, flags, memory->bytes, wanted->svm ? memory->svm : (void *)wanted->data,
+                                  code);
 }
 
-static oclet_status allocate(oclet_buffer *buffer, const void *data) {
-    static const cl_mem_flags access_flags[] = {
-        [OCLET_READ_WRITE] = CL_MEM_READ_WRITE,
-        [OCLET_READ_ONLY] = CL_MEM_READ_ONLY,
-        [OCLET_WRITE_ONLY] = CL_MEM_WRITE_ONLY,
-    };
-    cl_mem_flags flags = access_flags[buffer->info.access] | (data ? CL_MEM_COPY_HOST_PTR : 0);
-    size_t bytes = layout_bytes(&buffer->info.layout);
-    unsigned attempts = 0;
-    cl_int code;
-    do
-        buffer->handle = DRIVER(clCreateBuffer)(context_of(buffer)->handle, flags, bytes, (void *)data, &code);
-    while (!buffer->handle && schedule_make_room(buffer->schedule, code, &attempts));
-    return buffer->handle ? OCLET_OK
-                          : error_from_driver(code, "cannot allocate %zu bytes for %s", bytes, NAME_OF(buffer));
+static oclet_status allocate(oclet_buffer *buffer, const oclet_buffer_desc *desc, size_t bytes) {
+    static const cl_mem_flags access_flags[] = {CL_MEM_READ_WRITE, CL_MEM_READ_ONLY, CL_MEM_WRITE_ONLY};
+    oclet_context *context = context_of(buffer);
+    if (!(buffer->allocation = allocation_create(context, desc->label)))
+        return error_last_status();
+    if (bytes == 0)
+        return OCLET_OK;
+    // For a large buffer, a driver would copy the data once more on the host, and then upload it slowly.
+    bool copied = !desc->svm && !buffer_swap_bytes(buffer) && !host_transfer_is_staged(context->info.devices[0], bytes);
+    const recipe wanted = {access_flags[desc->access], copied ? desc->data : NULL, desc->svm};
+    TRY(allocation_fill(buffer->allocation, bytes, make_buffer, &wanted));
+    if (!desc->data)
+        allocation_defer(buffer->allocation, OCLET_COMMAND_FILL, ACCESS_REPLACE, enqueue_zeroing, buffer->allocation);
+    return desc->data && !copied ? transfer_initial_data(buffer, desc->data) : OCLET_OK;
+}
+
+static oclet_status take_scratch(oclet_buffer *buffer, const oclet_queue *queue, size_t bytes) {
+    heap *home = heap_of(context_of(buffer));
+    if (!home)
+        return error_last_status();
+    if (!(buffer->allocation = heap_reuse(home, bytes, queue))) {
+        if (!(buffer->allocation = allocation_create(context_of(buffer), "scratch")))
+            return error_last_status();
+        TRY(allocation_fill(buffer->allocation, bytes, make_buffer, &(recipe){CL_MEM_READ_WRITE}));
+    }
+    buffer->scratch = true;
+    return OCLET_OK;
 }
 
 static oclet_status fill(oclet_buffer *buffer, const oclet_buffer_desc *desc) {
-    const void *data = desc->data;
+    const char *call = "oclet_buffer_create";
     const oclet_context_info *context = &context_of(buffer)->info;
     size_t bytes = layout_bytes(&buffer->info.layout);
-    if (bytes == 0)
-        return OCLET_OK;
+    TRY(buffer_set_modes(buffer, desc->access, desc->host_byte_order, call));
+    if (desc->scratch && (desc->data || desc->svm))
+        return FAIL_INVALID("%s: a scratch buffer takes no data, and is not shared virtual memory", call);
+    if (desc->svm && (!context->svm || !DRIVER_HAS(clSVMAlloc)))
+        return FAIL(OCLET_ERROR_UNSUPPORTED, "shared virtual memory is unsupported on %s",
+                    NAME_OF(context->devices[0]));
     if (bytes > context->max_allocation_bytes)
         return FAIL(OCLET_ERROR_OUT_OF_MEMORY, "%s needs %zu bytes, but the device allocates at most %" PRIu64,
                     NAME_OF(buffer), bytes, context->max_allocation_bytes);
-    free_released_buffers(buffer->schedule);
-    if (!data) {
-        if (!desc->scratch)
-            zero_on_first_use(buffer);
-        return allocate(buffer, NULL);
-    }
-    if (!transfer_is_staged(context->devices[0], bytes))
-        return allocate(buffer, data);
-    // A driver would copy the data once more on the host, and then upload it slowly.
-    TRY(allocate(buffer, NULL));
-    oclet_queue *queue = schedule_service_queue(buffer->schedule, 0);
-    return queue ? transfer_initial_data(queue, buffer, data) : error_last_status();
+    if (desc->queue)
+        TRY(object_check(desc->queue, &queue_class, buffer->base.owner, call));
+    return desc->scratch && bytes > 0 ? take_scratch(buffer, desc->queue, bytes) : allocate(buffer, desc, bytes);
 }
 
-static oclet_status describe(oclet_context *context, const oclet_buffer_desc *desc, oclet_buffer_info *info) {
+static oclet_status describe(oclet_context *context, const oclet_buffer_desc *desc, oclet_layout *layout) {
     const char *call = "oclet_buffer_create";
     TRY(object_check(context, &context_class, NULL, call));
     if (!desc)
         return FAIL_INVALID("%s: the descriptor is NULL", call);
-    if ((unsigned)desc->access > OCLET_WRITE_ONLY)
-        return FAIL_INVALID("%s: %d is not an oclet_access", call, (int)desc->access);
-    info->access = desc->access;
-    return layout_init(&info->layout, desc->type, desc->element_bytes, desc->count, call);
-}
-
-static oclet_buffer *create(oclet_context *context, const oclet_buffer_desc *desc) {
-    oclet_buffer_info info = {0};
-    schedule *owner = describe(context, desc, &info) == OCLET_OK ? schedule_of(context) : NULL;
-    oclet_buffer *buffer = owner ? object_create(&buffer_class, sizeof *buffer, &context->owner, desc->label) : NULL;
-    if (!buffer)
-        return NULL;
-    buffer->schedule = owner;
-    buffer->info = info;
-    buffer->info.whole = buffer;
-    buffer->resource.holder = &buffer->base;
-    return object_publish(buffer, fill(buffer, desc));
+    return layout_init(layout, desc->type, desc->element_bytes, desc->count, call);
 }
 
 oclet_buffer *oclet_buffer_create(oclet_context *context, const oclet_buffer_desc *desc) {
-    return error_note_constructed(buffer_class.kind, create(context, desc));
+    oclet_layout layout;
+    oclet_buffer *buffer =
+        describe(context, desc, &layout) == OCLET_OK ? buffer_create_empty(context, desc->label, &layout) : NULL;
+    return buffer_publish(buffer, buffer ? fill(buffer, desc) : error_last_status());
 }
 
 const oclet_buffer_info *oclet_buffer_get_info(const oclet_buffer *buffer) {
     return buffer ? &buffer->info : NULL;
 }
 
-// Raw calls do not pass through submit, so the zeros must be there before they can see the buffer.
-static oclet_status zero_now(oclet_buffer *buffer) {
-    oclet_queue *queue = schedule_service_queue(buffer->schedule, 0);
-    return queue ? submit_first_command(queue, &buffer->resource) : error_last_status();
+void *oclet_buffer_address(const oclet_buffer *buffer) {
+    return buffer && buffer->allocation->svm ? (char *)buffer->allocation->svm + buffer->info.offset_bytes : NULL;
 }
 
-cl_mem oclet_buffer_handle(oclet_buffer *buffer) {
-    if (object_check(buffer, &buffer_class, NULL, __func__) != OCLET_OK || zero_now(buffer) != OCLET_OK)
-        return NULL;
-    return buffer->handle;
+oclet_status oclet_buffer_on_destroy(oclet_buffer *buffer, void (*callback)(void *user), void *user) {
+    TRY(object_check(buffer, &buffer_class, NULL, __func__));
+    return callback ? allocation_on_destroy(buffer->allocation, callback, user)
+                    : FAIL_INVALID("%s: the callback is NULL", __func__);
 }

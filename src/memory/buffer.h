@@ -1,18 +1,52 @@
 #pragma once
 
+#include "memory/allocation.h"
 #include "memory/layout.h"
-#include "queue/submit.h"
 
 struct oclet_buffer {
     object base;
-    schedule *schedule;
-    oclet_buffer_info info;
-    cl_mem handle; /* NULL if it is empty */
-    resource resource;
-
-    /* Zeroing waits for the first use, which may make it needless and which says what queue to do it on. */
-    command zeroing;
-    memory_use zeroing_access;
+    oclet_buffer_info info; /* a view holds a reference to `whole`, and a whole buffer to its allocation's holder */
+    allocation *allocation;
+    oclet_byte_order host_byte_order;
+    bool scratch;
+    _Atomic(cl_mem) part; /* a view's sub-buffer, made on first need */
 };
 
 extern const object_class buffer_class;
+
+/* A buffer with no allocation yet, and one reference; NULL on failure. */
+oclet_buffer *buffer_create_empty(oclet_context *context, const char *label, const oclet_layout *layout);
+
+/* Ends a public constructor, as object_publish does. */
+oclet_buffer *buffer_publish(oclet_buffer *buffer, oclet_status status);
+
+/* Refuses enums out of range, and a declared byte order that the elements cannot be converted from. */
+oclet_status buffer_set_modes(oclet_buffer *buffer, oclet_access access, oclet_byte_order host_byte_order,
+                              const char *call);
+
+/* The size of the numbers whose bytes must be reversed between host and device, or 0. */
+size_t buffer_swap_bytes(const oclet_buffer *buffer);
+
+/* For what hands over the bytes as they are. */
+oclet_status buffer_check_unswapped(const oclet_buffer *buffer, const char *call);
+
+/* What messages about a command on it name. A scratch buffer must not be held, or it could not be reused meanwhile. */
+static inline void *buffer_subject(oclet_buffer *buffer) {
+    return buffer->scratch ? (void *)buffer->allocation : buffer;
+}
+
+/* `count` elements of it are read, or written and not read. */
+memory_use buffer_reading(const oclet_buffer *buffer);
+memory_use buffer_writing(const oclet_buffer *buffer, size_t count);
+
+/* Checks that `buffer` is one that `queue` can use, and that it has the range. */
+oclet_status buffer_check_range(const oclet_queue *queue, const oclet_buffer *buffer, size_t offset, size_t count,
+                                const char *call);
+
+/* Where that element is in the allocation. */
+static inline size_t buffer_byte_offset(const oclet_buffer *buffer, size_t offset) {
+    return buffer->info.offset_bytes + offset * buffer->info.layout.element_bytes;
+}
+
+/* The cl_mem that starts where the buffer does, which for a view must be aligned; NULL if it is empty. */
+oclet_status buffer_driver_handle(oclet_buffer *buffer, cl_mem *handle);

@@ -1,6 +1,9 @@
 #include "memory/host_block.h"
 
 #include "base/memory.h"
+#include "driver/driver.h"
+#include "memory/buffer.h"
+#include "queue/wait.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -8,16 +11,72 @@
 // A page: enough for any element type, and for drivers that use host memory in place.
 #define ALIGNMENT (4 * KIB)
 
+static cl_int enqueue_unmap(const void *data, const enqueue_point *at) {
+    const oclet_host_block *block = data;
+    return DRIVER(clEnqueueUnmapMemObject)(at->queue, block->allocation->handle, block->data, ENQUEUE_EVENTS(at));
+}
+
+static cl_int enqueue_map(const void *data, const enqueue_point *at) {
+    const allocation *memory = ((const oclet_host_block *)data)->allocation;
+    cl_int code;
+    DRIVER(clEnqueueMapBuffer)
+    (at->queue, memory->handle, CL_FALSE, CL_MAP_READ | CL_MAP_WRITE, 0, memory->bytes, ENQUEUE_EVENTS(at), &code);
+    return code;
+}
+
+// Brings a device's copy back, if it keeps one. The block's commands have ended.
+static oclet_status take_from_driver(oclet_host_block *block) {
+    allocation *memory = block->allocation;
+    oclet_queue *service = memory && memory->handle ? schedule_service_queue(block->schedule, 0) : NULL;
+    if (!service)
+        return memory && memory->handle ? error_last_status() : OCLET_OK;
+    cl_event mapped = NULL;
+    cl_int code = CL_SUCCESS;
+    lock_acquire(&block->schedule->mutex);
+    if (!block->resource.first_command &&
+        !(code = enqueue_map(block, &(enqueue_point){service->handle, .done = &mapped})))
+        allocation_defer(memory, OCLET_COMMAND_UNMAP, ACCESS_MOVE, enqueue_unmap, block);
+    lock_release(&block->schedule->mutex);
+    if (mapped) {
+        code = DRIVER(clWaitForEvents)(1, &mapped);
+        DRIVER(clReleaseEvent)(mapped);
+    }
+    return code == CL_SUCCESS ? OCLET_OK : error_from_driver(code, "cannot map %s", NAME_OF(block));
+}
+
+// The caller's own memory ends up holding the last results, and the driver is done with it before it is freed.
+static void release_allocation(oclet_host_block *block) {
+    saved_error saved = error_save();
+    if (take_from_driver(block) == OCLET_OK && block->allocation->handle) {
+        cl_command_queue service = schedule_service_queue(block->schedule, 0)->handle;
+        enqueue_unmap(block, &(enqueue_point){service});
+        DRIVER(clFinish)(service);
+    }
+    error_restore(saved);
+    object_unref(block->allocation);
+}
+
 static void destroy(object *self) {
     oclet_host_block *block = (oclet_host_block *)self;
+    if (block->allocation)
+        release_allocation(block);
     resource_free(&block->resource);
     if (block->on_release)
         block->on_release(block->data, block->user);
     pinned_free(&block->pinned);
-    free(block->allocation);
+    free(block->from_calloc);
 }
 
-const object_class host_block_class = {.kind = "host block", .destroy = destroy};
+static resource *resource_of(object *self) {
+    return &((oclet_host_block *)self)->resource;
+}
+
+const object_class host_block_class = {.kind = "host block", .destroy = destroy, .resource = resource_of};
+
+memory_use host_block_use(oclet_host_block *block, bool upload, size_t count) {
+    access_mode writing = count == block->layout.count ? ACCESS_REPLACE : ACCESS_WRITE;
+    return (memory_use){&block->resource, upload ? ACCESS_READ : writing};
+}
 
 static oclet_status allocate(oclet_host_block *block) {
     const oclet_context_info *context = &context_of(block)->info;
@@ -28,9 +87,9 @@ static oclet_status allocate(oclet_host_block *block) {
         return OCLET_OK;
     }
     // calloc, unlike aligned_alloc, need not touch the pages to zero them.
-    if (!(block->allocation = memory_allocate(1, bytes + ALIGNMENT)))
+    if (!(block->from_calloc = memory_allocate(1, bytes + ALIGNMENT)))
         return OCLET_ERROR_OUT_OF_MEMORY;
-    block->data = (char *)block->allocation + (-(uintptr_t)block->allocation & (ALIGNMENT - 1));
+    block->data = (char *)block->from_calloc + (-(uintptr_t)block->from_calloc & (ALIGNMENT - 1));
     return OCLET_OK;
 }
 
@@ -65,9 +124,48 @@ const oclet_layout *oclet_host_block_layout(const oclet_host_block *block) {
     return block ? &block->layout : NULL;
 }
 
+static oclet_status acquire(oclet_host_block *block, const char *call) {
+    TRY(object_check(block, &host_block_class, NULL, call));
+    TRY(resource_acquire(block->schedule, &block->resource));
+    return take_from_driver(block);
+}
+
 void *oclet_host_block_acquire(oclet_host_block *block) {
-    if (object_check(block, &host_block_class, NULL, __func__) != OCLET_OK ||
-        resource_acquire(block->schedule, &block->resource) != OCLET_OK)
-        return NULL;
-    return block->data;
+    return acquire(block, __func__) == OCLET_OK ? block->data : NULL;
+}
+
+// The driver may take its copy at once, so the block's transfers must have ended.
+static oclet_status cover(oclet_host_block *block) {
+    oclet_context *context = context_of(block);
+    TRY(acquire(block, "oclet_buffer_over"));
+    allocation *memory = allocation_create(context, block->base.label);
+    if (!memory)
+        return error_last_status();
+    cl_int code = CL_SUCCESS;
+    memory->resource = &block->resource;
+    if ((memory->bytes = layout_bytes(&block->layout)) > 0)
+        memory->handle =
+            DRIVER(clCreateBuffer)(context->handle, CL_MEM_USE_HOST_PTR, memory->bytes, block->data, &code);
+    if (code != CL_SUCCESS || !atomic_compare_exchange_strong(&block->allocation, &(allocation *){NULL}, memory))
+        object_unref(memory);
+    return code == CL_SUCCESS ? take_from_driver(block)
+                              : error_from_driver(code, "cannot make a buffer over %s", NAME_OF(block));
+}
+
+static oclet_status stand_over(oclet_buffer *buffer, oclet_host_block *block) {
+    TRY(buffer_set_modes(buffer, OCLET_READ_WRITE, 0, "oclet_buffer_over"));
+    TRY(buffer_check_unswapped(buffer, "oclet_buffer_over"));
+    if (!block->allocation)
+        TRY(cover(block));
+    buffer->allocation = block->allocation;
+    object_ref(block);
+    return OCLET_OK;
+}
+
+oclet_buffer *oclet_buffer_over(oclet_host_block *block, const char *label) {
+    oclet_buffer *buffer =
+        object_check(block, &host_block_class, NULL, __func__) == OCLET_OK
+            ? buffer_create_empty(context_of(block), label ? label : block->base.label, &block->layout)
+            : NULL;
+    return buffer_publish(buffer, buffer ? stand_over(buffer, block) : error_last_status());
 }

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "memory/allocation.h"
 #include "memory/layout.h"
 #include "memory/pinned.h"
-#include "queue/hazard.h"
 
 #include <oclet/host_block.h>
 
@@ -15,10 +15,17 @@ struct oclet_host_block {
 
     /* Where the memory came from: one of these, or the caller. */
     pinned pinned;
-    void *allocation;
+    void *from_calloc;
+
+    /* Once a buffer has been made over it. The host may then touch the memory only while that is mapped, which it is
+     * from each acquire until the next command. */
+    _Atomic(allocation *) allocation;
 
     void (*on_release)(void *data, void *user);
     void *user;
 };
 
 extern const object_class host_block_class;
+
+/* By a transfer of `count` elements, out of the block if it is an upload. */
+memory_use host_block_use(oclet_host_block *block, bool upload, size_t count);

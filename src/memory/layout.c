@@ -30,6 +30,14 @@ oclet_status layout_check_range(const oclet_layout *layout, const void *holder, 
                         NAME_OF(holder), layout->count);
 }
 
+oclet_status layout_check_same_elements(const oclet_layout *first, const void *first_holder, const oclet_layout *second,
+                                        const void *second_holder, const char *call) {
+    if (first->type == second->type && first->element_bytes == second->element_bytes)
+        return OCLET_OK;
+    return FAIL_INVALID("%s: %s holds %s, but %s holds %s", call, NAME_OF(first_holder), ELEMENTS_OF(first),
+                        NAME_OF(second_holder), ELEMENTS_OF(second));
+}
+
 element_name layout_describe(const oclet_layout *layout) {
     element_name name;
     if (layout->type == OCLET_STRUCT)

@@ -14,6 +14,10 @@ static inline size_t layout_bytes(const oclet_layout *layout) {
 oclet_status layout_check_range(const oclet_layout *layout, const void *holder, size_t offset, size_t count,
                                 const char *call);
 
+/* Refuses two objects whose elements differ. */
+oclet_status layout_check_same_elements(const oclet_layout *first, const void *first_holder, const oclet_layout *second,
+                                        const void *second_holder, const char *call);
+
 /* For messages: "float", or "20-byte structs". The text lasts as long as the statement. */
 typedef struct element_name {
     char text[40];

@@ -8,7 +8,7 @@
 
 #include <string.h>
 
-enum { MAX_SLOTS = 256, MAX_RUNS = 3, PIECES_WANTED = 64, MAX_DOWNLOAD_HELPERS = 8 };
+enum { MIN_SLOTS = 8, MAX_SLOTS = 256, MAX_RUNS = 3, PIECES_WANTED = 64, MAX_DOWNLOAD_HELPERS = 8 };
 #define MIN_PIECE_BYTES (32 * KIB)
 #define MAX_PIECE_BYTES (512 * KIB)
 #define UNCACHEABLE_BYTES (128 * MIB) // the caller will not find a download of this size in any cache
@@ -19,9 +19,10 @@ typedef struct run {
 } run;
 
 typedef struct pipeline {
-    const pipeline_job *job;
+    const host_transfer *job;
+    cl_command_queue queue;
     char *ring;
-    size_t piece_bytes, piece_count, slot_count;
+    size_t bytes, piece_bytes, piece_count, slot_count;
 
     // Each counts pieces from the start of the job.
     atomic_size_t claimed, copy_limit;
@@ -38,7 +39,7 @@ static char *slot_of(const pipeline *self, size_t piece) {
 }
 
 static size_t bytes_between(const pipeline *self, size_t first, size_t end) {
-    return MIN(end * self->piece_bytes, self->job->bytes) - first * self->piece_bytes;
+    return MIN(end * self->piece_bytes, self->bytes) - first * self->piece_bytes;
 }
 
 static bool copy_one_piece(pipeline *self) {
@@ -48,14 +49,12 @@ static bool copy_one_piece(pipeline *self) {
             return false;
     } while (!atomic_compare_exchange_weak(&self->claimed, &piece, piece + 1));
 
-    char *host = self->job->host + piece * self->piece_bytes;
-    size_t bytes = bytes_between(self, piece, piece + 1);
+    size_t offset = piece * self->piece_bytes, bytes = bytes_between(self, piece, piece + 1);
     if (self->job->upload)
-        os_copy_uncached(slot_of(self, piece), host, bytes);
-    else if (self->job->bytes >= UNCACHEABLE_BYTES)
-        os_copy_uncached(host, slot_of(self, piece), bytes);
+        box_gather(&self->job->box, offset, bytes, slot_of(self, piece), os_copy_uncached);
     else
-        memcpy(host, slot_of(self, piece), bytes);
+        box_scatter(&self->job->box, offset, bytes, slot_of(self, piece),
+                    self->bytes >= UNCACHEABLE_BYTES ? os_copy_uncached : copy_cached);
     self->copied_in_slot[piece % self->slot_count] = piece + 1;
     return true;
 }
@@ -79,19 +78,31 @@ static size_t next_run_end(const pipeline *self) {
     return end <= self->copied + self->slot_count ? end : self->sent;
 }
 
+// The queue is in order, so the last part's event stands for all.
+static cl_int enqueue_run(const pipeline *self, size_t end, cl_event *done) {
+    size_t offset = self->sent * self->piece_bytes, left = bytes_between(self, self->sent, end);
+    cl_int code = CL_SUCCESS;
+    for (char *memory = slot_of(self, self->sent); code == CL_SUCCESS && left > 0;) {
+        host_box part = box_first_part(&self->job->box, offset, left, memory);
+        left -= box_bytes(&part);
+        offset += box_bytes(&part);
+        memory += box_bytes(&part);
+        code = self->job->enqueue(self->job, &part, &(enqueue_point){self->queue, .done = left == 0 ? done : NULL});
+    }
+    return code;
+}
+
 static bool send_run(pipeline *self) {
     size_t end = next_run_end(self);
     if (end == self->sent || self->run_count == MAX_RUNS)
         return false;
-    const pipeline_job *job = self->job;
     run *next = &self->runs[self->run_count];
-    self->code = job->enqueue(job, self->sent * self->piece_bytes, bytes_between(self, self->sent, end),
-                              slot_of(self, self->sent), &next->done);
+    self->code = enqueue_run(self, end, &next->done);
     if (self->code != CL_SUCCESS)
         return false;
     next->end = self->sent = end;
     self->run_count++;
-    self->code = DRIVER(clFlush)(job->queue);
+    self->code = DRIVER(clFlush)(self->queue);
     return true;
 }
 
@@ -115,38 +126,44 @@ static void conduct(pipeline *self, bool copies_too) {
         if (!send_run(self) && self->code == CL_SUCCESS && !land_run(self) && !(copies_too && copy_one_piece(self)))
             os_yield();
     }
-    if (self->run_count > 0)
-        DRIVER(clFinish)(self->job->queue);
+    if (self->code != CL_SUCCESS)
+        DRIVER(clFinish)(self->queue);
     for (size_t i = 0; i < self->run_count; i++)
         DRIVER(clReleaseEvent)(self->runs[i].done);
 }
 
-static cl_int run_staged(staging *stage, const pipeline_job *job) {
-    size_t piece_bytes = power_of_two_floor(MIN(job->bytes / PIECES_WANTED, stage->ring.bytes / 32));
-    pipeline self = {.job = job, .ring = stage->ring.data};
-    self.piece_bytes = CLAMP(piece_bytes, MIN_PIECE_BYTES, MAX_PIECE_BYTES);
-    self.piece_count = divide_up(job->bytes, self.piece_bytes);
-    self.slot_count = MIN(stage->ring.bytes / self.piece_bytes, MAX_SLOTS);
-    self.copy_limit = job->upload ? MIN(self.slot_count, self.piece_count) : 0;
-
-    // A quarter of the cores are left to the application and the driver.
-    unsigned helpers = (unsigned)MIN(stage->core_count * 3 / 4, MIN(self.piece_count, self.slot_count) / 4);
-    // The device writes slowly to lines that a core still caches, and more readers keep more of the ring cached.
-    if (!job->upload && job->bytes >= UNCACHEABLE_BYTES)
-        helpers = MIN(helpers, MAX_DOWNLOAD_HELPERS);
-    crew_begin(&stage->crew, helpers, help, &self);
-    // While the caller copies a long piece the device could run dry, so with enough helpers it only conducts.
-    conduct(&self, stage->crew.thread_count < 4 || helpers < 4 || self.piece_bytes <= 64 * KIB);
-    crew_end(&stage->crew);
-    return self.code;
+// Says whether the ring is long enough for the job's rows.
+static bool cut_into_pieces(pipeline *self, size_t ring_bytes) {
+    const host_box *box = &self->job->box;
+    size_t wanted = power_of_two_floor(MIN(self->bytes / PIECES_WANTED, ring_bytes / 32));
+    size_t unit = box_is_line(box) ? 1 : box->size[0];
+    self->piece_bytes = MAX(CLAMP(wanted, MIN_PIECE_BYTES, MAX_PIECE_BYTES) / unit, 1) * unit;
+    self->piece_count = divide_up(self->bytes, self->piece_bytes);
+    self->slot_count = MIN(ring_bytes / self->piece_bytes, MAX_SLOTS);
+    self->copy_limit = self->job->upload ? MIN(self->slot_count, self->piece_count) : 0;
+    return self->slot_count >= MIN_SLOTS;
 }
 
-static cl_int run_direct(const pipeline_job *job) {
+static cl_int run_staged(pipeline *self, staging *stage) {
+    // A quarter of the cores are left to the application and the driver.
+    unsigned helpers = (unsigned)MIN(stage->core_count * 3 / 4, MIN(self->piece_count, self->slot_count) / 4);
+    // The device writes slowly to lines that a core still caches, and more readers keep more of the ring cached.
+    if (!self->job->upload && self->bytes >= UNCACHEABLE_BYTES)
+        helpers = MIN(helpers, MAX_DOWNLOAD_HELPERS);
+    self->ring = stage->ring.data;
+    crew_begin(&stage->crew, helpers, help, self);
+    // While the caller copies a long piece the device could run dry, so with enough helpers it only conducts.
+    conduct(self, stage->crew.thread_count < 4 || helpers < 4 || self->piece_bytes <= 64 * KIB);
+    crew_end(&stage->crew);
+    return self->code;
+}
+
+static cl_int run_direct(cl_command_queue queue, const host_transfer *job) {
     cl_event done;
-    cl_int code = job->enqueue(job, 0, job->bytes, job->host, &done);
+    cl_int code = job->enqueue(job, &job->box, &(enqueue_point){queue, .done = &done});
     if (code != CL_SUCCESS)
         return code;
-    code = DRIVER(clFinish)(job->queue);
+    code = DRIVER(clFinish)(queue);
     if (code != CL_SUCCESS)
         DRIVER(clWaitForEvents)(1, &done);
     cl_int status = event_query(done);
@@ -154,10 +171,13 @@ static cl_int run_direct(const pipeline_job *job) {
     return status <= CL_COMPLETE ? status : code;
 }
 
-cl_int pipeline_run(oclet_context *context, const pipeline_job *job) {
-    staging *stage = staging_take(context, job->bytes);
+cl_int pipeline_run(const oclet_queue *service, const host_transfer *job) {
+    pipeline self = {.job = job, .queue = service->handle, .bytes = box_bytes(&job->box)};
+    bool worth_it = host_transfer_is_staged(service->info.device, self.bytes);
+    staging *stage = worth_it ? staging_take(context_of(service), self.bytes) : NULL;
     // One thread cannot copy any faster than the driver's does.
-    cl_int code = stage && stage->core_count > 1 ? run_staged(stage, job) : run_direct(job);
+    bool staged = stage && stage->core_count > 1 && cut_into_pieces(&self, stage->ring.bytes);
+    cl_int code = staged ? run_staged(&self, stage) : run_direct(service->handle, job);
     if (stage)
         staging_give_back(stage);
     return code;

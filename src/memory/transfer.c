@@ -1,186 +1,126 @@
 /* Reads and writes between a buffer and the host. */
 #include "memory/transfer.h"
 
-#include "base/memory.h"
 #include "driver/driver.h"
 #include "memory/host_block.h"
-#include "memory/pipeline.h"
-#include "queue/wait.h"
+#include "memory/rect.h"
 
-#include <stdlib.h>
-#include <string.h>
-
-// Up to here, a write copies its data and returns without waiting for the queue.
-#define EAGER_WRITE_BYTES (32 * KIB)
-
-typedef struct transfer {
-    bool upload;
-    oclet_queue *queue;
-    oclet_buffer *buffer;
-    size_t offset_bytes, bytes;
-    char *host;
-    const oclet_sync *sync;
-    memory_use accesses[2];
-    command command;
-} transfer;
-
-bool transfer_is_staged(const oclet_device *device, size_t bytes) {
-    return !device->info.shares_memory && bytes > STAGING_MIN_BYTES;
-}
-
-static cl_int enqueue_range(const transfer *self, size_t offset, size_t bytes, void *host, const enqueue_point *at) {
-    cl_mem memory = self->buffer->handle;
-    offset += self->offset_bytes;
+// `origin[0]` is the box's first byte in the allocation.
+static cl_int enqueue_part(const host_transfer *self, const host_box *part, const enqueue_point *at) {
+    static const size_t zero[3];
+    size_t row = self->pitches[0], slice = self->pitches[1], origin[3];
+    size_t offset = self->origin[0] + part->origin[0] + part->origin[1] * row + part->origin[2] * slice;
+    if (box_is_line(part) && self->upload)
+        return DRIVER(clEnqueueWriteBuffer)(at->queue, self->memory, CL_FALSE, offset, part->size[0], part->memory,
+                                            ENQUEUE_EVENTS(at));
+    if (box_is_line(part))
+        return DRIVER(clEnqueueReadBuffer)(at->queue, self->memory, CL_FALSE, offset, part->size[0], part->memory,
+                                           ENQUEUE_EVENTS(at));
+    rect_origin(offset, row, slice, origin);
     if (self->upload)
-        return DRIVER(clEnqueueWriteBuffer)(at->queue, memory, CL_FALSE, offset, bytes, host, ENQUEUE_EVENTS(at));
-    return DRIVER(clEnqueueReadBuffer)(at->queue, memory, CL_FALSE, offset, bytes, host, ENQUEUE_EVENTS(at));
+        return DRIVER(clEnqueueWriteBufferRect)(at->queue, self->memory, CL_FALSE, origin, zero, part->size, row, slice,
+                                                part->row_pitch, part->slice_pitch, part->memory, ENQUEUE_EVENTS(at));
+    return DRIVER(clEnqueueReadBufferRect)(at->queue, self->memory, CL_FALSE, origin, zero, part->size, row, slice,
+                                           part->row_pitch, part->slice_pitch, part->memory, ENQUEUE_EVENTS(at));
 }
 
-static cl_int enqueue_whole(const void *data, const enqueue_point *at) {
-    const transfer *self = data;
-    return enqueue_range(self, 0, self->bytes, self->host, at);
-}
-
-static cl_int enqueue_part(const pipeline_job *job, size_t offset, size_t bytes, void *memory, cl_event *done) {
-    return enqueue_range(job->data, offset, bytes, memory, &(enqueue_point){.queue = job->queue, .done = done});
-}
-
-// Checks the buffer's side, and describes the plainest command that would do.
-static oclet_status prepare(transfer *self, size_t offset, size_t count, const char *call) {
-    oclet_buffer *buffer = self->buffer;
-    TRY(object_check(self->queue, &queue_class, NULL, call));
-    TRY(object_check(buffer, &buffer_class, self->queue->base.owner, call));
-    const oclet_layout *layout = &buffer->info.layout;
-    TRY(layout_check_range(layout, buffer, offset, count, call));
-    self->offset_bytes = offset * layout->element_bytes;
-    self->bytes = count * layout->element_bytes;
-
-    access_mode writing = count == layout->count ? ACCESS_REPLACE : ACCESS_WRITE;
-    self->accesses[0] = (memory_use){&buffer->resource, self->upload ? writing : ACCESS_READ};
-    self->command = (command){
-        .kind = self->upload ? COMMAND_WRITE : COMMAND_READ,
-        .subject = buffer,
-        .accesses = self->accesses,
-        .access_count = count > 0,
-        .enqueue = count > 0 ? enqueue_whole : NULL,
-        .data = self,
+static host_transfer describe(oclet_buffer *buffer, bool upload, size_t offset, size_t count, const void *host) {
+    return (host_transfer){
+        .upload = upload,
+        .box = box_line((void *)host, count * buffer->info.layout.element_bytes),
+        .subject = buffer_subject(buffer),
+        .use = upload ? buffer_writing(buffer, count) : buffer_reading(buffer),
+        .swap_bytes = buffer_swap_bytes(buffer),
+        .enqueue = enqueue_part,
+        .memory = buffer->allocation->handle,
+        .origin = {buffer_byte_offset(buffer, offset)},
     };
-    return OCLET_OK;
 }
 
-static oclet_status write_eagerly(transfer *self) {
-    self->command.marked = true; // on a transfer, an event costs less than a marker later
-    self->command.payload = self->host = memory_duplicate(self->host, self->bytes);
-    if (!self->host)
-        return OCLET_ERROR_OUT_OF_MEMORY;
-    oclet_status status = submit(self->queue, &self->command, self->sync, NULL);
-    if (status != OCLET_OK)
-        free(self->host);
-    return status;
+static oclet_status check_host(const void *host, size_t count, const char *call) {
+    return host || count == 0 ? OCLET_OK : FAIL_INVALID("%s: the host pointer is NULL", call);
 }
 
-// One command on the user's queue, to or from the ring.
-static oclet_status bounce(transfer *self, staging *stage) {
-    char *host = self->host;
-    self->host = stage->ring.data;
-    if (self->upload)
-        os_copy_uncached(self->host, host, self->bytes);
-    oclet_status status = submit_and_wait(self->queue, &self->command, self->sync);
-    if (!self->upload && status == OCLET_OK)
-        memcpy(host, self->host, self->bytes);
-    staging_give_back(stage);
-    return status;
-}
-
-// On the service queue: another thread may already have put a command that waits for this one on the user's.
-static oclet_status run_pipeline(const transfer *self) {
-    schedule *owner = self->queue->schedule;
-    const oclet_queue *service = schedule_service_queue(owner, self->queue->info.device_index);
-    if (!service)
-        return error_last_status();
-    pipeline_job job = {self->upload, self->host, self->bytes, service->handle, enqueue_part, self};
-    unsigned attempts = 0;
-    cl_int code;
-    do
-        code = pipeline_run(owner->context, &job);
-    while (code != CL_SUCCESS && schedule_make_room(owner, code, &attempts));
-    if (code != CL_SUCCESS)
-        return error_from_driver(code, "the %s of %s failed", command_kind_name(self->command.kind),
-                                 NAME_OF(self->buffer));
-    return OCLET_OK;
-}
-
-static oclet_status stage(transfer *self) {
-    oclet_event *event;
-    self->command.hosted = true;
-    TRY(submit(self->queue, &self->command, self->sync, &event));
-    oclet_status status = hosted_begin(event);
-    hosted_end(event, status == OCLET_OK ? run_pipeline(self) : status);
-    status = wait_and_report(event);
-    object_unref(event);
-    return status;
-}
-
-static oclet_status transfer_plain(transfer *self, size_t offset, size_t count, const char *call) {
-    TRY(prepare(self, offset, count, call));
-    if (count == 0)
-        return submit(self->queue, &self->command, self->sync, NULL);
-    if (!self->host)
-        return FAIL_INVALID("%s: the host pointer is NULL", call);
-    if (self->upload && self->bytes <= EAGER_WRITE_BYTES)
-        return write_eagerly(self);
-
-    const oclet_device *device = self->queue->info.device;
-    if (transfer_is_staged(device, self->bytes))
-        return stage(self);
-    staging *ring = device->info.shares_memory ? NULL : staging_take(context_of(self->queue), self->bytes);
-    return ring ? bounce(self, ring) : submit_and_wait(self->queue, &self->command, self->sync);
+static oclet_status transfer_range(oclet_queue *queue, oclet_buffer *buffer, bool upload, size_t offset, size_t count,
+                                   const void *host, const oclet_sync *sync, const char *call) {
+    TRY(buffer_check_range(queue, buffer, offset, count, call));
+    TRY(check_host(host, count, call));
+    host_transfer transfer = describe(buffer, upload, offset, count, host);
+    return host_transfer_run(queue, &transfer, sync);
 }
 
 oclet_status oclet_read(oclet_queue *queue, oclet_buffer *buffer, size_t offset, size_t count, void *destination,
                         const oclet_sync *sync) {
-    transfer self = {.queue = queue, .buffer = buffer, .host = destination, .sync = sync};
-    return transfer_plain(&self, offset, count, __func__);
+    return transfer_range(queue, buffer, false, offset, count, destination, sync, __func__);
 }
 
 oclet_status oclet_write(oclet_queue *queue, oclet_buffer *buffer, size_t offset, size_t count, const void *source,
                          const oclet_sync *sync) {
-    transfer self = {.upload = true, .queue = queue, .buffer = buffer, .host = (char *)source, .sync = sync};
-    return transfer_plain(&self, offset, count, __func__);
+    return transfer_range(queue, buffer, true, offset, count, source, sync, __func__);
 }
 
-oclet_status transfer_initial_data(oclet_queue *queue, oclet_buffer *buffer, const void *data) {
-    transfer self = {.upload = true, .queue = queue, .buffer = buffer, .host = (char *)data};
-    TRY(prepare(&self, 0, buffer->info.layout.count, "oclet_buffer_create"));
-    return run_pipeline(&self);
+oclet_status transfer_initial_data(oclet_buffer *buffer, const void *data) {
+    host_transfer transfer = describe(buffer, true, 0, buffer->info.layout.count, data);
+    return host_transfer_initial(buffer->allocation->heap->schedule, &transfer);
 }
 
-static oclet_status transfer_block(transfer *self, size_t offset, size_t count, oclet_host_block *block,
-                                   size_t block_offset, const char *call) {
-    TRY(prepare(self, offset, count, call));
-    TRY(object_check(block, &host_block_class, self->queue->base.owner, call));
-    const oclet_layout *ours = &block->layout, *theirs = &self->buffer->info.layout;
-    if (ours->type != theirs->type || ours->element_bytes != theirs->element_bytes)
-        return FAIL_INVALID("%s: %s holds %s, but %s holds %s", call, NAME_OF(self->buffer), ELEMENTS_OF(theirs),
-                            NAME_OF(block), ELEMENTS_OF(ours));
-    TRY(layout_check_range(ours, block, block_offset, count, call));
+static oclet_status transfer_rect(oclet_queue *queue, oclet_buffer *buffer, bool upload, const oclet_rect *rect,
+                                  const void *host, const oclet_sync *sync, const char *call) {
+    rect_plan plan;
+    TRY(buffer_check_range(queue, buffer, 0, 0, call));
+    TRY(rect_make_plan(rect, upload ? NULL : buffer, upload ? buffer : NULL, &plan, call));
+    TRY(check_host(host, plan.count, call));
+    host_transfer transfer = describe(buffer, upload, 0, plan.count, host);
+    if (plan.count > 0) {
+        const rect_side *near = upload ? &plan.from : &plan.to, *far = upload ? &plan.to : &plan.from;
+        transfer.box = (host_box){.size = {plan.size[0], plan.size[1], plan.size[2]},
+                                  (char *)host + near->first,
+                                  near->row_pitch,
+                                  near->slice_pitch};
+        transfer.origin[0] = far->first;
+        transfer.pitches[0] = far->row_pitch;
+        transfer.pitches[1] = far->slice_pitch;
+    }
+    return host_transfer_run(queue, &transfer, sync);
+}
 
-    access_mode writing = count == ours->count ? ACCESS_REPLACE : ACCESS_WRITE;
-    self->host = block->data + block_offset * ours->element_bytes;
-    self->accesses[1] = (memory_use){&block->resource, self->upload ? ACCESS_READ : writing};
-    self->command.access_count += count > 0;
-    self->command.urgent = true;
-    return submit(self->queue, &self->command, self->sync, NULL);
+oclet_status oclet_read_rect(oclet_queue *queue, oclet_buffer *buffer, const oclet_rect *rect, void *destination,
+                             const oclet_sync *sync) {
+    return transfer_rect(queue, buffer, false, rect, destination, sync, __func__);
+}
+
+oclet_status oclet_write_rect(oclet_queue *queue, oclet_buffer *buffer, const oclet_rect *rect, const void *source,
+                              const oclet_sync *sync) {
+    return transfer_rect(queue, buffer, true, rect, source, sync, __func__);
+}
+
+static oclet_status transfer_block(oclet_queue *queue, oclet_buffer *buffer, bool upload, size_t offset, size_t count,
+                                   oclet_host_block *block, size_t block_offset, const oclet_sync *sync,
+                                   const char *call) {
+    TRY(buffer_check_range(queue, buffer, offset, count, call));
+    TRY(object_check(block, &host_block_class, queue->base.owner, call));
+    TRY(layout_check_same_elements(&buffer->info.layout, buffer, &block->layout, block, call));
+    TRY(layout_check_range(&block->layout, block, block_offset, count, call));
+    TRY(buffer_check_unswapped(buffer, call));
+    if (block->allocation) { // the driver owns the block's memory, so it must be reached through its buffer
+        oclet_buffer *twin = oclet_buffer_over(block, NULL);
+        oclet_status status = upload ? oclet_copy(queue, buffer, offset, twin, block_offset, count, sync)
+                                     : oclet_copy(queue, twin, block_offset, buffer, offset, count, sync);
+        oclet_release(twin);
+        return status == OCLET_OK ? oclet_queue_flush(queue) : status;
+    }
+    host_transfer transfer =
+        describe(buffer, upload, offset, count, block->data + block_offset * block->layout.element_bytes);
+    return host_transfer_start(queue, &transfer, host_block_use(block, upload, count), block->pinned.data != NULL,
+                               sync);
 }
 
 oclet_status oclet_read_async(oclet_queue *queue, oclet_buffer *buffer, size_t offset, size_t count,
                               oclet_host_block *block, size_t block_offset, const oclet_sync *sync) {
-    transfer self = {.queue = queue, .buffer = buffer, .sync = sync};
-    return transfer_block(&self, offset, count, block, block_offset, __func__);
+    return transfer_block(queue, buffer, false, offset, count, block, block_offset, sync, __func__);
 }
 
 oclet_status oclet_write_async(oclet_queue *queue, oclet_buffer *buffer, size_t offset, size_t count,
                                oclet_host_block *block, size_t block_offset, const oclet_sync *sync) {
-    transfer self = {.upload = true, .queue = queue, .buffer = buffer, .sync = sync};
-    return transfer_block(&self, offset, count, block, block_offset, __func__);
+    return transfer_block(queue, buffer, true, offset, count, block, block_offset, sync, __func__);
 }

@@ -1,6 +1,7 @@
 #include "program/argument.h"
 
 #include "base/type.h"
+#include "driver/driver.h"
 #include "memory/buffer.h"
 #include "program/number.h"
 #include "program/signature.h"
@@ -122,9 +123,47 @@ static oclet_status bind_buffer(const binding *self, oclet_buffer *buffer) {
         return refuse(self, "%s is read-only; declare the parameter const", NAME_OF(buffer));
     if (buffer->info.access == OCLET_WRITE_ONLY && parameter->access == OCLET_READ_ONLY)
         return refuse(self, "%s is write-only", NAME_OF(buffer));
-    self->bound->bytes = sizeof(cl_mem);
-    self->bound->value = &buffer->handle;
-    self->bound->use = (memory_use){&buffer->resource, mode_of(parameter, buffer)};
+    bound_argument *bound = self->bound;
+    const allocation *memory = buffer->allocation;
+    bound->use = (memory_use){memory->resource, mode_of(parameter, buffer)};
+    bound->bytes = sizeof(cl_mem);
+    bound->handle = memory->handle;
+    bound->is_svm = memory->svm != NULL;
+    bound->value = bound->is_svm ? oclet_buffer_address(buffer) : &bound->handle;
+    if (buffer->info.whole == buffer || bound->is_svm)
+        return OCLET_OK;
+    bound->use.holder = &buffer->base; // for its sub-buffer
+    if (buffer_driver_handle(buffer, &bound->handle) != OCLET_OK)
+        return error_add_context("%s: argument %zu (%s)", self->kernel->signature.name, self->index + 1,
+                                 parameter->name);
+    return OCLET_OK;
+}
+
+// It is adopted for as long as the launch is in flight, which is all that its place in the hazard order needs.
+static oclet_status bind_mem(const binding *self) {
+    const oclet_parameter *parameter = self->parameter;
+    bound_argument *bound = self->bound;
+    bound->handle = (cl_mem)self->arg->pointer;
+    if (!bound->handle)
+        return refuse(self, "the cl_mem is NULL; for a null pointer, pass OCLET_NULL");
+    cl_mem_object_type type = 0;
+    MEMORY_INFO(bound->handle, CL_MEM_TYPE, type);
+    bool is_buffer = type == CL_MEM_OBJECT_BUFFER;
+    if (is_buffer ? !takes_buffer(self) : !takes(self, OCLET_PARAMETER_IMAGE) && !takes(self, OCLET_PARAMETER_OTHER))
+        return refuse(self, "it was given a cl_mem that is %s buffer", is_buffer ? "a" : "not a");
+    size_t offset_bytes;
+    const allocation *memory = allocation_adopt(context_of(self->kernel), bound->handle, NULL, &offset_bytes);
+    if (!memory)
+        return error_add_context("%s: argument %zu (%s)", self->kernel->signature.name, self->index + 1,
+                                 parameter->name);
+    bool only_reads =
+        parameter->kind == OCLET_PARAMETER_CONSTANT || (!is_buffer && parameter->access == OCLET_READ_ONLY);
+    bound->adopted = memory->resource->holder;
+    bound->use = (memory_use){memory->resource, only_reads                             ? ACCESS_READ
+                                                : parameter->access == OCLET_READ_ONLY ? ACCESS_CONST
+                                                                                       : ACCESS_WRITE};
+    bound->bytes = sizeof(cl_mem);
+    bound->value = &bound->handle;
     return OCLET_OK;
 }
 
@@ -162,6 +201,8 @@ static oclet_status bind_null(const binding *self) {
 oclet_status argument_bind(const oclet_kernel *kernel, size_t index, const oclet_arg *arg, bound_argument *bound) {
     binding self = {kernel, index, &kernel->signature.parameters[index], arg, bound};
     bound->value = NULL;
+    bound->is_svm = false;
+    bound->adopted = NULL;
     bound->local_bytes = 0;
     bound->use.resource = NULL;
     switch (arg->kind) {
@@ -172,6 +213,8 @@ oclet_status argument_bind(const oclet_kernel *kernel, size_t index, const oclet
     case OCLET_ARG_LOCAL:
     case OCLET_ARG_LOCAL_BYTES:
         return bind_local(&self);
+    case OCLET_ARG_MEM:
+        return bind_mem(&self);
     case OCLET_ARG_NULL:
         return bind_null(&self);
     }

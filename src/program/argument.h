@@ -9,8 +9,11 @@
 /* What clSetKernelArg is given, and what the argument needs of the launch. */
 typedef struct bound_argument {
     size_t bytes;
-    const void *value; /* may point at `converted` */
+    const void *value; /* may point at `handle` or `converted` */
+    bool is_svm;       /* `value` is then the address itself */
     size_t local_bytes;
+    object *adopted; /* a reference for the launch to drop */
+    cl_mem handle;
     memory_use use; /* with no resource if it touches none */
     unsigned char converted[sizeof(cl_double16)];
 } bound_argument;

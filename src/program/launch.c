@@ -1,6 +1,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "driver/driver.h"
+#include "memory/buffer.h"
 #include "program/argument.h"
 #include "program/range.h"
 #include "program/signature.h"
@@ -18,21 +19,38 @@ typedef struct launch {
     bound_argument *arguments;
     memory_use *accesses;
     size_t access_count;
+    size_t bound_count;
+    void **reached; // addresses
+    size_t reach_count;
 } launch;
+
+static cl_int set_arguments(const launch *self, cl_kernel kernel) {
+    cl_int code = CL_SUCCESS;
+    for (cl_uint i = 0; code == CL_SUCCESS && i < self->bound_count; i++) {
+        const bound_argument *bound = &self->arguments[i];
+        code = bound->is_svm ? DRIVER(clSetKernelArgSVMPointer)(kernel, i, bound->value)
+                             : DRIVER(clSetKernelArg)(kernel, i, bound->bytes, bound->value);
+    }
+    return code;
+}
 
 // The schedule's mutex is what keeps two threads' arguments apart.
 static cl_int enqueue(const void *data, const enqueue_point *at) {
     const launch *self = data;
     cl_kernel kernel = self->kernel->handle;
-    for (cl_uint i = 0; at->step == 0 && i < self->kernel->signature.parameter_count; i++) {
-        cl_int code = DRIVER(clSetKernelArg)(kernel, i, self->arguments[i].bytes, self->arguments[i].value);
-        if (code != CL_SUCCESS)
-            return code;
-    }
+    cl_int code = at->step == 0 ? set_arguments(self, kernel) : CL_SUCCESS;
+    if (code == CL_SUCCESS && self->reach_count > 0)
+        code = DRIVER(clSetKernelExecInfo)(kernel, CL_KERNEL_EXEC_INFO_SVM_PTRS, self->reach_count * sizeof(void *),
+                                           self->reached);
+    if (code != CL_SUCCESS)
+        return code;
     const range_part *part = &self->plan->parts[at->step];
     const size_t *offset = part->offset[0] || part->offset[1] || part->offset[2] ? part->offset : NULL;
-    return DRIVER(clEnqueueNDRangeKernel)(at->queue, kernel, self->plan->rank, offset, part->global,
+    code = DRIVER(clEnqueueNDRangeKernel)(at->queue, kernel, self->plan->rank, offset, part->global,
                                           part->local[0] ? part->local : NULL, ENQUEUE_EVENTS(at));
+    if (self->reach_count > 0) // the kernel would keep the addresses, which may be freed before its next launch
+        DRIVER(clSetKernelExecInfo)(kernel, CL_KERNEL_EXEC_INFO_SVM_PTRS, 0, self->reached);
+    return code;
 }
 
 static oclet_status refuse_count(const oclet_signature *signature, size_t given) {
@@ -55,6 +73,7 @@ static oclet_status bind_arguments(launch *self, const oclet_arg *args) {
     for (size_t i = 0; i < kernel->signature.parameter_count; i++) {
         bound_argument *bound = &self->arguments[i];
         TRY(argument_bind(kernel, i, &args[i], bound));
+        self->bound_count++;
         if (bound->use.resource)
             self->accesses[self->access_count++] = bound->use;
         if (__builtin_add_overflow(local_bytes, bound->local_bytes, &local_bytes))
@@ -65,6 +84,21 @@ static oclet_status bind_arguments(launch *self, const oclet_arg *args) {
     if (local_bytes > available)
         return FAIL_INVALID("%s: needs %" PRIu64 " bytes of local memory, but the device has %" PRIu64,
                             kernel->signature.name, local_bytes, available);
+    return OCLET_OK;
+}
+
+static oclet_status bind_reaches(launch *self, const oclet_launch_desc *desc) {
+    for (size_t i = 0; i < desc->reach_count; i++) {
+        const oclet_buffer *buffer = desc->reaches ? desc->reaches[i] : NULL;
+        TRY(object_check(buffer, &buffer_class, self->queue->base.owner, "oclet_run: reaches"));
+        if (!buffer->allocation->handle)
+            continue;
+        if (!(self->reached[self->reach_count++] = buffer->allocation->svm))
+            return FAIL_INVALID("oclet_run: reaches: %s is not shared virtual memory", NAME_OF(buffer));
+        bool only_reads = buffer->info.access == OCLET_READ_ONLY;
+        self->accesses[self->access_count++] =
+            (memory_use){buffer->allocation->resource, only_reads ? ACCESS_READ : ACCESS_WRITE};
+    }
     return OCLET_OK;
 }
 
@@ -80,10 +114,11 @@ static oclet_status explain_refusal(const launch *self, oclet_status status) {
     return status;
 }
 
-static oclet_status run(launch *self, const oclet_launch_desc *desc, const oclet_arg *args) {
+static oclet_status check_and_submit(launch *self, const oclet_launch_desc *desc, const oclet_arg *args) {
     TRY(bind_arguments(self, args));
     TRY(range_make_plan(self->kernel, self->queue->info.device_index, desc, self->plan));
-    command work = {.kind = COMMAND_LAUNCH, .subject = self->kernel};
+    TRY(bind_reaches(self, desc));
+    command work = {.kind = OCLET_COMMAND_LAUNCH, .subject = self->kernel};
     if (self->plan->part_count > 0) {
         work.accesses = self->accesses;
         work.access_count = self->access_count;
@@ -93,6 +128,14 @@ static oclet_status run(launch *self, const oclet_launch_desc *desc, const oclet
     }
     oclet_status status = submit(self->queue, &work, desc->sync, NULL);
     return status == OCLET_OK ? OCLET_OK : explain_refusal(self, status);
+}
+
+static oclet_status run(launch *self, const oclet_launch_desc *desc, const oclet_arg *args) {
+    oclet_status status = check_and_submit(self, desc, args);
+    for (size_t i = 0; i < self->bound_count; i++)
+        if (self->arguments[i].adopted)
+            object_unref(self->arguments[i].adopted);
+    return status;
 }
 
 oclet_status oclet_launch(oclet_queue *queue, oclet_kernel *kernel, const oclet_launch_desc *desc,
@@ -107,13 +150,17 @@ oclet_status oclet_launch(oclet_queue *queue, oclet_kernel *kernel, const oclet_
     memory_use accesses[ARGUMENTS_ON_STACK];
     range_plan plan;
     launch self = {.queue = queue, .kernel = kernel, .plan = &plan, .arguments = arguments, .accesses = accesses};
-    if (arg_count <= ARGUMENTS_ON_STACK)
+    size_t reach_count = desc ? MIN(desc->reach_count, PTRDIFF_MAX) : 0;
+    if (arg_count <= ARGUMENTS_ON_STACK && reach_count == 0)
         return run(&self, desc, args);
 
     self.arguments = memory_allocate(arg_count, sizeof *arguments);
-    self.accesses = memory_allocate(arg_count, sizeof *accesses);
-    oclet_status status = self.arguments && self.accesses ? run(&self, desc, args) : OCLET_ERROR_OUT_OF_MEMORY;
+    self.accesses = memory_allocate(arg_count + reach_count, sizeof *accesses);
+    self.reached = memory_allocate(reach_count, sizeof(void *));
+    oclet_status status =
+        self.arguments && self.accesses && self.reached ? run(&self, desc, args) : OCLET_ERROR_OUT_OF_MEMORY;
     free(self.arguments);
     free(self.accesses);
+    free(self.reached);
     return status;
 }

@@ -8,19 +8,10 @@
 
 #include <stdlib.h>
 
-const char *command_kind_name(command_kind kind) {
-    static const char *const names[] = {
-        [COMMAND_LAUNCH] = "launch",         [COMMAND_READ] = "read",
-        [COMMAND_WRITE] = "write",           [COMMAND_FILL] = "fill",
-        [COMMAND_USER_EVENT] = "user event",
-    };
-    return names[kind];
-}
-
 // Nobody is left who could set it. One that has ended may have outlived its schedule.
 static void abandon(object *self) {
     oclet_event *event = (oclet_event *)self;
-    if (event->kind != COMMAND_USER_EVENT || event_has_ended(event))
+    if (event->kind != OCLET_COMMAND_USER_EVENT || event_has_ended(event))
         return;
     lock_acquire(&event->schedule->mutex);
     if (!event_has_ended(event))
@@ -32,6 +23,8 @@ static void destroy(object *self) {
     oclet_event *event = (oclet_event *)self;
     if (event->handle)
         DRIVER(clReleaseEvent)(event->handle);
+    if (event->other_handle)
+        DRIVER(clReleaseEvent)(event->other_handle);
     object_unref(event->cause);
     free(event->failure.message);
 }
@@ -43,7 +36,7 @@ oclet_status event_check(const oclet_event *event, const object_owner *owner, co
     return event->base.owner ? OCLET_OK : object_refuse(event, &event_class, owner, call);
 }
 
-oclet_event *event_create(schedule *owner, command_kind kind, const char *label, size_t sources, size_t holds) {
+oclet_event *event_create(schedule *owner, oclet_command_kind kind, const char *label, size_t sources, size_t holds) {
     size_t bytes = sizeof(oclet_event) + sources * sizeof(predecessor) + holds * sizeof(object *);
     oclet_event *event = object_create(&event_class, bytes, &owner->context->owner, label);
     if (!event)
@@ -103,8 +96,12 @@ static void set_failure(oclet_event *event, oclet_status status, cl_int cl_code,
 
 static void fail_in_driver(oclet_event *event, const void *subject, cl_int code, bool or_later) {
     text message = {0};
-    text_print(&message, "the %s of %s%s failed: %s (%d)", command_kind_name(event->kind), NAME_OF(subject),
-               or_later ? ", or a command soon after it," : "", oclet_cl_code_name(code), code);
+    if (subject)
+        text_print(&message, "the %s of %s", oclet_command_name(event->kind), NAME_OF(subject));
+    else
+        text_print(&message, "an adopted event");
+    text_print(&message, "%s failed: %s (%d)", or_later ? ", or a command soon after it," : "",
+               oclet_cl_code_name(code), code);
     set_failure(event, error_status_of_code(code), code, &message);
 }
 
@@ -124,7 +121,8 @@ void event_conclude(oclet_event *event, cl_int outcome) {
         first = previous(first);
     // There is no telling which of them failed, so they share one failure.
     if (outcome < 0)
-        fail_in_driver(first, first->holds[0], outcome, first != event || first->command_count > 1);
+        fail_in_driver(first, first->hold_count > 0 ? first->holds[0] : NULL, outcome,
+                       first != event || first->command_count > 1);
     for (oclet_event *ended = first; ended != event_next(event); ended = event_next(ended)) {
         if (outcome < 0 && ended != first)
             ended->cause = object_ref(first);
@@ -155,6 +153,7 @@ static void open_driver_gate(deferred *work) {
 
 void event_end_hosted(oclet_event *event) {
     list_remove(&event->schedule->gates, &event->gate_link);
+    event->host_times.ended = event->host_times.issued ? os_now() : 0;
     event->outcome = CL_COMPLETE;
     if (event->handle) {
         object_ref(event);
@@ -168,6 +167,20 @@ void event_cancel(oclet_event *event, const char *why) {
     text_print(&message, "%s %s", *event->base.label ? NAME_OF(event) : "a user event", why);
     set_failure(event, OCLET_ERROR_CANCELLED, CL_SUCCESS, &message);
     event_end_hosted(event);
+}
+
+void event_poll_adopted(oclet_event *event) {
+    cl_int status = event->hosted ? event_query(event->other_handle) : CL_QUEUED;
+    if (status < CL_COMPLETE)
+        event_fail(event, NULL, status);
+    if (status <= CL_COMPLETE)
+        event_end_hosted(event);
+    else
+        event_settle(event);
+}
+
+const char *event_label(const oclet_event *event) {
+    return *event->base.label || event->hold_count == 0 ? event->base.label : event->holds[0]->label;
 }
 
 static bool poll_ended(oclet_event *event) {
@@ -214,12 +227,24 @@ static void leave_queue(oclet_event *event) {
 }
 
 static void retire(oclet_event *event) {
+    bool is_marker = event->kind == OCLET_COMMAND_MARKER || event->kind == OCLET_COMMAND_BARRIER;
+    if (is_marker && !event->cause)
+        event->cause = object_ref(event->queue->failure);
+    if (event->queue && event->schedule->observer.records)
+        observer_record(&event->schedule->observer, event);
+    for (; event->watches; event->watches = event->watches->next_watch)
+        attendant_notify(&event->schedule->attendant, event->watches);
     for (; event->hold_count > 0; event->hold_count--)
         object_unref(event->holds[event->hold_count - 1]);
     free(event->payload);
     event->payload = NULL;
-    if (event->queue)
+    if (event->queue) {
         leave_queue(event);
+    } else if (event->kind == OCLET_COMMAND_OUTSIDE) {
+        if (!event->hosted)
+            list_remove(&event->schedule->gates, &event->gate_link);
+        object_unref(event); // the schedule's, for as long as it had to be polled
+    }
     atomic_store_explicit(&event->settled, true, memory_order_release);
 }
 
@@ -248,6 +273,11 @@ static void forget(oclet_event **unreported, const oclet_event *cause) {
         OBJECT_ASSIGN(unreported, NULL);
 }
 
+oclet_status event_describe_failure(const oclet_event *cause) {
+    return oclet_set_error(cause->failure.status, cause->failure.cl_code, "%s",
+                           cause->failure.message ? cause->failure.message : "a command failed");
+}
+
 oclet_status event_report(oclet_event *event) {
     oclet_event *cause = event_cause(event);
     if (!cause)
@@ -256,6 +286,5 @@ oclet_status event_report(oclet_event *event) {
     forget(&event->schedule->failure, cause);
     LIST_FOR_EACH(oclet_queue, queue, &event->schedule->queues, link)
         forget(&queue->failure, cause);
-    return oclet_set_error(cause->failure.status, cause->failure.cl_code, "%s",
-                           cause->failure.message ? cause->failure.message : "a command failed");
+    return event_describe_failure(cause);
 }

@@ -11,6 +11,9 @@
  * a driver user event only if a driver command must wait for it, and that is always set to CL_COMPLETE, as drivers hang
  * on or ignore anything else.
  *
+ * An ADOPTED event has no queue, and is a gate too, as nobody knows what it waits for. If it is a user event, it is
+ * hosted, and the library watches the real one in case that is set to a failure.
+ *
  * The functions here need the schedule's mutex unless they say otherwise.
  */
 #pragma once
@@ -19,25 +22,20 @@
 
 #include <oclet/event.h>
 
-typedef enum command_kind {
-    COMMAND_LAUNCH,
-    COMMAND_READ,
-    COMMAND_WRITE,
-    COMMAND_FILL,
-    COMMAND_USER_EVENT,
-} command_kind;
-
-/* "launch", "read" and so on. */
-const char *command_kind_name(command_kind kind);
-
 struct oclet_event {
     object base;
     schedule *schedule;
-    command_kind kind;
+    oclet_command_kind kind;
     bool hosted;
     _Atomic cl_int outcome; /* positive until it has ended; then 0, or the driver's code */
     atomic_bool settled;
     cl_event handle;
+    cl_event other_handle; /* of a timed command's first step, or the user event that an adopted one watches */
+    bool stand_in;         /* `handle` was made only to be exported */
+    bool profiled;         /* the user may ask for its times */
+    struct {
+        int64_t issued, started, ended;
+    } host_times; /* if it is timed or observed; the last two only if it is hosted */
 
     /* A failure lives in the event where it began; those that inherit it point there. */
     oclet_event *cause;
@@ -49,12 +47,14 @@ struct oclet_event {
     } failure;
 
     /* Until it is settled. */
-    oclet_queue *queue; /* NULL for a user event */
+    oclet_queue *queue; /* NULL for a user event and an adopted one */
     list_link link, gate_link;
     deferred gate_work;
     uint64_t sequence;
     oclet_event *settling_for;
     size_t source_index; /* in the schedule's scratch */
+    predecessor *watches;
+    size_t bytes;
     void *payload;
     predecessor *sources;
     size_t source_count, source_capacity;
@@ -69,7 +69,7 @@ extern const object_class event_class;
 oclet_status event_check(const oclet_event *event, const object_owner *owner, const char *call);
 
 /* With one reference, and room for that many sources and holds; NULL on failure. Needs no mutex. */
-oclet_event *event_create(schedule *owner, command_kind kind, const char *label, size_t sources, size_t holds);
+oclet_event *event_create(schedule *owner, oclet_command_kind kind, const char *label, size_t sources, size_t holds);
 
 static inline oclet_event *event_next(const oclet_event *event) {
     return LIST_ITEM(event->link.next, oclet_event, link);
@@ -113,8 +113,17 @@ void event_end_hosted(oclet_event *event);
 /* Fails and ends a user event; `why` continues a sentence that starts with its name. */
 void event_cancel(oclet_event *event, const char *why);
 
+/* Asks the driver about an adopted event, and settles it if it has ended. */
+void event_poll_adopted(oclet_event *event);
+
+/* What a message or a trace calls a command that is not settled: its own label, or its subject's. */
+const char *event_label(const oclet_event *event);
+
 /* Settles the event if it can be, without waiting, and says whether it is. */
 bool event_settle(oclet_event *event);
 
-/* Records the event's failure as the thread's error and returns it, or returns OCLET_OK. */
+/* Records the failure that began in `cause` as the thread's error, and returns it. Needs no mutex. */
+oclet_status event_describe_failure(const oclet_event *cause);
+
+/* Records the event's failure as the thread's error, counts it as reported and returns it; or returns OCLET_OK. */
 oclet_status event_report(oclet_event *event);

@@ -40,13 +40,36 @@ void oclet_event_list_clear(oclet_event_list *list) {
     *list = (oclet_event_list){0};
 }
 
-oclet_status oclet_event_list_wait(const oclet_event_list *list) {
-    if (!list)
-        return FAIL_INVALID("oclet_event_list_wait: the list is NULL");
-    TRY(event_list_check(list, NULL, __func__));
+static oclet_status wait_for_all(const oclet_event_list *list, double timeout_seconds, const char *call) {
+    int64_t deadline;
+    TRY(event_list_check(list, NULL, call));
+    TRY(wait_deadline(timeout_seconds, &deadline, call));
     for (size_t i = 0; i < list->count; i++)
-        wait_for_event(list->events[i], WAIT_FOREVER);
+        if (!wait_for_event(list->events[i], deadline))
+            return FAIL(OCLET_ERROR_TIMEOUT, "%s: the %s has not ended after %g seconds", call,
+                        oclet_command_name(list->events[i]->kind), timeout_seconds);
     for (size_t i = 0; i < list->count; i++)
         TRY(wait_and_report(list->events[i]));
     return OCLET_OK;
+}
+
+oclet_status oclet_event_list_wait(const oclet_event_list *list) {
+    return list ? wait_for_all(list, OCLET_FOREVER, __func__) : FAIL_INVALID("%s: the list is NULL", __func__);
+}
+
+oclet_status oclet_event_list_wait_range(const oclet_event_list *list, size_t first, size_t count,
+                                         double timeout_seconds) {
+    if (!list || first > list->count || count > list->count - first)
+        return FAIL_INVALID("%s: %zu event%s from number %zu, but the list has %zu", __func__, count, plural(count),
+                            first, list ? list->count : 0);
+    return count > 0 ? wait_for_all(&(oclet_event_list){list->events + first, count}, timeout_seconds, __func__)
+                     : OCLET_OK;
+}
+
+oclet_status oclet_event_wait(oclet_event *event) {
+    return wait_for_all(&(oclet_event_list){&event, 1}, OCLET_FOREVER, __func__);
+}
+
+oclet_status oclet_event_wait_for(oclet_event *event, double timeout_seconds) {
+    return wait_for_all(&(oclet_event_list){&event, 1}, timeout_seconds, __func__);
 }

@@ -6,18 +6,7 @@
 
 #include <stdlib.h>
 
-oclet_status hazard_follow(oclet_queue *queue, oclet_event *earlier, bool inherits) {
-    if (!earlier)
-        return OCLET_OK;
-    // Asking now keeps failed events from the driver, and finished ones out of its wait lists.
-    if (earlier->queue != queue || queue->info.out_of_order)
-        event_settle(earlier);
-    if (inherits && event_cause(earlier))
-        return event_report(earlier);
-    if (earlier->settled)
-        return OCLET_OK;
-
-    schedule *owner = queue->schedule;
+oclet_status hazard_add_source(schedule *owner, oclet_event *earlier, bool inherits) {
     size_t index = earlier->source_index;
     if (index < owner->source_count && owner->sources[index].event == earlier) {
         owner->sources[index].inherits |= inherits;
@@ -27,6 +16,17 @@ oclet_status hazard_follow(oclet_queue *queue, oclet_event *earlier, bool inheri
     earlier->source_index = owner->source_count;
     owner->sources[owner->source_count++] = (predecessor){earlier, inherits};
     return OCLET_OK;
+}
+
+oclet_status hazard_follow(oclet_queue *queue, oclet_event *earlier, bool inherits) {
+    if (!earlier)
+        return OCLET_OK;
+    // Asking now keeps failed events from the driver, and finished ones out of its wait lists.
+    if (earlier->queue != queue || queue->info.out_of_order)
+        event_settle(earlier);
+    if (inherits && event_cause(earlier))
+        return event_report(earlier);
+    return earlier->settled ? OCLET_OK : hazard_add_source(queue->schedule, earlier, inherits);
 }
 
 static oclet_status make_room_for_read(resource *self) {
@@ -44,20 +44,38 @@ static oclet_status make_room_for_read(resource *self) {
 }
 
 // A write issued after the failure was reported is the user's way of starting again.
-static bool needs_contents(memory_use use) {
-    if (use.mode != ACCESS_WRITE || !use.resource->producer)
-        return use.mode != ACCESS_REPLACE;
-    const oclet_event *cause = event_cause(use.resource->producer);
+static bool needs_contents(const memory_use *use) {
+    if (use->mode != ACCESS_WRITE || !use->resource->producer)
+        return use->mode != ACCESS_REPLACE && use->mode != ACCESS_MOVE;
+    const oclet_event *cause = event_cause(use->resource->producer);
     return !cause || !cause->failure.reported;
 }
 
-oclet_status hazard_prepare(oclet_queue *queue, memory_use use) {
-    resource *self = use.resource;
+static bool clashes(const memory_use *use, const mapped_range *open) {
+    if (use->range)
+        return (open->writes || use->range->writes) && use->range->first < open->end && open->first < use->range->end;
+    return open->writes || (use->mode != ACCESS_READ && use->mode != ACCESS_CONST);
+}
+
+oclet_status hazard_check_mappings(const memory_use *use, oclet_command_kind kind, const void *subject) {
+    if (kind == OCLET_COMMAND_UNMAP && use->range)
+        return use->range->open ? OCLET_OK
+                                : FAIL_INVALID("oclet_unmap: %s has been unmapped already", NAME_OF(subject));
+    LIST_FOR_EACH(mapped_range, open, &use->resource->mappings, link) {
+        if (clashes(use, open))
+            return FAIL_INVALID("the %s of %s is refused: %s is mapped for %s", oclet_command_name(kind),
+                                NAME_OF(subject), NAME_OF(use->resource->holder), open->writes ? "writing" : "reading");
+    }
+    return OCLET_OK;
+}
+
+oclet_status hazard_prepare(oclet_queue *queue, const memory_use *use) {
+    resource *self = use->resource;
     bool inherits = needs_contents(use);
     if (inherits && self->producer != self->last_write)
         TRY(hazard_follow(queue, self->producer, true));
     TRY(hazard_follow(queue, self->last_write, inherits && self->producer == self->last_write));
-    if (use.mode == ACCESS_READ)
+    if (use->mode == ACCESS_READ)
         return make_room_for_read(self);
     for (size_t i = 0; i < self->read_count; i++)
         TRY(hazard_follow(queue, self->reads[i], false));
@@ -81,16 +99,20 @@ static void record_read(resource *self, oclet_event *event) {
         self->reads[self->read_count++] = object_ref(event);
 }
 
-void hazard_record(memory_use use, oclet_event *event) {
-    resource *self = use.resource;
+void hazard_record(const memory_use *use, oclet_event *event) {
+    resource *self = use->resource;
     self->first_command = NULL;
-    if (use.mode == ACCESS_READ) {
+    if (use->range) {
+        (use->range->open ? list_remove : list_append)(&self->mappings, &use->range->link);
+        use->range->open = !use->range->open;
+    }
+    if (use->mode == ACCESS_READ) {
         record_read(self, event);
         return;
     }
     forget_reads(self);
     OBJECT_ASSIGN(&self->last_write, event);
-    if (use.mode != ACCESS_CONST)
+    if (use->mode == ACCESS_WRITE || use->mode == ACCESS_REPLACE)
         OBJECT_ASSIGN(&self->producer, event);
 }
 
@@ -112,7 +134,21 @@ bool resource_is_busy(const resource *self) {
     return unsettled_use(self) != NULL;
 }
 
+static bool is_behind(const oclet_queue *queue, const oclet_event *use) {
+    return !use || use->settled || (use->queue == queue && !queue->info.out_of_order);
+}
+
+bool resource_is_free_for(const resource *self, const oclet_queue *queue) {
+    for (size_t i = 0; i < self->read_count; i++)
+        if (!is_behind(queue, self->reads[i]))
+            return false;
+    return is_behind(queue, self->last_write);
+}
+
 oclet_status resource_acquire(schedule *owner, resource *self) {
+    if (attendant_command_holds(self->holder))
+        return OCLET_OK;
+    TRY(wait_check_allowed("oclet_host_block_acquire"));
     lock_acquire(&owner->mutex);
     for (oclet_event *use; (use = object_ref(unsettled_use(self))); object_unref(use)) {
         lock_release(&owner->mutex);

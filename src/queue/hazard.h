@@ -3,14 +3,24 @@
 
 #include "queue/event.h"
 
+/* Bytes that the host has been lent. */
+typedef struct mapped_range {
+    list_link link;
+    size_t first, end;
+    bool writes;
+    bool open;
+} mapped_range;
+
 /* Guarded by the schedule's mutex. It starts as {.holder = ...}. */
 typedef struct resource {
-    object *holder;                      /* what a command keeps alive while it uses this */
-    const struct command *first_command; /* issued before the first use that does not replace it all */
+    object *holder; /* what a command keeps alive while it uses this */
+    /* Issued before the next use; if its own access is ACCESS_REPLACE, another such use makes it needless. */
+    const struct command *first_command;
     oclet_event *last_write;
     oclet_event *producer; /* whose failure spoils the contents */
     oclet_event **reads;   /* since last_write */
     size_t read_count, read_capacity;
+    linked_list mappings;
 } resource;
 
 typedef enum access_mode {
@@ -18,26 +28,38 @@ typedef enum access_mode {
     ACCESS_CONST,   /* through a const pointer: ordered as a write, since a cast can make it one, but not a result */
     ACCESS_WRITE,   /* may also read */
     ACCESS_REPLACE, /* writes all of it and reads none */
+    ACCESS_MOVE,    /* ordered as a write, but neither needs nor changes the contents */
 } access_mode;
 
 typedef struct memory_use {
     resource *resource;
     access_mode mode;
+    object *holder;      /* to keep alive in place of the resource's, which it must itself keep alive */
+    mapped_range *range; /* that the command opens or, if it is an unmap, closes */
 } memory_use;
 
 /* Adds `earlier`, which may be NULL, to the schedule's sources for a command on `queue`. If the command would inherit
  * a failure that is already known, returns that. */
 oclet_status hazard_follow(oclet_queue *queue, oclet_event *earlier, bool inherits);
 
+/* The same, with no questions asked about an event that is not settled. */
+oclet_status hazard_add_source(schedule *owner, oclet_event *earlier, bool inherits);
+
 /* Follows whatever `use` must come after, and makes sure that hazard_record will have room. */
-oclet_status hazard_prepare(oclet_queue *queue, memory_use use);
-void hazard_record(memory_use use, oclet_event *event);
+oclet_status hazard_prepare(oclet_queue *queue, const memory_use *use);
+void hazard_record(const memory_use *use, oclet_event *event);
+
+/* Refuses a command, of that kind and on `subject`, that clashes with an open mapping. */
+oclet_status hazard_check_mappings(const memory_use *use, oclet_command_kind kind, const void *subject);
 
 /* Needs no mutex: nothing else can reach the resource. */
 void resource_free(resource *self);
 
 /* Whether a command that uses it is still in flight. */
 bool resource_is_busy(const resource *self);
+
+/* Whether a command on `queue` could use it now and wait for nothing more than it would anyway. */
+bool resource_is_free_for(const resource *self, const oclet_queue *queue);
 
 /* Waits until the host may read and write it, and returns, once, the failure that spoilt it. Takes the mutex. */
 oclet_status resource_acquire(schedule *owner, resource *self);

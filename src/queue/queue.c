@@ -49,7 +49,7 @@ static oclet_status choose_mode(const oclet_context *context, const oclet_queue_
     return OCLET_OK;
 }
 
-oclet_queue *queue_create(schedule *owner, const oclet_queue_desc *desc) {
+oclet_queue *queue_create(schedule *owner, const oclet_queue_desc *desc, cl_command_queue adopted) {
     oclet_queue_info info;
     if (choose_mode(owner->context, desc, &info) != OCLET_OK)
         return NULL;
@@ -58,11 +58,15 @@ oclet_queue *queue_create(schedule *owner, const oclet_queue_desc *desc) {
         return NULL;
     queue->schedule = owner;
     queue->info = info;
+    queue->timed = info.profiling || (!adopted && owner->observer.records && info.device->info.profiling);
 
     cl_command_queue_properties mode = (info.out_of_order ? CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE : 0) |
-                                       (info.profiling ? CL_QUEUE_PROFILING_ENABLE : 0);
+                                       (queue->timed ? CL_QUEUE_PROFILING_ENABLE : 0);
     cl_int code;
-    queue->handle = DRIVER(clCreateCommandQueue)(owner->context->handle, info.device->handle, mode, &code);
+    if (adopted)
+        queue->handle = (code = DRIVER(clRetainCommandQueue)(adopted)) == CL_SUCCESS ? adopted : NULL;
+    else
+        queue->handle = DRIVER(clCreateCommandQueue)(owner->context->handle, info.device->handle, mode, &code);
     if (!queue->handle) {
         error_from_driver(code, "cannot create a queue on %s", NAME_OF(info.device));
         object_unref(queue);
@@ -72,18 +76,21 @@ oclet_queue *queue_create(schedule *owner, const oclet_queue_desc *desc) {
     return queue;
 }
 
+void queue_count(oclet_queue *queue) {
+    queue->schedule->user_queue_count += !queue->counted;
+    queue->counted = true;
+}
+
 oclet_queue *oclet_queue_create(oclet_context *context, const oclet_queue_desc *desc) {
     static const oclet_queue_desc defaults = {0};
-    schedule *owner = object_check(context, &context_class, NULL, __func__) == OCLET_OK ? schedule_of(context) : NULL;
+    schedule *owner = schedule_checked(context, __func__);
     if (!owner)
         return NULL;
     schedule_collect(owner); // frees queues that were released while busy
     lock_acquire(&owner->mutex);
-    oclet_queue *queue = queue_create(owner, desc ? desc : &defaults);
-    if (queue) {
-        queue->counted = true;
-        owner->user_queue_count++;
-    }
+    oclet_queue *queue = queue_create(owner, desc ? desc : &defaults, NULL);
+    if (queue)
+        queue_count(queue);
     lock_release(&owner->mutex);
     return object_publish(queue, OCLET_OK);
 }
@@ -91,7 +98,9 @@ oclet_queue *oclet_queue_create(oclet_context *context, const oclet_queue_desc *
 bool queue_is_gated(oclet_queue *queue) {
     if (queue->schedule->gates.count == 0 || queue->in_flight.count == 0)
         queue->gated = false;
-    return queue->gated;
+    if (queue->in_flight.count == 0)
+        queue->stalled = false;
+    return queue->gated || queue->stalled;
 }
 
 cl_int queue_seal(oclet_queue *queue) {
@@ -114,8 +123,17 @@ void queue_collect(oclet_queue *queue) {
     }
 }
 
+static bool flush_blocks(const oclet_queue *queue) {
+    return queue->info.device->info.platform->quirks & QUIRK_FLUSH_BLOCKS;
+}
+
+void queue_prepare_for_gate(oclet_queue *queue) {
+    if (flush_blocks(queue) && !queue_is_gated(queue))
+        DRIVER(clFlush)(queue->handle);
+}
+
 static bool flush_would_hang(oclet_queue *queue) {
-    if (!(queue->info.device->info.platform->quirks & QUIRK_FLUSH_BLOCKS))
+    if (!flush_blocks(queue))
         return false;
     lock_acquire(&queue->schedule->mutex);
     bool gated = queue_is_gated(queue);
@@ -153,12 +171,17 @@ void queue_flush_soon(oclet_queue *queue) {
 
 oclet_status oclet_queue_flush(oclet_queue *queue) {
     TRY(object_check(queue, &queue_class, NULL, __func__));
+    if (queue->exposed)
+        queue->unflushed = true;
     cl_int code = queue_flush(queue);
     return code == CL_SUCCESS ? OCLET_OK : error_from_driver(code, "cannot flush %s", NAME_OF(queue));
 }
 
 oclet_status oclet_queue_finish(oclet_queue *queue) {
     TRY(object_check(queue, &queue_class, NULL, __func__));
+    TRY(wait_check_allowed(__func__));
+    if (queue->exposed)
+        TRY(oclet_marker(queue, NULL));
     wait_for_queue(queue, UINT64_MAX);
     lock_acquire(&queue->schedule->mutex);
     oclet_status status = queue->failure ? event_report(queue->failure) : OCLET_OK;
@@ -171,5 +194,7 @@ const oclet_queue_info *oclet_queue_get_info(const oclet_queue *queue) {
 }
 
 cl_command_queue oclet_queue_handle(oclet_queue *queue) {
+    if (queue)
+        queue->exposed = true;
     return queue ? queue->handle : NULL;
 }

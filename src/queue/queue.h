@@ -9,7 +9,9 @@ struct oclet_queue {
     schedule *schedule;
     cl_command_queue handle;
     oclet_queue_info info;
+    bool timed; /* the driver profiles it, for the user or for the observer */
     atomic_bool unflushed;
+    atomic_bool exposed; /* it may hold raw commands */
 
     /* Under the schedule's mutex. */
     list_link link;
@@ -18,6 +20,8 @@ struct oclet_queue {
     oclet_event *failure;  /* one that nothing has reported */
     bool counted;          /* among the schedule's user queues */
     bool gated;            /* something in flight may be behind a gate */
+    bool stalled;          /* or behind one that the library cannot see */
+    trace_lanes lanes;
     size_t commands_in_flight;
     unsigned since_checkpoint;
     size_t collect_at; /* how many must be in flight before a checkpoint looks for finished ones */
@@ -27,8 +31,12 @@ struct oclet_queue {
 
 extern const object_class queue_class;
 
-/* With one reference and no handle; NULL on failure. This and the rest, but for queue_flush, need the mutex. */
-oclet_queue *queue_create(schedule *owner, const oclet_queue_desc *desc);
+/* With one reference and no handle; NULL on failure. It retains `adopted`, if given, instead of making a driver queue.
+ * This and the rest, but for queue_flush, need the mutex. */
+oclet_queue *queue_create(schedule *owner, const oclet_queue_desc *desc, cl_command_queue adopted);
+
+/* Counts a queue that is about to get a handle among the user's. */
+void queue_count(oclet_queue *queue);
 
 static inline oclet_event *queue_oldest(const oclet_queue *queue) {
     return LIST_ITEM(queue->in_flight.first, oclet_event, link);
@@ -49,6 +57,9 @@ void queue_collect(oclet_queue *queue);
 
 /* Flushes once the mutex is released. */
 void queue_flush_soon(oclet_queue *queue);
+
+/* For a driver whose flush would hang once the queue is behind a gate: runs what is there before that happens. */
+void queue_prepare_for_gate(oclet_queue *queue);
 
 /* Must not be called under the mutex. */
 cl_int queue_flush(oclet_queue *queue);

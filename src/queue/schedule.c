@@ -5,27 +5,47 @@
 #include "queue/queue.h"
 #include "queue/wait.h"
 
+#include <oclet/memory.h>
+
 #include <stdlib.h>
 
 static oclet_status init(void *state, oclet_context *context) {
     schedule *self = state;
     os_mutex_init(&self->mutex);
     self->context = context;
+    attendant_init(&self->attendant);
+    observer_init(&self->observer);
     self->service_queues = memory_allocate(context->info.device_count, sizeof(oclet_queue *));
     return self->service_queues ? OCLET_OK : OCLET_ERROR_OUT_OF_MEMORY;
 }
 
-static oclet_status close_schedule(void *state) {
-    schedule *self = state;
+// Says whether nothing is left to wait for.
+static bool cancel_user_events(schedule *self) {
     lock_acquire(&self->mutex);
     for (oclet_event *gate = LIST_ITEM(self->gates.first, oclet_event, gate_link), *next; gate; gate = next) {
         next = LIST_ITEM(gate->gate_link.next, oclet_event, gate_link);
-        if (gate->kind == COMMAND_USER_EVENT)
+        if (gate->hosted && !gate->queue)
             event_cancel(gate, "was still unset when its context closed");
     }
+    bool idle = self->gates.count == 0 && attendant_is_idle(&self->attendant);
+    LIST_FOR_EACH(oclet_queue, queue, &self->queues, link)
+        idle &= queue->in_flight.count == 0;
     lock_release(&self->mutex);
+    return idle;
+}
 
-    schedule_drain(self);
+static oclet_status close_schedule(void *state) {
+    schedule *self = state;
+    attendant_end_own_command(self);
+    // Callbacks may go on issuing commands, and host functions hold some back.
+    for (int64_t start = os_now(); !cancel_user_events(self);) {
+        schedule_drain(self);
+        schedule_collect(self);
+        if (!attendant_help(self) && !cancel_user_events(self))
+            os_sleep(wait_sleep_length(os_now() - start));
+    }
+    attendant_stop(&self->attendant);
+    observer_close(&self->observer, self->context);
 
     lock_acquire(&self->mutex);
     oclet_status status = self->failure ? event_report(self->failure) : OCLET_OK;
@@ -40,6 +60,8 @@ static void destroy(void *state) {
     free(self->service_queues);
     free(self->sources);
     free(self->waits);
+    attendant_destroy(&self->attendant);
+    observer_destroy(&self->observer);
     os_mutex_destroy(&self->mutex);
 }
 
@@ -48,20 +70,33 @@ schedule *schedule_of(oclet_context *context) {
     return context_attach(context, &slot);
 }
 
+schedule *schedule_checked(oclet_context *context, const char *call) {
+    return object_check(context, &context_class, NULL, call) == OCLET_OK ? schedule_of(context) : NULL;
+}
+
 oclet_queue *schedule_service_queue(schedule *self, size_t device_index) {
     lock_acquire(&self->mutex);
     oclet_queue **queue = &self->service_queues[device_index];
     if (!*queue)
-        *queue = queue_create(self, &(oclet_queue_desc){.label = "oclet", .device_index = device_index});
+        *queue = queue_create(self, &(oclet_queue_desc){.label = "oclet", .device_index = device_index}, NULL);
     oclet_queue *service = *queue;
     lock_release(&self->mutex);
     return service;
 }
 
-void schedule_collect(schedule *self) {
-    lock_acquire(&self->mutex);
+void schedule_collect_locked(schedule *self) {
+    for (oclet_event *gate = LIST_ITEM(self->gates.first, oclet_event, gate_link), *next; gate; gate = next) {
+        next = LIST_ITEM(gate->gate_link.next, oclet_event, gate_link);
+        if (gate->kind == OCLET_COMMAND_OUTSIDE)
+            event_poll_adopted(gate);
+    }
     LIST_FOR_EACH(oclet_queue, queue, &self->queues, link)
         queue_collect(queue);
+}
+
+void schedule_collect(schedule *self) {
+    lock_acquire(&self->mutex);
+    schedule_collect_locked(self);
     lock_release(&self->mutex);
 }
 
@@ -86,8 +121,24 @@ void schedule_drain(schedule *self) {
         wait_for_queue(queue, issued);
 }
 
-bool schedule_make_room(schedule *self, cl_int code, unsigned *attempts) {
-    if (error_status_of_code(code) != OCLET_ERROR_OUT_OF_MEMORY || ++*attempts > 1)
+static bool ask_user_for_room(schedule *self, size_t bytes) {
+    static _Thread_local bool asking; // the hook may itself need memory
+    lock_acquire(&self->mutex);
+    bool (*on_pressure)(size_t, void *) = self->on_pressure;
+    void *user = self->pressure_user;
+    lock_release(&self->mutex);
+    if (!on_pressure || asking)
+        return false;
+    asking = true;
+    bool released = on_pressure(bytes, user);
+    asking = false;
+    return released;
+}
+
+bool schedule_make_room(schedule *self, cl_int code, size_t bytes, unsigned *attempts) {
+    if (error_status_of_code(code) != OCLET_ERROR_OUT_OF_MEMORY || *attempts > OCLET_MAX_PRESSURE_CALLS)
+        return false;
+    if ((*attempts)++ > 0 && !ask_user_for_room(self, bytes))
         return false;
     schedule_drain(self); // commands in flight keep released buffers alive
     context_trim(self->context);

@@ -2,11 +2,15 @@
 #pragma once
 
 #include "device/context.h"
+#include "queue/attendant.h"
+#include "queue/observer.h"
 
-/* An earlier event that a command follows. */
+/* An earlier event that a command, or a job of the attendant's, follows. */
 typedef struct predecessor {
     oclet_event *event;
-    bool inherits; /* its failure too, and not just its place in the order */
+    bool inherits;   /* its failure too, and not just its place in the order */
+    errand *watcher; /* to be told when it settles, along with... */
+    struct predecessor *next_watch;
 } predecessor;
 
 typedef struct schedule {
@@ -15,10 +19,15 @@ typedef struct schedule {
     linked_list queues;
     size_t user_queue_count;
     oclet_queue **service_queues; /* one a device, made on first need */
-    linked_list gates;            /* unfinished events that the host, not the driver, will end */
+    linked_list gates;            /* unfinished events that the host, or somebody outside, will end */
     oclet_event *failure;         /* one that nothing has reported, for oclet_context_close */
-    atomic_size_t released_bytes; /* of buffers that were released while in use, since the last drain for them */
     uint64_t issued;              /* commands so far */
+    attendant attendant;
+    observer observer;
+
+    /* The user's way of freeing memory. */
+    bool (*on_pressure)(size_t bytes, void *user);
+    void *pressure_user;
 
     /* Scratch for the submission that holds the mutex. */
     predecessor *sources;
@@ -35,9 +44,14 @@ oclet_queue *schedule_service_queue(schedule *self, size_t device_index);
 
 /* Retires, without waiting, what has finished on every queue. */
 void schedule_collect(schedule *self);
+void schedule_collect_locked(schedule *self);
 
 /* Waits for every queue that is not behind a gate. */
 void schedule_drain(schedule *self);
 
-/* After an allocation failed with `code`: frees what it can, and says whether to try again. `*attempts` starts at 0. */
-bool schedule_make_room(schedule *self, cl_int code, unsigned *attempts);
+/* After `bytes` (0 if unknown) were refused with `code`: frees what it can, and says whether to try again.
+ * `*attempts` starts at 0. */
+bool schedule_make_room(schedule *self, cl_int code, size_t bytes, unsigned *attempts);
+
+/* The schedule of a context that the public function `call` was given; NULL on failure. */
+schedule *schedule_checked(oclet_context *context, const char *call);

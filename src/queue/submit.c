@@ -3,13 +3,10 @@
 #include "base/memory.h"
 #include "driver/driver.h"
 #include "queue/event_list.h"
+#include "queue/record.h"
 #include "queue/wait.h"
 
-enum {
-    CHECKPOINT_INTERVAL = 128, // commands between those that always get a driver event and a flush
-    IN_FLIGHT_LIMIT = 512,     // keeps memory flat, and keeps NVIDIA's enqueue from spinning on a full queue
-    SPARE_ROOM = 8,            // sources and holds, in a record that later commands may share
-};
+#include <stdlib.h>
 
 typedef struct submission {
     oclet_queue *queue;
@@ -29,13 +26,15 @@ static oclet_status note_refusal(submission *self, cl_int code) {
     return code == CL_SUCCESS ? OCLET_OK : OCLET_ERROR_DRIVER;
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): a first command replaces its resource, so this goes one level deep
+// NOLINTNEXTLINE(misc-no-recursion): a first command has none of its own, so this goes one level deep
 static oclet_status issue_first_commands(submission *self) {
     for (size_t i = 0; i < self->work->access_count; i++) {
-        memory_use use = self->work->accesses[i];
-        if (!use.resource->first_command || use.mode == ACCESS_REPLACE)
+        const memory_use *use = &self->work->accesses[i];
+        const command *before = use->resource->first_command;
+        if (!before || before == self->work ||
+            (use->mode == ACCESS_REPLACE && before->accesses->mode == ACCESS_REPLACE))
             continue;
-        submission first = {.queue = self->queue, .work = use.resource->first_command};
+        submission first = {.queue = self->queue, .work = before};
         oclet_status status = issue(&first);
         self->code = first.code;
         TRY(status);
@@ -43,15 +42,35 @@ static oclet_status issue_first_commands(submission *self) {
     return OCLET_OK;
 }
 
+// In order, the newest stands for all. Out of order, an earlier marker stands for those before it.
+static oclet_status follow_whole_queue(oclet_queue *queue) {
+    schedule *owner = queue->schedule;
+    for (oclet_event *event = queue_newest(queue); event; event = LIST_ITEM(event->link.previous, oclet_event, link)) {
+        TRY(hazard_add_source(owner, event, false));
+        if (!queue->info.out_of_order || event->kind == OCLET_COMMAND_MARKER || event->kind == OCLET_COMMAND_BARRIER)
+            break;
+    }
+    return OCLET_OK;
+}
+
 static oclet_status gather_sources(const submission *self) {
     oclet_queue *queue = self->queue;
+    const command *work = self->work;
     queue->schedule->source_count = 0;
     for (size_t i = 0; self->wait_list && i < self->wait_list->count; i++)
         TRY(hazard_follow(queue, self->wait_list->events[i], true));
-    for (size_t i = 0; i < self->work->access_count; i++)
-        TRY(hazard_prepare(queue, self->work->accesses[i]));
-    if (self->work->hosted && !queue->info.out_of_order)
-        TRY(hazard_follow(queue, queue_newest(queue), false));
+    for (size_t i = 0; i < work->access_count; i++) {
+        const memory_use *use = &work->accesses[i];
+        if (use->range || use->resource->mappings.count > 0)
+            TRY(hazard_check_mappings(use, work->kind, work->subject));
+        TRY(hazard_prepare(queue, use));
+    }
+    if (work->after)
+        TRY(hazard_follow(queue, work->after, false));
+    if (work->follows_all && queue->info.out_of_order)
+        queue_collect(queue); // so that no failed event reaches the driver
+    if (work->follows_all || (work->hosted && !queue->info.out_of_order))
+        TRY(follow_whole_queue(queue));
     return queue->fence ? hazard_follow(queue, queue->fence, false) : OCLET_OK;
 }
 
@@ -60,20 +79,26 @@ static oclet_status gather_driver_waits(submission *self) {
     schedule *owner = queue->schedule;
     TRY(MEMORY_RESERVE(owner->waits, owner->wait_capacity, owner->source_count));
     self->wait_count = 0;
-    for (size_t i = 0; !self->work->hosted && i < owner->source_count; i++) {
-        oclet_event *earlier = owner->sources[i].event;
-        bool implied = earlier->queue == queue && !queue->info.out_of_order && !earlier->hosted;
+    bool hosted = self->work->hosted;
+    for (size_t i = 0; i < owner->source_count; i++) {
+        oclet_event *earlier = owner->sources[i].event, *cover;
+        bool implied = earlier->queue == queue && !queue->info.out_of_order && !earlier->hosted && !hosted;
         if (implied || event_has_ended(earlier))
             continue;
-        TRY(note_refusal(self, event_driver_handle(earlier, &owner->waits[self->wait_count++])));
-        if (earlier->queue && earlier->queue != queue)
+        TRY(note_refusal(self, hosted ? event_cover(earlier, &cover)
+                                      : event_driver_handle(earlier, &owner->waits[self->wait_count++])));
+        if (earlier->queue && (earlier->queue != queue || hosted))
             queue_flush_soon(earlier->queue); // or a driver may never start it
     }
+    if (self->wait_count == 0 && !hosted)
+        return OCLET_OK;
     // Otherwise a marker added later, for an earlier command, would be stuck behind this one.
-    return self->wait_count > 0 || self->work->hosted ? note_refusal(self, queue_seal(queue)) : OCLET_OK;
+    TRY(note_refusal(self, queue_seal(queue)));
+    queue_prepare_for_gate(queue);
+    return OCLET_OK;
 }
 
-static cl_int enqueue_marker(const void *data, const enqueue_point *at) {
+cl_int enqueue_marker(const void *data, const enqueue_point *at) {
     (void)data;
     return DRIVER(clEnqueueMarkerWithWaitList)(at->queue, ENQUEUE_EVENTS(at));
 }
@@ -81,9 +106,10 @@ static cl_int enqueue_marker(const void *data, const enqueue_point *at) {
 // On a context's only in-order queue, nothing needs a driver event until somebody waits.
 static bool needs_driver_event(const submission *self) {
     const oclet_queue *queue = self->queue;
+    const schedule *owner = queue->schedule;
     return self->wants_event || self->work->marked || self->work->urgent || !self->work->enqueue ||
-           queue->info.out_of_order || queue->info.profiling || !queue->counted ||
-           queue->schedule->user_queue_count > 1 || queue->since_checkpoint + 1 >= CHECKPOINT_INTERVAL;
+           queue->info.out_of_order || queue->timed || !queue->counted || owner->user_queue_count > 1 ||
+           owner->observer.records || record_needs_checkpoint(queue);
 }
 
 static oclet_status call_driver(submission *self, oclet_event *event) {
@@ -98,7 +124,8 @@ static oclet_status call_driver(submission *self, oclet_event *event) {
         enqueue_point at = {.queue = queue->handle, .step = step};
         at.wait_count = step == 0 ? self->wait_count : event->handle != NULL;
         at.waits = at.wait_count == 0 ? NULL : step == 0 ? queue->schedule->waits : &event->handle;
-        at.done = self->marked && (step == work->extra_steps || queue->info.out_of_order) ? &done : NULL;
+        at.done =
+            self->marked && (step == work->extra_steps || queue->info.out_of_order || queue->timed) ? &done : NULL;
         cl_int code = (work->enqueue ? work->enqueue : enqueue_marker)(work->data, &at);
         if (code != CL_SUCCESS && step == 0)
             return note_refusal(self, code);
@@ -106,7 +133,9 @@ static oclet_status call_driver(submission *self, oclet_event *event) {
             event_fail(event, work->subject, code);
             break;
         }
-        if (event->handle)
+        if (step == 1 && queue->timed)
+            event->other_handle = event->handle;
+        else if (event->handle)
             DRIVER(clReleaseEvent)(event->handle);
         event->handle = done;
     }
@@ -114,72 +143,16 @@ static oclet_status call_driver(submission *self, oclet_event *event) {
     return OCLET_OK;
 }
 
-// Behind a gate, one command's cancellation must not spread to its neighbours' results.
-static oclet_event *record_to_share(const submission *self) {
-    oclet_queue *queue = self->queue;
-    oclet_event *newest = queue_newest(queue);
-    bool shareable = !self->marked && !self->work->payload && self->wait_count == 0 && newest &&
-                     event_is_unmarked(newest) && !queue->gated && !self->work->extra_steps;
-    return shareable && newest->source_count + queue->schedule->source_count <= newest->source_capacity &&
-                   newest->hold_count + 1 + self->work->access_count <= newest->hold_capacity
-               ? newest
-               : NULL;
-}
-
-static void join_queue(oclet_queue *queue, const command *work, oclet_event *event) {
-    queue->gated = queue_is_gated(queue) || work->hosted;
-    if (queue->in_flight.count == 0)
-        object_ref(queue);
-    list_append(&queue->in_flight, &event->link);
-    event->queue = queue;
-    event->sequence = ++queue->schedule->issued;
-    event->payload = work->payload;
-    if (work->hosted)
-        event_host(event);
-    if (!queue->info.out_of_order)
-        queue->fence = work->hosted ? event : NULL;
-}
-
-static void hold(oclet_event *event, object *held) {
-    for (size_t i = 0; event->command_count > 0 && i < event->hold_count; i++)
-        if (event->holds[i] == held)
-            return;
-    event->holds[event->hold_count++] = object_ref(held);
-}
-
-static void record(oclet_queue *queue, const command *work, oclet_event *event) {
-    const schedule *owner = queue->schedule;
-    if (!event->queue)
-        join_queue(queue, work, event);
-    for (size_t i = 0; i < owner->source_count; i++) {
-        oclet_event *earlier = owner->sources[i].event;
-        if (earlier == event)
-            continue;
-        event->sources[event->source_count++] = (predecessor){object_ref(earlier), owner->sources[i].inherits};
-        queue->gated |= earlier->hosted || (earlier->queue && queue_is_gated(earlier->queue));
-    }
-    hold(event, work->subject);
-    for (size_t i = 0; i < work->access_count; i++) {
-        hold(event, work->accesses[i].resource->holder);
-        hazard_record(work->accesses[i], event);
-    }
-    event->command_count++;
-    queue->commands_in_flight++;
-}
-
 // NOLINTNEXTLINE(misc-no-recursion)
 static oclet_status issue(submission *self) {
     const command *work = self->work;
-    schedule *owner = self->queue->schedule;
     TRY(issue_first_commands(self));
     TRY(gather_sources(self));
     TRY(gather_driver_waits(self));
     self->marked = needs_driver_event(self);
 
-    oclet_event *shared = record_to_share(self), *event = shared;
-    size_t spare = self->marked ? 0 : SPARE_ROOM;
-    if (!event)
-        event = event_create(owner, work->kind, NULL, owner->source_count + spare, 1 + work->access_count + 2 * spare);
+    oclet_event *shared = self->marked || self->wait_count > 0 ? NULL : record_to_share(self->queue, work);
+    oclet_event *event = shared ? shared : record_create(self->queue, work, self->marked);
     if (!event)
         return OCLET_ERROR_OUT_OF_MEMORY;
     oclet_status status = work->hosted ? OCLET_OK : call_driver(self, event);
@@ -187,38 +160,15 @@ static oclet_status issue(submission *self) {
         object_unref(shared ? NULL : event);
         return status;
     }
-    record(self->queue, work, event);
+    record_command(self->queue, work, event);
     self->event = self->wants_event ? object_ref(event) : NULL;
     return OCLET_OK;
-}
-
-// Keeps the in-flight list short, for callers who never wait.
-static void keep_pace(submission *self) {
-    oclet_queue *queue = self->queue;
-    if (self->work->urgent)
-        queue_flush_soon(queue);
-    if (++queue->since_checkpoint < CHECKPOINT_INTERVAL)
-        return;
-    queue->since_checkpoint = 0;
-    queue_flush_soon(queue);
-    if (queue->in_flight.count >= queue->collect_at) {
-        queue_collect(queue);
-        // Behind a gate the list grows without limit, and walking it every time would cost its square.
-        queue->collect_at = queue->in_flight.count > IN_FLIGHT_LIMIT ? 2 * queue->in_flight.count : 0;
-    }
-    if (queue->commands_in_flight < IN_FLIGHT_LIMIT || queue_is_gated(queue))
-        return;
-    queue->collect_at = 0;
-    oclet_event *old = queue_oldest(queue);
-    for (size_t counted = old->command_count; counted < CHECKPOINT_INTERVAL; counted += old->command_count)
-        old = event_next(old);
-    self->throttle = object_ref(old);
 }
 
 static oclet_status explain_refusal(const submission *self, oclet_status status) {
     if (self->code == CL_SUCCESS)
         return status;
-    return error_from_driver(self->code, "the driver refused the %s of %s", command_kind_name(self->work->kind),
+    return error_from_driver(self->code, "the driver refused the %s of %s", oclet_command_name(self->work->kind),
                              NAME_OF(self->work->subject));
 }
 
@@ -230,39 +180,59 @@ static oclet_status issue_with_retries(submission *self) {
         self->code = CL_SUCCESS;
         lock_acquire(&owner->mutex);
         if ((status = issue(self)) == OCLET_OK)
-            keep_pace(self);
+            self->throttle = record_keep_pace(self->queue, self->work);
         lock_release(&owner->mutex);
-    } while (self->code != CL_SUCCESS && schedule_make_room(owner, self->code, &attempts));
+    } while (self->code != CL_SUCCESS && schedule_make_room(owner, self->code, 0, &attempts));
     return explain_refusal(self, status);
+}
+
+static oclet_status check_and_issue(submission *self, oclet_event_list *signal) {
+    if (self->wait_list)
+        TRY(event_list_check(self->wait_list, self->queue->base.owner, "wait list"));
+    if (signal)
+        TRY(event_list_reserve(signal));
+    return issue_with_retries(self);
+}
+
+// OCLET_SYNC. A wait behind a gate could last for ever.
+static oclet_status wait_at_once(oclet_queue *queue, oclet_event *event, bool report) {
+    lock_acquire(&queue->schedule->mutex);
+    bool gated = queue_is_gated(queue);
+    lock_release(&queue->schedule->mutex);
+    if (gated)
+        return OCLET_OK;
+    wait_for_event(event, WAIT_FOREVER);
+    return report ? wait_and_report(event) : OCLET_OK;
 }
 
 oclet_status submit(oclet_queue *queue, const command *work, const oclet_sync *sync, oclet_event **event) {
     oclet_event_list *signal = sync ? sync->signal : NULL;
+    bool synchronous = queue->schedule->observer.synchronous && !work->hosted;
     submission self = {.queue = queue, .work = work, .wait_list = sync ? sync->wait : NULL};
-    self.wants_event = signal || event;
+    self.wants_event = signal || event || synchronous;
     if (!work->enqueue && !work->hosted && !self.wait_list && !self.wants_event)
         return OCLET_OK;
-    if (self.wait_list)
-        TRY(event_list_check(self.wait_list, queue->base.owner, "wait list"));
-    if (signal)
-        TRY(event_list_reserve(signal));
-    TRY(issue_with_retries(&self));
-
-    if (self.throttle) {
-        wait_for_event(self.throttle, WAIT_FOREVER);
-        object_unref(self.throttle);
+    oclet_status status = check_and_issue(&self, signal);
+    if (status != OCLET_OK) {
+        free(work->payload);
+        return status;
     }
+    if (self.throttle)
+        record_throttle(queue, self.throttle);
     if (signal)
         event_list_push(signal, self.event);
+    if (synchronous)
+        status = wait_at_once(queue, self.event, !event);
     if (event)
         *event = self.event;
     else
         object_unref(self.event);
-    return OCLET_OK;
+    return status;
 }
 
 oclet_status submit_and_wait(oclet_queue *queue, const command *work, const oclet_sync *sync) {
     oclet_event *event;
+    TRY(wait_check_allowed(oclet_command_name(work->kind)));
     TRY(submit(queue, work, sync, &event));
     oclet_status status = wait_and_report(event);
     object_unref(event);
@@ -290,6 +260,7 @@ oclet_status hosted_begin(oclet_event *event) {
         else
             wait_for_event(earlier.event, WAIT_FOREVER);
     }
+    event->host_times.started = os_now();
     return status;
 }
 

@@ -17,7 +17,7 @@ typedef struct enqueue_point {
 #define ENQUEUE_EVENTS(at) (at)->wait_count, (at)->waits, (at)->done
 
 typedef struct command {
-    command_kind kind;
+    oclet_command_kind kind;
     void *subject; /* an object that messages name and that is kept alive, such as the kernel or the buffer */
     const memory_use *accesses;
     size_t access_count;
@@ -28,10 +28,17 @@ typedef struct command {
     const void *data;
     unsigned extra_steps; /* further calls of `enqueue`, each ordered after the one before */
 
-    bool hosted;   /* the caller does the work, between hosted_begin and hosted_end */
-    bool marked;   /* give it a driver event even if nobody has asked for one */
-    bool urgent;   /* the host will soon want it: give it a driver event and start it now */
-    void *payload; /* if the command is accepted, it is freed when the command retires */
+    const char *label; /* for its event and in traces, in place of the subject's */
+    size_t bytes;      /* moved, for traces */
+
+    oclet_event *after; /* one more event to follow, without its failure */
+    bool follows_all;   /* every earlier command of the queue */
+    bool holds_back;    /* every later one */
+    bool hosted;        /* the caller does the work, between hosted_begin and hosted_end */
+    errand *job;        /* or, as well as `hosted`, the attendant does; the caller has started it */
+    bool marked;        /* give it a driver event even if nobody has asked for one */
+    bool urgent;        /* the host will soon want it: give it a driver event and start it now */
+    void *payload;      /* freed when the command retires, or at once if it is refused */
 } command;
 
 /* Orders the command after its wait list and its hazards, and issues it. If `event` is given, it receives a reference.
@@ -40,6 +47,9 @@ oclet_status submit(oclet_queue *queue, const command *work, const oclet_sync *s
 
 /* Submits, waits, and returns the command's failure. */
 oclet_status submit_and_wait(oclet_queue *queue, const command *work, const oclet_sync *sync);
+
+/* A marker for the driver: as `enqueue`, it follows the wait list, or with none the whole queue. */
+cl_int enqueue_marker(const void *data, const enqueue_point *at);
 
 /* Runs the resource's first command now, if it still has one, and waits for it. */
 oclet_status submit_first_command(oclet_queue *queue, resource *target);

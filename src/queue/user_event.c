@@ -2,8 +2,8 @@
 #include "queue/event.h"
 
 oclet_event *oclet_user_event_create(oclet_context *context, const oclet_user_event_desc *desc) {
-    schedule *owner = object_check(context, &context_class, NULL, __func__) == OCLET_OK ? schedule_of(context) : NULL;
-    oclet_event *event = owner ? event_create(owner, COMMAND_USER_EVENT, desc ? desc->label : NULL, 0, 0) : NULL;
+    schedule *owner = schedule_checked(context, __func__);
+    oclet_event *event = owner ? event_create(owner, OCLET_COMMAND_USER_EVENT, desc ? desc->label : NULL, 0, 0) : NULL;
     if (!event)
         return NULL;
     lock_acquire(&owner->mutex);
@@ -15,9 +15,9 @@ oclet_event *oclet_user_event_create(oclet_context *context, const oclet_user_ev
 // `why_failed` is NULL for success.
 static oclet_status set(oclet_event *event, const char *why_failed, const char *call) {
     TRY(event_check(event, NULL, call));
-    if (event->kind != COMMAND_USER_EVENT)
+    if (event->kind != OCLET_COMMAND_USER_EVENT)
         return FAIL_INVALID("%s: the event belongs to a %s, and only a user event can be set", call,
-                            command_kind_name(event->kind));
+                            oclet_command_name(event->kind));
     lock_acquire(&event->schedule->mutex);
     bool was_set = event_has_ended(event);
     if (!was_set && why_failed)

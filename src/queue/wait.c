@@ -1,6 +1,7 @@
 /* Waiting by polling. Drivers' callbacks come late or never, and a GPU driver's own wait spins a whole core. */
 #include "queue/wait.h"
 
+#include "base/trace.h"
 #include "driver/driver.h"
 #include "queue/queue.h"
 
@@ -16,7 +17,7 @@ enum {
 
 typedef struct watch {
     oclet_event *cover;
-    oclet_queue *queue; // NULL for a user event
+    oclet_queue *queue; // NULL for a user event and an adopted one
     uint64_t issued;
     cl_int code;
     bool on_processor;
@@ -41,7 +42,8 @@ static bool start_watching(watch *self, oclet_event *event) {
         *self = (watch){.queue = object_ref(event->queue), .issued = owner->issued};
         self->code = event_cover(event, &self->cover);
         object_ref(self->cover);
-        self->on_processor = event->hosted || event->queue->info.device->info.type == OCLET_DEVICE_CPU;
+        self->on_processor =
+            event->hosted || (event->queue && event->queue->info.device->info.type == OCLET_DEVICE_CPU);
     }
     lock_release(&owner->mutex);
     return self->cover != NULL;
@@ -69,8 +71,12 @@ static bool poll(watch *self, oclet_event *event) {
 // A CPU driver's own wait does sleep, wakes on time, and may lend the thread to the work.
 static bool wait_in_driver(const watch *self) {
     const oclet_event *cover = self->cover;
-    return self->on_processor && !cover->hosted && !event_has_ended(cover) && !self->queue->unflushed &&
-           DRIVER(clWaitForEvents)(1, &cover->handle) == CL_SUCCESS;
+    return self->on_processor && !attendant_is_this_thread() && !cover->hosted && !event_has_ended(cover) &&
+           !self->queue->unflushed && DRIVER(clWaitForEvents)(1, &cover->handle) == CL_SUCCESS;
+}
+
+int64_t wait_sleep_length(int64_t waited) {
+    return MIN(waited / SLEEPS_PER_WAIT, LONGEST_SLEEP);
 }
 
 static void pause_once(const watch *self, int64_t start, int64_t now, int64_t deadline) {
@@ -80,7 +86,7 @@ static void pause_once(const watch *self, int64_t start, int64_t now, int64_t de
     if (waited < (self->on_processor ? POLLING_FOR_HOST : POLLING_FOR_DEVICE))
         os_yield();
     else if (deadline != WAIT_FOREVER || !wait_in_driver(self))
-        os_sleep(MIN(MIN(waited / SLEEPS_PER_WAIT, LONGEST_SLEEP), deadline - now));
+        os_sleep(MIN(wait_sleep_length(waited), deadline - now));
 }
 
 bool wait_for_event(oclet_event *event, int64_t deadline) {
@@ -88,8 +94,12 @@ bool wait_for_event(oclet_event *event, int64_t deadline) {
     if (event->settled || !start_watching(&self, event))
         return true;
     bool settled;
-    for (int64_t start = os_now(), now; !(settled = poll(&self, event)) && (now = os_now()) < deadline;)
-        pause_once(&self, start, now, deadline);
+    int64_t start = os_now();
+    for (int64_t now; !(settled = poll(&self, event)) && (now = os_now()) < deadline;)
+        if (!attendant_help(event->schedule)) // a callback may be waiting for work that is next in its thread's line
+            pause_once(&self, start, now, deadline);
+    if (event->schedule->observer.traces && deadline > start)
+        trace_add(&(trace_slice){.category = "wait", .name = "wait", .start = start, .end = os_now()});
     object_unref(self.cover);
     object_unref(self.queue);
     return settled;
@@ -126,11 +136,15 @@ void wait_for_queue(oclet_queue *queue, uint64_t issued_by) {
     lock_release(&owner->mutex);
 }
 
-oclet_status oclet_event_wait(oclet_event *event) {
-    TRY(event_check(event, NULL, __func__));
-    return wait_and_report(event);
+oclet_status wait_check_allowed(const char *call) {
+    return attendant_command_holds(NULL) ? FAIL_INVALID("%s: a host function must not wait for commands", call)
+                                         : OCLET_OK;
 }
 
-bool oclet_event_poll(oclet_event *event) {
-    return event_check(event, NULL, __func__) != OCLET_OK || wait_for_event(event, 0);
+oclet_status wait_deadline(double timeout_seconds, int64_t *deadline, const char *call) {
+    static const double centuries = 4e9;
+    if (!(timeout_seconds >= 0))
+        return FAIL_INVALID("%s: the time-out is %g seconds; for none, give OCLET_FOREVER", call, timeout_seconds);
+    *deadline = timeout_seconds > centuries ? WAIT_FOREVER : os_now() + (int64_t)(timeout_seconds * SECOND);
+    return timeout_seconds > 0 ? wait_check_allowed(call) : OCLET_OK;
 }

@@ -5,6 +5,15 @@
 
 #define WAIT_FOREVER INT64_MAX
 
+/* Refuses a wait inside a host function, where it could be waiting for that function. */
+oclet_status wait_check_allowed(const char *call);
+
+/* The os_now at which a user's time-out ends. */
+oclet_status wait_deadline(double timeout_seconds, int64_t *deadline, const char *call);
+
+/* How long to sleep after waiting that long, so as to overshoot by little and yet rarely wake. */
+int64_t wait_sleep_length(int64_t waited);
+
 /* Waits until the event is settled or os_now reaches `deadline`, and says whether it is settled. */
 bool wait_for_event(oclet_event *event, int64_t deadline);
 

@@ -19,3 +19,4 @@ file(STRINGS "${PROJECT_SOURCE_DIR}/src/driver/calls.def" later_calls REGEX "^CA
 string(REGEX MATCHALL "cl[A-Za-z]+" later_calls "${later_calls}")
 add_fake_driver(fake_opencl_1_2 ${later_calls})
 add_fake_driver(fake_opencl_1_1 clEnqueueFillBuffer clEnqueueMarkerWithWaitList)
+add_dependencies(fake_opencl fake_opencl_1_1 fake_opencl_1_2)

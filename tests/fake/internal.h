@@ -41,6 +41,8 @@ struct _cl_mem {
     cl_mem_flags flags;
     size_t bytes;
     char *data;
+    char *host; /* with CL_MEM_USE_HOST_PTR; it agrees with `data` only across a map and an unmap */
+    cl_mem parent;
 };
 
 struct _cl_command_queue {
@@ -49,6 +51,7 @@ struct _cl_command_queue {
     cl_device_id device;
     cl_command_queue_properties properties;
     cl_event oldest, newest; /* that have not ended */
+    size_t barriers;         /* among those */
 };
 
 /* What a command does when its time comes. `data` is copied; `held` are retained until then. */
@@ -58,6 +61,7 @@ typedef struct work {
     size_t data_bytes;
     void *held[16];
     bool follows_all; /* a marker with no wait list */
+    bool holds_back;  /* a barrier */
     bool blocking;
 } work;
 

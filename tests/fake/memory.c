@@ -10,6 +10,10 @@ size_t fake_pinned_bytes(void) {
 
 static void destroy_buffer(void *self) {
     cl_mem buffer = self;
+    if (buffer->parent) {
+        handle_release(buffer->parent);
+        return;
+    }
     if (buffer->flags & CL_MEM_ALLOC_HOST_PTR)
         pinned_bytes -= buffer->bytes;
     else
@@ -36,7 +40,8 @@ cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t bytes, void
     buffer->flags = flags;
     buffer->bytes = bytes;
     buffer->data = malloc(bytes);
-    if (flags & CL_MEM_COPY_HOST_PTR)
+    buffer->host = flags & CL_MEM_USE_HOST_PTR ? host : NULL;
+    if (host)
         memcpy(buffer->data, host, bytes);
     else
         memset(buffer->data, 0xa5, bytes); // new memory is not zeros
@@ -50,6 +55,36 @@ static char *range_of(cl_mem buffer, size_t offset, size_t bytes) {
     if (bytes == 0 || offset > buffer->bytes || bytes > buffer->bytes - offset)
         violation("a range is empty or outside its buffer");
     return buffer->data + offset;
+}
+
+cl_mem clCreateSubBuffer(cl_mem parent, cl_mem_flags flags, cl_buffer_create_type type, const void *info,
+                         cl_int *error) {
+    ENTER_CONSTRUCTOR(error);
+    const cl_buffer_region *region = info;
+    char *data = range_of(parent, region->origin, region->size);
+    if (parent->parent || type != CL_BUFFER_CREATE_TYPE_REGION ||
+        region->origin * 8 % parent->context->devices[0]->desc.alignment_bits)
+        violation("a sub-buffer is of another, or is not aligned");
+    cl_mem part = handle_create(MEMORY, sizeof *part, destroy_buffer);
+    *part = (struct _cl_mem){part->base, parent->context, flags, region->size, data, .parent = handle_retain(parent)};
+    return succeed_with(part, error);
+}
+
+cl_int clGetMemObjectInfo(cl_mem memory, cl_mem_info name, size_t capacity, void *value, size_t *size) {
+    ENTER;
+    handle_check(memory, MEMORY);
+    reply to = {capacity, value, size};
+    // clang-format off
+    switch (name) {
+    case CL_MEM_TYPE: return REPLY(to, cl_mem_object_type, CL_MEM_OBJECT_BUFFER);
+    case CL_MEM_FLAGS: return REPLY(to, cl_mem_flags, memory->flags);
+    case CL_MEM_SIZE: return REPLY(to, size_t, memory->bytes);
+    case CL_MEM_CONTEXT: return REPLY(to, cl_context, memory->context);
+    case CL_MEM_ASSOCIATED_MEMOBJECT: return REPLY(to, cl_mem, memory->parent);
+    case CL_MEM_OFFSET: return REPLY(to, size_t, memory->parent ? (size_t)(memory->data - memory->parent->data) : 0);
+    default: return CL_INVALID_VALUE;
+    }
+    // clang-format on
 }
 
 typedef struct copy {
@@ -75,6 +110,25 @@ cl_int clEnqueueWriteBuffer(cl_command_queue queue, cl_mem buffer, cl_bool block
     ENTER;
     copy job = {range_of(buffer, offset, bytes), host, bytes};
     return enqueue(queue, (work){run_copy, &job, sizeof job, {buffer}, .blocking = blocking}, wait_count, waits, event);
+}
+
+cl_int clEnqueueCopyBuffer(cl_command_queue queue, cl_mem from, cl_mem to, size_t from_offset, size_t to_offset,
+                           size_t bytes, cl_uint wait_count, const cl_event *waits, cl_event *event) {
+    ENTER;
+    char *source = range_of(from, from_offset, bytes), *target = range_of(to, to_offset, bytes);
+    if (source < target + bytes && target < source + bytes)
+        violation("a copy overlaps itself");
+    copy job = {target, source, bytes};
+    return enqueue(queue, (work){run_copy, &job, sizeof job, {from, to}}, wait_count, waits, event);
+}
+
+cl_int clEnqueueMigrateMemObjects(cl_command_queue queue, cl_uint count, const cl_mem *memories,
+                                  cl_mem_migration_flags flags, cl_uint wait_count, const cl_event *waits,
+                                  cl_event *event) {
+    ENTER;
+    (void)count, (void)flags;
+    handle_check(memories[0], MEMORY);
+    return enqueue(queue, (work){.held = {memories[0]}}, wait_count, waits, event);
 }
 
 typedef struct fill {
@@ -104,13 +158,19 @@ void *clEnqueueMapBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking
     ENTER_CONSTRUCTOR(error);
     (void)flags;
     char *data = range_of(buffer, offset, bytes);
-    cl_int code = enqueue(queue, (work){.held = {buffer}, .blocking = blocking}, wait_count, waits, event);
-    return code == CL_SUCCESS ? succeed_with(data, error) : fail_with(code, error);
+    copy job = {buffer->host ? buffer->host + offset : data, data, bytes};
+    work what = {buffer->host ? run_copy : NULL, &job, sizeof job, {buffer}, .blocking = blocking};
+    cl_int code = enqueue(queue, what, wait_count, waits, event);
+    return code == CL_SUCCESS ? succeed_with(job.to, error) : fail_with(code, error);
 }
 
 cl_int clEnqueueUnmapMemObject(cl_command_queue queue, cl_mem buffer, void *data, cl_uint wait_count,
                                const cl_event *waits, cl_event *event) {
     ENTER;
+    if (data == buffer->host) {
+        copy job = {buffer->data, buffer->host, buffer->bytes};
+        return enqueue(queue, (work){run_copy, &job, sizeof job, {buffer}}, wait_count, waits, event);
+    }
     range_of(buffer, (size_t)((char *)data - buffer->data), 1);
     return enqueue(queue, (work){.held = {buffer}}, wait_count, waits, event);
 }

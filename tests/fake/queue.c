@@ -45,6 +45,9 @@ static bool is_in_order(cl_command_queue queue) {
 static cl_event first_obstacle(cl_event event) {
     if (event->previous && (is_in_order(event->queue) || event->what.follows_all))
         return event->previous;
+    for (cl_event earlier = event->previous; event->queue->barriers > 0 && earlier; earlier = earlier->previous)
+        if (earlier->what.holds_back)
+            return earlier;
     for (cl_uint i = 0; i < event->wait_count; i++)
         if (event->waits[i]->status > CL_COMPLETE)
             return event->waits[i];
@@ -70,6 +73,7 @@ static void run(cl_event event) {
     free(event->waits);
     *(event->previous ? &event->previous->next : &queue->oldest) = event->next;
     *(event->next ? &event->next->previous : &queue->newest) = event->previous;
+    queue->barriers -= event->what.holds_back;
     event->queue = NULL;
     handle_release(queue);
     handle_release(event);
@@ -158,6 +162,7 @@ cl_int enqueue(cl_command_queue queue, work what, cl_uint wait_count, const cl_e
     event->previous = queue->newest;
     *(queue->newest ? &queue->newest->next : &queue->oldest) = event;
     queue->newest = event;
+    queue->barriers += what.holds_back;
     if (result)
         *result = handle_retain(event);
     return what.blocking ? block_on(event) : CL_SUCCESS;
@@ -166,6 +171,21 @@ cl_int enqueue(cl_command_queue queue, work what, cl_uint wait_count, const cl_e
 cl_int clEnqueueMarkerWithWaitList(cl_command_queue queue, cl_uint wait_count, const cl_event *waits, cl_event *event) {
     ENTER;
     return enqueue(queue, (work){.follows_all = wait_count == 0}, wait_count, waits, event);
+}
+
+cl_int clEnqueueBarrierWithWaitList(cl_command_queue queue, cl_uint wait_count, const cl_event *waits,
+                                    cl_event *event) {
+    ENTER;
+    return enqueue(queue, (work){.follows_all = wait_count == 0, .holds_back = true}, wait_count, waits, event);
+}
+
+// Every command waits a microsecond at each stage.
+cl_int clGetEventProfilingInfo(cl_event event, cl_profiling_info name, size_t capacity, void *value, size_t *size) {
+    ENTER;
+    handle_check(event, EVENT);
+    if (event->is_user_event || event->status != CL_COMPLETE)
+        return CL_PROFILING_INFO_NOT_AVAILABLE;
+    return REPLY(((reply){capacity, value, size}), cl_ulong, 1000 * (cl_ulong)(name - CL_PROFILING_COMMAND_QUEUED));
 }
 
 static void destroy_queue(void *self) {

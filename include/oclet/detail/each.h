@@ -1,4 +1,4 @@
-/* Counting and mapping macro arguments, for oclet_run. Nothing here is for direct use. */
+/* Counting and mapping macro arguments. Nothing here is for direct use. */
 #ifndef OCLET_DETAIL_EACH_H
 #define OCLET_DETAIL_EACH_H
 /* clang-format off */
@@ -15,6 +15,11 @@
     _0, _1, _2, _3, _4, _5, _6, _7, _8, _9, _10, _11, _12, _13, _14, _15, _16, _17, _18, _19, _20, _21, _22, _23, \
     _24, _25, _26, _27, _28, _29, _30, _31, _32, _33, _34, _35, _36, _37, _38, _39, _40, _41, _42, _43, _44, _45, \
     _46, _47, _48, _49, _50, _51, _52, _53, _54, _55, _56, _57, _58, _59, _60, _61, _62, _63, _64, n, ...) n
+
+/* Sets a rank and an array of three sizes. */
+#define OCLET_SHAPE_1(field, x) .rank = 1, .field = {(size_t)(x), 0, 0}
+#define OCLET_SHAPE_2(field, x, y) .rank = 2, .field = {(size_t)(x), (size_t)(y), 0}
+#define OCLET_SHAPE_3(field, x, y, z) .rank = 3, .field = {(size_t)(x), (size_t)(y), (size_t)(z)}
 
 /* Converts the first N arguments, and ends with a spare element so that no array is empty. */
 #define OCLET_EACH_0(...) OCLET_NULL

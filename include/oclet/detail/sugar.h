@@ -13,10 +13,6 @@ static inline oclet_arg oclet_arg_make_(oclet_arg_kind kind, oclet_type type, si
 }
 
 /* clang-format off */
-#define OCLET_GLOBAL_1(x) .rank = 1, .global = {(size_t)(x), 0, 0}
-#define OCLET_GLOBAL_2(x, y) .rank = 2, .global = {(size_t)(x), (size_t)(y), 0}
-#define OCLET_GLOBAL_3(x, y, z) .rank = 3, .global = {(size_t)(x), (size_t)(y), (size_t)(z)}
-
 /* The 3-vectors are missing because the Khronos headers make them the same types as the 4-vectors. */
 #define OCLET_VECTORS_(X, name, NAME) X(name##2, NAME##2) X(name##4, NAME##4) X(name##8, NAME##8) X(name##16, NAME##16)
 #define OCLET_NUMBER_TYPES_(X) \
@@ -39,16 +35,16 @@ static inline oclet_arg oclet_arg_make_(oclet_arg_kind kind, oclet_type type, si
 #else
 
 /* Tags beside the values of oclet_type. */
-enum { OCLET_TAG_ARG_ = -1, OCLET_TAG_OBJECT_ = -2 };
+enum { OCLET_TAG_ARG_ = -1, OCLET_TAG_OBJECT_ = -2, OCLET_TAG_MEM_ = -3 };
 
 static inline oclet_arg oclet_arg_tagged_(int tag, size_t size, const void *value) {
     if (tag == OCLET_TAG_ARG_)
         return *(const oclet_arg *)value;
-    if (tag != OCLET_TAG_OBJECT_)
+    if (tag >= 0)
         return oclet_arg_make_(OCLET_ARG_VALUE, (oclet_type)tag, size, value);
     const void *handle;
     memcpy(&handle, value, sizeof handle);
-    return oclet_arg_make_(OCLET_ARG_OBJECT, OCLET_STRUCT, 0, handle);
+    return oclet_arg_make_(tag == OCLET_TAG_MEM_ ? OCLET_ARG_MEM : OCLET_ARG_OBJECT, OCLET_STRUCT, 0, handle);
 }
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): these arguments are types */
@@ -59,7 +55,7 @@ static inline oclet_arg oclet_arg_tagged_(int tag, size_t size, const void *valu
 #define OCLET_COPY_(T, x) ((T[1]){x})
 #define OCLET_ARG_(x) \
     oclet_arg_tagged_(_Generic((x), OCLET_NUMBER_TYPES_(OCLET_NUMBER_CASE_) OCLET_OBJECT_TYPES_(OCLET_OBJECT_CASE_) \
-                               oclet_arg: OCLET_TAG_ARG_), \
+                               cl_mem: OCLET_TAG_MEM_, oclet_arg: OCLET_TAG_ARG_), \
                       sizeof(__typeof__(x)), OCLET_COPY_(__typeof__(x), x))
 #define OCLET_VALUE_(x) \
     oclet_arg_make_(OCLET_ARG_VALUE, _Generic((x), OCLET_NUMBER_TYPES_(OCLET_NUMBER_CASE_) default: OCLET_STRUCT), \

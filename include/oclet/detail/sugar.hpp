@@ -46,6 +46,10 @@ template <class T> oclet_arg arg(const T &x) {
     return value(x);
 }
 
+inline oclet_arg arg(cl_mem memory) {
+    return {OCLET_ARG_MEM, OCLET_STRUCT, 0, memory};
+}
+
 inline oclet_arg arg(const oclet_arg &x) {
     return x;
 }

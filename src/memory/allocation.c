@@ -1,0 +1,134 @@
+#include "memory/allocation.h"
+
+#include "base/memory.h"
+#include "driver/driver.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+typedef struct destructor {
+    struct destructor *earlier;
+    void (*callback)(void *user);
+    void *user;
+} destructor;
+
+static void destroy(object *self) {
+    allocation *memory = (allocation *)self;
+    if (memory->known)
+        heap_unregister(memory);
+    resource_free(&memory->own_resource);
+    if (memory->handle)
+        DRIVER(clReleaseMemObject)(memory->handle);
+    if (memory->svm)
+        DRIVER(clSVMFree)(context_of(memory)->handle, memory->svm);
+    if (memory->charged)
+        heap_refund(memory->heap, memory->bytes);
+    for (destructor *latest; (latest = memory->destructors); free(latest)) {
+        memory->destructors = latest->earlier;
+        latest->callback(latest->user);
+    }
+}
+
+static const object_class allocation_class = {.kind = "memory", .destroy = destroy};
+
+allocation *allocation_create(oclet_context *context, const char *label) {
+    heap *home = heap_of(context);
+    allocation *self = home ? object_create(&allocation_class, sizeof *self, &context->owner, label) : NULL;
+    if (self) {
+        self->heap = home;
+        self->resource = &self->own_resource;
+        self->own_resource.holder = &self->base;
+    }
+    return self;
+}
+
+oclet_status allocation_fill(allocation *self, size_t bytes,
+                             cl_mem (*make)(allocation *self, const void *data, cl_int *code), const void *data) {
+    heap *home = self->heap;
+    self->bytes = bytes;
+    heap_collect(home);
+    unsigned attempts = 0;
+    cl_int code;
+    bool within_budget;
+    do {
+        code = CL_MEM_OBJECT_ALLOCATION_FAILURE;
+        if ((within_budget = heap_charge(home, bytes)) && !(self->handle = make(self, data, &code)))
+            heap_refund(home, bytes);
+        if (code == CL_OUT_OF_RESOURCES) // here it can only mean memory
+            code = CL_MEM_OBJECT_ALLOCATION_FAILURE;
+    } while (!self->handle && schedule_make_room(home->schedule, code, bytes, &attempts));
+
+    if ((self->charged = self->handle != NULL)) {
+        heap_note_peak(home);
+        return OCLET_OK;
+    }
+    if (within_budget)
+        return error_from_driver(code, "cannot allocate %zu bytes for %s", bytes, NAME_OF(self));
+    return FAIL(OCLET_ERROR_OUT_OF_MEMORY,
+                "cannot allocate %zu bytes for %s: %" PRIu64 " of the budget of %" PRIu64 " are in use", bytes,
+                NAME_OF(self), oclet_context_memory_usage(context_of(self)).live_bytes, home->budget_bytes);
+}
+
+void allocation_defer(allocation *self, oclet_command_kind kind, access_mode mode,
+                      cl_int (*enqueue)(const void *data, const enqueue_point *at), const void *data) {
+    self->first_use = (memory_use){self->resource, mode};
+    self->first = (command){kind, self->resource->holder, &self->first_use, 1, enqueue, data};
+    self->first.bytes = mode == ACCESS_REPLACE ? self->bytes : 0;
+    self->resource->first_command = &self->first;
+}
+
+oclet_status allocation_expose(allocation *self) {
+    schedule *owner = self->heap->schedule;
+    lock_acquire(&owner->mutex);
+    heap_register_locked(self);
+    bool pending = self->resource->first_command != NULL;
+    lock_release(&owner->mutex);
+    if (!pending)
+        return OCLET_OK;
+    oclet_queue *queue = schedule_service_queue(owner, 0);
+    return queue ? submit_first_command(queue, self->resource) : error_last_status();
+}
+
+static oclet_status find_root(const oclet_context *context, cl_mem *handle, size_t *offset_bytes, size_t *bytes) {
+    cl_context home = NULL;
+    cl_int code = MEMORY_INFO(*handle, CL_MEM_CONTEXT, home);
+    *offset_bytes = 0;
+    for (cl_mem parent = *handle; code == CL_SUCCESS && parent;) {
+        size_t offset = 0;
+        *handle = parent;
+        if (!(code = MEMORY_INFO(*handle, CL_MEM_ASSOCIATED_MEMOBJECT, parent)) && parent)
+            code = MEMORY_INFO(*handle, CL_MEM_OFFSET, offset);
+        *offset_bytes += offset;
+    }
+    if (code || (code = MEMORY_INFO(*handle, CL_MEM_SIZE, *bytes)))
+        return error_from_driver(code, "cannot adopt the cl_mem");
+    return home == context->handle ? OCLET_OK : FAIL_INVALID("the cl_mem belongs to another cl_context");
+}
+
+allocation *allocation_adopt(oclet_context *context, cl_mem handle, const char *label, size_t *offset_bytes) {
+    size_t bytes = 0;
+    heap *home = find_root(context, &handle, offset_bytes, &bytes) == OCLET_OK ? heap_of(context) : NULL;
+    if (!home)
+        return NULL;
+    lock_acquire(&home->schedule->mutex);
+    allocation *self = heap_find_locked(home, handle);
+    if (!self && (self = allocation_create(context, label))) {
+        DRIVER(clRetainMemObject)(handle);
+        self->handle = handle;
+        self->bytes = bytes;
+        heap_register_locked(self);
+    }
+    lock_release(&home->schedule->mutex);
+    return self;
+}
+
+oclet_status allocation_on_destroy(allocation *self, void (*callback)(void *user), void *user) {
+    destructor *added = memory_duplicate(&(destructor){.callback = callback, .user = user}, sizeof *added);
+    if (!added)
+        return OCLET_ERROR_OUT_OF_MEMORY;
+    lock_acquire(&self->heap->schedule->mutex);
+    added->earlier = self->destructors;
+    self->destructors = added;
+    lock_release(&self->heap->schedule->mutex);
+    return OCLET_OK;
+}

@@ -1,0 +1,50 @@
+/* One driver memory object, and its hazard record. Buffers, their views, images and adopted twins all stand on one.
+ * Whoever uses it holds a reference to `resource->holder`: the allocation itself, or the host block that it covers. */
+#pragma once
+
+#include "memory/heap.h"
+#include "queue/submit.h"
+
+struct allocation {
+    object base;
+    heap *heap;
+    cl_mem handle; /* NULL if it is empty */
+    size_t bytes;
+    void *svm;
+    resource *resource, own_resource;
+    bool charged; /* to the heap */
+
+    /* What `resource->first_command` points to. */
+    command first;
+    memory_use first_use;
+
+    /* Under the schedule's mutex. */
+    struct destructor *destructors;
+    list_link pool_link;
+    bool known;
+    allocation *next_known;
+};
+
+/* With one reference and no handle yet; NULL on failure. */
+allocation *allocation_create(oclet_context *context, const char *label);
+
+/* Charges `bytes` to the budget and calls `make` for the handle, freeing memory and trying again if need be. */
+oclet_status allocation_fill(allocation *self, size_t bytes,
+                             cl_mem (*make)(allocation *self, const void *data, cl_int *code), const void *data);
+
+/* Puts off a command on the whole allocation until its next use, which may make an ACCESS_REPLACE one needless and
+ * which says what queue to do it on. Needs the mutex, unless nothing else can reach the allocation yet. */
+void allocation_defer(allocation *self, oclet_command_kind kind, access_mode mode,
+                      cl_int (*enqueue)(const void *data, const enqueue_point *at), const void *data);
+
+/* Before its handle is given out: runs the deferred command, and lets allocation_adopt find it. */
+oclet_status allocation_expose(allocation *self);
+
+/* What `handle` is a part of: itself, the parent of a sub-buffer, or the buffer behind an image. `*offset_bytes` is
+ * where it starts there. Holds a reference to the resource's holder; NULL on failure. */
+allocation *allocation_adopt(oclet_context *context, cl_mem handle, const char *label, size_t *offset_bytes);
+
+oclet_status allocation_on_destroy(allocation *self, void (*callback)(void *user), void *user);
+
+#define MEMORY_INFO(handle, property, variable)                                                                        \
+    DRIVER(clGetMemObjectInfo)(handle, property, sizeof(__typeof__(variable)), &(variable), NULL)

@@ -1,0 +1,113 @@
+/* Copies within a context's memory, and migration. */
+#include "driver/driver.h"
+#include "memory/rect.h"
+
+typedef struct copy {
+    size_t size[3];
+    // One step goes from the first to the second; with scratch memory between them, two go through all three.
+    cl_mem memories[3];
+    rect_side sides[3];
+} copy;
+
+static cl_int enqueue_copy(const void *data, const enqueue_point *at) {
+    const copy *self = data;
+    const cl_mem *memory = &self->memories[at->step];
+    const rect_side *from = &self->sides[at->step], *to = from + 1;
+    if (self->size[1] == 1 && self->size[2] == 1)
+        return DRIVER(clEnqueueCopyBuffer)(at->queue, memory[0], memory[1], from->first, to->first, self->size[0],
+                                           ENQUEUE_EVENTS(at));
+    size_t from_origin[3], to_origin[3];
+    rect_origin(from->first, from->row_pitch, from->slice_pitch, from_origin);
+    rect_origin(to->first, to->row_pitch, to->slice_pitch, to_origin);
+    return DRIVER(clEnqueueCopyBufferRect)(at->queue, memory[0], memory[1], from_origin, to_origin, self->size,
+                                           from->row_pitch, from->slice_pitch, to->row_pitch, to->slice_pitch,
+                                           ENQUEUE_EVENTS(at));
+}
+
+// Within one buffer, a driver refuses ranges that overlap and pitches that differ.
+static bool needs_detour(const oclet_buffer *to, const oclet_buffer *from, const rect_plan *plan) {
+    return to->allocation == from->allocation &&
+           ((plan->from.first < plan->to.end && plan->to.first < plan->from.end) ||
+            plan->from.row_pitch != plan->to.row_pitch || plan->from.slice_pitch != plan->to.slice_pitch);
+}
+
+static oclet_status run(oclet_queue *queue, oclet_buffer *to, oclet_buffer *from, const rect_plan *plan,
+                        const oclet_sync *sync) {
+    const size_t *size = plan->size;
+    copy job = {
+        {size[0], size[1], size[2]}, {from->allocation->handle, to->allocation->handle}, {plan->from, plan->to}};
+    memory_use uses[3] = {buffer_reading(from), buffer_writing(to, plan->count)};
+    command work = {
+        OCLET_COMMAND_COPY, buffer_subject(to), uses, 2, enqueue_copy, &job, .bytes = size[0] * size[1] * size[2]};
+    if (plan->count == 0)
+        return submit(queue, &(command){work.kind, work.subject}, sync, NULL);
+    if (!needs_detour(to, from, plan))
+        return submit(queue, &work, sync, NULL);
+
+    const oclet_buffer_desc desc = {.type = OCLET_UCHAR, .count = work.bytes, .scratch = true, .queue = queue};
+    oclet_buffer *between = oclet_buffer_create(context_of(queue), &desc);
+    if (!between)
+        return error_last_status();
+    job.memories[2] = job.memories[1];
+    job.sides[2] = job.sides[1];
+    job.memories[1] = between->allocation->handle;
+    job.sides[1] = (rect_side){0, work.bytes, size[0], size[0] * size[1]};
+    uses[work.access_count++] = buffer_writing(between, work.bytes);
+    work.extra_steps = 1;
+    oclet_status status = submit(queue, &work, sync, NULL);
+    oclet_release(between);
+    return status;
+}
+
+oclet_status oclet_copy(oclet_queue *queue, oclet_buffer *to, size_t to_offset, oclet_buffer *from, size_t from_offset,
+                        size_t count, const oclet_sync *sync) {
+    TRY(buffer_check_range(queue, to, to_offset, count, __func__));
+    TRY(buffer_check_range(queue, from, from_offset, count, __func__));
+    TRY(layout_check_same_elements(&from->info.layout, from, &to->info.layout, to, __func__));
+    const rect_plan plan = {
+        .size = {count * to->info.layout.element_bytes, 1, 1},
+        .count = count,
+        .from = {buffer_byte_offset(from, from_offset), buffer_byte_offset(from, from_offset + count)},
+        .to = {buffer_byte_offset(to, to_offset), buffer_byte_offset(to, to_offset + count)},
+    };
+    return run(queue, to, from, &plan, sync);
+}
+
+oclet_status oclet_copy_rect(oclet_queue *queue, oclet_buffer *to, oclet_buffer *from, const oclet_rect *rect,
+                             const oclet_sync *sync) {
+    rect_plan plan;
+    TRY(buffer_check_range(queue, to, 0, 0, __func__));
+    TRY(buffer_check_range(queue, from, 0, 0, __func__));
+    TRY(layout_check_same_elements(&from->info.layout, from, &to->info.layout, to, __func__));
+    TRY(rect_make_plan(rect, from, to, &plan, __func__));
+    return run(queue, to, from, &plan, sync);
+}
+
+typedef struct migration {
+    cl_mem memory;
+    cl_mem_migration_flags flags;
+} migration;
+
+static cl_int enqueue_migration(const void *data, const enqueue_point *at) {
+    const migration *self = data;
+    return DRIVER(clEnqueueMigrateMemObjects)(at->queue, 1, &self->memory, self->flags, ENQUEUE_EVENTS(at));
+}
+
+oclet_status oclet_migrate(oclet_queue *queue, oclet_buffer *buffer, oclet_migration where, const oclet_sync *sync) {
+    TRY(buffer_check_range(queue, buffer, 0, 0, __func__));
+    if ((unsigned)where > OCLET_TO_DEVICE_DISCARD)
+        return FAIL_INVALID("%s: %d is not an oclet_migration", __func__, (int)where);
+    memory_use use = buffer_writing(buffer, buffer->info.layout.count);
+    migration job = {buffer->allocation->handle, where == OCLET_TO_HOST ? CL_MIGRATE_MEM_OBJECT_HOST : 0};
+    if (where == OCLET_TO_DEVICE_DISCARD && use.mode == ACCESS_REPLACE)
+        job.flags = CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED;
+    else
+        use.mode = ACCESS_MOVE;
+    const command work = {OCLET_COMMAND_MIGRATE,
+                          buffer_subject(buffer),
+                          &use,
+                          job.memory != NULL,
+                          job.memory ? enqueue_migration : NULL,
+                          &job};
+    return submit(queue, &work, sync, NULL);
+}

@@ -1,0 +1,221 @@
+#include "memory/heap.h"
+
+#include "memory/allocation.h"
+
+enum {
+    MEMORY_FRACTION = 8, // of the device's, for the pool and for released memory that is still in use
+    MAX_POOLED = 64,
+};
+
+static uint64_t share_of_memory(const heap *self) {
+    return self->schedule->context->info.devices[0]->info.memory_bytes / MEMORY_FRACTION;
+}
+
+static oclet_status init(void *state, oclet_context *context) {
+    heap *self = state;
+    if (!(self->schedule = schedule_of(context)))
+        return error_last_status();
+    self->pool_limit_bytes = share_of_memory(self);
+    return OCLET_OK;
+}
+
+static void unpool(heap *self, allocation *pooled) {
+    list_remove(&self->pool, &pooled->pool_link);
+    self->usage.pooled_bytes -= pooled->bytes;
+    self->usage.live_bytes += pooled->bytes;
+}
+
+static void shrink_pool(heap *self, uint64_t limit_bytes) {
+    while (self->usage.pooled_bytes > limit_bytes || self->pool.count > MAX_POOLED) {
+        allocation *oldest = LIST_ITEM(self->pool.first, allocation, pool_link);
+        unpool(self, oldest);
+        object_unref(oldest);
+    }
+}
+
+static void trim(void *state) {
+    heap *self = state;
+    lock_acquire(&self->schedule->mutex);
+    shrink_pool(self, 0);
+    lock_release(&self->schedule->mutex);
+}
+
+static oclet_status close_heap(void *state) {
+    ((heap *)state)->closed = true;
+    trim(state);
+    return OCLET_OK;
+}
+
+static void destroy(void *state) {
+    (void)state;
+}
+
+heap *heap_of(oclet_context *context) {
+    static const context_slot slot = {sizeof(heap), init, trim, close_heap, destroy};
+    return context_attach(context, &slot);
+}
+
+bool heap_charge(heap *self, size_t bytes) {
+    oclet_memory_usage *usage = &self->usage;
+    lock_acquire(&self->schedule->mutex);
+    uint64_t total = usage->live_bytes + usage->pooled_bytes + bytes;
+    bool fits = self->budget_bytes == 0 || total <= self->budget_bytes;
+    if (fits)
+        usage->live_bytes += bytes;
+    lock_release(&self->schedule->mutex);
+    return fits;
+}
+
+void heap_refund(heap *self, size_t bytes) {
+    lock_acquire(&self->schedule->mutex);
+    self->usage.live_bytes -= bytes;
+    lock_release(&self->schedule->mutex);
+}
+
+void heap_note_peak(heap *self) {
+    lock_acquire(&self->schedule->mutex);
+    self->usage.peak_bytes = MAX(self->usage.peak_bytes, self->usage.live_bytes + self->usage.pooled_bytes);
+    lock_release(&self->schedule->mutex);
+}
+
+void heap_note_released(allocation *released) {
+    heap *self = released->heap;
+    lock_acquire(&self->schedule->mutex);
+    if (resource_is_busy(released->resource))
+        self->released_bytes += released->bytes;
+    lock_release(&self->schedule->mutex);
+}
+
+// A loop that makes, uses and releases buffers would outrun the device, and a CPU driver never says that it is full.
+void heap_collect(heap *self) {
+    lock_acquire(&self->schedule->mutex);
+    uint64_t released = self->released_bytes;
+    if (released >= share_of_memory(self))
+        self->released_bytes = 0;
+    lock_release(&self->schedule->mutex);
+    if (released >= share_of_memory(self))
+        schedule_drain(self->schedule);
+    else if (released > 0)
+        schedule_collect(self->schedule);
+}
+
+// With one queue, there is no doubt which will use it.
+static const oclet_queue *only_queue(const schedule *owner) {
+    LIST_FOR_EACH(oclet_queue, queue, &owner->queues, link) {
+        if (queue->counted && owner->user_queue_count == 1)
+            return queue;
+    }
+    return NULL;
+}
+
+// Of equals, the newest: it is the likeliest to be in a cache.
+static allocation *best_fit(const heap *self, size_t bytes, const oclet_queue *queue) {
+    allocation *best = NULL;
+    LIST_FOR_EACH(allocation, pooled, &self->pool, pool_link) {
+        bool fits = pooled->bytes >= bytes && pooled->bytes - bytes <= MAX(bytes / 2, 4 * KIB);
+        if (fits && (!best || pooled->bytes <= best->bytes) && resource_is_free_for(pooled->resource, queue))
+            best = pooled;
+    }
+    return best;
+}
+
+allocation *heap_reuse(heap *self, size_t bytes, const oclet_queue *queue) {
+    schedule *owner = self->schedule;
+    lock_acquire(&owner->mutex);
+    queue = queue ? queue : only_queue(owner);
+    allocation *best = best_fit(self, bytes, queue);
+    if (!best && self->pool.count > 0) {
+        schedule_collect_locked(owner);
+        best = best_fit(self, bytes, queue);
+    }
+    if (best) {
+        unpool(self, best);
+        OBJECT_ASSIGN(&best->resource->producer, NULL); // whatever spoilt the old contents no longer matters
+    }
+    lock_release(&owner->mutex);
+    return best;
+}
+
+void heap_recycle(allocation *unused) {
+    heap *self = unused->heap;
+    lock_acquire(&self->schedule->mutex);
+    bool kept = !self->closed && !unused->known && !unused->destructors && unused->bytes <= self->pool_limit_bytes;
+    if (kept) {
+        list_append(&self->pool, &unused->pool_link);
+        self->usage.live_bytes -= unused->bytes;
+        self->usage.pooled_bytes += unused->bytes;
+        shrink_pool(self, self->pool_limit_bytes);
+    }
+    lock_release(&self->schedule->mutex);
+    if (!kept) {
+        heap_note_released(unused);
+        object_unref(unused);
+    }
+}
+
+static allocation **bucket_of(heap *self, cl_mem handle) {
+    return &self->known[(uint64_t)(uintptr_t)handle * UINT64_C(0x9e3779b97f4a7c15) >> 56];
+}
+
+void heap_register_locked(allocation *exposed) {
+    if (exposed->known || !exposed->handle)
+        return;
+    allocation **bucket = bucket_of(exposed->heap, exposed->handle);
+    exposed->next_known = *bucket;
+    *bucket = exposed;
+    exposed->known = true;
+}
+
+void heap_unregister(allocation *exposed) {
+    heap *self = exposed->heap;
+    lock_acquire(&self->schedule->mutex);
+    allocation **link = bucket_of(self, exposed->handle);
+    while (*link != exposed)
+        link = &(*link)->next_known;
+    *link = exposed->next_known;
+    lock_release(&self->schedule->mutex);
+}
+
+allocation *heap_find_locked(heap *self, cl_mem handle) {
+    allocation *found = *bucket_of(self, handle);
+    while (found && (found->handle != handle || !object_try_ref(found->resource->holder)))
+        found = found->next_known;
+    return found;
+}
+
+static heap *heap_checked(oclet_context *context, const char *call) {
+    return schedule_checked(context, call) ? heap_of(context) : NULL;
+}
+
+oclet_status oclet_context_set_memory_policy(oclet_context *context, const oclet_memory_policy *policy) {
+    static const oclet_memory_policy defaults = {0};
+    policy = policy ? policy : &defaults;
+    heap *self = heap_checked(context, __func__);
+    if (!self)
+        return error_last_status();
+    lock_acquire(&self->schedule->mutex);
+    self->budget_bytes = policy->budget_bytes;
+    self->pool_limit_bytes = policy->pool_bytes ? policy->pool_bytes : share_of_memory(self);
+    self->schedule->on_pressure = policy->on_pressure;
+    self->schedule->pressure_user = policy->user;
+    uint64_t spare = self->budget_bytes - MIN(self->usage.live_bytes, self->budget_bytes);
+    shrink_pool(self, self->budget_bytes ? MIN(spare, self->pool_limit_bytes) : self->pool_limit_bytes);
+    lock_release(&self->schedule->mutex);
+    return OCLET_OK;
+}
+
+oclet_memory_usage oclet_context_memory_usage(oclet_context *context) {
+    heap *self = heap_checked(context, __func__);
+    if (!self)
+        return (oclet_memory_usage){0};
+    schedule_collect(self->schedule);
+    lock_acquire(&self->schedule->mutex);
+    oclet_memory_usage usage = self->usage;
+    lock_release(&self->schedule->mutex);
+    return usage;
+}
+
+void oclet_context_trim(oclet_context *context) {
+    if (object_check(context, &context_class, NULL, __func__) == OCLET_OK)
+        context_trim(context);
+}

@@ -1,0 +1,48 @@
+/* A context's device memory: the budget, the scratch pool, and the allocations whose handles are known outside.
+ * The schedule's mutex guards it; these functions take that themselves, unless their name says "locked". */
+#pragma once
+
+#include "queue/schedule.h"
+
+#include <oclet/memory.h>
+
+typedef struct allocation allocation;
+
+enum { HEAP_BUCKETS = 256 };
+
+typedef struct heap {
+    schedule *schedule;
+    uint64_t budget_bytes, pool_limit_bytes;
+    oclet_memory_usage usage;
+    uint64_t released_bytes; /* of memory that was released while in use, since the last drain for it */
+    linked_list pool;        /* oldest first; it holds a reference to each */
+    bool closed;
+    allocation *known[HEAP_BUCKETS]; /* by handle, with no reference */
+} heap;
+
+/* NULL on failure. */
+heap *heap_of(oclet_context *context);
+
+/* Counts `bytes` as live unless that would break the budget; and the reverse. */
+bool heap_charge(heap *self, size_t bytes);
+void heap_refund(heap *self, size_t bytes);
+
+/* Once an allocation has succeeded. */
+void heap_note_peak(heap *self);
+
+/* Frees memory that was released while in use, and waits for it if there is much. */
+void heap_collect(heap *self);
+void heap_note_released(allocation *released);
+
+/* A pooled allocation of at least `bytes` that `queue`, which may be NULL, can use without delay; or NULL. */
+allocation *heap_reuse(heap *self, size_t bytes, const oclet_queue *queue);
+
+/* Takes over a reference to a scratch allocation that no buffer stands for any more. */
+void heap_recycle(allocation *unused);
+
+/* Lets heap_find_locked find it. It is then never pooled. */
+void heap_register_locked(allocation *exposed);
+void heap_unregister(allocation *exposed);
+
+/* The allocation behind `handle`, with a reference to its resource's holder; or NULL. */
+allocation *heap_find_locked(heap *self, cl_mem handle);

@@ -1,0 +1,174 @@
+#include "memory/host_transfer.h"
+
+#include "base/memory.h"
+#include "memory/pipeline.h"
+#include "queue/wait.h"
+
+#include <stdlib.h>
+
+// Up to here, a write copies its data and returns without waiting for the queue.
+#define EAGER_WRITE_BYTES (32 * KIB)
+
+bool host_transfer_is_staged(const oclet_device *device, size_t bytes) {
+    return !device->info.shares_memory && bytes > STAGING_MIN_BYTES;
+}
+
+static cl_int enqueue_whole(const void *data, const enqueue_point *at) {
+    const host_transfer *self = data;
+    return self->enqueue(self, &self->box, at);
+}
+
+// The plainest command that would do.
+static command command_for(const host_transfer *self) {
+    size_t bytes = box_bytes(&self->box);
+    return (command){
+        .kind = self->upload ? OCLET_COMMAND_WRITE : OCLET_COMMAND_READ,
+        .subject = self->subject,
+        .accesses = &self->use,
+        .access_count = bytes > 0,
+        .enqueue = bytes > 0 ? enqueue_whole : NULL,
+        .data = self,
+        .bytes = bytes,
+    };
+}
+
+// The same transfer, to or from `memory` instead, where an upload's data is put.
+static host_transfer through(const host_transfer *self, char *memory, copy_function copy) {
+    host_transfer packed = *self;
+    packed.box = box_packed(&self->box, memory);
+    packed.swap_bytes = 0;
+    if (self->upload)
+        box_gather(&self->box, 0, box_bytes(&self->box), memory, copy);
+    if (self->upload && self->swap_bytes)
+        swap_byte_order(memory, box_bytes(&self->box), self->swap_bytes);
+    return packed;
+}
+
+static oclet_status deliver(const host_transfer *self, char *memory, oclet_status status) {
+    if (self->upload || status != OCLET_OK)
+        return status;
+    if (self->swap_bytes)
+        swap_byte_order(memory, box_bytes(&self->box), self->swap_bytes);
+    box_scatter(&self->box, 0, box_bytes(&self->box), memory, copy_cached);
+    return OCLET_OK;
+}
+
+static oclet_status write_eagerly(oclet_queue *queue, const host_transfer *self, const oclet_sync *sync) {
+    char *copy = malloc(box_bytes(&self->box));
+    if (!copy)
+        return error_out_of_memory();
+    host_transfer packed = through(self, copy, copy_cached);
+    command work = command_for(&packed);
+    work.payload = copy;
+    work.marked = true; // on a transfer, an event costs less than a marker later
+    return submit(queue, &work, sync, NULL);
+}
+
+// One command on the user's queue, to or from the ring.
+static oclet_status bounce(oclet_queue *queue, const host_transfer *self, staging *stage, const oclet_sync *sync) {
+    host_transfer packed = through(self, stage->ring.data, os_copy_uncached);
+    command work = command_for(&packed);
+    oclet_status status = deliver(self, stage->ring.data, submit_and_wait(queue, &work, sync));
+    staging_give_back(stage);
+    return status;
+}
+
+// On the service queue: another thread may already have put a command that waits for this one on the user's.
+static oclet_status run_pipeline(schedule *owner, size_t device_index, const host_transfer *self) {
+    const oclet_queue *service = schedule_service_queue(owner, device_index);
+    if (!service)
+        return error_last_status();
+    unsigned attempts = 0;
+    cl_int code;
+    do
+        code = pipeline_run(service, self);
+    while (code != CL_SUCCESS && schedule_make_room(owner, code, 0, &attempts));
+    if (code != CL_SUCCESS)
+        return error_from_driver(code, "the %s of %s failed", self->upload ? "write" : "read", NAME_OF(self->subject));
+    return OCLET_OK;
+}
+
+static oclet_status stage(oclet_queue *queue, const host_transfer *self, const oclet_sync *sync) {
+    command work = command_for(self);
+    work.hosted = true;
+    oclet_event *event;
+    TRY(wait_check_allowed(oclet_command_name(work.kind)));
+    TRY(submit(queue, &work, sync, &event));
+    oclet_status status = hosted_begin(event);
+    hosted_end(event, status == OCLET_OK ? run_pipeline(queue->schedule, queue->info.device_index, self) : status);
+    status = wait_and_report(event);
+    object_unref(event);
+    return status;
+}
+
+// With no queue, it is a buffer's first contents.
+static oclet_status move(schedule *owner, oclet_queue *queue, const host_transfer *self, const oclet_sync *sync) {
+    size_t bytes = box_bytes(&self->box);
+    if (!queue)
+        return run_pipeline(owner, 0, self);
+    if (host_transfer_is_staged(queue->info.device, bytes))
+        return stage(queue, self, sync);
+    staging *ring = queue->info.device->info.shares_memory ? NULL : staging_take(owner->context, bytes);
+    command work = command_for(self);
+    return ring ? bounce(queue, self, ring, sync) : submit_and_wait(queue, &work, sync);
+}
+
+static oclet_status convert_and_move(schedule *owner, oclet_queue *queue, const host_transfer *self,
+                                     const oclet_sync *sync) {
+    if (!self->swap_bytes)
+        return move(owner, queue, self, sync);
+    char *converted = memory_allocate(box_bytes(&self->box), 1);
+    if (!converted)
+        return OCLET_ERROR_OUT_OF_MEMORY;
+    host_transfer packed = through(self, converted, copy_cached);
+    oclet_status status = deliver(self, converted, move(owner, queue, &packed, sync));
+    free(converted);
+    return status;
+}
+
+oclet_status host_transfer_run(oclet_queue *queue, const host_transfer *transfer, const oclet_sync *sync) {
+    size_t bytes = box_bytes(&transfer->box);
+    if (bytes == 0) {
+        command nothing = command_for(transfer);
+        return submit(queue, &nothing, sync, NULL);
+    }
+    if (transfer->upload && bytes <= EAGER_WRITE_BYTES)
+        return write_eagerly(queue, transfer, sync);
+    return convert_and_move(queue->schedule, queue, transfer, sync);
+}
+
+oclet_status host_transfer_initial(schedule *owner, const host_transfer *transfer) {
+    return convert_and_move(owner, NULL, transfer, NULL);
+}
+
+typedef struct staging_job {
+    errand job;
+    host_transfer transfer;
+    size_t device_index;
+} staging_job;
+
+static oclet_status run_staging_job(errand *self, oclet_status status) {
+    const staging_job *staged = (staging_job *)self;
+    return status == OCLET_OK ? run_pipeline(self->command->schedule, staged->device_index, &staged->transfer) : status;
+}
+
+oclet_status host_transfer_start(oclet_queue *queue, const host_transfer *transfer, memory_use block_use,
+                                 bool is_pinned, const oclet_sync *sync) {
+    const memory_use uses[] = {transfer->use, block_use};
+    command work = command_for(transfer);
+    work.accesses = uses;
+    work.access_count *= COUNT_OF(uses);
+    work.urgent = true;
+    if (is_pinned || !host_transfer_is_staged(queue->info.device, work.bytes))
+        return submit(queue, &work, sync, NULL);
+
+    // A driver would block for the whole of it, and be slow as well.
+    TRY(attendant_start(queue->schedule));
+    work.hosted = true;
+    work.job = memory_duplicate(&(staging_job){{.run = run_staging_job}, *transfer, queue->info.device_index},
+                                sizeof(staging_job));
+    oclet_status status = work.job ? submit(queue, &work, sync, NULL) : OCLET_ERROR_OUT_OF_MEMORY;
+    if (status != OCLET_OK)
+        free(work.job);
+    return status;
+}

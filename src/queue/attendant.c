@@ -1,0 +1,200 @@
+#include "queue/attendant.h"
+
+#include "base/os_process.h"
+#include "queue/submit.h"
+#include "queue/wait.h"
+
+#include <stdlib.h>
+
+enum { POLLING = 100 * MICROSECOND };
+
+static _Thread_local struct {
+    schedule *schedule; // NULL on other threads, and after a job has closed the context
+    oclet_event *command;
+    size_t depth;
+} this_thread;
+
+void attendant_init(attendant *self) {
+    os_mutex_init(&self->bell_mutex);
+    os_condition_init(&self->bell);
+}
+
+void attendant_destroy(attendant *self) {
+    os_condition_destroy(&self->bell);
+    os_mutex_destroy(&self->bell_mutex);
+}
+
+static bool is_own_thread(const attendant *self) {
+    return this_thread.schedule && &this_thread.schedule->attendant == self;
+}
+
+static void ring(attendant *self, bool stop) {
+    os_mutex_lock(&self->bell_mutex);
+    self->rung = true;
+    self->stopping |= stop;
+    os_condition_wake_one(&self->bell);
+    os_mutex_unlock(&self->bell_mutex);
+}
+
+static void count_off(attendant *self, errand *waiting) {
+    if (--waiting->unsettled > 0)
+        return;
+    self->waiting--;
+    list_append(&self->ready, &waiting->link);
+    ring(self, false);
+}
+
+void attendant_notify(attendant *self, const predecessor *watch) {
+    errand *watcher = watch->watcher;
+    if (watch->inherits && !watcher->cause)
+        watcher->cause = object_ref(event_cause(watch->event));
+    count_off(self, watcher);
+}
+
+void attendant_add(attendant *self, errand *added, predecessor *watches, size_t count) {
+    self->waiting++;
+    added->unsettled = count + 1;
+    for (size_t i = 0; i < count; i++) {
+        oclet_event *event = watches[i].event;
+        watches[i].watcher = added;
+        if (event->settled) {
+            attendant_notify(self, &watches[i]);
+        } else {
+            watches[i].next_watch = event->watches;
+            event->watches = &watches[i];
+        }
+    }
+    count_off(self, added);
+    ring(self, false);
+}
+
+bool attendant_is_idle(const attendant *self) {
+    return self->waiting == 0 && self->ready.count == 0 &&
+           self->running == (is_own_thread(self) ? this_thread.depth : 0);
+}
+
+static void run(errand *ready) {
+    oclet_clear_error();
+    oclet_status status = ready->cause ? event_describe_failure(ready->cause) : OCLET_OK;
+    object_unref(ready->cause);
+    if ((this_thread.command = ready->command))
+        ready->command->host_times.started = os_now();
+    oclet_status result = ready->run ? ready->run(ready, status) : OCLET_OK;
+    oclet_event *ended = this_thread.command;
+    this_thread.command = NULL;
+    if (ended)
+        hosted_end(ended, status == OCLET_OK ? result : OCLET_OK); // what it inherits is found as it settles
+    free(ready);
+}
+
+static bool run_next(schedule *owner) {
+    attendant *self = &owner->attendant;
+    lock_acquire(&owner->mutex);
+    errand *ready = LIST_ITEM(self->ready.first, errand, link);
+    if (ready) {
+        list_remove(&self->ready, &ready->link);
+        self->running++;
+    }
+    lock_release(&owner->mutex);
+    if (!ready)
+        return false;
+    this_thread.depth++;
+    run(ready);
+    this_thread.depth--;
+    if (this_thread.schedule) {
+        lock_acquire(&owner->mutex);
+        self->running--;
+        lock_release(&owner->mutex);
+    }
+    return true;
+}
+
+bool attendant_help(schedule *owner) {
+    if (this_thread.schedule != owner || this_thread.command)
+        return false;
+    saved_error saved = error_save();
+    schedule_collect(owner);
+    bool helped = run_next(owner);
+    error_restore(saved);
+    return helped;
+}
+
+// Says whether any job is waiting for the device.
+static bool poll_queues(schedule *owner) {
+    lock_acquire(&owner->mutex);
+    bool waiting = owner->attendant.waiting > 0;
+    LIST_FOR_EACH(oclet_queue, queue, &owner->queues, link) {
+        if (waiting && queue->in_flight.count > 0 && queue->gated)
+            queue_flush_soon(queue); // some drivers cannot be flushed until their gate has opened
+    }
+    lock_release(&owner->mutex);
+    if (waiting)
+        schedule_collect(owner);
+    return waiting;
+}
+
+// Sleeps until the bell rings or it is time to poll again. Says whether to go on.
+static bool rest(attendant *self, bool waiting, int64_t *since) {
+    int64_t waited = os_now() - *since;
+    if (waited < POLLING)
+        os_yield();
+    os_mutex_lock(&self->bell_mutex);
+    if (!self->rung && waited >= POLLING && waiting)
+        os_condition_wait_for(&self->bell, &self->bell_mutex, wait_sleep_length(waited));
+    else if (!self->rung && waited >= POLLING)
+        os_condition_wait(&self->bell, &self->bell_mutex);
+    if (self->rung)
+        *since = os_now();
+    self->rung = false;
+    bool stopping = self->stopping;
+    os_mutex_unlock(&self->bell_mutex);
+    return !stopping;
+}
+
+static void *attend(void *argument) {
+    schedule *owner = this_thread.schedule = argument;
+    int64_t since = os_now();
+    while (this_thread.schedule && (run_next(owner) || rest(&owner->attendant, poll_queues(owner), &since))) {
+    }
+    return NULL;
+}
+
+oclet_status attendant_start(schedule *owner) {
+    attendant *self = &owner->attendant;
+    lock_acquire(&owner->mutex);
+    bool started = self->started = self->started || os_thread_start(&self->thread, attend, owner);
+    lock_release(&owner->mutex);
+    return started ? OCLET_OK : FAIL(OCLET_ERROR_OUT_OF_MEMORY, "cannot start the thread that runs callbacks");
+}
+
+void attendant_stop(attendant *self) {
+    if (is_own_thread(self)) {
+        this_thread.schedule = NULL;
+        os_thread_detach(self->thread);
+    } else if (self->started) {
+        ring(self, true);
+        os_thread_join(self->thread);
+    }
+}
+
+bool attendant_is_this_thread(void) {
+    return this_thread.schedule != NULL;
+}
+
+bool attendant_command_holds(const object *held) {
+    const oclet_event *own = this_thread.command;
+    if (!own || own->kind != OCLET_COMMAND_HOST_FUNCTION)
+        return false;
+    for (size_t i = 0; i < own->hold_count; i++)
+        if (!held || own->holds[i] == held)
+            return true;
+    return false;
+}
+
+void attendant_end_own_command(schedule *owner) {
+    oclet_event *own = this_thread.schedule == owner ? this_thread.command : NULL;
+    if (own) {
+        this_thread.command = NULL;
+        hosted_end(own, OCLET_OK);
+    }
+}

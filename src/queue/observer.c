@@ -1,0 +1,141 @@
+#include "queue/observer.h"
+
+#include "base/memory.h"
+#include "base/text.h"
+#include "base/trace.h"
+#include "queue/event_info.h"
+#include "queue/queue.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_ROWS = 512 }; // and then one more for each kind
+
+typedef struct profile_row {
+    oclet_command_kind kind;
+    char name[48];
+    size_t count;
+    int64_t total, longest;
+    uint64_t bytes;
+} profile_row;
+
+void observer_init(observer *self) {
+    self->traces = trace_is_on();
+    self->profiles = os_variable_is_on("OCLET_PROFILE");
+    self->synchronous = os_variable_is_on("OCLET_SYNC");
+    self->records = self->traces || self->profiles;
+}
+
+void observer_destroy(observer *self) {
+    free(self->rows);
+}
+
+// The device's clock is tied to the host's at each command, as the two drift. An adopted queue may keep no times, and
+// then all that is known is when the command was issued and when it was seen to end.
+static void find_span(const oclet_event *event, trace_slice *slice) {
+    oclet_event_times times;
+    slice->start = event->host_times.issued;
+    slice->end = os_now();
+    if ((!event->queue->timed && !event->hosted) || event->outcome != CL_COMPLETE ||
+        event_read_times(event, &times) != CL_SUCCESS || times.ended < times.started)
+        return;
+    slice->start += times.started > times.queued ? (int64_t)(times.started - times.queued) : 0;
+    slice->end = slice->start + (int64_t)(times.ended - times.started);
+}
+
+// Slices on one track must not overlap.
+static void place_on_track(oclet_queue *queue, trace_slice *slice) {
+    size_t lane = 0, last = queue->info.out_of_order ? COUNT_OF(queue->lanes.lanes) - 1 : 0;
+    while (lane < last && queue->lanes.lanes[lane].busy_until > slice->start)
+        lane++;
+    __typeof__(queue->lanes.lanes[0]) *chosen = &queue->lanes.lanes[lane];
+    if (!chosen->track) {
+        text name = {0};
+        text_print(&name, "%s on %s", *queue->base.label ? queue->base.label : "queue", queue->info.device->info.name);
+        if (lane > 0)
+            text_print(&name, " (%zu)", lane + 1);
+        chosen->track = trace_add_track(text_string(&name));
+        text_free(&name);
+    }
+    int64_t delay = MAX(chosen->busy_until - slice->start, 0);
+    slice->track = chosen->track;
+    slice->start += delay;
+    slice->end = queue->timed ? slice->end + delay : MAX(slice->end, slice->start);
+    chosen->busy_until = slice->end;
+}
+
+static profile_row *find_row(observer *self, oclet_command_kind kind, const char *name) {
+    for (size_t i = 0; i < self->row_count; i++)
+        if (self->rows[i].kind == kind && strncmp(self->rows[i].name, name, sizeof self->rows->name - 1) == 0)
+            return &self->rows[i];
+    return NULL;
+}
+
+static void add_to_profile(observer *self, oclet_command_kind kind, const char *name, const trace_slice *slice) {
+    profile_row *row = find_row(self, kind, name);
+    if (!row && self->row_count >= MAX_ROWS)
+        row = find_row(self, kind, name = "(others)");
+    if (!row) {
+        if (MEMORY_RESERVE(self->rows, self->row_capacity, self->row_count + 1) != OCLET_OK)
+            return;
+        row = &self->rows[self->row_count++];
+        *row = (profile_row){.kind = kind};
+        snprintf(row->name, sizeof row->name, "%s", name);
+    }
+    row->count++;
+    row->total += slice->end - slice->start;
+    row->longest = MAX(row->longest, slice->end - slice->start);
+    row->bytes += slice->bytes;
+}
+
+void observer_record(observer *self, const oclet_event *event) {
+    const char *kind = oclet_command_name(event->kind), *label = event_label(event);
+    const oclet_event *cause = event_cause((oclet_event *)event);
+    trace_slice slice = {.category = kind, .bytes = event->bytes, .failure = cause ? cause->failure.message : NULL};
+    find_span(event, &slice);
+    if (self->profiles && event->kind != OCLET_COMMAND_MARKER && event->kind != OCLET_COMMAND_BARRIER)
+        add_to_profile(self, event->kind, label, &slice);
+    if (!self->traces)
+        return;
+    text name = {0};
+    bool label_says_all = event->kind == OCLET_COMMAND_LAUNCH || *event->base.label;
+    text_print(&name, "%s%s%s", label_says_all ? "" : kind, label_says_all || !*label ? "" : " ", label);
+    slice.name = text_string(&name);
+    place_on_track(event->queue, &slice);
+    trace_add(&slice);
+    text_free(&name);
+}
+
+static int compare_totals(const void *a, const void *b) {
+    int64_t first = ((const profile_row *)a)->total, second = ((const profile_row *)b)->total;
+    return (first < second) - (first > second);
+}
+
+static void print_row(profile_row *row, text *table) {
+    for (char *letter = row->name; *letter; letter++) // a label must not steer the terminal
+        if ((unsigned char)*letter < ' ' || *letter == 0x7f)
+            *letter = '?';
+    double total = (double)row->total;
+    text_print(table, "%12.3f %9zu %12.1f %12.1f ", total / MILLISECOND, row->count,
+               total / MICROSECOND / (double)row->count, (double)row->longest / MICROSECOND);
+    if (row->bytes > 0 && row->total > 0)
+        text_print(table, "%8.2f", (double)row->bytes / total);
+    else
+        text_print(table, "%8s", "");
+    text_print(table, "  %s %s\n", oclet_command_name(row->kind), row->name);
+}
+
+void observer_close(observer *self, const oclet_context *context) {
+    trace_flush();
+    if (self->row_count == 0)
+        return;
+    qsort(self->rows, self->row_count, sizeof *self->rows, compare_totals);
+    text table = {0};
+    text_print(&table, "oclet: profile of %s on %s\n%12s %9s %12s %12s %8s  command\n", NAME_OF(context),
+               context->info.devices[0]->info.name, "total ms", "count", "mean us", "longest us", "GB/s");
+    for (size_t i = 0; i < self->row_count; i++)
+        print_row(&self->rows[i], &table);
+    fputs(text_string(&table), stderr);
+    text_free(&table);
+}

@@ -1,0 +1,115 @@
+#include "queue/record.h"
+
+#include "queue/wait.h"
+
+enum {
+    IN_FLIGHT_LIMIT = 512, // keeps memory flat, and keeps NVIDIA's enqueue from spinning on a full queue
+    SPARE_ROOM = 8,        // sources, and twice as many holds, in a record that later commands may share
+    EXPOSED_PATIENCE = SECOND / 4,
+};
+
+// Behind a gate, one command's cancellation must not spread to its neighbours' results.
+oclet_event *record_to_share(const oclet_queue *queue, const command *work) {
+    oclet_event *newest = queue_newest(queue);
+    if (!newest || !event_is_unmarked(newest) || queue->gated || work->payload || work->extra_steps ||
+        work->follows_all)
+        return NULL;
+    bool has_room = newest->source_count + queue->schedule->source_count <= newest->source_capacity &&
+                    newest->hold_count + 1 + work->access_count <= newest->hold_capacity;
+    return has_room ? newest : NULL;
+}
+
+oclet_event *record_create(oclet_queue *queue, const command *work, bool marked) {
+    schedule *owner = queue->schedule;
+    size_t spare = marked ? 0 : SPARE_ROOM;
+    oclet_event *event =
+        event_create(owner, work->kind, work->label, owner->source_count + spare, 1 + work->access_count + 2 * spare);
+    if (!event)
+        return NULL;
+    event->bytes = work->bytes;
+    event->profiled = queue->info.profiling;
+    if (queue->timed || owner->observer.records)
+        event->host_times.issued = os_now();
+    return event;
+}
+
+static void join_queue(oclet_queue *queue, const command *work, oclet_event *event) {
+    queue_is_gated(queue); // forgets gates that have opened
+    queue->gated |= work->hosted;
+    if (queue->in_flight.count == 0)
+        object_ref(queue);
+    list_append(&queue->in_flight, &event->link);
+    event->queue = queue;
+    event->sequence = ++queue->schedule->issued;
+    event->payload = work->payload;
+    if (work->hosted)
+        event_host(event);
+    if (!queue->info.out_of_order)
+        queue->fence = work->hosted ? event : NULL;
+    else if (work->holds_back)
+        queue->fence = event;
+}
+
+static void hold(oclet_event *event, object *held) {
+    for (size_t i = 0; event->command_count > 0 && i < event->hold_count; i++)
+        if (event->holds[i] == held)
+            return;
+    event->holds[event->hold_count++] = object_ref(held);
+}
+
+void record_command(oclet_queue *queue, const command *work, oclet_event *event) {
+    schedule *owner = queue->schedule;
+    if (!event->queue)
+        join_queue(queue, work, event);
+    for (size_t i = 0; i < owner->source_count; i++) {
+        oclet_event *earlier = owner->sources[i].event;
+        if (earlier == event)
+            continue;
+        event->sources[event->source_count++] = (predecessor){object_ref(earlier), owner->sources[i].inherits};
+        if (earlier->queue != queue && !earlier->settled)
+            queue->gated |= !earlier->queue || queue_is_gated(earlier->queue);
+    }
+    hold(event, work->subject);
+    for (size_t i = 0; i < work->access_count; i++) {
+        const memory_use *use = &work->accesses[i];
+        hold(event, use->holder ? use->holder : use->resource->holder);
+        hazard_record(use, event);
+    }
+    event->command_count++;
+    queue->commands_in_flight++;
+    if (work->job) {
+        work->job->command = event;
+        attendant_add(&owner->attendant, work->job, event->sources, event->source_count);
+    }
+}
+
+oclet_event *record_keep_pace(oclet_queue *queue, const command *work) {
+    if (work->urgent)
+        queue_flush_soon(queue);
+    if (++queue->since_checkpoint < CHECKPOINT_INTERVAL)
+        return NULL;
+    queue->since_checkpoint = 0;
+    queue_flush_soon(queue);
+    if (queue->in_flight.count >= queue->collect_at) {
+        queue_collect(queue);
+        // Behind a gate the list grows without limit, and walking it every time would cost its square.
+        queue->collect_at = queue->in_flight.count > IN_FLIGHT_LIMIT ? 2 * queue->in_flight.count : 0;
+    }
+    if (queue->commands_in_flight < IN_FLIGHT_LIMIT || queue_is_gated(queue))
+        return NULL;
+    queue->collect_at = 0;
+    oclet_event *old = queue_oldest(queue);
+    for (size_t counted = old->command_count; counted < CHECKPOINT_INTERVAL; counted += old->command_count)
+        old = event_next(old);
+    return object_ref(old);
+}
+
+// A raw command may be waiting for a raw user event that this very thread will set.
+void record_throttle(oclet_queue *queue, oclet_event *old) {
+    if (!wait_for_event(old, queue->exposed ? os_now() + EXPOSED_PATIENCE : WAIT_FOREVER)) {
+        lock_acquire(&queue->schedule->mutex);
+        queue->stalled = true;
+        lock_release(&queue->schedule->mutex);
+    }
+    object_unref(old);
+}
