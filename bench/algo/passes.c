@@ -1,5 +1,4 @@
-/* Reduce, scan, select, evaluate and random numbers beside Boost.Compute, and beside CUB and cuRAND on an NVIDIA card.
- */
+/* Reduce, scan, select, evaluate and random beside Boost.Compute, and beside CUB and cuRAND on an NVIDIA card. */
 #include "passes_peers.h"
 #include "peers.h"
 

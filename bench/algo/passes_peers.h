@@ -1,5 +1,4 @@
-/* The peers of reduce, scan, select, evaluate and random, on 32-bit items. Each returns when the device has finished.
- */
+/* The peers of reduce, scan, select, evaluate and random, on 32-bit items. Each waits for the device. */
 #ifndef PASSES_PEERS_H
 #define PASSES_PEERS_H
 

@@ -68,7 +68,7 @@ static void run(void *data) {
 static oclet_buffer *random_view(oclet_type type, size_t offset, size_t count) {
     oclet_buffer_desc desc = {.type = type, .count = offset + count};
     oclet_buffer *whole = oclet_buffer_create(bench_context(), &desc);
-    oclet_buffer *view = oclet_retain(whole); // VIEW
+    oclet_buffer *view = oclet_buffer_view(whole, &(oclet_view_desc){.offset = offset, .count = count});
     MUST(oclet_random(bench_queue(), &(oclet_random_desc){.out = view}, NULL));
     oclet_release(whole);
     return view;

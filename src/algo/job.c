@@ -67,7 +67,7 @@ oclet_status job_check_type(const job *self, oclet_type type, const char *field)
 
 oclet_status job_scratch(job *self, oclet_type type, size_t count, operand *result) {
     TRY(MEMORY_RESERVE(self->scratch, self->scratch_capacity, self->scratch_count + 1));
-    oclet_buffer_desc desc = {.label = "scratch", .type = type, .count = count, .scratch = true};
+    oclet_buffer_desc desc = {.label = "scratch", .type = type, .count = count, .scratch = true, .queue = self->queue};
     oclet_buffer *buffer = oclet_buffer_create(self->context, &desc);
     if (!buffer)
         return error_add_context("%s", self->call);

@@ -6,6 +6,8 @@
 #include "base/util.h"
 #include "memory/layout.h"
 
+#include <oclet/copy.h>
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -136,8 +138,7 @@ oclet_status pass_protect_inputs(pass *self, const operand *written, bool in_ste
         if (!operands_overlap(from, written) || (in_step && same))
             continue;
         TRY(job_scratch(&self->job, from->type, from->count, &copy));
-        oclet_evaluate_desc same_values = {copy.buffer, "x", OCLET_INPUTS(OCLET_INPUT("x", from->buffer))};
-        TRY(oclet_evaluate(self->job.queue, &same_values, job_sync(&self->job, STEP_MORE)));
+        TRY(oclet_copy(self->job.queue, copy.buffer, 0, from->buffer, 0, from->count, job_sync(&self->job, STEP_MORE)));
         *from = copy;
     }
     return OCLET_OK;
