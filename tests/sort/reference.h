@@ -84,7 +84,7 @@ static inline column make_column(oclet_type type, size_t bytes, size_t count, si
     oclet_buffer_desc desc = {
         .type = type, .element_bytes = type ? 0 : bytes, .count = made.total, .data = made.before};
     made.whole = MADE(oclet_buffer_create(test_context(), &desc));
-    made.view = oclet_retain(made.whole);
+    made.view = MADE(oclet_buffer_view(made.whole, &(oclet_view_desc){.offset = margin, .count = count}));
     return made;
 }
 
@@ -103,7 +103,6 @@ static inline size_t settle_column(column *self, const size_t *origins) {
 }
 
 static inline void check_trial(trial asked) {
-    asked.margin = 0;
     size_t rows = asked.rows ? asked.rows : 1, count = rows * asked.length;
     column keys = make_column(asked.type, oclet_type_size(asked.type), count, asked.margin, asked.fixed_bits);
     column values = {0};

@@ -44,6 +44,15 @@ TEST(floats_follow_the_total_order_and_keep_their_bits) {
     }
 }
 
+TEST(keys_and_values_may_be_views_of_one_buffer_if_they_are_apart) {
+    oclet_buffer *whole = BUFFER(OCLET_INT, int, 9, 3, 1, 2, 30, 10, 20, 9);
+    oclet_buffer *keys = oclet_buffer_view(whole, &(oclet_view_desc){.offset = 1, .count = 3});
+    oclet_buffer *close = oclet_buffer_view(whole, &(oclet_view_desc){.offset = 3, .count = 3});
+    assert_refused(SORT(.keys = keys, .values = close), "overlap");
+    assert_ok(SORT(.keys = keys, .values = oclet_buffer_view(whole, &(oclet_view_desc){.offset = 4, .count = 3})));
+    assert_holds(whole, int, 9, 1, 2, 3, 10, 20, 30, 9);
+}
+
 TEST(bad_operands_are_refused_and_nothing_moves) {
     oclet_buffer *keys = BUFFER(OCLET_INT, int, 3, 2, 1);
     assert_refused(oclet_sort(test_queue(), NULL, NULL), "oclet_sort", "descriptor");
