@@ -26,7 +26,9 @@ enum {
 };
 
 static bool plan_merge(const sort_problem *problem, const strategy *device, sort_plan *plan) {
-    size_t length = problem->row_length, items = length <= 5 ? 5 : length <= 9 ? 9 : MERGE_ITEMS;
+    // A lone row is done soonest if it is spread thinly.
+    size_t length = problem->row_length, thin = problem->rows == 1 ? MIN(device->max_group, LARGEST_GROUP) : 1;
+    size_t items = length <= 5 ? 5 : length <= 9 * thin ? 9 : MERGE_ITEMS;
     size_t group = MIN(device->max_group, MERGE_GROUP);
     while (group * items < length && group < MIN(device->max_group, LARGEST_GROUP))
         group *= 2;

@@ -96,11 +96,21 @@ INLINE void scatter_chunk(local workspace *space, local uint *exchange, const pa
         return;
     }
 #endif
-    _Pragma("unroll 4") for (size_t at = 0; at < count; at++) {
-        KEY key = from.keys[at];
-        size_t target = next[digit_of(now, fold(key))]++;
-        to.keys[target] = key;
-        for (size_t word = 0; word < WORDS; word++)
-            to.values[target * WORDS + word] = from.values[at * WORDS + word];
+    // Values follow a block behind: large buffers often start alike, and a key and its value would fight for the cache.
+    enum { BLOCK = 4096 };
+    POSITION targets[WORDS ? BLOCK : 1];
+    for (uint done = 0; done < count; done += BLOCK, from = pairs_from(from, BLOCK)) {
+        size_t length = min(count - done, (uint)BLOCK);
+        _Pragma("unroll 4") for (size_t at = 0; at < length; at++) {
+            KEY key = from.keys[at];
+            POSITION target = next[digit_of(now, fold(key))]++;
+            to.keys[target] = key;
+            if (WORDS)
+                targets[at] = target;
+        }
+        _Pragma("unroll 4") for (size_t at = 0; at < length; at++) {
+            for (size_t word = 0; word < WORDS; word++)
+                to.values[targets[at] * (size_t)WORDS + word] = from.values[at * WORDS + word];
+        }
     }
 }
