@@ -20,6 +20,18 @@ static oclet_context *context;
 static oclet_queue *queue;
 static cl_command_queue bare_queue;
 
+// As it was at the start: an OpenCL loader cuts up its variables in place, and a child would see only one driver.
+static char **environment;
+
+static void save_environment(void) {
+    size_t count = 0;
+    while (environ[count])
+        count++;
+    REQUIRE(environment = calloc(count + 1, sizeof *environment));
+    for (size_t i = 0; i < count; i++)
+        REQUIRE(environment[i] = strdup(environ[i]));
+}
+
 static void add(entry added) {
     REQUIRE(entry_count < COUNT_OF(entries));
     entries[entry_count++] = added;
@@ -79,7 +91,7 @@ void bench_run_child(const char *name, const char *argument, double *results, si
     MUST(pipe(ends));
     MUST(posix_spawn_file_actions_init(&actions));
     MUST(posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO));
-    MUST(posix_spawn(&child, command[0], &actions, NULL, (char *const *)command, environ));
+    MUST(posix_spawn(&child, command[0], &actions, NULL, (char *const *)command, environment));
     posix_spawn_file_actions_destroy(&actions);
     close(ends[1]);
 
@@ -111,6 +123,7 @@ static bool is_chosen(const char *name, char **prefixes) {
 }
 
 int main(int argc, char **argv) {
+    save_environment();
     if (argc == 4 && strcmp(argv[1], "--child") == 0)
         return run_child(argv[2], argv[3]);
     setvbuf(stdout, NULL, _IOLBF, 0);

@@ -67,6 +67,7 @@ oclet_queue *test_new_queue(bool out_of_order);
 /* From the fields of a descriptor. These return NULL if it cannot be made. */
 #define NEW_BUFFER(...) oclet_buffer_create(test_context(), &(oclet_buffer_desc){__VA_ARGS__})
 #define NEW_BLOCK(...) oclet_host_block_create(test_context(), &(oclet_host_block_desc){__VA_ARGS__})
+#define NEW_VIEW(parent, ...) oclet_buffer_view(parent, &(oclet_view_desc){__VA_ARGS__})
 
 /* Zeroed memory, and an empty folder, that are gone when the test ends. */
 void *test_memory(size_t bytes);

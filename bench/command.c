@@ -1,0 +1,142 @@
+/* Each memory and event command, through to its end, beside the driver's own call; and scratch beside new memory. */
+#include "bench.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+typedef struct workbench {
+    oclet_queue *queue;
+    cl_command_queue bare;
+    oclet_buffer *to, *from;
+    cl_mem bare_to, bare_from;
+    size_t count, bytes;
+    oclet_rect rect; // half of each row, to or from packed memory
+    size_t region[3], pitch;
+    cl_uint *host;
+    oclet_kernel *touch;
+    cl_kernel bare_touch;
+} workbench;
+
+static const size_t zero[3];
+static const cl_uint pattern = 0x01020304;
+
+// Defines NAME_oclet and NAME_bare, which do their part and then finish the queue.
+#define PAIR(name, ours, theirs)                                                                                       \
+    static void name##_oclet(void *data) {                                                                             \
+        const workbench *w = data;                                                                                     \
+        MUST((ours) || oclet_queue_finish(w->queue));                                                                  \
+    }                                                                                                                  \
+    static void name##_bare(void *data) {                                                                              \
+        const workbench *w = data;                                                                                     \
+        MUST((theirs) || clFinish(w->bare));                                                                           \
+    }
+
+static int map_oclet_once(const workbench *w, oclet_map_mode mode) {
+    oclet_mapping *mapping = oclet_map(w->queue, w->to, 0, w->count, mode, NULL);
+    oclet_release(mapping);
+    return !mapping;
+}
+
+static int map_bare_once(const workbench *w, cl_map_flags flags) {
+    void *data = clEnqueueMapBuffer(w->bare, w->bare_to, CL_TRUE, flags, 0, w->bytes, 0, NULL, NULL, NULL);
+    return clEnqueueUnmapMemObject(w->bare, w->bare_to, data, 0, NULL, NULL);
+}
+
+static int gate_oclet_once(const workbench *w) {
+    oclet_event *gate = oclet_user_event_create(bench_context(), NULL);
+    int failed = oclet_fill(w->queue, w->to, 0, 1, &pattern, 1, &(oclet_sync){&(oclet_event_list){&gate, 1}}) ||
+                 oclet_user_event_complete(gate);
+    oclet_release(gate);
+    return failed;
+}
+
+static int gate_bare_once(const workbench *w) {
+    cl_event gate = clCreateUserEvent(oclet_context_handle(bench_context()), NULL);
+    return clEnqueueFillBuffer(w->bare, w->bare_to, &pattern, 4, 0, 4, 1, &gate, NULL) ||
+           clSetUserEventStatus(gate, CL_COMPLETE) || clReleaseEvent(gate);
+}
+
+static int scratch_oclet_once(const workbench *w) {
+    oclet_buffer *scratch = oclet_buffer_create(
+        bench_context(), &(oclet_buffer_desc){.type = OCLET_UINT, .count = w->count, .scratch = true});
+    int failed = oclet_run(w->queue, w->touch, OCLET_RANGE(1), scratch) || oclet_queue_finish(w->queue);
+    oclet_release(scratch);
+    return failed;
+}
+
+static int scratch_bare_once(const workbench *w) {
+    cl_mem memory = clCreateBuffer(oclet_context_handle(bench_context()), CL_MEM_READ_WRITE, w->bytes, NULL, NULL);
+    return clSetKernelArg(w->bare_touch, 0, sizeof(cl_mem), &memory) ||
+           clEnqueueNDRangeKernel(w->bare, w->bare_touch, 1, NULL, &(size_t){1}, NULL, 0, NULL, NULL) ||
+           clFinish(w->bare) || clReleaseMemObject(memory);
+}
+
+// clang-format off
+PAIR(copy, oclet_copy(w->queue, w->to, 0, w->from, 0, w->count, NULL),
+     clEnqueueCopyBuffer(w->bare, w->bare_from, w->bare_to, 0, 0, w->bytes, 0, NULL, NULL))
+PAIR(fill, oclet_fill(w->queue, w->to, 0, w->count, &pattern, 1, NULL),
+     clEnqueueFillBuffer(w->bare, w->bare_to, &pattern, 4, 0, w->bytes, 0, NULL, NULL))
+PAIR(copy_rect, oclet_copy_rect(w->queue, w->to, w->from, &w->rect, NULL),
+     clEnqueueCopyBufferRect(w->bare, w->bare_from, w->bare_to, zero, zero, w->region, w->pitch, 0, 0, 0, 0, NULL, NULL))
+PAIR(read_rect, oclet_read_rect(w->queue, w->from, &w->rect, w->host, NULL),
+     clEnqueueReadBufferRect(w->bare, w->bare_from, CL_TRUE, zero, zero, w->region, w->pitch, 0, 0, 0, w->host, 0, NULL,
+                             NULL))
+PAIR(write_rect, oclet_write_rect(w->queue, w->to, &w->rect, w->host, NULL),
+     clEnqueueWriteBufferRect(w->bare, w->bare_to, CL_TRUE, zero, zero, w->region, 0, 0, w->pitch, 0, w->host, 0, NULL,
+                              NULL))
+PAIR(map_read, map_oclet_once(w, OCLET_MAP_READ), map_bare_once(w, CL_MAP_READ))
+PAIR(map_discard, map_oclet_once(w, OCLET_MAP_DISCARD), map_bare_once(w, CL_MAP_WRITE_INVALIDATE_REGION))
+PAIR(migrate, oclet_migrate(w->queue, w->to, OCLET_TO_DEVICE, NULL),
+     clEnqueueMigrateMemObjects(w->bare, 1, &w->bare_to, 0, 0, NULL, NULL))
+PAIR(scratch, scratch_oclet_once(w), scratch_bare_once(w))
+PAIR(marker, oclet_marker(w->queue, NULL), clEnqueueMarkerWithWaitList(w->bare, 0, NULL, NULL))
+PAIR(barrier, oclet_barrier(w->queue, NULL), clEnqueueBarrierWithWaitList(w->bare, 0, NULL, NULL))
+PAIR(gated_fill, gate_oclet_once(w), gate_bare_once(w))
+// clang-format on
+
+// Each side has buffers of its own, as a driver pays for a buffer that goes from one queue to another.
+static workbench make_workbench(size_t side, oclet_program *program) {
+    workbench w = {bench_queue(), bench_bare_queue(), .count = side * side, .bytes = 4 * side * side};
+    w.rect = (oclet_rect){OCLET_SIZE(side / 2, side), .from = {.row_pitch = side}};
+    w.region[0] = 2 * side, w.region[1] = side, w.region[2] = 1, w.pitch = 4 * side;
+    REQUIRE(w.host = malloc(w.bytes));
+    for (size_t i = 0; i < w.count; i++)
+        w.host[i] = (cl_uint)i;
+    const oclet_buffer_desc desc = {.type = OCLET_UINT, .count = w.count, .data = w.host};
+    w.to = oclet_buffer_create(bench_context(), &desc);
+    w.from = oclet_buffer_create(bench_context(), &desc);
+    REQUIRE(w.bare_to = oclet_buffer_handle(oclet_buffer_create(bench_context(), &desc)));
+    REQUIRE(w.bare_from = oclet_buffer_handle(oclet_buffer_create(bench_context(), &desc)));
+    w.touch = oclet_program_kernel(program, "touch");
+    w.bare_touch = oclet_kernel_handle(w.touch);
+    read_rect_oclet(&w);
+    for (size_t i = 0; i < w.count / 2; i++)
+        REQUIRE(w.host[i] == i / (side / 2) * side + i % (side / 2));
+    return w;
+}
+
+BENCH(command) {
+#define ROW(name, sized)                                                                                               \
+    { #name, name##_oclet, name##_bare, sized }
+    static const struct {
+        const char *name;
+        void (*ours)(void *), (*bare)(void *);
+        bool sized;
+    } rows[] = {ROW(copy, 1),       ROW(fill, 1),     ROW(copy_rect, 1),   ROW(read_rect, 1),
+                ROW(write_rect, 1), ROW(map_read, 1), ROW(map_discard, 1), ROW(migrate, 1),
+                ROW(scratch, 1),    ROW(marker, 0),   ROW(barrier, 0),     ROW(gated_fill, 0)};
+    static const size_t sides[] = {16, 500, 8192};
+    oclet_program *program = oclet_program_build(
+        bench_context(), &(oclet_program_desc){.source = "kernel void touch(global uint *a) { *a = 1; }"});
+    for (size_t s = 0; s < COUNT_OF(sides); s++) {
+        workbench w = make_workbench(sides[s], program);
+        for (size_t i = 0; i < COUNT_OF(rows) && (rows[i].sized || s == 0); i++) {
+            bench_contender contenders[] = {{"oclet", rows[i].ours, .data = &w}, {"bare", rows[i].bare, .data = &w}};
+            char title[64];
+            snprintf(title, sizeof title, "%s, %zu bytes", rows[i].name, rows[i].sized ? w.bytes : 0);
+            bench_time(contenders, COUNT_OF(contenders), 0.05);
+            bench_report(title, contenders, COUNT_OF(contenders), 1, 0);
+        }
+        free(w.host);
+    }
+}
