@@ -24,11 +24,10 @@ static cl_int enqueue_copy(const void *data, const enqueue_point *at) {
                                            ENQUEUE_EVENTS(at));
 }
 
-// Within one buffer, a driver refuses ranges that overlap and pitches that differ.
+// Within one buffer, a driver refuses ranges that overlap. Its test for rectangles also refuses some that do not.
 static bool needs_detour(const oclet_buffer *to, const oclet_buffer *from, const rect_plan *plan) {
-    return to->allocation == from->allocation &&
-           ((plan->from.first < plan->to.end && plan->to.first < plan->from.end) ||
-            plan->from.row_pitch != plan->to.row_pitch || plan->from.slice_pitch != plan->to.slice_pitch);
+    bool overlaps = plan->from.first < plan->to.end && plan->to.first < plan->from.end;
+    return to->allocation == from->allocation && (overlaps || plan->size[1] > 1 || plan->size[2] > 1);
 }
 
 static oclet_status run(oclet_queue *queue, oclet_buffer *to, oclet_buffer *from, const rect_plan *plan,

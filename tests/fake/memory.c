@@ -153,12 +153,23 @@ cl_int clEnqueueFillBuffer(cl_command_queue queue, cl_mem buffer, const void *pa
     return enqueue(queue, (work){run_fill, &job, sizeof job, {buffer}}, wait_count, waits, event);
 }
 
+// What unmapping that part of a buffer's host memory must do; NULL finds a free entry.
+static copy *copy_back_for(const void *mapped) {
+    static copy open[16];
+    for (size_t i = 0; i < sizeof open / sizeof *open; i++)
+        if (open[i].from == mapped)
+            return &open[i];
+    violation("too many mappings are open, or what is unmapped is not one");
+}
+
 void *clEnqueueMapBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking, cl_map_flags flags, size_t offset,
                          size_t bytes, cl_uint wait_count, const cl_event *waits, cl_event *event, cl_int *error) {
     ENTER_CONSTRUCTOR(error);
     (void)flags;
     char *data = range_of(buffer, offset, bytes);
     copy job = {buffer->host ? buffer->host + offset : data, data, bytes};
+    if (buffer->host)
+        *copy_back_for(NULL) = (copy){data, job.to, bytes};
     work what = {buffer->host ? run_copy : NULL, &job, sizeof job, {buffer}, .blocking = blocking};
     cl_int code = enqueue(queue, what, wait_count, waits, event);
     return code == CL_SUCCESS ? succeed_with(job.to, error) : fail_with(code, error);
@@ -167,8 +178,9 @@ void *clEnqueueMapBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking
 cl_int clEnqueueUnmapMemObject(cl_command_queue queue, cl_mem buffer, void *data, cl_uint wait_count,
                                const cl_event *waits, cl_event *event) {
     ENTER;
-    if (data == buffer->host) {
-        copy job = {buffer->data, buffer->host, buffer->bytes};
+    if (buffer->host) {
+        copy job = *copy_back_for(data);
+        *copy_back_for(data) = (copy){0};
         return enqueue(queue, (work){run_copy, &job, sizeof job, {buffer}}, wait_count, waits, event);
     }
     range_of(buffer, (size_t)((char *)data - buffer->data), 1);
