@@ -22,6 +22,9 @@ typedef struct oclet_context_desc {
     void *user;
 
     oclet_cache_desc cache; /* for every program, the library's own included */
+
+    /* For clCreateContext, after CL_CONTEXT_PLATFORM: pairs of a name and a value, and then a 0. */
+    const cl_context_properties *properties;
 } oclet_context_desc;
 
 /* With a NULL descriptor: the best device, or the one that $OCLET_DEVICE selects. */

@@ -122,11 +122,21 @@ static void find_common_facts(oclet_context_info *common) {
 static oclet_status create_handle(oclet_context *context, const oclet_context_desc *desc) {
     const oclet_context_info *info = &context->info;
     cl_platform_id platform = info->devices[0]->info.platform->handle;
-    cl_context_properties properties[] = {CL_CONTEXT_PLATFORM, (cl_context_properties)platform, 0};
+    size_t given = 0;
+    while (desc->properties && desc->properties[given])
+        given += 2;
+    cl_context_properties *properties = memory_allocate(2 + given + 1, sizeof *properties);
+    if (!properties)
+        return OCLET_ERROR_OUT_OF_MEMORY;
+    properties[0] = CL_CONTEXT_PLATFORM;
+    properties[1] = (cl_context_properties)platform;
+    for (size_t i = 0; i < given; i++)
+        properties[2 + i] = desc->properties[i];
     void *token = notify_open(&context->listener, desc->on_driver_message, desc->user);
     cl_int code;
     context->handle = DRIVER(clCreateContext)(properties, (cl_uint)info->device_count, context->device_handles,
                                               notify_from_driver, token, &code);
+    free(properties);
     return context->handle ? OCLET_OK
                            : error_from_driver(code, "cannot create a context on %s", NAME_OF(info->devices[0]));
 }
@@ -151,9 +161,9 @@ static oclet_status adopt_given_devices(const cl_device_id *listed, size_t count
 }
 
 static oclet_status adopt_devices(cl_context handle, const oclet_context_desc *desc, oclet_context_info *info) {
-    if (desc->every_match || desc->on_driver_message)
+    if (desc->every_match || desc->on_driver_message || desc->properties)
         return FAIL_INVALID(
-            "oclet_context_adopt: every_match and on_driver_message cannot apply to a context that exists");
+            "oclet_context_adopt: every_match, on_driver_message and properties cannot apply to a context that exists");
     TRY(driver_open());
     size_t bytes = 0;
     cl_int code = DRIVER(clGetContextInfo)(handle, CL_CONTEXT_DEVICES, 0, NULL, &bytes);
