@@ -52,6 +52,8 @@ typedef struct oclet_event oclet_event;
 typedef struct oclet_buffer oclet_buffer;
 typedef struct oclet_host_block oclet_host_block;
 typedef struct oclet_mapping oclet_mapping;
+typedef struct oclet_image oclet_image;
+typedef struct oclet_sampler oclet_sampler;
 typedef struct oclet_program oclet_program;
 typedef struct oclet_kernel oclet_kernel;
 

@@ -10,11 +10,11 @@
 #ifndef OCLET_IMAGE_H
 #define OCLET_IMAGE_H
 
+#include <oclet/copy.h>
 #include <oclet/host_block.h>
+#include <oclet/map.h>
 
 OCLET_BEGIN_DECLS
-
-typedef struct oclet_image oclet_image;
 
 typedef enum oclet_image_kind {
     OCLET_IMAGE_1D = 1,
@@ -80,7 +80,7 @@ typedef struct oclet_image_info {
     size_t pixel_bytes;
     size_t bytes; /* of all its pixels, without gaps */
     oclet_access access;
-    oclet_buffer *buffer; /* whose memory it shares, or NULL */
+    oclet_buffer *buffer; /* from the descriptor, or NULL */
 
     /* How the driver says that it lays the pixels out. Transfers do not depend on it. */
     size_t row_pitch_bytes;
@@ -90,7 +90,7 @@ typedef struct oclet_image_info {
 /* NULL only for a NULL image. */
 OCLET_API const oclet_image_info *oclet_image_get_info(const oclet_image *image);
 
-/* NULL for an empty image, and on failure. The library does not order raw calls that use it. */
+/* NULL for an empty image, and on failure. Raw calls that use it are ordered only by oclet_outside_begin. */
 OCLET_API cl_mem oclet_image_handle(oclet_image *image);
 
 /* A box of pixels, which must lie inside the image. NULL stands for the whole image, without gaps on the other side. */
@@ -124,6 +124,11 @@ OCLET_API OCLET_NODISCARD oclet_status oclet_image_write_async(oclet_queue *queu
                                                                oclet_host_block *block, size_t block_offset,
                                                                const oclet_sync *sync);
 
+/* As oclet_map. Address the pixels by the mapping's own pitches, not the region's, as its rows may have gaps. Mappings
+ * count as overlapping unless one ends before the other starts, in the order of rows. */
+OCLET_API oclet_mapping *oclet_image_map(oclet_queue *queue, oclet_image *image, const oclet_image_region *region,
+                                         oclet_map_mode mode, const oclet_sync *sync);
+
 /* Red, green, blue and alpha, whatever the channel order, as a kernel would write them: 0 to 1 spans a CL_UNORM
  * channel. An integer channel takes only a whole number that it can hold. */
 typedef struct oclet_color {
@@ -134,20 +139,19 @@ OCLET_API OCLET_NODISCARD oclet_status oclet_image_fill(oclet_queue *queue, ocle
                                                         const oclet_image_region *region, oclet_color color,
                                                         const oclet_sync *sync);
 
-/* Copies a region of `source` to `origin` in `destination`; NULL stands for zeros. The images may differ in kind, but
- * not in format. Where the two boxes overlap, it is as if all were read before any was written. */
-OCLET_API OCLET_NODISCARD oclet_status oclet_image_copy(oclet_queue *queue, oclet_image *source,
-                                                        const oclet_image_region *region, oclet_image *destination,
-                                                        const size_t origin[3], const oclet_sync *sync);
+/* Copies a region of `from` to `origin` in `to`; NULL stands for zeros. The images may differ in kind, but not in
+ * format. Where the two boxes overlap, it is as if all were read before any was written. */
+OCLET_API OCLET_NODISCARD oclet_status oclet_image_copy(oclet_queue *queue, oclet_image *to, const size_t origin[3],
+                                                        oclet_image *from, const oclet_image_region *region,
+                                                        const oclet_sync *sync);
 
 /* Copy pixels to and from a buffer of any type, starting at its element `offset`. */
-OCLET_API OCLET_NODISCARD oclet_status oclet_image_copy_to_buffer(oclet_queue *queue, oclet_image *image,
-                                                                  const oclet_image_region *region,
-                                                                  oclet_buffer *buffer, size_t offset,
+OCLET_API OCLET_NODISCARD oclet_status oclet_image_copy_to_buffer(oclet_queue *queue, oclet_buffer *to, size_t offset,
+                                                                  oclet_image *from, const oclet_image_region *region,
                                                                   const oclet_sync *sync);
-OCLET_API OCLET_NODISCARD oclet_status oclet_image_copy_from_buffer(oclet_queue *queue, oclet_image *image,
+OCLET_API OCLET_NODISCARD oclet_status oclet_image_copy_from_buffer(oclet_queue *queue, oclet_image *to,
                                                                     const oclet_image_region *region,
-                                                                    oclet_buffer *buffer, size_t offset,
+                                                                    oclet_buffer *from, size_t offset,
                                                                     const oclet_sync *sync);
 
 OCLET_END_DECLS

@@ -9,6 +9,9 @@
  *   A number or a cl_* vector  converts as in a C call. Rounding is fine; overflow, or a fraction for an integer, is
  *                              refused. A vector must have the parameter's lanes.
  *   A buffer                   must hold the pointer's element type. Scalars may also feed a pointer to their vectors.
+ *   An image                   must be of the parameter's kind and allow its access. If it is written, no other
+ *                              parameter may be given it too.
+ *   A sampler                  is for a sampler_t.
  *   A cl_mem                   is ordered like a buffer, but its element type is not checked.
  *   OCLET_VALUE(x)             a struct, which must have the parameter's size.
  *   OCLET_LOCAL(count)         local memory, in elements of the parameter's type; or OCLET_LOCAL_BYTES(bytes).
@@ -40,7 +43,7 @@ typedef struct oclet_launch_desc {
 
 typedef enum oclet_arg_kind {
     OCLET_ARG_VALUE = 1,   /* `size` bytes at `pointer`: a number or vector of `type`, or a struct */
-    OCLET_ARG_OBJECT,      /* `pointer` is a buffer */
+    OCLET_ARG_OBJECT,      /* `pointer` is a buffer, an image or a sampler */
     OCLET_ARG_LOCAL,       /* `size` elements */
     OCLET_ARG_LOCAL_BYTES, /* `size` bytes */
     OCLET_ARG_NULL,

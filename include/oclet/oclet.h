@@ -21,6 +21,9 @@
 #include <oclet/map.h>
 #include <oclet/memory.h>
 
+#include <oclet/image.h>
+#include <oclet/sampler.h>
+
 #include <oclet/kernel.h>
 #include <oclet/launch.h>
 #include <oclet/program.h>

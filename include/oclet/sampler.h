@@ -6,8 +6,6 @@
 
 OCLET_BEGIN_DECLS
 
-typedef struct oclet_sampler oclet_sampler;
-
 /* What a coordinate outside the image reads. */
 typedef enum oclet_addressing {
     OCLET_ADDRESS_EDGE,   /* the nearest pixel */

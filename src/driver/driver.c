@@ -78,6 +78,10 @@ oclet_status driver_open(void) {
     return status;
 }
 
+void *driver_symbol(const char *name) {
+    return os_library_symbol(library, name);
+}
+
 static oclet_status choose_path(const char *path) {
     if (library)
         return FAIL_INVALID("oclet_set_driver_path: an OpenCL library is already open");

@@ -22,3 +22,6 @@ enum { DRIVER_ATTEMPTS = 3 };
 
 /* A failure is not remembered, so the user may set another path and try again. */
 oclet_status driver_open(void);
+
+/* Any function of the library, once it is open; NULL if it has none. */
+void *driver_symbol(const char *name);

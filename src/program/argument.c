@@ -3,6 +3,8 @@
 #include "base/type.h"
 #include "driver/driver.h"
 #include "memory/buffer.h"
+#include "memory/image.h"
+#include "memory/sampler.h"
 #include "program/number.h"
 #include "program/signature.h"
 
@@ -167,6 +169,57 @@ static oclet_status bind_mem(const binding *self) {
     return OCLET_OK;
 }
 
+// A typedef hides the kind.
+static bool names_another_kind(const oclet_parameter *parameter, oclet_image_kind given) {
+    for (oclet_image_kind kind = OCLET_IMAGE_1D; kind <= OCLET_IMAGE_1D_BUFFER; kind++)
+        if (kind != given && strcmp(parameter->type_name, oclet_image_kind_name(kind)) == 0)
+            return true;
+    return false;
+}
+
+static oclet_status bind_image(const binding *self, oclet_image *image) {
+    const oclet_parameter *parameter = self->parameter;
+    oclet_access allowed = image->info.access;
+    if (!takes(self, OCLET_PARAMETER_IMAGE))
+        return refuse(self, "it was given %s", NAME_OF(image));
+    if (names_another_kind(parameter, image->info.kind))
+        return refuse(self, "%s is an %s", NAME_OF(image), oclet_image_kind_name(image->info.kind));
+    if (allowed != OCLET_READ_WRITE && allowed != parameter->access && parameter->kind != OCLET_PARAMETER_UNKNOWN)
+        return refuse(self, "%s is %s-only", NAME_OF(image), allowed == OCLET_READ_ONLY ? "read" : "write");
+    bool only_reads = parameter->access == OCLET_READ_ONLY || allowed == OCLET_READ_ONLY;
+    self->bound->bytes = sizeof(cl_mem);
+    self->bound->value = &image->handle;
+    self->bound->image = image;
+    self->bound->use = image_use(image, only_reads ? ACCESS_READ : ACCESS_WRITE);
+    return OCLET_OK;
+}
+
+// Nothing tells a typedef of sampler_t from any other type that could not be resolved.
+static oclet_status bind_sampler(const binding *self, const oclet_sampler *sampler) {
+    if (!takes(self, OCLET_PARAMETER_SAMPLER) &&
+        !(takes(self, OCLET_PARAMETER_VALUE) && !self->parameter->element_bytes))
+        return refuse(self, "it was given %s", NAME_OF(sampler));
+    self->bound->bytes = sizeof(cl_sampler);
+    self->bound->value = &sampler->handle;
+    return OCLET_OK;
+}
+
+oclet_status argument_check_images(const oclet_kernel *kernel, bound_argument *arguments) {
+    const oclet_parameter *parameters = kernel->signature.parameters;
+    for (size_t i = 0; i < kernel->signature.parameter_count; i++) {
+        const oclet_image *image = arguments[i].image;
+        const binding self = {kernel, i, &parameters[i], NULL, &arguments[i]};
+        if (image && !image->handle)
+            return refuse(&self, "%s is empty", NAME_OF(image));
+        for (size_t k = 0; image && parameters[i].kind == OCLET_PARAMETER_IMAGE && k < i; k++)
+            if (arguments[k].image && arguments[k].image->handle == image->handle &&
+                (parameters[i].access != OCLET_READ_ONLY || parameters[k].access != OCLET_READ_ONLY))
+                return refuse(&self, "%s is also argument %zu (%s), and one of the two writes it", NAME_OF(image),
+                              k + 1, parameters[k].name);
+    }
+    return OCLET_OK;
+}
+
 static oclet_status bind_object(const binding *self) {
     const object *given = self->arg->pointer;
     if (!given)
@@ -176,6 +229,10 @@ static oclet_status bind_object(const binding *self) {
         return refuse(self, "%s is from another context", NAME_OF(given));
     if (given->class == &buffer_class)
         return bind_buffer(self, (oclet_buffer *)given);
+    if (given->class == &image_class)
+        return bind_image(self, (oclet_image *)given);
+    if (given->class == &sampler_class)
+        return bind_sampler(self, (const oclet_sampler *)given);
     return refuse(self, "it was given %s", NAME_OF(given));
 }
 
@@ -203,6 +260,7 @@ oclet_status argument_bind(const oclet_kernel *kernel, size_t index, const oclet
     bound->value = NULL;
     bound->is_svm = false;
     bound->adopted = NULL;
+    bound->image = NULL;
     bound->local_bytes = 0;
     bound->use.resource = NULL;
     switch (arg->kind) {

@@ -20,6 +20,7 @@ typedef struct launch {
     memory_use *accesses;
     size_t access_count;
     size_t bound_count;
+    bool has_images;
     void **reached; // addresses
     size_t reach_count;
 } launch;
@@ -74,6 +75,7 @@ static oclet_status bind_arguments(launch *self, const oclet_arg *args) {
         bound_argument *bound = &self->arguments[i];
         TRY(argument_bind(kernel, i, &args[i], bound));
         self->bound_count++;
+        self->has_images |= bound->image != NULL;
         if (bound->use.resource)
             self->accesses[self->access_count++] = bound->use;
         if (__builtin_add_overflow(local_bytes, bound->local_bytes, &local_bytes))
@@ -120,6 +122,8 @@ static oclet_status check_and_submit(launch *self, const oclet_launch_desc *desc
     TRY(bind_reaches(self, desc));
     command work = {.kind = OCLET_COMMAND_LAUNCH, .subject = self->kernel};
     if (self->plan->part_count > 0) {
+        if (self->has_images)
+            TRY(argument_check_images(self->kernel, self->arguments));
         work.accesses = self->accesses;
         work.access_count = self->access_count;
         work.enqueue = enqueue;

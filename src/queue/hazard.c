@@ -71,6 +71,9 @@ oclet_status hazard_check_mappings(const memory_use *use, oclet_command_kind kin
 
 oclet_status hazard_prepare(oclet_queue *queue, const memory_use *use) {
     resource *self = use->resource;
+    if (self->foreign && !self->foreign->acquired)
+        return FAIL_INVALID("%s belongs to %s; call %s first", NAME_OF(self->holder), self->foreign->api->name,
+                            self->foreign->api->acquirer);
     bool inherits = needs_contents(use);
     if (inherits && self->producer != self->last_write)
         TRY(hazard_follow(queue, self->producer, true));
@@ -110,6 +113,8 @@ void hazard_record(const memory_use *use, oclet_event *event) {
         record_read(self, event);
         return;
     }
+    if (self->foreign)
+        self->foreign->revision++;
     forget_reads(self);
     OBJECT_ASSIGN(&self->last_write, event);
     if (use->mode == ACCESS_WRITE || use->mode == ACCESS_REPLACE)
@@ -119,6 +124,7 @@ void hazard_record(const memory_use *use, oclet_event *event) {
 void resource_free(resource *self) {
     forget_reads(self);
     free(self->reads);
+    free(self->foreign);
     object_unref(self->last_write);
     object_unref(self->producer);
 }

@@ -3,6 +3,8 @@
 
 #include "queue/event.h"
 
+#include <oclet/foreign.h>
+
 /* Bytes that the host has been lent. */
 typedef struct mapped_range {
     list_link link;
@@ -10,6 +12,15 @@ typedef struct mapped_range {
     bool writes;
     bool open;
 } mapped_range;
+
+/* Another API that the memory belongs to, except while it is acquired. */
+typedef struct foreign_owner {
+    const oclet_foreign_api *api;
+    const void *object;
+    bool acquired;
+    _Atomic uint64_t revision;
+    max_align_t record[];
+} foreign_owner;
 
 /* Guarded by the schedule's mutex. It starts as {.holder = ...}. */
 typedef struct resource {
@@ -21,6 +32,7 @@ typedef struct resource {
     oclet_event **reads;   /* since last_write */
     size_t read_count, read_capacity;
     linked_list mappings;
+    foreign_owner *foreign; /* as a rule NULL */
 } resource;
 
 typedef enum access_mode {

@@ -2,6 +2,7 @@
 #include "internal.h"
 
 #include <CL/cl_ext.h>
+#include <CL/cl_gl.h>
 
 #define OR(value, otherwise) ((value) ? (value) : (otherwise))
 
@@ -74,6 +75,8 @@ cl_int clGetPlatformInfo(cl_platform_id platform, cl_platform_info name, size_t 
 // Each platform's address stands for its own copy of the one function.
 void *clGetExtensionFunctionAddressForPlatform(cl_platform_id platform, const char *name) {
     ENTER_INFALLIBLE;
+    if (strcmp(name, "clGetGLContextInfoKHR") == 0)
+        return __extension__(void *) clGetGLContextInfoKHR;
     return strcmp(name, "clFakeFunction") == 0 ? platform : NULL;
 }
 
@@ -139,6 +142,10 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info name, size_t capacity
     case CL_DEVICE_AVAILABLE: return REPLY(to, cl_bool, !desc->unavailable);
     case CL_DEVICE_COMPILER_AVAILABLE: return REPLY(to, cl_bool, CL_TRUE);
     case CL_DEVICE_IMAGE_SUPPORT: return REPLY(to, cl_bool, desc->images);
+    case CL_DEVICE_IMAGE2D_MAX_WIDTH: case CL_DEVICE_IMAGE2D_MAX_HEIGHT: return REPLY(to, size_t, 16384);
+    case CL_DEVICE_IMAGE3D_MAX_WIDTH: case CL_DEVICE_IMAGE3D_MAX_HEIGHT: case CL_DEVICE_IMAGE3D_MAX_DEPTH:
+    case CL_DEVICE_IMAGE_MAX_ARRAY_SIZE: return REPLY(to, size_t, 2048);
+    case CL_DEVICE_IMAGE_MAX_BUFFER_SIZE: return REPLY(to, size_t, 65536);
     case CL_DEVICE_ENDIAN_LITTLE: return REPLY(to, cl_bool, !desc->big_endian);
     case CL_DEVICE_HOST_UNIFIED_MEMORY: return REPLY(to, cl_bool, desc->unified_memory);
     case CL_DEVICE_QUEUE_PROPERTIES:
@@ -166,6 +173,8 @@ cl_context clCreateContext(const cl_context_properties *properties, cl_uint coun
     cl_context context = handle_create(CONTEXT, sizeof *context, destroy_context);
     memcpy(context->devices, list, count * sizeof(cl_device_id));
     context->device_count = count;
+    for (size_t i = 0; properties[i]; i += 2)
+        memcpy(&context->properties[i], &properties[i], 2 * sizeof *properties);
     context->notify = notify;
     context->user = user;
     context->next = contexts;
@@ -178,6 +187,8 @@ COUNTED(Context, cl_context, CONTEXT)
 cl_int clGetContextInfo(cl_context context, cl_context_info name, size_t capacity, void *value, size_t *size) {
     ENTER;
     handle_check(context, CONTEXT);
+    if (name == CL_CONTEXT_PROPERTIES)
+        return reply_bytes((reply){capacity, value, size}, context->properties, sizeof context->properties);
     if (name != CL_CONTEXT_DEVICES)
         return CL_INVALID_VALUE;
     return reply_bytes((reply){capacity, value, size}, context->devices, context->device_count * sizeof(cl_device_id));

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef enum handle_kind { CONTEXT = 0x0fa4e001, QUEUE, MEMORY, PROGRAM, KERNEL, EVENT } handle_kind;
+typedef enum handle_kind { CONTEXT = 0x0fa4e001, QUEUE, MEMORY, PROGRAM, KERNEL, EVENT, SAMPLER } handle_kind;
 
 typedef struct handle {
     handle_kind kind;
@@ -33,7 +33,14 @@ struct _cl_context {
     void(CL_CALLBACK *notify)(const char *, const void *, size_t, void *);
     void *user;
     cl_context next;
+    cl_context_properties properties[16];
 };
+
+typedef struct fake_image {
+    cl_mem_object_type type; /* 0 for a buffer */
+    cl_image_format format;
+    size_t pixel_bytes, size[3], row_pitch;
+} fake_image;
 
 struct _cl_mem {
     handle base;
@@ -43,7 +50,11 @@ struct _cl_mem {
     char *data;
     char *host; /* with CL_MEM_USE_HOST_PTR; it agrees with `data` only across a map and an unmap */
     cl_mem parent;
+    fake_image image;
 };
+
+cl_mem image_create(cl_context context, cl_mem_flags flags, const cl_image_format *format, const cl_image_desc *desc,
+                    cl_int *error);
 
 struct _cl_command_queue {
     handle base;

@@ -76,7 +76,7 @@ cl_int clGetMemObjectInfo(cl_mem memory, cl_mem_info name, size_t capacity, void
     reply to = {capacity, value, size};
     // clang-format off
     switch (name) {
-    case CL_MEM_TYPE: return REPLY(to, cl_mem_object_type, CL_MEM_OBJECT_BUFFER);
+    case CL_MEM_TYPE: return REPLY(to, cl_mem_object_type, memory->image.type ? memory->image.type : CL_MEM_OBJECT_BUFFER);
     case CL_MEM_FLAGS: return REPLY(to, cl_mem_flags, memory->flags);
     case CL_MEM_SIZE: return REPLY(to, size_t, memory->bytes);
     case CL_MEM_CONTEXT: return REPLY(to, cl_context, memory->context);

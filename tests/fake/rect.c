@@ -22,6 +22,7 @@ static void run_rect_copy(void *data) {
 // `buffer` is NULL for host memory.
 static side side_of(cl_mem buffer, const void *host, const size_t *origin, const size_t *region, size_t row,
                     size_t slice) {
+    slice = slice ? slice : row * region[1];
     if (!region[0] || !region[1] || !region[2] || row < region[0] || slice < row * region[1] || slice % row != 0)
         violation("a rectangle is empty, or its pitches are too small or do not divide");
     size_t first = origin[0] + origin[1] * row + origin[2] * slice;

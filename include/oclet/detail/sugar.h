@@ -27,7 +27,7 @@ static inline oclet_arg oclet_arg_make_(oclet_arg_kind kind, oclet_type type, si
     OCLET_VECTORS_(X, cl_long, OCLET_LONG) OCLET_VECTORS_(X, cl_ulong, OCLET_ULONG) \
     OCLET_VECTORS_(X, cl_half, OCLET_HALF) OCLET_VECTORS_(X, cl_float, OCLET_FLOAT) \
     OCLET_VECTORS_(X, cl_double, OCLET_DOUBLE)
-#define OCLET_OBJECT_TYPES_(X) X(oclet_buffer)
+#define OCLET_OBJECT_TYPES_(X) X(oclet_buffer) X(oclet_image) X(oclet_sampler)
 /* clang-format on */
 
 #ifdef __cplusplus

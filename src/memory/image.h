@@ -1,0 +1,37 @@
+#pragma once
+
+#include "memory/allocation.h"
+#include "memory/image_box.h"
+
+struct oclet_image {
+    object base;
+    oclet_image_info info;  /* holds a reference to `buffer` */
+    allocation *allocation; /* and one to its resource's holder */
+    cl_mem handle;          /* the allocation's, unless that is a buffer; NULL if it is empty */
+    size_t offset_bytes;    /* where it starts in that buffer */
+};
+
+extern const object_class image_class;
+
+/* Whether it is the allocation, and not a way to see a buffer. */
+static inline bool image_stands_alone(const oclet_image *image) {
+    return image->handle == image->allocation->handle;
+}
+
+static inline memory_use image_use(oclet_image *image, access_mode mode) {
+    return (memory_use){image->allocation->resource, mode, &image->base};
+}
+
+/* The box is read, or written and not read. */
+static inline memory_use image_box_use(oclet_image *image, const image_box *box, bool writes) {
+    return image_use(image, !writes                                   ? ACCESS_READ
+                            : box->whole && image_stands_alone(image) ? ACCESS_REPLACE
+                                                                      : ACCESS_WRITE);
+}
+
+/* Checks that `image` is one that `queue` can use, and that it has the region. */
+oclet_status image_check_region(const oclet_queue *queue, const oclet_image *image, const oclet_image_region *region,
+                                image_box *box, const char *call);
+
+/* Fills an image that nothing else has seen yet. */
+oclet_status image_write_initial(oclet_image *image, const image_box *box, const void *data);

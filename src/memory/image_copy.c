@@ -1,0 +1,186 @@
+/* Fills and copies of images, on the device. */
+#include "driver/driver.h"
+#include "memory/buffer.h"
+#include "memory/image.h"
+#include "memory/image_format.h"
+
+#include <string.h>
+
+typedef struct fill {
+    oclet_image *image;
+    image_box box;
+    fill_color color;
+} fill;
+
+static cl_int enqueue_fill(const void *data, const enqueue_point *at) {
+    const fill *self = data;
+    return DRIVER(clEnqueueFillImage)(at->queue, self->image->handle, &self->color, self->box.origin, self->box.size,
+                                      ENQUEUE_EVENTS(at));
+}
+
+static oclet_status issue_fill(oclet_queue *queue, const fill *self, const oclet_sync *sync) {
+    const memory_use use = image_box_use(self->image, &self->box, true);
+    bool any = self->box.bytes > 0;
+    const command work = {OCLET_COMMAND_FILL,      self->image, &use, any, any ? enqueue_fill : NULL, self,
+                          .bytes = self->box.bytes};
+    return submit(queue, &work, sync, NULL);
+}
+
+// PoCL 3 crashes when it fills an image1d_buffer_t. So one pixel is made elsewhere, copied in, and doubled.
+static oclet_status fill_by_copying(oclet_queue *queue, const fill *self, const oclet_sync *sync) {
+    oclet_image *image = self->image;
+    const image_box *box = &self->box;
+    oclet_image *pixel =
+        oclet_image_create(context_of(image), &(oclet_image_desc){OCLET_SIZE(1), .format = image->info.format,
+                                                                  .access = image->info.access});
+    size_t first = box->origin[0], count = box->size[0];
+    const oclet_sync waiting = {sync ? sync->wait : NULL};
+    fill seed = {pixel, .color = self->color};
+    oclet_status status = image_check_region(queue, pixel, NULL, &seed.box, "oclet_image_fill");
+    if (status == OCLET_OK)
+        status = issue_fill(queue, &seed, NULL);
+    if (status == OCLET_OK)
+        status = oclet_image_copy(queue, image, box->origin, pixel, NULL, count == 1 ? sync : &waiting);
+    for (size_t done = 1; status == OCLET_OK && done < count; done *= 2)
+        status = oclet_image_copy(queue, image, (size_t[3]){first + done}, image,
+                                  OCLET_REGION(OCLET_SIZE(MIN(done, count - done)), .origin = {first}),
+                                  2 * done >= count ? sync : NULL);
+    oclet_release(pixel);
+    return status;
+}
+
+oclet_status oclet_image_fill(oclet_queue *queue, oclet_image *image, const oclet_image_region *region,
+                              oclet_color color, const oclet_sync *sync) {
+    fill self = {image};
+    TRY(image_check_region(queue, image, region, &self.box, __func__));
+    TRY(image_convert_color(image->info.format, color, &self.color, __func__));
+    if (image->info.kind == OCLET_IMAGE_1D_BUFFER && self.box.bytes > 0)
+        return fill_by_copying(queue, &self, sync);
+    return issue_fill(queue, &self, sync);
+}
+
+// One end of a copy: a box in an image, or its pixels in a buffer.
+typedef struct end {
+    cl_mem memory;
+    memory_use use;
+    const size_t *origin; // NULL in a buffer, which has the rest
+    size_t offset, row_pitch, slice_pitch;
+    bool has_gaps;
+} end;
+
+typedef struct copy {
+    oclet_image *subject;
+    const image_box *box; // for its size
+    end to, from;
+} copy;
+
+// An image1d_buffer_t is copied as its buffer, as PoCL refuses some copies of the image.
+static end in_image(oclet_image *image, const image_box *box, bool writes) {
+    memory_use use = image_box_use(image, box, writes);
+    if (image->info.kind != OCLET_IMAGE_1D_BUFFER || image_stands_alone(image))
+        return (end){image->handle, use, box->origin};
+    size_t offset = image->offset_bytes + box->origin[0] * image->info.pixel_bytes;
+    return (end){image->allocation->handle, use, NULL, offset, box->bytes, box->bytes};
+}
+
+static end in_buffer(const oclet_buffer *buffer, size_t offset, const image_box *box, bool writes) {
+    memory_use use =
+        writes ? buffer_writing(buffer, box->bytes / buffer->info.layout.element_bytes) : buffer_reading(buffer);
+    return (end){
+        buffer->allocation->handle, use, NULL, buffer_byte_offset(buffer, offset), box->row_pitch, box->slice_pitch,
+        box->span != box->bytes};
+}
+
+// A slice a step, as the driver would want a slice pitch to be a multiple of the row pitch.
+static cl_int enqueue_slice(const copy *self, const enqueue_point *at) {
+    const end *to = &self->to, *from = &self->from;
+    const size_t size[] = {self->box->size[0] * self->subject->info.pixel_bytes, self->box->size[1], 1};
+    size_t to_byte = to->offset + at->step * to->slice_pitch, from_byte = from->offset + at->step * from->slice_pitch;
+    const size_t to_origin[3] = {to_byte % to->row_pitch, to_byte / to->row_pitch};
+    const size_t from_origin[3] = {from_byte % from->row_pitch, from_byte / from->row_pitch};
+    return DRIVER(clEnqueueCopyBufferRect)(at->queue, from->memory, to->memory, from_origin, to_origin, size,
+                                           from->row_pitch, 0, to->row_pitch, 0, ENQUEUE_EVENTS(at));
+}
+
+static cl_int enqueue_copy(const void *data, const enqueue_point *at) {
+    const copy *self = data;
+    const end *to = &self->to, *from = &self->from;
+    const size_t *size = self->box->size;
+    if (from->origin && to->origin)
+        return DRIVER(clEnqueueCopyImage)(at->queue, from->memory, to->memory, from->origin, to->origin, size,
+                                          ENQUEUE_EVENTS(at));
+    if (from->origin)
+        return DRIVER(clEnqueueCopyImageToBuffer)(at->queue, from->memory, to->memory, from->origin, size, to->offset,
+                                                  ENQUEUE_EVENTS(at));
+    if (to->origin)
+        return DRIVER(clEnqueueCopyBufferToImage)(at->queue, from->memory, to->memory, from->offset, to->origin, size,
+                                                  ENQUEUE_EVENTS(at));
+    return enqueue_slice(self, at);
+}
+
+static oclet_status issue(oclet_queue *queue, const copy *self, const oclet_sync *sync) {
+    const memory_use uses[] = {self->from.use, self->to.use};
+    command work = {OCLET_COMMAND_COPY,       self->subject, uses, COUNT_OF(uses), enqueue_copy, self,
+                    .bytes = self->box->bytes};
+    if (!self->from.origin && !self->to.origin)
+        work.extra_steps = (unsigned)self->box->size[2] - 1;
+    return submit(queue, &work, sync, NULL);
+}
+
+// Drivers take neither overlap nor gaps in a buffer, and Intel's sees overlap where there is none. So such copies, and
+// all within one allocation, go by way of a scratch buffer.
+static oclet_status run(oclet_queue *queue, const copy *self, const oclet_sync *sync) {
+    if (self->box->bytes == 0)
+        return submit(queue, &(command){OCLET_COMMAND_COPY, self->subject}, sync, NULL);
+    if (self->to.use.resource != self->from.use.resource && !self->from.has_gaps && !self->to.has_gaps)
+        return issue(queue, self, sync);
+    const oclet_buffer_desc desc = {.type = OCLET_UCHAR, .count = self->box->bytes, .scratch = true, .queue = queue};
+    oclet_buffer *scratch = oclet_buffer_create(context_of(queue), &desc);
+    if (!scratch)
+        return error_last_status();
+    image_box packed = *self->box;
+    packed.row_pitch = packed.size[0] * self->subject->info.pixel_bytes;
+    packed.slice_pitch = packed.row_pitch * packed.size[1];
+    const copy first = {self->subject, self->box, in_buffer(scratch, 0, &packed, true), self->from};
+    const copy second = {self->subject, self->box, self->to, in_buffer(scratch, 0, &packed, false)};
+    oclet_status status = issue(queue, &first, sync ? &(oclet_sync){sync->wait} : NULL);
+    if (status == OCLET_OK)
+        status = issue(queue, &second, sync);
+    oclet_release(scratch);
+    return status;
+}
+
+oclet_status oclet_image_copy(oclet_queue *queue, oclet_image *to, const size_t origin[3], oclet_image *from,
+                              const oclet_image_region *region, const oclet_sync *sync) {
+    image_box source, target;
+    TRY(image_check_region(queue, from, region, &source, __func__));
+    oclet_image_region place = {3, {source.size[0], source.size[1], source.size[2]}};
+    if (origin)
+        memcpy(place.origin, origin, sizeof place.origin);
+    TRY(image_check_region(queue, to, &place, &target, __func__));
+    if (!image_formats_equal(to->info.format, from->info.format))
+        return FAIL_INVALID("%s: the source's format is %s, but the destination's is %s", __func__,
+                            FORMAT_NAME(from->info.format), FORMAT_NAME(to->info.format));
+    return run(queue, &(copy){to, &target, in_image(to, &target, true), in_image(from, &source, false)}, sync);
+}
+
+static oclet_status copy_with_buffer(oclet_queue *queue, oclet_image *image, const oclet_image_region *region,
+                                     oclet_buffer *buffer, size_t offset, bool into_image, const oclet_sync *sync,
+                                     const char *call) {
+    image_box box;
+    TRY(image_check_region(queue, image, region, &box, call));
+    TRY(object_check(buffer, &buffer_class, queue->base.owner, call));
+    TRY(image_box_check_room(&box, &buffer->info.layout, buffer, offset, call));
+    end pixels = in_image(image, &box, into_image), bytes = in_buffer(buffer, offset, &box, !into_image);
+    return run(queue, &(copy){image, &box, into_image ? pixels : bytes, into_image ? bytes : pixels}, sync);
+}
+
+oclet_status oclet_image_copy_to_buffer(oclet_queue *queue, oclet_buffer *to, size_t offset, oclet_image *from,
+                                        const oclet_image_region *region, const oclet_sync *sync) {
+    return copy_with_buffer(queue, from, region, to, offset, false, sync, __func__);
+}
+
+oclet_status oclet_image_copy_from_buffer(oclet_queue *queue, oclet_image *to, const oclet_image_region *region,
+                                          oclet_buffer *from, size_t offset, const oclet_sync *sync) {
+    return copy_with_buffer(queue, to, region, from, offset, true, sync, __func__);
+}

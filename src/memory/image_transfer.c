@@ -1,0 +1,131 @@
+/* Reads, writes and maps between an image and the host. */
+#include "driver/driver.h"
+#include "memory/host_block.h"
+#include "memory/host_transfer.h"
+#include "memory/image.h"
+#include "memory/mapping.h"
+
+static cl_int enqueue_part(const host_transfer *self, const host_box *part, const enqueue_point *at) {
+    const oclet_image_info *info = &((const oclet_image *)self->subject)->info;
+    const size_t size[] = {part->size[0] / info->pixel_bytes, part->size[1], part->size[2]};
+    const size_t origin[] = {self->origin[0] + part->origin[0] / info->pixel_bytes, self->origin[1] + part->origin[1],
+                             self->origin[2] + part->origin[2]};
+    // To the driver a 1D array's layers are slices, and other images below rank 3 must give no slice pitch.
+    size_t row = part->row_pitch;
+    size_t slice = info->rank == 3 ? part->slice_pitch : info->kind == OCLET_IMAGE_1D_ARRAY ? row : 0;
+    if (self->upload)
+        return DRIVER(clEnqueueWriteImage)(at->queue, self->memory, CL_FALSE, origin, size, row, slice, part->memory,
+                                           ENQUEUE_EVENTS(at));
+    return DRIVER(clEnqueueReadImage)(at->queue, self->memory, CL_FALSE, origin, size, row, slice, part->memory,
+                                      ENQUEUE_EVENTS(at));
+}
+
+static host_transfer describe(oclet_image *image, const image_box *box, bool upload, const void *host) {
+    return (host_transfer){
+        .upload = upload,
+        .box = {.size = {box->size[0] * image->info.pixel_bytes, box->size[1], box->size[2]},
+                (char *)host,
+                box->row_pitch,
+                box->slice_pitch},
+        .subject = image,
+        .use = image_box_use(image, box, upload),
+        .enqueue = enqueue_part,
+        .memory = image->handle,
+        .origin = {box->origin[0], box->origin[1], box->origin[2]},
+    };
+}
+
+oclet_status image_write_initial(oclet_image *image, const image_box *box, const void *data) {
+    host_transfer transfer = describe(image, box, true, data);
+    return host_transfer_initial(image->allocation->heap->schedule, &transfer);
+}
+
+static oclet_status transfer_plain(oclet_queue *queue, oclet_image *image, const oclet_image_region *region,
+                                   bool upload, const void *host, const oclet_sync *sync, const char *call) {
+    image_box box;
+    TRY(image_check_region(queue, image, region, &box, call));
+    if (!host && box.bytes > 0)
+        return FAIL_INVALID("%s: the host pointer is NULL", call);
+    host_transfer transfer = describe(image, &box, upload, host);
+    return host_transfer_run(queue, &transfer, sync);
+}
+
+oclet_status oclet_image_read(oclet_queue *queue, oclet_image *image, const oclet_image_region *region,
+                              void *destination, const oclet_sync *sync) {
+    return transfer_plain(queue, image, region, false, destination, sync, __func__);
+}
+
+oclet_status oclet_image_write(oclet_queue *queue, oclet_image *image, const oclet_image_region *region,
+                               const void *source, const oclet_sync *sync) {
+    return transfer_plain(queue, image, region, true, source, sync, __func__);
+}
+
+static oclet_status transfer_block(oclet_queue *queue, oclet_image *image, const oclet_image_region *region,
+                                   bool upload, oclet_host_block *block, size_t offset, const oclet_sync *sync,
+                                   const char *call) {
+    image_box box;
+    TRY(image_check_region(queue, image, region, &box, call));
+    TRY(object_check(block, &host_block_class, queue->base.owner, call));
+    TRY(image_box_check_room(&box, &block->layout, block, offset, call));
+    if (block->allocation) { // the driver owns the block's memory
+        oclet_buffer *twin = oclet_buffer_over(block, NULL);
+        oclet_status status = upload ? oclet_image_copy_from_buffer(queue, image, region, twin, offset, sync)
+                                     : oclet_image_copy_to_buffer(queue, twin, offset, image, region, sync);
+        oclet_release(twin);
+        return status == OCLET_OK ? oclet_queue_flush(queue) : status;
+    }
+    size_t element_bytes = block->layout.element_bytes;
+    host_transfer transfer = describe(image, &box, upload, block->data + offset * element_bytes);
+    return host_transfer_start(queue, &transfer, host_block_use(block, upload, box.bytes / element_bytes),
+                               block->pinned.data != NULL, sync);
+}
+
+oclet_status oclet_image_read_async(oclet_queue *queue, oclet_image *image, const oclet_image_region *region,
+                                    oclet_host_block *block, size_t block_offset, const oclet_sync *sync) {
+    return transfer_block(queue, image, region, false, block, block_offset, sync, __func__);
+}
+
+oclet_status oclet_image_write_async(oclet_queue *queue, oclet_image *image, const oclet_image_region *region,
+                                     oclet_host_block *block, size_t block_offset, const oclet_sync *sync) {
+    return transfer_block(queue, image, region, true, block, block_offset, sync, __func__);
+}
+
+static cl_int enqueue_map(const map_request *self, cl_map_flags flags, oclet_mapping *mapping,
+                          const enqueue_point *at) {
+    const image_box *box = self->data;
+    cl_int code;
+    mapping->data = DRIVER(clEnqueueMapImage)(at->queue, self->memory, CL_FALSE, flags, box->origin, box->size,
+                                              &mapping->row_pitch, &mapping->slice_pitch, ENQUEUE_EVENTS(at), &code);
+    if (((const oclet_image *)self->subject)->info.kind == OCLET_IMAGE_1D_ARRAY && mapping->slice_pitch)
+        mapping->row_pitch = mapping->slice_pitch;
+    return code;
+}
+
+// Where a pixel would be if the image had no gaps.
+static size_t packed_offset(const oclet_image_info *info, size_t x, size_t y, size_t z) {
+    return ((z * info->size[1] + y) * info->size[0] + x) * info->pixel_bytes;
+}
+
+oclet_mapping *oclet_image_map(oclet_queue *queue, oclet_image *image, const oclet_image_region *region,
+                               oclet_map_mode mode, const oclet_sync *sync) {
+    image_box box;
+    if (image_check_region(queue, image, region, &box, __func__) != OCLET_OK)
+        return NULL;
+    map_request request = {
+        .subject = image,
+        .memory = image->handle,
+        .resource = image->allocation->resource,
+        .end = box.bytes > 0 ? image->allocation->bytes : 0,
+        .covers_all = box.bytes > 0 && image_box_use(image, &box, true).mode == ACCESS_REPLACE,
+        .mode = mode,
+        .waits = true,
+        .enqueue = enqueue_map,
+        .data = &box,
+    };
+    if (box.bytes > 0 && image_stands_alone(image)) {
+        const size_t *at = box.origin, *size = box.size;
+        request.first = packed_offset(&image->info, at[0], at[1], at[2]);
+        request.end = packed_offset(&image->info, at[0] + size[0], at[1] + size[1] - 1, at[2] + size[2] - 1);
+    }
+    return mapping_open(queue, &request, sync, __func__);
+}
