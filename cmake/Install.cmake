@@ -3,7 +3,16 @@ include(CMakePackageConfigHelpers)
 
 set(package_dir "${CMAKE_INSTALL_LIBDIR}/cmake/oclet")
 
-install(DIRECTORY include/oclet TYPE INCLUDE)
+# An optional part that is left out installs no header.
+set(left_out "")
+foreach(part ${optional_parts})
+    cmake_path(GET part PARENT_PATH folder)
+    cmake_path(GET folder FILENAME name)
+    if(NOT TARGET oclet::${name})
+        list(APPEND left_out PATTERN ${name}.h EXCLUDE)
+    endif()
+endforeach()
+install(DIRECTORY include/oclet TYPE INCLUDE ${left_out})
 install(FILES LICENSE TYPE DOC)
 install(EXPORT oclet NAMESPACE oclet:: FILE oclet-targets.cmake DESTINATION "${package_dir}")
 

@@ -1,7 +1,8 @@
 # oclet_add_library(NAME EXPORT_NAME SOURCES ... [LINK ...])
 #
 # Makes NAME (shared) and NAME_static from one set of objects, NAME_objects, with the aliases oclet::EXPORT_NAME and
-# oclet::EXPORT_NAME_static. Both export only what the public headers mark with OCLET_API.
+# oclet::EXPORT_NAME_static. Both export only what the public headers mark with OCLET_API. Any library but the core is
+# an optional part: it links to the core, and its header is <oclet/EXPORT_NAME.h>.
 function(oclet_add_library name export_name)
     cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "SOURCES;LINK")
 
@@ -36,6 +37,12 @@ function(oclet_add_library name export_name)
             "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>" "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
         target_include_directories(${name}${suffix} SYSTEM INTERFACE "$<BUILD_INTERFACE:${OCLET_OPENCL_INCLUDE_DIR}>")
     endforeach()
+
+    if(NOT name STREQUAL oclet)
+        target_link_libraries(${name} PUBLIC oclet::oclet)
+        target_link_libraries(${name}_static PUBLIC oclet::oclet_static)
+        set_property(TARGET ${name} APPEND PROPERTY INSTALL_RPATH "$ORIGIN")
+    endif()
 
     if(OCLET_INSTALL)
         install(TARGETS ${name} ${name}_static EXPORT oclet)

@@ -11,3 +11,13 @@ endif()
 include("${CMAKE_CURRENT_LIST_DIR}/oclet-targets.cmake")
 set_property(TARGET oclet::oclet oclet::oclet_static
     APPEND PROPERTY INTERFACE_INCLUDE_DIRECTORIES "${OCLET_OPENCL_INCLUDE_DIR}")
+
+# find_package(oclet COMPONENTS gl picture) asks for optional parts.
+foreach(part ${oclet_FIND_COMPONENTS})
+    if(TARGET oclet::${part})
+        set(oclet_${part}_FOUND TRUE)
+    elseif(oclet_FIND_REQUIRED_${part})
+        set(oclet_FOUND FALSE)
+        set(oclet_NOT_FOUND_MESSAGE "This installation of Oclet was built without oclet::${part}")
+    endif()
+endforeach()

@@ -9,10 +9,17 @@ if(OCLET_SANITIZE)
     set(flags -fsanitize=${OCLET_SANITIZE})
 endif()
 
+set(parts "")
+foreach(part gl picture)
+    if(TARGET oclet::${part})
+        string(APPEND parts " ${part}")
+    endif()
+endforeach()
+
 oclet_add_test(install/install "${CMAKE_COMMAND}" -E env
     "CMAKE=${CMAKE_COMMAND}" "PKG_CONFIG=${PKG_CONFIG_EXECUTABLE}" "NM=${CMAKE_NM}" "READELF=${CMAKE_READELF}"
     "CC=${CMAKE_C_COMPILER}" "CXX=${CMAKE_CXX_COMPILER}"
-    "CFLAGS=${flags}"
+    "CFLAGS=${flags}" "PARTS=${parts}"
     "OPENCL_HEADERS=${OCLET_OPENCL_INCLUDE_DIR}" "WITH_TOOL=$<TARGET_EXISTS:oclet_tool>"
     "BINDIR=${CMAKE_INSTALL_FULL_BINDIR}" "LIBDIR=${CMAKE_INSTALL_FULL_LIBDIR}"
     "INCLUDEDIR=${CMAKE_INSTALL_FULL_INCLUDEDIR}"

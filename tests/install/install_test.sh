@@ -28,6 +28,11 @@ find_package_shared_and_static() {
     lacks consumer/static liboclet
     run_saxpy consumer/shared
     run_saxpy consumer/static
+    for part in $PARTS; do
+        lacks "consumer/${part}_static" liboclet
+        "consumer/$part"
+        "consumer/${part}_static"
+    done
 }
 
 compile_saxpy() { "$CC" $CFLAGS -isystem "$OPENCL_HEADERS" "$examples/saxpy.c" $("$PKG_CONFIG" --cflags oclet) "$@"; }
@@ -43,6 +48,17 @@ pkg_config_static() {
     compile_saxpy -o static $("$PKG_CONFIG" --static --libs oclet | sed 's/-loclet/-l:liboclet.a/')
     lacks static liboclet
     run_saxpy static
+}
+
+optional_parts_by_pkg_config() {
+    for part in $PARTS; do
+        compile="$CC $CFLAGS -isystem $OPENCL_HEADERS $here/consumer/$part.c $("$PKG_CONFIG" --cflags "oclet-$part")"
+        $compile -o shared $("$PKG_CONFIG" --libs "oclet-$part") -Wl,-rpath,"$lib"
+        $compile -o static $("$PKG_CONFIG" --static --libs "oclet-$part" | sed -E 's/-l(oclet[-a-z]*)/-l:lib\1.a/g')
+        lacks static liboclet
+        ./shared
+        ./static
+    done
 }
 
 # AddressSanitizer adds symbols of its own.
@@ -80,8 +96,8 @@ tool_finds_its_library() {
 # A case is not run as a condition, where the shell would ignore -e.
 set +e
 status=0
-for name in find_package_shared_and_static pkg_config_shared pkg_config_static exports_are_exactly_the_api \
-    library_does_not_link_to_opencl headers_compile_alone tool_finds_its_library; do
+for name in find_package_shared_and_static pkg_config_shared pkg_config_static optional_parts_by_pkg_config \
+    exports_are_exactly_the_api library_does_not_link_to_opencl headers_compile_alone tool_finds_its_library; do
     if [ "$name$WITH_TOOL" = tool_finds_its_library0 ]; then
         echo "$name ... skipped 'the tool is not built'"
         continue

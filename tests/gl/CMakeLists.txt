@@ -1,0 +1,15 @@
+if(NOT TARGET oclet::gl)
+    message(NOTICE "The OpenGL tests are left out, as oclet-gl is")
+    return()
+endif()
+
+add_library(gl_test_support STATIC support.c "${PROJECT_SOURCE_DIR}/examples/particles/headless.c")
+target_include_directories(gl_test_support PUBLIC "${PROJECT_SOURCE_DIR}/examples/particles")
+target_link_libraries(gl_test_support PUBLIC test_support oclet::gl PkgConfig::epoxy)
+oclet_add_test_programs(gl gl_test_support)
+
+if(TARGET example_particles)
+    target_compile_definitions(gl_particles_test PRIVATE EXAMPLE_FOLDER="$<TARGET_FILE_DIR:example_particles>")
+    target_link_libraries(gl_particles_test PRIVATE oclet::picture)
+    add_dependencies(gl_particles_test example_particles)
+endif()
