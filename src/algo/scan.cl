@@ -21,8 +21,28 @@ INLINE fold_value scan_warp(local uint *exchange, fold_value *values) {
     return total;
 }
 
+/* Runs that are stored an item at a time would write each sector of memory in parts, at half the speed. */
+#define RESHUFFLES (PATH_NVIDIA && PACK < RUN)
+
+/* Stores a full tile, passing each row through local memory so that neighbouring lanes store neighbouring items. */
+INLINE void scan_store_reshuffled(global out_stored *tile, const OUT *results, local out_stored *rows) {
+    local out_stored *row = rows + warp_id() * LANES * RUN;
+    global out_stored *to = tile + warp_id() * LANES * SLOTS + lane_id();
+    EACH(start, SLOTS, RUN) {
+        EACH(k, RUN, 1) {
+            row[lane_id() * RUN + k] = out_encode(results[start + k]);
+        }
+        lanes_barrier();
+        EACH(k, RUN, 1) {
+            to[(start + k) * LANES] = row[k * LANES + lane_id()];
+        }
+        lanes_barrier();
+    }
+}
+
 KERNEL scan_tiles(PASS_PARAMETERS, WALK_PARAMETERS, OUTPUT(out)) {
     DECLARE_FOLD;
+    local out_stored rows[RESHUFFLES ? GROUP * RUN : 1];
     tile_source source = TILE_SOURCE;
     for (walk_state walk = walk_begin(shared, &source, totals, stride); walk.first < walk.end; walk_advance(&walk)) {
         uint size = tile_size(count, walk.first);
@@ -33,6 +53,10 @@ KERNEL scan_tiles(PASS_PARAMETERS, WALK_PARAMETERS, OUTPUT(out)) {
         EACH(slot, SLOTS, 1) {
             results[slot] = fold_result(fold_combine(prefix, values[slot]));
         }
-        tile_store(OUTPUT_AS(out_stored, out) + walk.first, size, results);
+        global out_stored *tile = OUTPUT_AS(out_stored, out) + walk.first;
+        if (RESHUFFLES && size == TILE)
+            scan_store_reshuffled(tile, results, rows);
+        else
+            tile_store(tile, size, results);
     }
 }

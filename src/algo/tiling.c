@@ -81,8 +81,6 @@ static tiling for_fold(const pass *self, unsigned pack) {
     } else if (plan->path == PATH_NVIDIA) {
         tiles.run = MAX(pack, which == ALGO_SELECT ? 2 * PACK_BYTES / held : 1);
         tiles.rows = MAX(NVIDIA_LANE_BYTES / held / tiles.run, 1);
-        if (which == ALGO_SCAN && widest_element(self) < sizeof(cl_uint)) // or a tile would hold few bytes
-            tiles.group = (unsigned)MIN(plan->max_group, 2 * GPU_GROUP);
         bool is_light =
             tiles.run * held <= NVIDIA_LANE_BYTES && held <= PACK_BYTES && tiling_streamed_bytes(self) <= PACK_BYTES;
         tiles.registers = which != ALGO_REDUCE && is_light ? NVIDIA_REGISTERS : 0;
