@@ -2,7 +2,8 @@
  *
  * Each context has one thread for this, started on first need. A function runs there exactly once, on success and on
  * failure, with no library lock held, and before oclet_context_close returns. If `status` is a failure,
- * oclet_last_error describes it. Keep them short: while one runs, the others wait.
+ * oclet_last_error describes it. Keep them short: while one runs, the others wait. The exception is a callback that
+ * waits for something behind a host function or an unset user event: those that could release it run inside its wait.
  */
 #ifndef OCLET_CALLBACK_H
 #define OCLET_CALLBACK_H

@@ -40,7 +40,8 @@ OCLET_API const oclet_queue_info *oclet_queue_get_info(const oclet_queue *queue)
 /* Starts what has been issued. Waits do this themselves; call it before other long work on the host. */
 OCLET_API OCLET_NODISCARD oclet_status oclet_queue_flush(oclet_queue *queue);
 
-/* Waits for every command issued so far, and returns a failure among them that has not been reported. */
+/* Waits for every command issued so far, and returns the first failure among them that has not been reported. That
+ * counts as a report of the others too. */
 OCLET_API OCLET_NODISCARD oclet_status oclet_queue_finish(oclet_queue *queue);
 
 /* A marker ends when its wait list and every earlier command of the queue have, and fails if one of those has and that

@@ -107,6 +107,23 @@ static void let_go(object *self) {
     object_unref(self);
 }
 
+static _Thread_local struct {
+    object_owner *owner;
+    bool owed;
+} postponed;
+
+void object_postpone_close(object_owner *owner) {
+    postponed.owner = owner;
+}
+
+void object_resume_close(void) {
+    object_owner *owed = postponed.owed ? postponed.owner : NULL;
+    postponed.owner = NULL;
+    postponed.owed = false;
+    if (owed)
+        owed->close(owed);
+}
+
 void oclet_release(void *object_pointer) {
     object *self = object_pointer;
     if (!self || !self->owner || os_forked)
@@ -121,7 +138,11 @@ void oclet_release(void *object_pointer) {
     if (!was_last)
         return;
     let_go(self);
-    if (--owner->openers == 0 && !closing)
+    if (--owner->openers > 0 || closing)
+        return;
+    if (postponed.owner == owner)
+        postponed.owed = true;
+    else
         owner->close(owner);
 }
 

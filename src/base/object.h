@@ -108,5 +108,10 @@ OCLET_COLD object_name object_describe(const void *self);
 /* Makes `self`, fresh from object_create, its own owner. */
 void object_owner_init(object_owner *self, void (*close)(object_owner *self));
 
+/* For a thread that has no handle, and runs destructors whose callbacks may release the last one: the owner then closes
+ * in the second call, and not under the thread's feet. */
+void object_postpone_close(object_owner *owner);
+void object_resume_close(void);
+
 /* Ends every handle, newest first. The caller holds a reference to the owner. */
 void object_owner_end_handles(object_owner *self);

@@ -1,7 +1,6 @@
 #include "base/trace.h"
 
 #include "base/lock.h"
-#include "base/log.h"
 #include "base/text.h"
 #include "base/util.h"
 
@@ -30,7 +29,7 @@ static void write_pending(void) {
     if (position >= 0)
         text_append(&pending, ending, strlen(ending));
     if (pending.failed || fwrite(pending.data, 1, pending.length, file) != pending.length) {
-        LOG(OCLET_LOG_WARNING, "the trace ends here: %s", pending.failed ? "out of memory" : strerror(errno));
+        fprintf(stderr, "oclet: cannot write the trace: %s\n", pending.failed ? "out of memory" : strerror(errno));
         state = OFF;
     } else if (position >= 0) {
         fseek(file, position + (long)length, SEEK_SET);

@@ -40,6 +40,7 @@ static void count_off(attendant *self, errand *waiting) {
     if (--waiting->unsettled > 0)
         return;
     self->waiting--;
+    self->ready_commands += waiting->command != NULL;
     list_append(&self->ready, &waiting->link);
     ring(self, false);
 }
@@ -82,16 +83,44 @@ static void run(errand *ready) {
     oclet_status result = ready->run ? ready->run(ready, status) : OCLET_OK;
     oclet_event *ended = this_thread.command;
     this_thread.command = NULL;
-    if (ended)
+    if (ended) {
+        object_postpone_close(ended->base.owner);
         hosted_end(ended, status == OCLET_OK ? result : OCLET_OK); // what it inherits is found as it settles
+        object_resume_close();
+    }
     free(ready);
 }
 
-static bool run_next(schedule *owner) {
+static bool has_unset_user_event(const schedule *owner) {
+    LIST_FOR_EACH(oclet_event, gate, &owner->gates, gate_link) {
+        if (!gate->queue)
+            return true;
+    }
+    return false;
+}
+
+// A job that runs inside a callback's wait deepens the stack, and meets whatever locks that callback holds. So it does
+// only where the wait might otherwise never end: a command may be a gate, and a callback may open one.
+static errand *choose(schedule *owner, const oclet_event *awaited) {
+    const attendant *self = &owner->attendant;
+    errand *oldest = LIST_ITEM(self->ready.first, errand, link);
+    if (!awaited || !oldest)
+        return oldest;
+    if (awaited->settled || (awaited->queue && !awaited->queue->exposed && !queue_is_gated(awaited->queue)))
+        return NULL;
+    if (self->ready_commands == 0)
+        return has_unset_user_event(owner) ? oldest : NULL;
+    while (!oldest->command)
+        oldest = LIST_ITEM(oldest->link.next, errand, link);
+    return oldest;
+}
+
+static bool run_next(schedule *owner, const oclet_event *awaited) {
     attendant *self = &owner->attendant;
     lock_acquire(&owner->mutex);
-    errand *ready = LIST_ITEM(self->ready.first, errand, link);
+    errand *ready = choose(owner, awaited);
     if (ready) {
+        self->ready_commands -= ready->command != NULL;
         list_remove(&self->ready, &ready->link);
         self->running++;
     }
@@ -109,12 +138,12 @@ static bool run_next(schedule *owner) {
     return true;
 }
 
-bool attendant_help(schedule *owner) {
+bool attendant_help(schedule *owner, const oclet_event *awaited) {
     if (this_thread.schedule != owner || this_thread.command)
         return false;
     saved_error saved = error_save();
     schedule_collect(owner);
-    bool helped = run_next(owner);
+    bool helped = run_next(owner, awaited);
     error_restore(saved);
     return helped;
 }
@@ -124,8 +153,8 @@ static bool poll_queues(schedule *owner) {
     lock_acquire(&owner->mutex);
     bool waiting = owner->attendant.waiting > 0;
     LIST_FOR_EACH(oclet_queue, queue, &owner->queues, link) {
-        if (waiting && queue->in_flight.count > 0 && queue->gated)
-            queue_flush_soon(queue); // some drivers cannot be flushed until their gate has opened
+        if (waiting && queue->in_flight.count > 0)
+            queue_flush_soon(queue); // an earlier flush may have failed, or been put off until a gate had opened
     }
     lock_release(&owner->mutex);
     if (waiting)
@@ -154,7 +183,14 @@ static bool rest(attendant *self, bool waiting, int64_t *since) {
 static void *attend(void *argument) {
     schedule *owner = this_thread.schedule = argument;
     int64_t since = os_now();
-    while (this_thread.schedule && (run_next(owner) || rest(&owner->attendant, poll_queues(owner), &since))) {
+    while (this_thread.schedule) {
+        if (run_next(owner, NULL))
+            continue;
+        object_postpone_close(&owner->context->owner);
+        bool waiting = poll_queues(owner);
+        object_resume_close();
+        if (this_thread.schedule && !rest(&owner->attendant, waiting, &since))
+            break;
     }
     return NULL;
 }

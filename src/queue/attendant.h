@@ -19,7 +19,7 @@ typedef struct errand {
 typedef struct attendant {
     /* Under the schedule's mutex. */
     linked_list ready;
-    size_t waiting, running;
+    size_t waiting, running, ready_commands;
     bool started;
     os_thread thread;
 
@@ -45,8 +45,9 @@ bool attendant_is_idle(const attendant *self);
 
 bool attendant_is_this_thread(void);
 
-/* On the schedule's attendant, outside any command: runs one job that is ready, and says whether there was one. */
-bool attendant_help(struct schedule *owner);
+/* On the schedule's attendant, outside any command: runs one job that is ready and that `awaited` may need (any, if it
+ * is NULL), and says whether there was one. */
+bool attendant_help(struct schedule *owner, const oclet_event *awaited);
 
 /* Whether this thread is inside a user's host function whose command holds `held`, or any such if that is NULL. */
 bool attendant_command_holds(const object *held);

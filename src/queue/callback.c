@@ -40,6 +40,8 @@ static oclet_status on_end(const oclet_event_list *list, oclet_event_callback ca
         if (list->events[i]->queue)
             queue_flush_soon(list->events[i]->queue);
     }
+    lock_release(&owner->mutex); // the flushes come first, as the callback may close the context
+    lock_acquire(&owner->mutex);
     attendant_add(&owner->attendant, &added->job, added->watches, list->count);
     lock_release(&owner->mutex);
     return OCLET_OK;

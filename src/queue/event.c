@@ -170,6 +170,8 @@ void event_cancel(oclet_event *event, const char *why) {
 }
 
 void event_poll_adopted(oclet_event *event) {
+    if (event->settled)
+        return;
     cl_int status = event->hosted ? event_query(event->other_handle) : CL_QUEUED;
     if (status < CL_COMPLETE)
         event_fail(event, NULL, status);
@@ -212,10 +214,11 @@ static oclet_event *first_unsettled_source(oclet_event *event) {
 static void leave_queue(oclet_event *event) {
     oclet_queue *queue = event->queue;
     oclet_event *cause = event_cause(event);
-    if (cause && !queue->failure)
-        queue->failure = object_ref(cause);
-    if (cause && !cause->failure.reported && !event->schedule->failure)
-        event->schedule->failure = object_ref(cause);
+    if (cause) {
+        failures_add(&queue->failures, cause);
+        failures_add(&event->schedule->failures, cause);
+    }
+    queue->stalled = false;
     if (queue->fence == event)
         queue->fence = NULL;
     list_remove(&queue->in_flight, &event->link);
@@ -229,7 +232,7 @@ static void leave_queue(oclet_event *event) {
 static void retire(oclet_event *event) {
     bool is_marker = event->kind == OCLET_COMMAND_MARKER || event->kind == OCLET_COMMAND_BARRIER;
     if (is_marker && !event->cause)
-        event->cause = object_ref(event->queue->failure);
+        event->cause = object_ref(failures_first(&event->queue->failures));
     if (event->queue && event->schedule->observer.records)
         observer_record(&event->schedule->observer, event);
     for (; event->watches; event->watches = event->watches->next_watch)
@@ -268,11 +271,6 @@ bool event_settle(oclet_event *event) {
     return true;
 }
 
-static void forget(oclet_event **unreported, const oclet_event *cause) {
-    if (*unreported == cause)
-        OBJECT_ASSIGN(unreported, NULL);
-}
-
 oclet_status event_describe_failure(const oclet_event *cause) {
     return oclet_set_error(cause->failure.status, cause->failure.cl_code, "%s",
                            cause->failure.message ? cause->failure.message : "a command failed");
@@ -283,8 +281,5 @@ oclet_status event_report(oclet_event *event) {
     if (!cause)
         return OCLET_OK;
     cause->failure.reported = true;
-    forget(&event->schedule->failure, cause);
-    LIST_FOR_EACH(oclet_queue, queue, &event->schedule->queues, link)
-        forget(&queue->failure, cause);
     return event_describe_failure(cause);
 }

@@ -25,7 +25,7 @@ oclet_status hazard_follow(oclet_queue *queue, oclet_event *earlier, bool inheri
     if (earlier->queue != queue || queue->info.out_of_order)
         event_settle(earlier);
     if (inherits && event_cause(earlier))
-        return event_report(earlier);
+        return queue->schedule->irrevocable ? hazard_add_source(queue->schedule, earlier, true) : event_report(earlier);
     return earlier->settled ? OCLET_OK : hazard_add_source(queue->schedule, earlier, inherits);
 }
 

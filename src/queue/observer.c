@@ -94,7 +94,9 @@ void observer_record(observer *self, const oclet_event *event) {
     const oclet_event *cause = event_cause((oclet_event *)event);
     trace_slice slice = {.category = kind, .bytes = event->bytes, .failure = cause ? cause->failure.message : NULL};
     find_span(event, &slice);
-    if (self->profiles && event->kind != OCLET_COMMAND_MARKER && event->kind != OCLET_COMMAND_BARRIER)
+    bool only_marks = event->kind == OCLET_COMMAND_MARKER || event->kind == OCLET_COMMAND_BARRIER ||
+                      event->kind == OCLET_COMMAND_OUTSIDE;
+    if (self->profiles && !only_marks)
         add_to_profile(self, event->kind, label, &slice);
     if (!self->traces)
         return;

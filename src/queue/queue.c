@@ -10,10 +10,7 @@ static void abandon(object *self) {
     lock_acquire(&queue->schedule->mutex);
     queue->schedule->user_queue_count -= queue->counted;
     queue->counted = false;
-    if (queue->in_flight.count > 0) {
-        queue_seal(queue);
-        queue_flush_soon(queue);
-    }
+    queue_start_all(queue);
     lock_release(&queue->schedule->mutex);
 }
 
@@ -23,7 +20,7 @@ static void destroy(object *self) {
         return;
     lock_acquire(&queue->schedule->mutex);
     list_remove(&queue->schedule->queues, &queue->link);
-    object_unref(queue->failure);
+    failures_free(&queue->failures);
     lock_release(&queue->schedule->mutex);
     DRIVER(clReleaseCommandQueue)(queue->handle);
 }
@@ -98,8 +95,6 @@ oclet_queue *oclet_queue_create(oclet_context *context, const oclet_queue_desc *
 bool queue_is_gated(oclet_queue *queue) {
     if (queue->schedule->gates.count == 0 || queue->in_flight.count == 0)
         queue->gated = false;
-    if (queue->in_flight.count == 0)
-        queue->stalled = false;
     return queue->gated || queue->stalled;
 }
 
@@ -169,6 +164,13 @@ void queue_flush_soon(oclet_queue *queue) {
     run_unlocked(&queue->flush_work, pay_flush);
 }
 
+void queue_start_all(oclet_queue *queue) {
+    if (queue->in_flight.count == 0)
+        return;
+    queue_seal(queue);
+    queue_flush_soon(queue);
+}
+
 oclet_status oclet_queue_flush(oclet_queue *queue) {
     TRY(object_check(queue, &queue_class, NULL, __func__));
     if (queue->exposed)
@@ -184,7 +186,7 @@ oclet_status oclet_queue_finish(oclet_queue *queue) {
         TRY(oclet_marker(queue, NULL));
     wait_for_queue(queue, UINT64_MAX);
     lock_acquire(&queue->schedule->mutex);
-    oclet_status status = queue->failure ? event_report(queue->failure) : OCLET_OK;
+    oclet_status status = failures_report(&queue->failures);
     lock_release(&queue->schedule->mutex);
     return status;
 }

@@ -17,10 +17,10 @@ struct oclet_queue {
     list_link link;
     linked_list in_flight; /* events, oldest first; while there are any, they hold a reference to the queue */
     oclet_event *fence;    /* in flight, and to be followed by the next command though the driver would not */
-    oclet_event *failure;  /* one that nothing has reported */
     bool counted;          /* among the schedule's user queues */
     bool gated;            /* something in flight may be behind a gate */
-    bool stalled;          /* or behind one that the library cannot see */
+    bool stalled;          /* or behind one that the library cannot see, as nothing has ended for a while */
+    failure_list failures;
     trace_lanes lanes;
     size_t commands_in_flight;
     unsigned since_checkpoint;
@@ -57,6 +57,9 @@ void queue_collect(oclet_queue *queue);
 
 /* Flushes once the mutex is released. */
 void queue_flush_soon(oclet_queue *queue);
+
+/* Seals and flushes, so that queue_collect alone will see every command end. */
+void queue_start_all(oclet_queue *queue);
 
 /* For a driver whose flush would hang once the queue is behind a gate: runs what is there before that happens. */
 void queue_prepare_for_gate(oclet_queue *queue);

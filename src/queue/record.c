@@ -108,7 +108,7 @@ oclet_event *record_keep_pace(oclet_queue *queue, const command *work) {
 void record_throttle(oclet_queue *queue, oclet_event *old) {
     if (!wait_for_event(old, queue->exposed ? os_now() + EXPOSED_PATIENCE : WAIT_FOREVER)) {
         lock_acquire(&queue->schedule->mutex);
-        queue->stalled = true;
+        queue->stalled = !old->settled;
         lock_release(&queue->schedule->mutex);
     }
     object_unref(old);

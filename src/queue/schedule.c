@@ -20,16 +20,19 @@ static oclet_status init(void *state, oclet_context *context) {
 }
 
 // Says whether nothing is left to wait for.
-static bool cancel_user_events(schedule *self) {
+static bool wind_down(schedule *self) {
     lock_acquire(&self->mutex);
+    schedule_collect_locked(self); // an adopted user event may just have been set
     for (oclet_event *gate = LIST_ITEM(self->gates.first, oclet_event, gate_link), *next; gate; gate = next) {
         next = LIST_ITEM(gate->gate_link.next, oclet_event, gate_link);
         if (gate->hosted && !gate->queue)
             event_cancel(gate, "was still unset when its context closed");
     }
     bool idle = self->gates.count == 0 && attendant_is_idle(&self->attendant);
-    LIST_FOR_EACH(oclet_queue, queue, &self->queues, link)
+    LIST_FOR_EACH(oclet_queue, queue, &self->queues, link) {
         idle &= queue->in_flight.count == 0;
+        queue_start_all(queue);
+    }
     lock_release(&self->mutex);
     return idle;
 }
@@ -38,17 +41,16 @@ static oclet_status close_schedule(void *state) {
     schedule *self = state;
     attendant_end_own_command(self);
     // Callbacks may go on issuing commands, and host functions hold some back.
-    for (int64_t start = os_now(); !cancel_user_events(self);) {
+    for (int64_t start = os_now(); !wind_down(self);) {
         schedule_drain(self);
-        schedule_collect(self);
-        if (!attendant_help(self) && !cancel_user_events(self))
+        if (!attendant_help(self, NULL) && !wind_down(self))
             os_sleep(wait_sleep_length(os_now() - start));
     }
     attendant_stop(&self->attendant);
     observer_close(&self->observer, self->context);
 
     lock_acquire(&self->mutex);
-    oclet_status status = self->failure ? event_report(self->failure) : OCLET_OK;
+    oclet_status status = failures_report(&self->failures);
     lock_release(&self->mutex);
     return status;
 }
@@ -58,6 +60,7 @@ static void destroy(void *state) {
     for (size_t i = 0; self->service_queues && i < self->context->info.device_count; i++)
         object_unref(self->service_queues[i]);
     free(self->service_queues);
+    failures_free(&self->failures);
     free(self->sources);
     free(self->waits);
     attendant_destroy(&self->attendant);

@@ -3,6 +3,7 @@
 
 #include "device/context.h"
 #include "queue/attendant.h"
+#include "queue/failures.h"
 #include "queue/observer.h"
 
 /* An earlier event that a command, or a job of the attendant's, follows. */
@@ -20,7 +21,7 @@ typedef struct schedule {
     size_t user_queue_count;
     oclet_queue **service_queues; /* one a device, made on first need */
     linked_list gates;            /* unfinished events that the host, or somebody outside, will end */
-    oclet_event *failure;         /* one that nothing has reported, for oclet_context_close */
+    failure_list failures;        /* for oclet_context_close */
     uint64_t issued;              /* commands so far */
     attendant attendant;
     observer observer;
@@ -32,6 +33,7 @@ typedef struct schedule {
     /* Scratch for the submission that holds the mutex. */
     predecessor *sources;
     size_t source_count, source_capacity;
+    bool irrevocable; /* as in its command */
     cl_event *waits;
     size_t wait_capacity;
 } schedule;

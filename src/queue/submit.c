@@ -57,6 +57,7 @@ static oclet_status gather_sources(const submission *self) {
     oclet_queue *queue = self->queue;
     const command *work = self->work;
     queue->schedule->source_count = 0;
+    queue->schedule->irrevocable = work->irrevocable;
     for (size_t i = 0; self->wait_list && i < self->wait_list->count; i++)
         TRY(hazard_follow(queue, self->wait_list->events[i], true));
     for (size_t i = 0; i < work->access_count; i++) {
@@ -109,7 +110,7 @@ static bool needs_driver_event(const submission *self) {
     const schedule *owner = queue->schedule;
     return self->wants_event || self->work->marked || self->work->urgent || !self->work->enqueue ||
            queue->info.out_of_order || queue->timed || !queue->counted || owner->user_queue_count > 1 ||
-           owner->observer.records || record_needs_checkpoint(queue);
+           owner->observer.records || owner->observer.synchronous || record_needs_checkpoint(queue);
 }
 
 static oclet_status call_driver(submission *self, oclet_event *event) {
@@ -201,8 +202,8 @@ static oclet_status wait_at_once(oclet_queue *queue, oclet_event *event, bool re
     lock_release(&queue->schedule->mutex);
     if (gated)
         return OCLET_OK;
-    wait_for_event(event, WAIT_FOREVER);
-    return report ? wait_and_report(event) : OCLET_OK;
+    record_throttle(queue, object_ref(event));
+    return report && event->settled ? wait_and_report(event) : OCLET_OK;
 }
 
 oclet_status submit(oclet_queue *queue, const command *work, const oclet_sync *sync, oclet_event **event) {

@@ -34,6 +34,7 @@ typedef struct command {
     oclet_event *after; /* one more event to follow, without its failure */
     bool follows_all;   /* every earlier command of the queue */
     bool holds_back;    /* every later one */
+    bool irrevocable;   /* the work has been issued already, so a known failure is inherited and does not refuse it */
     bool hosted;        /* the caller does the work, between hosted_begin and hosted_end */
     errand *job;        /* or, as well as `hosted`, the attendant does; the caller has started it */
     bool marked;        /* give it a driver event even if nobody has asked for one */

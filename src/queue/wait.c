@@ -56,6 +56,11 @@ static bool poll(watch *self, oclet_event *event) {
         force_finish(self);
     self->code = CL_SUCCESS;
 
+    if (!self->queue && cover->other_handle) { // an adopted user event
+        lock_acquire(&event->schedule->mutex);
+        event_poll_adopted(event);
+        lock_release(&event->schedule->mutex);
+    }
     cl_int status = cover->outcome;
     if (status > CL_COMPLETE && !cover->hosted)
         status = event_query(cover->handle);
@@ -96,7 +101,7 @@ bool wait_for_event(oclet_event *event, int64_t deadline) {
     bool settled;
     int64_t start = os_now();
     for (int64_t now; !(settled = poll(&self, event)) && (now = os_now()) < deadline;)
-        if (!attendant_help(event->schedule)) // a callback may be waiting for work that is next in its thread's line
+        if (!attendant_help(event->schedule, event))
             pause_once(&self, start, now, deadline);
     if (event->schedule->observer.traces && deadline > start)
         trace_add(&(trace_slice){.category = "wait", .name = "wait", .start = start, .end = os_now()});

@@ -91,6 +91,11 @@ oclet_status oclet_outside_begin(oclet_queue *queue, const oclet_work_desc *work
 // The wait list again, as the work inherits its failures.
 oclet_status oclet_outside_end(oclet_queue *queue, const oclet_work_desc *work) {
     const command end = {
-        .kind = OCLET_COMMAND_OUTSIDE, .enqueue = enqueue_marker_after_all, .data = queue, .follows_all = true};
+        .kind = OCLET_COMMAND_OUTSIDE,
+        .enqueue = enqueue_marker_after_all,
+        .data = queue,
+        .follows_all = true,
+        .irrevocable = true,
+    };
     return work_submit(queue, work, end, work ? work->sync : NULL, __func__);
 }
