@@ -14,6 +14,7 @@ struct _cl_event {
     cl_uint wait_count;
     cl_event previous, next; // in its queue
     cl_event needed_by;
+    cl_ulong queued_at;
     bool is_user_event;
 };
 
@@ -21,6 +22,7 @@ static bool paused;
 static unsigned shuffle_state;
 static size_t doom_countdown;
 static cl_int doom_code;
+static cl_ulong clock_nanoseconds;
 
 void fake_pause(bool pause) {
     LOCKED;
@@ -153,6 +155,7 @@ cl_int enqueue(cl_command_queue queue, work what, cl_uint wait_count, const cl_e
 
     cl_event event = create_event(queue->context, CL_QUEUED);
     event->queue = handle_retain(queue);
+    event->queued_at = clock_nanoseconds += 4000;
     event->what = what;
     event->what.data = copy_of(what.data, what.data_bytes);
     event->waits = copy_of(waits, wait_count * sizeof(cl_event));
@@ -179,13 +182,14 @@ cl_int clEnqueueBarrierWithWaitList(cl_command_queue queue, cl_uint wait_count, 
     return enqueue(queue, (work){.follows_all = wait_count == 0, .holds_back = true}, wait_count, waits, event);
 }
 
-// Every command waits a microsecond at each stage.
+// Every command waits a microsecond at each stage, and the next is queued a microsecond after it.
 cl_int clGetEventProfilingInfo(cl_event event, cl_profiling_info name, size_t capacity, void *value, size_t *size) {
     ENTER;
     handle_check(event, EVENT);
     if (event->is_user_event || event->status != CL_COMPLETE)
         return CL_PROFILING_INFO_NOT_AVAILABLE;
-    return REPLY(((reply){capacity, value, size}), cl_ulong, 1000 * (cl_ulong)(name - CL_PROFILING_COMMAND_QUEUED));
+    cl_ulong stage = name - CL_PROFILING_COMMAND_QUEUED;
+    return REPLY(((reply){capacity, value, size}), cl_ulong, event->queued_at + 1000 * stage);
 }
 
 static void destroy_queue(void *self) {

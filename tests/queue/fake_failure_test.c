@@ -1,6 +1,6 @@
 /* Commands that fail in the driver, and driver calls that do. */
 #include "fake/fake.h"
-#include "support/test.h"
+#include "support.h"
 
 static void add(const fake_launch *launch) {
     *(int *)launch->arguments[0] += *(int *)launch->arguments[1];
@@ -9,10 +9,6 @@ static void add(const fake_launch *launch) {
 static oclet_kernel *adder(void) {
     fake_add_kernel("add", "global int *to, global const int *from", add);
     return test_kernel("add", "add");
-}
-
-static oclet_buffer *holding(int value) {
-    return test_buffer(OCLET_INT, 1, &value);
 }
 
 TEST(a_failed_launch_spoils_its_results_but_not_its_inputs) {
