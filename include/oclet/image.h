@@ -28,7 +28,8 @@ typedef enum oclet_image_kind {
 /* "image2d_t" and so on. Never NULL. */
 OCLET_API const char *oclet_image_kind_name(oclet_image_kind kind);
 
-/* A format is OpenCL's own pair, such as {CL_RGBA, CL_FLOAT}. Both are 0 for a pair that OpenCL does not define. */
+/* A format is OpenCL's own pair, such as {CL_RGBA, CL_FLOAT}. Both are 0 for a pair that Oclet does not take: one
+ * that OpenCL does not define, or one whose padding, as in CL_Rx, is a channel of its own. */
 OCLET_API size_t oclet_image_format_bytes(cl_image_format format);
 OCLET_API unsigned oclet_image_format_channels(cl_image_format format);
 

@@ -94,14 +94,18 @@ unsigned oclet_image_format_channels(cl_image_format format) {
     if (!order || !type)
         return 0;
     unsigned channels = (unsigned)strcspn(order->channels, "x");
-    return !type->packs || type->packs == channels ? channels : 0;
+    if (type->packs)
+        return type->packs == channels ? channels : 0;
+    // Drivers disagree on whether padding takes room, so no size could be trusted.
+    return order->channels[channels] == 'x' ? 0 : channels;
 }
 
 size_t oclet_image_format_bytes(cl_image_format format) {
-    if (oclet_image_format_channels(format) == 0)
+    size_t channels = oclet_image_format_channels(format);
+    if (channels == 0)
         return 0;
     const channel_type *type = find_type(format.image_channel_data_type);
-    return type->packs ? type->bytes : type->bytes * strlen(find_order(format.image_channel_order)->channels);
+    return type->packs ? type->bytes : type->bytes * channels;
 }
 
 format_name image_format_describe(cl_image_format format) {

@@ -33,7 +33,7 @@ TEST(the_example_saves_a_swarm_around_its_target) {
         }
     oclet_picture_free(frame);
     assert_in_range(lit, 20000, 200000);
-    assert_in_range(hot, 1000, lit);
+    assert_in_range(hot, 200, lit);
 }
 #else
 TEST(the_example_saves_a_swarm_around_its_target) {

@@ -70,7 +70,8 @@ TEST(formats_have_their_sizes) {
     assert_int_equal(oclet_image_format_bytes((cl_image_format){CL_RGBx, CL_UNORM_INT_101010}), 4);
     assert_int_equal(oclet_image_format_bytes((cl_image_format){CL_RG, CL_UNORM_SHORT_565}), 0);
     assert_int_equal(oclet_image_format_bytes((cl_image_format){CL_FLOAT, CL_RGBA}), 0);
-    assert_int_equal(oclet_image_format_channels((cl_image_format){CL_sRGBx, CL_UNORM_INT8}), 3);
+    assert_int_equal(oclet_image_format_channels((cl_image_format){CL_RGBx, CL_UNORM_SHORT_555}), 3);
+    assert_int_equal(oclet_image_format_bytes((cl_image_format){CL_Rx, CL_UNORM_INT8}), 0);
 }
 
 static void check_fill(cl_image_format format, oclet_color color, const void *expected) {
