@@ -10,7 +10,6 @@
 #ifndef OCLET_PICTURE_H
 #define OCLET_PICTURE_H
 
-#include <oclet/image.h>
 #include <oclet/oclet.h>
 
 OCLET_BEGIN_DECLS

@@ -14,8 +14,5 @@ oclet_add_library(oclet-picture picture
     SOURCES ${sources} ${plumbing} LINK ${picture_codecs_LINK_LIBRARIES} Threads::Threads ${CMAKE_DL_LIBS} m)
 target_include_directories(oclet-picture_objects SYSTEM PRIVATE ${picture_codecs_INCLUDE_DIRS})
 target_compile_definitions(oclet-picture_objects PRIVATE _FILE_OFFSET_BITS=64)
-target_link_libraries(oclet-picture PUBLIC oclet::oclet)
-target_link_libraries(oclet-picture_static PUBLIC oclet::oclet_static)
-set_property(TARGET oclet-picture APPEND PROPERTY INSTALL_RPATH "$ORIGIN")
 oclet_add_pkg_config(oclet-picture DESCRIPTION "PNG and JPEG files as OpenCL images"
     REQUIRES oclet REQUIRES_PRIVATE "libpng libjpeg" LIBS_PRIVATE -lm)
