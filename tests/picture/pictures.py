@@ -1,5 +1,6 @@
 """What the picture tests share. Pillow lacks most of PNG's depths, so PNG is also written and read here, with zlib."""
 import io
+import re
 import struct
 import sys
 import zlib
@@ -23,6 +24,15 @@ FILTER_PRELUDE = """#include <oclet/pixel.cl>
 #define WRITE(colour) write_imagef(out, oclet_here(), colour)
 #define FILTER(name, colour, ...) kernel void name(PICTURES, ##__VA_ARGS__) { float4 c = READ; WRITE(colour); }
 """
+
+
+class DeviceTest(ToolTest):
+    def setUp(self):
+        super().setUp()
+        devices = re.split(r"\n(?=\d+: )", self.oclet("devices").stdout.decode())
+        self.device = next(each for each in devices if "(default)" in each)
+        if "images" not in self.device:
+            self.skipTest("the device has no images")
 
 
 def noise(channels, bits=8, height=11, width=13, seed=1):

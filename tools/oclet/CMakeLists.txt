@@ -4,6 +4,13 @@ set_target_properties(oclet_tool PROPERTIES OUTPUT_NAME oclet)
 target_compile_definitions(oclet_tool PRIVATE _GNU_SOURCE _FILE_OFFSET_BITS=64)
 target_link_libraries(oclet_tool PRIVATE oclet::oclet m)
 
+if(TARGET oclet::picture)
+    file(GLOB filter_sources CONFIGURE_DEPENDS filter/*.c)
+    target_sources(oclet_tool PRIVATE ${filter_sources})
+    target_compile_definitions(oclet_tool PRIVATE HAS_FILTER)
+    target_link_libraries(oclet_tool PRIVATE oclet::picture)
+endif()
+
 if(OCLET_INSTALL)
     # Relative to the tool itself, so that `cmake --install --prefix` and moved trees work.
     file(RELATIVE_PATH library_dir "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")

@@ -7,8 +7,13 @@
 
 enum { EXIT_USAGE = 2 };
 
-static const subcommand *const subcommands[] = {&devices_subcommand, &build_subcommand, &run_subcommand,
-                                                &cache_subcommand};
+static const subcommand *const subcommands[] = {
+    &devices_subcommand, &build_subcommand, &run_subcommand,
+#ifdef HAS_FILTER
+    &filter_subcommand,
+#endif
+    &cache_subcommand,
+};
 
 static const subcommand *find_subcommand(const char *name) {
     for (size_t i = 0; i < COUNT_OF(subcommands); i++)

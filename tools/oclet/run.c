@@ -1,12 +1,10 @@
 /* oclet run */
 #include "argument.h"
+#include "launch.h"
 #include "source.h"
 
 #include <math.h>
-#include <signal.h>
 #include <stdlib.h>
-#include <time.h>
-#include <unistd.h>
 
 static const char help[] =
     "Usage: oclet run FILE.cl KERNEL --global X[,Y[,Z]] [OPTION...] [--] ARG...\n\n"
@@ -114,35 +112,15 @@ static oclet_status check_count(const oclet_signature *signature, size_t given) 
     return OCLET_ERROR_INVALID;
 }
 
-// On a CPU device the kernel runs in this process.
-static void on_crash(int number) {
-    static const char message[] = "oclet: the kernel crashed, and nothing was saved; check that every buffer is large "
-                                  "enough for --global and for the sizes that the kernel is given\n";
-    (void)number;
-    (void)!write(STDERR_FILENO, message, sizeof message - 1);
-    _exit(EXIT_FAILURE);
-}
-
-static double milliseconds_now(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
-}
-
-static oclet_status launch_and_wait(const job *self, oclet_queue *queue, oclet_kernel *kernel, double *milliseconds) {
-    double start = milliseconds_now();
-    TRY(oclet_launch(queue, kernel, &self->range, self->args, self->count));
-    TRY(oclet_queue_finish(queue));
-    *milliseconds = milliseconds_now() - start;
-    return OCLET_OK;
-}
-
 // The first launch stands apart, as drivers compile and move memory in it.
 static oclet_status launch_all(const job *self, oclet_queue *queue, oclet_kernel *kernel) {
+    const timed_launch launch = {
+        kernel, self->range, self->args, self->count,
+        "check that every buffer is large enough for --global and for the sizes that the kernel is given"};
     double first, each, total = 0, least = INFINITY, most = 0;
-    TRY(launch_and_wait(self, queue, kernel, &first));
+    TRY(launch_and_wait(&launch, queue, &first));
     for (size_t i = 1; i < self->repeat; i++) {
-        TRY(launch_and_wait(self, queue, kernel, &each));
+        TRY(launch_and_wait(&launch, queue, &each));
         total += each;
         least = fmin(least, each);
         most = fmax(most, each);
@@ -155,17 +133,6 @@ static oclet_status launch_all(const job *self, oclet_queue *queue, oclet_kernel
         fprintf(stderr, ", then min %.3f, mean %.3f, max %.3f ms", least, total / (double)(self->repeat - 1), most);
     fputc('\n', stderr);
     return OCLET_OK;
-}
-
-static oclet_status launch_guarded(const job *self, oclet_queue *queue, oclet_kernel *kernel) {
-    static const int crashes[] = {SIGSEGV, SIGBUS};
-    struct sigaction before[COUNT_OF(crashes)];
-    for (size_t i = 0; i < COUNT_OF(crashes); i++)
-        sigaction(crashes[i], &(struct sigaction){.sa_handler = on_crash}, &before[i]);
-    oclet_status status = launch_all(self, queue, kernel);
-    for (size_t i = 0; i < COUNT_OF(crashes); i++)
-        sigaction(crashes[i], &before[i], NULL);
-    return status;
 }
 
 // No output gets its name until all are written.
@@ -195,7 +162,7 @@ static oclet_status run_job(job *self) {
     TRY(check_count(oclet_kernel_signature(kernel), self->count));
     for (size_t i = 0; i < self->count; i++)
         TRY(argument_bind(&self->arguments[i], kernel, i, &self->args[i]));
-    TRY(launch_guarded(self, queue, kernel));
+    TRY(launch_all(self, queue, kernel));
     return save_outputs(self, queue);
 }
 

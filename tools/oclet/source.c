@@ -50,21 +50,28 @@ oclet_status source_take_option(source *self, int code, char *value) {
     }
 }
 
-oclet_status source_build(source *self) {
-    self->context = oclet_context_create(&(oclet_context_desc){.filter.selector = self->selector});
-    if (!self->context)
-        return oclet_last_error()->status;
-    const oclet_build_config config = {.defines = self->defines, .define_count = self->define_count};
-    const oclet_program_desc desc = {
+oclet_program_desc source_describe(const source *self, oclet_build_config *config) {
+    *config = (oclet_build_config){.defines = self->defines, .define_count = self->define_count};
+    return (oclet_program_desc){
         .path = self->path,
         .include_folders = self->folders,
         .include_folder_count = self->folder_count,
-        .config = &config,
+        .config = config,
         .options = self->options,
     };
-    self->program = oclet_program_build(self->context, &desc);
+}
+
+oclet_status source_build(source *self) {
+    self->context = oclet_context_create(
+        &(oclet_context_desc){.filter = {.selector = self->selector, .images = self->needs_images}});
+    if (!self->context)
+        return oclet_last_error()->status;
+    oclet_build_config config;
+    const oclet_program_desc desc = source_describe(self, &config);
+    self->program = oclet_program_start(self->context, &desc, NULL, NULL);
     if (!self->program)
         return oclet_last_error()->status;
+    TRY(oclet_program_wait(self->program));
     fputs(oclet_program_log(self->program, 0), stderr);
     return OCLET_OK;
 }

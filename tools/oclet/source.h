@@ -20,6 +20,7 @@ enum { OPTION_DEVICE = 256, OPTION_OPTIONS, SOURCE_OPTIONS_END };
 typedef struct source {
     const char *path;
     const char *selector;
+    bool needs_images;
     char *options;
     oclet_define *defines;
     const char **folders;
@@ -32,7 +33,11 @@ typedef struct source {
 /* Keeps `value`, and may change it. */
 oclet_status source_take_option(source *self, int code, char *value);
 
-/* Opens the context, builds the program and prints the compiler's warnings. */
+/* What the options ask for. The result points to `config`. */
+oclet_program_desc source_describe(const source *self, oclet_build_config *config);
+
+/* Opens the context, builds the program and prints the compiler's warnings. A program that did not compile is kept,
+ * for its sources and its log. */
 oclet_status source_build(source *self);
 
 /* Ends the context and all that was made from it. Returns `status`, or, if that is OCLET_OK, the closing's. */

@@ -43,7 +43,7 @@ typedef struct subcommand {
     oclet_status (*run)(int argc, char **argv); /* argv[0] is its name */
 } subcommand;
 
-extern const subcommand devices_subcommand, build_subcommand, run_subcommand, cache_subcommand;
+extern const subcommand devices_subcommand, build_subcommand, run_subcommand, filter_subcommand, cache_subcommand;
 
 /* Hands `take` each option and operand in order, the latter with the code OPERAND. A negative number is an operand, as
  * is everything after "--". `letters` starts with COMMON_LETTERS, and `names` ends with COMMON_NAMES. */

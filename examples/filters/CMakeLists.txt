@@ -1,0 +1,3 @@
+if(TARGET oclet::picture)
+    oclet_add_example(card LINK oclet::picture m)
+endif()

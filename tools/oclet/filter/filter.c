@@ -1,0 +1,221 @@
+/* oclet filter */
+#include "../output.h"
+#include "order.h"
+#include "step.h"
+#include "watch.h"
+
+#include <oclet/picture.h>
+
+#include <stdlib.h>
+#include <string.h>
+
+static const char help[] =
+    "Usage: oclet filter FILE.cl INPUT -o OUTPUT [OPTION...]\n\n"
+    "Runs each kernel of FILE.cl, in source order, over a PNG or JPEG picture, one work-item a pixel. A kernel takes\n"
+    "  (read_only image2d_t in, write_only image2d_t out, ...)\n"
+    "with RGBA channels as floats from 0 to 1, and its output is the next one's input.\n\n"
+    "Options:\n"
+    "  -o OUTPUT           a .png or .jpg file; a PNG keeps the input's bit depth\n"
+    "  --set NAME=VALUE    a number or vector, such as 2.5 or 1,0,0,1, for each further parameter with that name\n"
+    "  --watch             run again whenever FILE.cl, a header or INPUT is saved\n"
+    "  --quality N         of a JPEG, from 1 to 100; 90 by default\n" SOURCE_HELP "\n"
+    "Example:\n"
+    "  oclet filter blur.cl photo.jpg -o soft.png --set sigma=3 --watch\n";
+
+enum { OPTION_SET = SOURCE_OPTIONS_END, OPTION_WATCH, OPTION_QUALITY };
+
+typedef struct job {
+    source source;
+    const char *input_path, *output_path;
+    oclet_encode_desc encoding;
+    setting *settings;
+    size_t setting_count;
+    bool watching;
+
+    watch_round round;
+    output output;
+    oclet_picture *input, *result;
+    step *steps;
+    size_t step_count;
+} job;
+
+static oclet_status take_setting(job *self, char *text) {
+    char *equals = strchr(text, '=');
+    if (!equals || equals == text || number_list_length(equals + 1) == 0)
+        return FAIL_USAGE("--set takes a name and numbers, such as sigma=2.5 or tint=1,0,0,1, not \"%s\"", text);
+    *equals = '\0';
+    self->settings[self->setting_count++] = (setting){text, equals + 1};
+    return OCLET_OK;
+}
+
+static oclet_status take_word(void *data, int code, char *value) {
+    job *self = data;
+    size_t quality;
+    switch (code) {
+    case OPERAND:
+        if (self->input_path)
+            return FAIL_USAGE("%s is one file too many; the output goes after -o", value);
+        *(self->source.path ? &self->input_path : &self->source.path) = value;
+        return OCLET_OK;
+    case 'o':
+        self->output_path = value;
+        return (self->encoding.format = oclet_picture_format_of(value)) ? OCLET_OK : WRONG_USAGE;
+    case OPTION_SET:
+        return take_setting(self, value);
+    case OPTION_WATCH:
+        self->watching = true;
+        return OCLET_OK;
+    case OPTION_QUALITY:
+        if (!number_read_counts(value, &quality, 1) || quality < 1 || quality > 100)
+            return FAIL_USAGE("--quality takes a number from 1 to 100, not \"%s\"", value);
+        self->encoding.quality = (unsigned)quality;
+        return OCLET_OK;
+    default:
+        return source_take_option(&self->source, code, value);
+    }
+}
+
+static oclet_status check_watchable(const char *path, const char *output_path) {
+    struct stat facts, written;
+    if (stat(path, &facts) != 0)
+        return fail_errno("watch", path);
+    if (!S_ISREG(facts.st_mode))
+        return FAIL_USAGE("--watch reads %s again and again, so it must be a regular file", path);
+    if (stat(output_path, &written) == 0 && written.st_dev == facts.st_dev && written.st_ino == facts.st_ino)
+        return FAIL_USAGE("--watch would filter its own output for ever, as %s is also read", output_path);
+    return OCLET_OK;
+}
+
+static oclet_status read_job(job *self, int argc, char **argv) {
+    static const struct option names[] = {
+        {"output", required_argument, NULL, 'o'},
+        {"set", required_argument, NULL, OPTION_SET},
+        {"watch", no_argument, NULL, OPTION_WATCH},
+        {"quality", required_argument, NULL, OPTION_QUALITY},
+        SOURCE_NAMES,
+        COMMON_NAMES,
+    };
+    if (!(self->settings = allocate((size_t)argc, sizeof *self->settings)))
+        return OCLET_ERROR_OUT_OF_MEMORY;
+    TRY(read_command_line(argc, argv, COMMON_LETTERS SOURCE_LETTERS "o:", names, take_word, self));
+    if (!self->input_path)
+        return FAIL_USAGE(self->source.path ? "INPUT is missing" : "FILE.cl and INPUT are missing");
+    if (!self->output_path)
+        return FAIL_USAGE("-o OUTPUT is missing");
+    if (!self->watching)
+        return OCLET_OK;
+    TRY(check_watchable(self->source.path, self->output_path));
+    return check_watchable(self->input_path, self->output_path);
+}
+
+static oclet_status bind_steps(job *self, oclet_kernel **kernels) {
+    TRY(order_kernels(&self->source, kernels));
+    for (size_t i = 0; i < self->step_count; i++)
+        TRY(step_bind(&self->steps[i], kernels[i], self->settings, self->setting_count));
+    // While watching, a kernel may be commented out and back in, and the command line cannot follow.
+    for (size_t i = 0; i < self->setting_count && !self->watching; i++)
+        if (!self->settings[i].used)
+            return FAIL_INVALID("--set %s: no kernel of %s has a parameter with that name", self->settings[i].name,
+                                self->source.path);
+    return OCLET_OK;
+}
+
+static oclet_status build_steps(job *self) {
+    oclet_status status = source_build(&self->source);
+    watch_add_sources(&self->round, &self->source);
+    TRY(status);
+    size_t count = oclet_program_kernel_count(self->source.program);
+    if (count == 0)
+        return FAIL_INVALID("%s has no kernels", self->source.path);
+    if (!(self->steps = allocate(count, sizeof *self->steps)))
+        return OCLET_ERROR_OUT_OF_MEMORY;
+    self->step_count = count;
+    oclet_kernel **kernels = allocate(count, sizeof(oclet_kernel *));
+    status = kernels ? bind_steps(self, kernels) : OCLET_ERROR_OUT_OF_MEMORY;
+    free(kernels);
+    return status;
+}
+
+// Each kernel gets a new image, so a pixel that it leaves out is transparent black, not an earlier kernel's.
+static oclet_status run_steps(job *self) {
+    oclet_context *context = self->source.context;
+    bool profiling = oclet_device_get_info(oclet_context_get_info(context)->devices[0])->profiling;
+    oclet_queue *queue = oclet_queue_create(context, &(oclet_queue_desc){.profiling = profiling});
+    oclet_image *in = queue ? oclet_picture_upload(context, self->input, self->input_path) : NULL;
+    if (!in)
+        return oclet_last_error()->status;
+    const oclet_image_info first = *oclet_image_get_info(in);
+    for (size_t i = 0; i < self->step_count; i++) {
+        oclet_image_desc desc = {self->output_path, OCLET_SIZE(first.size[0], first.size[1])};
+        desc.format = i + 1 < self->step_count ? (cl_image_format){CL_RGBA, CL_FLOAT} : first.format;
+        oclet_image *out = oclet_image_create(context, &desc);
+        TRY(out ? step_run(&self->steps[i], queue, in, out) : oclet_last_error()->status);
+        oclet_release(in);
+        in = out;
+    }
+    self->result = oclet_picture_download(queue, in, NULL);
+    return self->result ? OCLET_OK : oclet_last_error()->status;
+}
+
+// It is the usual first mistake: arithmetic on whole float4s, such as 1 - colour, takes alpha with it.
+static bool is_invisible(const oclet_picture *rgba) {
+    size_t sample = oclet_type_size(rgba->type);
+    for (size_t i = 0; i < rgba->width * rgba->height; i++)
+        if (memcmp((const char *)rgba->pixels + (4 * i + 3) * sample, &(uint16_t){0}, sample) != 0)
+            return false;
+    return true;
+}
+
+static oclet_status save_result(job *self) {
+    if (is_invisible(self->result))
+        fputs("oclet: warning: every pixel is transparent, as the filter leaves alpha (.w) at 0\n", stderr);
+    self->encoding.like = self->input;
+    size_t size;
+    void *file = oclet_picture_encode(self->result, &self->encoding, &size);
+    oclet_status status = file ? output_open(&self->output) : oclet_last_error()->status;
+    if (file && status == OCLET_OK)
+        fwrite(file, 1, size, self->output.stream);
+    free(file);
+    TRY(status);
+    TRY(output_close(&self->output));
+    return output_commit(&self->output);
+}
+
+static oclet_status enter_round(job *self) {
+    TRY(watch_start(&self->round));
+    watch_add(&self->round, self->source.path);
+    watch_add(&self->round, self->input_path);
+    if (self->output.stream)
+        return OCLET_OK;
+    output_discard(&self->output); // what was known of the file is out of date
+    return output_prepare(&self->output, self->output_path);
+}
+
+static oclet_status run_job(job *self) {
+    TRY(output_prepare(&self->output, self->output_path));
+    if (self->watching)
+        TRY(enter_round(self));
+    if (!(self->input = oclet_picture_load(&(oclet_picture_desc){.path = self->input_path})))
+        return oclet_last_error()->status;
+    TRY(build_steps(self));
+    watch_allow_interruption(&self->round);
+    TRY(run_steps(self));
+    return save_result(self);
+}
+
+static oclet_status run(int argc, char **argv) {
+    job self = {.source.needs_images = true};
+    oclet_status status = read_job(&self, argc, argv);
+    if (status == OCLET_OK)
+        status = run_job(&self);
+    output_discard(&self.output);
+    for (size_t i = 0; i < self.step_count; i++)
+        step_free(&self.steps[i]);
+    free(self.steps);
+    free(self.settings);
+    oclet_picture_free(self.input);
+    oclet_picture_free(self.result);
+    return source_close(&self.source, status);
+}
+
+const subcommand filter_subcommand = {"filter", "run a file's kernels over a PNG or JPEG picture", help, run};

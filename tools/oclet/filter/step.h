@@ -1,0 +1,26 @@
+/* One kernel of a filter, with the values that --set gives it. */
+#pragma once
+
+#include "../number.h"
+
+#include <oclet/image.h>
+
+typedef struct setting {
+    const char *name, *value;
+    bool used;
+} setting;
+
+/* Starts as {0}. */
+typedef struct step {
+    oclet_kernel *kernel;
+    oclet_arg *args;
+    wide_vector *numbers;
+} step;
+
+/* Checks the kernel's parameters, and marks the settings that they use. */
+oclet_status step_bind(step *self, oclet_kernel *kernel, setting *settings, size_t setting_count);
+
+/* Runs it on every pixel, waits, and prints the time. */
+oclet_status step_run(step *self, oclet_queue *queue, oclet_image *in, oclet_image *out);
+
+void step_free(step *self);

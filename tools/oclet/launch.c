@@ -1,0 +1,44 @@
+#include "launch.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+static char crash_message[256];
+
+static void on_crash(int number) {
+    (void)number;
+    (void)!write(STDERR_FILENO, crash_message, strlen(crash_message));
+    _exit(EXIT_FAILURE);
+}
+
+static double milliseconds_now(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
+}
+
+static oclet_status launch_unguarded(const timed_launch *launch, oclet_queue *queue, double *milliseconds) {
+    TRY(oclet_queue_finish(queue)); // earlier work is not this launch's
+    double start = milliseconds_now();
+    TRY(oclet_launch(queue, launch->kernel, &launch->range, launch->args, launch->arg_count));
+    TRY(oclet_queue_finish(queue));
+    *milliseconds = milliseconds_now() - start;
+    return OCLET_OK;
+}
+
+oclet_status launch_and_wait(const timed_launch *launch, oclet_queue *queue, double *milliseconds) {
+    static const int crashes[] = {SIGSEGV, SIGBUS};
+    struct sigaction before[COUNT_OF(crashes)];
+    snprintf(crash_message, sizeof crash_message, "oclet: the kernel crashed, and nothing was saved; %s\n",
+             launch->crash_advice);
+    for (size_t i = 0; i < COUNT_OF(crashes); i++)
+        sigaction(crashes[i], &(struct sigaction){.sa_handler = on_crash}, &before[i]);
+    oclet_status status = launch_unguarded(launch, queue, milliseconds);
+    for (size_t i = 0; i < COUNT_OF(crashes); i++)
+        sigaction(crashes[i], &before[i], NULL);
+    return status;
+}
