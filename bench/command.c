@@ -1,4 +1,4 @@
-/* Each memory and event command, through to its end, beside the driver's own call; and scratch beside new memory. */
+/* What each memory and event command costs, beside the driver's own call; and scratch beside new memory. */
 #include "bench.h"
 
 #include <stdio.h>
@@ -9,7 +9,7 @@ typedef struct workbench {
     cl_command_queue bare;
     oclet_buffer *to, *from;
     cl_mem bare_to, bare_from;
-    size_t count, bytes;
+    size_t count, bytes, repeats;
     oclet_rect rect; // half of each row, to or from packed memory
     size_t region[3], pitch;
     cl_uint *host;
@@ -20,15 +20,19 @@ typedef struct workbench {
 static const size_t zero[3];
 static const cl_uint pattern = 0x01020304;
 
-// Defines NAME_oclet and NAME_bare, which do their part and then finish the queue.
+// Defines NAME_oclet and NAME_bare, which do their part `repeats` times and then finish the queue.
 #define PAIR(name, ours, theirs)                                                                                       \
     static void name##_oclet(void *data) {                                                                             \
         const workbench *w = data;                                                                                     \
-        MUST((ours) || oclet_queue_finish(w->queue));                                                                  \
+        for (size_t i = 0; i < w->repeats; i++)                                                                        \
+            MUST(ours);                                                                                                \
+        MUST(oclet_queue_finish(w->queue));                                                                            \
     }                                                                                                                  \
     static void name##_bare(void *data) {                                                                              \
         const workbench *w = data;                                                                                     \
-        MUST((theirs) || clFinish(w->bare));                                                                           \
+        for (size_t i = 0; i < w->repeats; i++)                                                                        \
+            MUST(theirs);                                                                                              \
+        MUST(clFinish(w->bare));                                                                                       \
     }
 
 static int map_oclet_once(const workbench *w, oclet_map_mode mode) {
@@ -99,6 +103,7 @@ static workbench make_workbench(size_t side, oclet_program *program) {
     workbench w = {bench_queue(), bench_bare_queue(), .count = side * side, .bytes = 4 * side * side};
     w.rect = (oclet_rect){OCLET_SIZE(side / 2, side), .from = {.row_pitch = side}};
     w.region[0] = 2 * side, w.region[1] = side, w.region[2] = 1, w.pitch = 4 * side;
+    w.repeats = w.bytes < 16 << 20 ? 32 : 4;
     REQUIRE(w.host = malloc(w.bytes));
     for (size_t i = 0; i < w.count; i++)
         w.host[i] = (cl_uint)i;
@@ -135,7 +140,7 @@ BENCH(command) {
             char title[64];
             snprintf(title, sizeof title, "%s, %zu bytes", rows[i].name, rows[i].sized ? w.bytes : 0);
             bench_time(contenders, COUNT_OF(contenders), 0.05);
-            bench_report(title, contenders, COUNT_OF(contenders), 1, 0);
+            bench_report(title, contenders, COUNT_OF(contenders), (double)w.repeats, 0);
         }
         free(w.host);
     }

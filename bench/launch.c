@@ -66,7 +66,7 @@ static void run_oclet(void *data) {
     oclet_queue *queue = bench_queue();
     const oclet_launch_desc range = {.rank = self->rank, .global = {self->size[0], self->size[1]}};
     for (unsigned i = 0; i < self->launches; i++)
-        MUST(oclet_run(queue, self->kernel, &range, self->y, self->x, 1.0, self->size[0])); // both numbers convert
+        MUST(oclet_run(queue, self->kernel, &range, self->y, self->x, 1.0f, (cl_uint)self->size[0]));
     MUST(self->reads_back ? oclet_read(queue, self->y, 0, 1, &(float){0}, NULL) : oclet_queue_finish(queue));
     self->total_launches += self->launches;
 }

@@ -63,6 +63,3 @@ extern const char os_opencl_library[];
 /* After os_watch_forks, this is set in every child of the process. */
 extern atomic_bool os_forked;
 void os_watch_forks(void);
-
-/* memcpy for a destination that the processor will not read soon: where it can, it bypasses the processor's caches. */
-void os_copy_uncached(void *destination, const void *source, size_t bytes);

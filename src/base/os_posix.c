@@ -1,8 +1,6 @@
 #define _GNU_SOURCE
 #include "base/os.h"
 
-#include "base/util.h"
-
 #include <dlfcn.h>
 #include <sched.h>
 #include <signal.h>
@@ -10,9 +8,6 @@
 #include <string.h>
 #include <time.h>
 #include <unistd.h>
-#ifdef __SSE2__
-#include <emmintrin.h>
-#endif
 
 void os_mutex_init(os_mutex *mutex) {
     pthread_mutex_init(mutex, NULL);
@@ -169,26 +164,3 @@ static void note_fork(void) {
 void os_watch_forks(void) {
     pthread_atfork(NULL, NULL, note_fork);
 }
-
-#ifdef __SSE2__
-enum { LINE_BYTES = 64, PREFETCH_BYTES = 4096 }; // the processor's own prefetcher stops at each page's end
-
-void os_copy_uncached(void *destination, const void *source, size_t bytes) {
-    char *to = destination;
-    const char *from = source;
-    size_t done = MIN(-(uintptr_t)to % LINE_BYTES, bytes);
-    memcpy(to, from, done);
-    for (; bytes - done >= LINE_BYTES; done += LINE_BYTES) {
-        _mm_prefetch(from + MIN(done + PREFETCH_BYTES, bytes), _MM_HINT_T1);
-#pragma GCC unroll 4
-        for (size_t i = 0; i < LINE_BYTES; i += sizeof(__m128i))
-            _mm_stream_si128((void *)(to + done + i), _mm_loadu_si128((const void *)(from + done + i)));
-    }
-    _mm_sfence();
-    memcpy(to + done, from + done, bytes - done);
-}
-#else
-void os_copy_uncached(void *destination, const void *source, size_t bytes) {
-    memcpy(destination, source, bytes);
-}
-#endif

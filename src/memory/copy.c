@@ -5,23 +5,31 @@
 typedef struct copy {
     size_t size[3];
     // One step goes from the first to the second; with scratch memory between them, two go through all three.
-    cl_mem memories[3];
+    const allocation *memories[3];
     rect_side sides[3];
 } copy;
 
+static cl_int call_driver(const void *data, size_t y, size_t z, const size_t size[3], const enqueue_point *at) {
+    const copy *self = data;
+    cl_mem source = self->memories[at->step]->handle, target = self->memories[at->step + 1]->handle;
+    const rect_side *from = &self->sides[at->step], *to = from + 1;
+    const size_t from_origin[3] = {from->first + y * from->row_pitch + z * from->slice_pitch};
+    const size_t to_origin[3] = {to->first + y * to->row_pitch + z * to->slice_pitch};
+    if (size[1] == 1 && size[2] == 1)
+        return DRIVER(clEnqueueCopyBuffer)(at->queue, source, target, *from_origin, *to_origin, size[0],
+                                           ENQUEUE_EVENTS(at));
+    return DRIVER(clEnqueueCopyBufferRect)(at->queue, source, target, from_origin, to_origin, size, from->row_pitch,
+                                           rect_slice_pitch(size, from->row_pitch, from->slice_pitch), to->row_pitch,
+                                           rect_slice_pitch(size, to->row_pitch, to->slice_pitch), ENQUEUE_EVENTS(at));
+}
+
 static cl_int enqueue_copy(const void *data, const enqueue_point *at) {
     const copy *self = data;
-    const cl_mem *memory = &self->memories[at->step];
-    const rect_side *from = &self->sides[at->step], *to = from + 1;
-    if (self->size[1] == 1 && self->size[2] == 1)
-        return DRIVER(clEnqueueCopyBuffer)(at->queue, memory[0], memory[1], from->first, to->first, self->size[0],
-                                           ENQUEUE_EVENTS(at));
-    size_t from_origin[3], to_origin[3];
-    rect_origin(from->first, from->row_pitch, from->slice_pitch, from_origin);
-    rect_origin(to->first, to->row_pitch, to->slice_pitch, to_origin);
-    return DRIVER(clEnqueueCopyBufferRect)(at->queue, memory[0], memory[1], from_origin, to_origin, self->size,
-                                           from->row_pitch, from->slice_pitch, to->row_pitch, to->slice_pitch,
-                                           ENQUEUE_EVENTS(at));
+    bool overhangs = false;
+    for (unsigned i = at->step; i <= at->step + 1; i++)
+        overhangs |=
+            rect_overhangs(self->size, self->sides[i].row_pitch, self->sides[i].slice_pitch, self->memories[i]->bytes);
+    return rect_enqueue(self->size, overhangs, call_driver, self, at);
 }
 
 // Within one buffer, a driver refuses ranges that overlap. Its test for rectangles also refuses some that do not.
@@ -33,8 +41,7 @@ static bool needs_detour(const oclet_buffer *to, const oclet_buffer *from, const
 static oclet_status run(oclet_queue *queue, oclet_buffer *to, oclet_buffer *from, const rect_plan *plan,
                         const oclet_sync *sync) {
     const size_t *size = plan->size;
-    copy job = {
-        {size[0], size[1], size[2]}, {from->allocation->handle, to->allocation->handle}, {plan->from, plan->to}};
+    copy job = {{size[0], size[1], size[2]}, {from->allocation, to->allocation}, {plan->from, plan->to}};
     memory_use uses[3] = {buffer_reading(from), buffer_writing(to, plan->count)};
     command work = {
         OCLET_COMMAND_COPY, buffer_subject(to), uses, 2, enqueue_copy, &job, .bytes = size[0] * size[1] * size[2]};
@@ -49,7 +56,7 @@ static oclet_status run(oclet_queue *queue, oclet_buffer *to, oclet_buffer *from
         return error_last_status();
     job.memories[2] = job.memories[1];
     job.sides[2] = job.sides[1];
-    job.memories[1] = between->allocation->handle;
+    job.memories[1] = between->allocation;
     job.sides[1] = (rect_side){0, work.bytes, size[0], size[0] * size[1]};
     uses[work.access_count++] = buffer_writing(between, work.bytes);
     work.extra_steps = 1;

@@ -2,18 +2,12 @@
 
 #include "base/util.h"
 
-#include <string.h>
-
 host_box box_packed(const host_box *box, void *memory) {
     host_box packed = *box;
     packed.memory = memory;
     packed.row_pitch = box->size[0];
     packed.slice_pitch = box->size[0] * box->size[1];
     return packed;
-}
-
-void copy_cached(void *destination, const void *source, size_t bytes) {
-    memcpy(destination, source, bytes);
 }
 
 static void copy_rows(const host_box *box, size_t offset, size_t bytes, char *packed, copy_function copy, bool gather) {

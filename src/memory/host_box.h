@@ -1,8 +1,9 @@
 /* A 1D to 3D box of bytes in host memory, and where it lies within a whole transfer. */
 #pragma once
 
+#include "base/copy.h"
+
 #include <stdbool.h>
-#include <stddef.h>
 
 typedef struct host_box {
     size_t origin[3], size[3]; /* bytes, rows and slices; a size is at least 1 */
@@ -24,9 +25,6 @@ static inline host_box box_line(void *memory, size_t bytes) {
 
 /* The same box with no gaps, at `memory`. */
 host_box box_packed(const host_box *box, void *memory);
-
-typedef void (*copy_function)(void *destination, const void *source, size_t bytes);
-void copy_cached(void *destination, const void *source, size_t bytes);
 
 /* Copies `bytes` from `offset` in the box's packed order to `packed`, or back from there. */
 void box_gather(const host_box *box, size_t offset, size_t bytes, char *packed, copy_function copy);

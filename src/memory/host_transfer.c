@@ -66,7 +66,7 @@ static oclet_status write_eagerly(oclet_queue *queue, const host_transfer *self,
 
 // One command on the user's queue, to or from the ring.
 static oclet_status bounce(oclet_queue *queue, const host_transfer *self, staging *stage, const oclet_sync *sync) {
-    host_transfer packed = through(self, stage->ring.data, os_copy_uncached);
+    host_transfer packed = through(self, stage->ring.data, copy_uncached);
     command work = command_for(&packed);
     oclet_status status = deliver(self, stage->ring.data, submit_and_wait(queue, &work, sync));
     staging_give_back(stage);
@@ -132,7 +132,9 @@ oclet_status host_transfer_run(oclet_queue *queue, const host_transfer *transfer
         command nothing = command_for(transfer);
         return submit(queue, &nothing, sync, NULL);
     }
-    if (transfer->upload && bytes <= EAGER_WRITE_BYTES)
+    // A discrete GPU's driver hands a rectangle of plain memory to a thread of its own, which is slower than waiting.
+    bool direct = box_is_line(&transfer->box) || queue->info.device->info.shares_memory;
+    if (transfer->upload && bytes <= EAGER_WRITE_BYTES && direct)
         return write_eagerly(queue, transfer, sync);
     return convert_and_move(queue->schedule, queue, transfer, sync);
 }

@@ -8,9 +8,17 @@
 
 #include <string.h>
 
-enum { MIN_SLOTS = 8, MAX_SLOTS = 256, MAX_RUNS = 3, PIECES_WANTED = 64, MAX_DOWNLOAD_HELPERS = 8 };
+enum {
+    MIN_SLOTS = 8,
+    MAX_SLOTS = 256,
+    MAX_RUNS = 3,
+    PIECES_WANTED = 64,
+    MAX_DOWNLOAD_HELPERS = 8,
+    HELPERS_TO_FILL_MEMORY_BUS = 12
+};
 #define MIN_PIECE_BYTES (32 * KIB)
 #define MAX_PIECE_BYTES (512 * KIB)
+#define LONG_UPLOAD_BYTES (32 * MIB)
 #define UNCACHEABLE_BYTES (128 * MIB) // the caller will not find a download of this size in any cache
 
 typedef struct run {
@@ -22,6 +30,7 @@ typedef struct pipeline {
     const host_transfer *job;
     cl_command_queue queue;
     char *ring;
+    copy_function copy;
     size_t bytes, piece_bytes, piece_count, slot_count;
 
     // Each counts pieces from the start of the job.
@@ -50,11 +59,7 @@ static bool copy_one_piece(pipeline *self) {
     } while (!atomic_compare_exchange_weak(&self->claimed, &piece, piece + 1));
 
     size_t offset = piece * self->piece_bytes, bytes = bytes_between(self, piece, piece + 1);
-    if (self->job->upload)
-        box_gather(&self->job->box, offset, bytes, slot_of(self, piece), os_copy_uncached);
-    else
-        box_scatter(&self->job->box, offset, bytes, slot_of(self, piece),
-                    self->bytes >= UNCACHEABLE_BYTES ? os_copy_uncached : copy_cached);
+    (self->job->upload ? box_gather : box_scatter)(&self->job->box, offset, bytes, slot_of(self, piece), self->copy);
     self->copied_in_slot[piece % self->slot_count] = piece + 1;
     return true;
 }
@@ -137,7 +142,8 @@ static bool cut_into_pieces(pipeline *self, size_t ring_bytes) {
     const host_box *box = &self->job->box;
     size_t wanted = power_of_two_floor(MIN(self->bytes / PIECES_WANTED, ring_bytes / 32));
     size_t unit = box_is_line(box) ? 1 : box->size[0];
-    self->piece_bytes = MAX(CLAMP(wanted, MIN_PIECE_BYTES, MAX_PIECE_BYTES) / unit, 1) * unit;
+    self->piece_bytes =
+        MAX(CLAMP(wanted, MIN_PIECE_BYTES, self->job->upload ? MAX_PIECE_BYTES / 2 : MAX_PIECE_BYTES) / unit, 1) * unit;
     self->piece_count = divide_up(self->bytes, self->piece_bytes);
     self->slot_count = MIN(ring_bytes / self->piece_bytes, MAX_SLOTS);
     self->copy_limit = self->job->upload ? MIN(self->slot_count, self->piece_count) : 0;
@@ -150,6 +156,9 @@ static cl_int run_staged(pipeline *self, staging *stage) {
     // The device writes slowly to lines that a core still caches, and more readers keep more of the ring cached.
     if (!self->job->upload && self->bytes >= UNCACHEABLE_BYTES)
         helpers = MIN(helpers, MAX_DOWNLOAD_HELPERS);
+    self->copy = self->job->upload || self->bytes >= UNCACHEABLE_BYTES ? copy_uncached : copy_cached;
+    if (self->job->upload && self->bytes >= LONG_UPLOAD_BYTES && helpers >= HELPERS_TO_FILL_MEMORY_BUS)
+        self->copy = copy_to_shared_cache();
     self->ring = stage->ring.data;
     crew_begin(&stage->crew, helpers, help, self);
     // While the caller copies a long piece the device could run dry, so with enough helpers it only conducts.

@@ -1,5 +1,7 @@
 #include "memory/rect.h"
 
+#include "driver/driver.h"
+
 static bool add_product(size_t *sum, size_t a, size_t b) {
     size_t product;
     return !__builtin_mul_overflow(a, b, &product) && !__builtin_add_overflow(*sum, product, sum) &&
@@ -58,8 +60,25 @@ oclet_status rect_make_plan(const oclet_rect *rect, const oclet_buffer *from, co
     return OCLET_OK;
 }
 
-void rect_origin(size_t offset, size_t row_pitch, size_t slice_pitch, size_t origin[3]) {
-    origin[0] = offset % row_pitch;
-    origin[1] = offset % slice_pitch / row_pitch;
-    origin[2] = offset / slice_pitch;
+cl_int rect_enqueue(const size_t size[3], bool overhangs, rect_call call, const void *data, const enqueue_point *at) {
+    if (!overhangs)
+        return call(data, 0, 0, size, at);
+    size_t y = size[1] - 1, z = size[2] - 1;
+    const size_t parts[][5] = {{size[0], size[1], z, 0, 0}, {size[0], y, 1, 0, z}, {size[0], 1, 1, y, z}};
+    cl_event previous = NULL;
+    cl_int code = CL_SUCCESS;
+    for (size_t i = 0; code == CL_SUCCESS && i < COUNT_OF(parts); i++) {
+        if (parts[i][1] == 0 || parts[i][2] == 0)
+            continue;
+        cl_event done = NULL;
+        enqueue_point next = {at->queue, at->step, previous ? 1 : at->wait_count, previous ? &previous : at->waits};
+        next.done = i + 1 < COUNT_OF(parts) ? &done : at->done;
+        code = call(data, parts[i][3], parts[i][4], parts[i], &next);
+        if (previous && code != CL_SUCCESS)
+            DRIVER(clWaitForEvents)(1, &previous); // the caller takes a refusal to mean that its memory is free
+        if (previous)
+            DRIVER(clReleaseEvent)(previous);
+        previous = done;
+    }
+    return code;
 }

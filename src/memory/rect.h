@@ -20,5 +20,18 @@ typedef struct rect_plan {
 oclet_status rect_make_plan(const oclet_rect *rect, const oclet_buffer *from, const oclet_buffer *to, rect_plan *plan,
                             const char *call);
 
-/* The origin, for the driver, of the byte at `offset`. */
-void rect_origin(size_t offset, size_t row_pitch, size_t slice_pitch, size_t origin[3]);
+/* Makes the driver call for the rows and slices of a rectangle from row `y` of slice `z`. */
+typedef cl_int (*rect_call)(const void *data, size_t y, size_t z, const size_t size[3], const enqueue_point *at);
+
+/* NVIDIA's driver takes a rectangle to be whole slices of whole rows, and refuses one that then seems not to fit. So a
+ * call gives the driver its whole offset as x, which it does not count, and the least slice pitch that will do. If the
+ * rectangle is too long even so, it overhangs, and rect_enqueue sends its last slice and its last row by themselves. */
+static inline size_t rect_slice_pitch(const size_t size[3], size_t row_pitch, size_t slice_pitch) {
+    return size[2] > 1 ? slice_pitch : size[1] * row_pitch;
+}
+
+static inline bool rect_overhangs(const size_t size[3], size_t row_pitch, size_t slice_pitch, size_t allocation_bytes) {
+    return (size[1] > 1 || size[2] > 1) && size[2] * rect_slice_pitch(size, row_pitch, slice_pitch) > allocation_bytes;
+}
+
+cl_int rect_enqueue(const size_t size[3], bool overhangs, rect_call call, const void *data, const enqueue_point *at);

@@ -5,23 +5,37 @@
 #include "memory/host_block.h"
 #include "memory/rect.h"
 
-// `origin[0]` is the box's first byte in the allocation.
-static cl_int enqueue_part(const host_transfer *self, const host_box *part, const enqueue_point *at) {
+// Of a host_transfer's `origin`, the first is the box's first byte in the allocation, and the second that one's size.
+typedef struct box_call {
+    const host_transfer *transfer;
+    const host_box *part;
+} box_call;
+
+static cl_int call_driver(const void *data, size_t y, size_t z, const size_t size[3], const enqueue_point *at) {
     static const size_t zero[3];
-    size_t row = self->pitches[0], slice = self->pitches[1], origin[3];
-    size_t offset = self->origin[0] + part->origin[0] + part->origin[1] * row + part->origin[2] * slice;
-    if (box_is_line(part) && self->upload)
-        return DRIVER(clEnqueueWriteBuffer)(at->queue, self->memory, CL_FALSE, offset, part->size[0], part->memory,
+    const host_transfer *self = ((const box_call *)data)->transfer;
+    const host_box *part = ((const box_call *)data)->part;
+    size_t row = self->pitches[0], slice = self->pitches[1], host_row = part->row_pitch;
+    size_t offset = self->origin[0] + part->origin[0] + (part->origin[1] + y) * row + (part->origin[2] + z) * slice;
+    char *host = part->memory + y * host_row + z * part->slice_pitch;
+    if (size[1] == 1 && size[2] == 1 && self->upload)
+        return DRIVER(clEnqueueWriteBuffer)(at->queue, self->memory, CL_FALSE, offset, size[0], host,
                                             ENQUEUE_EVENTS(at));
-    if (box_is_line(part))
-        return DRIVER(clEnqueueReadBuffer)(at->queue, self->memory, CL_FALSE, offset, part->size[0], part->memory,
+    if (size[1] == 1 && size[2] == 1)
+        return DRIVER(clEnqueueReadBuffer)(at->queue, self->memory, CL_FALSE, offset, size[0], host,
                                            ENQUEUE_EVENTS(at));
-    rect_origin(offset, row, slice, origin);
+    const size_t origin[3] = {offset}, host_slice = rect_slice_pitch(size, host_row, part->slice_pitch);
+    slice = rect_slice_pitch(size, row, slice);
     if (self->upload)
-        return DRIVER(clEnqueueWriteBufferRect)(at->queue, self->memory, CL_FALSE, origin, zero, part->size, row, slice,
-                                                part->row_pitch, part->slice_pitch, part->memory, ENQUEUE_EVENTS(at));
-    return DRIVER(clEnqueueReadBufferRect)(at->queue, self->memory, CL_FALSE, origin, zero, part->size, row, slice,
-                                           part->row_pitch, part->slice_pitch, part->memory, ENQUEUE_EVENTS(at));
+        return DRIVER(clEnqueueWriteBufferRect)(at->queue, self->memory, CL_FALSE, origin, zero, size, row, slice,
+                                                host_row, host_slice, host, ENQUEUE_EVENTS(at));
+    return DRIVER(clEnqueueReadBufferRect)(at->queue, self->memory, CL_FALSE, origin, zero, size, row, slice, host_row,
+                                           host_slice, host, ENQUEUE_EVENTS(at));
+}
+
+static cl_int enqueue_part(const host_transfer *self, const host_box *part, const enqueue_point *at) {
+    bool overhangs = rect_overhangs(part->size, self->pitches[0], self->pitches[1], self->origin[1]);
+    return rect_enqueue(part->size, overhangs, call_driver, &(box_call){self, part}, at);
 }
 
 static host_transfer describe(oclet_buffer *buffer, bool upload, size_t offset, size_t count, const void *host) {
@@ -33,7 +47,7 @@ static host_transfer describe(oclet_buffer *buffer, bool upload, size_t offset, 
         .swap_bytes = buffer_swap_bytes(buffer),
         .enqueue = enqueue_part,
         .memory = buffer->allocation->handle,
-        .origin = {buffer_byte_offset(buffer, offset)},
+        .origin = {buffer_byte_offset(buffer, offset), buffer->allocation->bytes},
     };
 }
 

@@ -61,6 +61,20 @@ oclet_status hazard_add_source(schedule *owner, oclet_event *earlier, bool inher
 oclet_status hazard_prepare(oclet_queue *queue, const memory_use *use);
 void hazard_record(const memory_use *use, oclet_event *event);
 
+/* Whether `event` already stands in the record as `use` would put it there, with nothing left to follow or to check. */
+static inline bool hazard_is_recorded(const memory_use *use, const oclet_event *event) {
+    const resource *self = use->resource;
+    const oclet_event *producer = self->producer;
+    if (use->holder || use->range || self->first_command || self->mappings.count > 0)
+        return false;
+    if (producer != event && (use->mode == ACCESS_WRITE || use->mode == ACCESS_REPLACE ||
+                              (producer && (!producer->settled || event_cause(self->producer)))))
+        return false;
+    if (use->mode == ACCESS_READ)
+        return self->read_count > 0 && self->reads[self->read_count - 1] == event;
+    return self->last_write == event && self->read_count == 0;
+}
+
 /* Refuses a command, of that kind and on `subject`, that clashes with an open mapping. */
 oclet_status hazard_check_mappings(const memory_use *use, oclet_command_kind kind, const void *subject);
 

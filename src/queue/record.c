@@ -9,12 +9,32 @@ enum {
 };
 
 // Behind a gate, one command's cancellation must not spread to its neighbours' results.
-oclet_event *record_to_share(const oclet_queue *queue, const command *work) {
+static oclet_event *open_record(const oclet_queue *queue, const command *work) {
     oclet_event *newest = queue_newest(queue);
-    if (!newest || !event_is_unmarked(newest) || queue->gated || work->payload || work->extra_steps ||
-        work->follows_all)
+    bool is_plain = !work->payload && !work->extra_steps && !work->follows_all && !work->after;
+    return newest && event_is_unmarked(newest) && !queue->gated && is_plain ? newest : NULL;
+}
+
+static bool holds(const oclet_event *event, const object *held) {
+    for (size_t i = 0; i < event->hold_count; i++)
+        if (event->holds[i] == held)
+            return true;
+    return false;
+}
+
+oclet_event *record_that_covers(const oclet_queue *queue, const command *work) {
+    oclet_event *newest = open_record(queue, work);
+    if (!newest || !holds(newest, work->subject))
         return NULL;
-    bool has_room = newest->source_count + queue->schedule->source_count <= newest->source_capacity &&
+    for (size_t i = 0; i < work->access_count; i++)
+        if (!hazard_is_recorded(&work->accesses[i], newest))
+            return NULL;
+    return newest;
+}
+
+oclet_event *record_to_share(const oclet_queue *queue, const command *work) {
+    oclet_event *newest = open_record(queue, work);
+    bool has_room = newest && newest->source_count + queue->schedule->source_count <= newest->source_capacity &&
                     newest->hold_count + 1 + work->access_count <= newest->hold_capacity;
     return has_room ? newest : NULL;
 }
@@ -51,10 +71,8 @@ static void join_queue(oclet_queue *queue, const command *work, oclet_event *eve
 }
 
 static void hold(oclet_event *event, object *held) {
-    for (size_t i = 0; event->command_count > 0 && i < event->hold_count; i++)
-        if (event->holds[i] == held)
-            return;
-    event->holds[event->hold_count++] = object_ref(held);
+    if (event->command_count == 0 || !holds(event, held))
+        event->holds[event->hold_count++] = object_ref(held);
 }
 
 void record_command(oclet_queue *queue, const command *work, oclet_event *event) {
@@ -75,8 +93,7 @@ void record_command(oclet_queue *queue, const command *work, oclet_event *event)
         hold(event, use->holder ? use->holder : use->resource->holder);
         hazard_record(use, event);
     }
-    event->command_count++;
-    queue->commands_in_flight++;
+    record_count(queue, event);
     if (work->job) {
         work->job->command = event;
         attendant_add(&owner->attendant, work->job, event->sources, event->source_count);

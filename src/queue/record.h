@@ -13,6 +13,15 @@ static inline bool record_needs_checkpoint(const oclet_queue *queue) {
 /* For an unmarked command with no driver wait list: the queue's newest record if it can share that, or else NULL. */
 oclet_event *record_to_share(const oclet_queue *queue, const command *work);
 
+/* The queue's newest record, if it already holds and orders all that the command touches, as it does in a loop of
+ * launches. An unmarked command with no wait list then needs only its driver call, and counting. */
+oclet_event *record_that_covers(const oclet_queue *queue, const command *work);
+
+static inline void record_count(oclet_queue *queue, oclet_event *event) {
+    event->command_count++;
+    queue->commands_in_flight++;
+}
+
 /* NULL on failure. */
 oclet_event *record_create(oclet_queue *queue, const command *work, bool marked);
 

@@ -147,10 +147,16 @@ static oclet_status call_driver(submission *self, oclet_event *event) {
 // NOLINTNEXTLINE(misc-no-recursion)
 static oclet_status issue(submission *self) {
     const command *work = self->work;
+    self->marked = needs_driver_event(self);
+    oclet_event *covering = self->marked || self->wait_list ? NULL : record_that_covers(self->queue, work);
+    if (covering) {
+        TRY(call_driver(self, covering));
+        record_count(self->queue, covering);
+        return OCLET_OK;
+    }
     TRY(issue_first_commands(self));
     TRY(gather_sources(self));
     TRY(gather_driver_waits(self));
-    self->marked = needs_driver_event(self);
 
     oclet_event *shared = self->marked || self->wait_count > 0 ? NULL : record_to_share(self->queue, work);
     oclet_event *event = shared ? shared : record_create(self->queue, work, self->marked);
@@ -179,6 +185,7 @@ static oclet_status issue_with_retries(submission *self) {
     oclet_status status;
     do {
         self->code = CL_SUCCESS;
+        self->wait_count = 0;
         lock_acquire(&owner->mutex);
         if ((status = issue(self)) == OCLET_OK)
             self->throttle = record_keep_pace(self->queue, self->work);

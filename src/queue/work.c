@@ -63,6 +63,8 @@ static cl_int enqueue_barrier(const void *data, const enqueue_point *at) {
 
 static oclet_status mark(oclet_queue *queue, oclet_command_kind kind, const oclet_sync *sync, const char *call) {
     TRY(object_check(queue, &queue_class, NULL, call));
+    if (!sync && !queue->info.out_of_order && !queue->exposed)
+        return OCLET_OK; // it would change nothing, and nobody could see it
     const command marker = {
         .kind = kind,
         .subject = queue,

@@ -28,6 +28,8 @@ static side side_of(cl_mem buffer, const void *host, const size_t *origin, const
     size_t first = origin[0] + origin[1] * row + origin[2] * slice;
     if (buffer && first + region[0] + (region[1] - 1) * row + (region[2] - 1) * slice > buffer->bytes)
         violation("a rectangle is outside its buffer");
+    if (buffer && first - origin[0] + region[2] * slice > buffer->bytes)
+        violation("a rectangle's whole slices are outside its buffer, which NVIDIA's driver refuses");
     return (side){(buffer ? buffer->data : (char *)host) + first, row, slice};
 }
 

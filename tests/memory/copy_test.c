@@ -50,6 +50,19 @@ TEST(a_corner_is_read_to_its_place_with_equal_and_with_different_pitches) {
     assert_memory_equal(wide, ((int[]){0, 0, 0, 0, 0, 2, 2, 0, 0, 2, 2, 0}), sizeof wide);
 }
 
+TEST(a_rectangle_may_end_with_its_buffer_in_mid_row) {
+    oclet_buffer *grid = test_buffer(OCLET_INT, 14, NULL), *twin = test_buffer(OCLET_INT, 14, NULL);
+    const oclet_place spread = {.row_pitch = 3, .slice_pitch = 9};
+    oclet_queue *queue = test_new_queue(true);
+    int values[8] = {1, 2, 3, 4, 5, 6, 7, 8}, back[8] = {0};
+    assert_ok(oclet_write_rect(queue, grid, &(oclet_rect){OCLET_SIZE(2, 2, 2), .to = spread}, values, NULL));
+    assert_ok(
+        oclet_copy_rect(queue, twin, grid, &(oclet_rect){OCLET_SIZE(2, 2, 2), .from = spread, .to = spread}, NULL));
+    assert_ok(oclet_read_rect(queue, twin, &(oclet_rect){OCLET_SIZE(2, 2, 2), .from = spread}, back, NULL));
+    assert_memory_equal(back, values, sizeof values);
+    assert_holds(twin, int, 1, 2, 0, 3, 4, 0, 0, 0, 0, 5, 6, 0, 7, 8);
+}
+
 TEST(bad_rectangles_are_refused_and_empty_ones_do_nothing) {
     oclet_buffer *grid = test_buffer(OCLET_INT, 9, NULL);
     int host[32] = {7};
