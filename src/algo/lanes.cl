@@ -37,9 +37,9 @@
 #define SHUFFLE sub_group_shuffle
 #endif
 
-/* The compiler picks the size of sub-groups. One that is not made of whole warps is no use. */
+/* Unless it is required, the compiler picks the size of sub-groups. One that is not made of whole warps is no use. */
 INLINE bool has_sub_groups(void) {
-    return get_max_sub_group_size() % LANES == 0;
+    return REQUIRE_LANES || get_max_sub_group_size() % LANES == 0;
 }
 
 INLINE uint item_id(void) {
@@ -122,7 +122,7 @@ INLINE uint lanes_ballot(local uint *exchange, bool vote) {
     uint votes = (uint)vote << lane_id();
 #if PATH_SUB_GROUPS
     if (has_sub_groups()) {
-        if (get_max_sub_group_size() == LANES)
+        if (REQUIRE_LANES || get_max_sub_group_size() == LANES)
             return sub_group_reduce_add(votes);
         for (uint distance = 1; distance < LANES; distance *= 2)
             votes |= SHUFFLE(votes, get_sub_group_local_id() ^ distance);
