@@ -33,5 +33,8 @@ static inline memory_use image_box_use(oclet_image *image, const image_box *box,
 oclet_status image_check_region(const oclet_queue *queue, const oclet_image *image, const oclet_image_region *region,
                                 image_box *box, const char *call);
 
+/* The size of the numbers whose bytes must be reversed between host and device, or 0. */
+size_t image_swap_bytes(const oclet_image *image);
+
 /* Fills an image that nothing else has seen yet. */
 oclet_status image_write_initial(oclet_image *image, const image_box *box, const void *data);

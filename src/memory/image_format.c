@@ -108,6 +108,11 @@ size_t oclet_image_format_bytes(cl_image_format format) {
     return type->packs ? type->bytes : type->bytes * channels;
 }
 
+size_t image_format_number_bytes(cl_image_format format) {
+    const channel_type *type = find_type(format.image_channel_data_type);
+    return type ? type->bytes : 1;
+}
+
 format_name image_format_describe(cl_image_format format) {
     format_name name;
     snprintf(name.text, sizeof name.text, "{%s, %s}", oclet_image_channel_name(format.image_channel_order),

@@ -3,7 +3,24 @@
 #include "memory/host_block.h"
 #include "memory/host_transfer.h"
 #include "memory/image.h"
+#include "memory/image_format.h"
 #include "memory/mapping.h"
+
+size_t image_swap_bytes(const oclet_image *image) {
+    if (context_of(image)->info.byte_order == oclet_host_byte_order())
+        return 0;
+    size_t bytes = image_format_number_bytes(image->info.format);
+    return bytes > 1 ? bytes : 0;
+}
+
+// For what hands over the bytes as they are.
+static oclet_status check_unswapped(const oclet_image *image, const char *call) {
+    if (image_swap_bytes(image) == 0)
+        return OCLET_OK;
+    return FAIL(OCLET_ERROR_UNSUPPORTED,
+                "%s: the device's byte order is not the host's, so %s can only be read and written", call,
+                NAME_OF(image));
+}
 
 static cl_int enqueue_part(const host_transfer *self, const host_box *part, const enqueue_point *at) {
     const oclet_image_info *info = &((const oclet_image *)self->subject)->info;
@@ -29,6 +46,7 @@ static host_transfer describe(oclet_image *image, const image_box *box, bool upl
                 box->slice_pitch},
         .subject = image,
         .use = image_box_use(image, box, upload),
+        .swap_bytes = image_swap_bytes(image),
         .enqueue = enqueue_part,
         .memory = image->handle,
         .origin = {box->origin[0], box->origin[1], box->origin[2]},
@@ -67,6 +85,7 @@ static oclet_status transfer_block(oclet_queue *queue, oclet_image *image, const
     TRY(image_check_region(queue, image, region, &box, call));
     TRY(object_check(block, &host_block_class, queue->base.owner, call));
     TRY(image_box_check_room(&box, &block->layout, block, offset, call));
+    TRY(check_unswapped(image, call));
     if (block->allocation) { // the driver owns the block's memory
         oclet_buffer *twin = oclet_buffer_over(block, NULL);
         oclet_status status = upload ? oclet_image_copy_from_buffer(queue, image, region, twin, offset, sync)
@@ -109,7 +128,7 @@ static size_t packed_offset(const oclet_image_info *info, size_t x, size_t y, si
 oclet_mapping *oclet_image_map(oclet_queue *queue, oclet_image *image, const oclet_image_region *region,
                                oclet_map_mode mode, const oclet_sync *sync) {
     image_box box;
-    if (image_check_region(queue, image, region, &box, __func__) != OCLET_OK)
+    if (image_check_region(queue, image, region, &box, __func__) || check_unswapped(image, __func__))
         return NULL;
     map_request request = {
         .subject = image,

@@ -40,7 +40,7 @@ typedef struct level_case {
 
 static void check_level(level_case c) {
     GLuint name = gl_texture(c.bind_target, c.base);
-    size_t bytes = (size_t)(4 * c.size[0] * c.size[1] * c.size[2]);
+    size_t bytes = 4 * (size_t)c.size[0] * (size_t)c.size[1] * (size_t)c.size[2];
     const unsigned char *before = noise(bytes);
     if (c.base[2])
         glTexSubImage3D(c.target, c.level, 0, 0, 0, c.size[0], c.size[1], c.size[2], GL_RGBA, GL_UNSIGNED_BYTE, before);

@@ -98,6 +98,20 @@ TEST(limits_are_kept_and_memory_is_counted) {
     assert_int_equal(oclet_context_memory_usage(test_context()).live_bytes, 0);
 }
 
+TEST(channels_are_converted_to_the_devices_byte_order) {
+    fake_add_device((fake_device){.images = true, .big_endian = true});
+    const float pixel[] = {1, 2, 0, -2};
+    float seen[4];
+    oclet_image *image = MADE(NEW_IMAGE(OCLET_SIZE(1), .format = {CL_RGBA, CL_FLOAT}, .data = pixel));
+    oclet_buffer *bytes = test_buffer(OCLET_UCHAR, 16, NULL);
+    assert_ok(oclet_image_copy_to_buffer(test_queue(), bytes, 0, image, NULL, NULL));
+    assert_holds(bytes, cl_uchar, 0x3f, 0x80, 0, 0, 0x40, 0, 0, 0, 0, 0, 0, 0, 0xc0, 0, 0, 0);
+    assert_ok(oclet_image_read(test_queue(), image, NULL, seen, NULL));
+    assert_memory_equal(seen, pixel, sizeof pixel);
+    assert_not_made(oclet_image_map(test_queue(), image, NULL, OCLET_MAP_READ, NULL), OCLET_ERROR_UNSUPPORTED,
+                    "byte order");
+}
+
 TEST(a_device_without_images_says_so) {
     const cl_image_format *formats;
     size_t count = 1;

@@ -8,6 +8,8 @@ static const char source[] =
     "kernel void sample(picture in, sampler_t how, global float *at) {\n"
     "    at[get_global_id(0)] = read_imagef(in, how, (float2)(at[get_global_id(0)], 0.5f)).x;\n"
     "}\n"
+    "typedef sampler_t method;\n"
+    "kernel void hidden(method how, global int *out) { *out = 1; }\n"
     "kernel void gather(read_only image1d_t a, read_only image1d_array_t b, read_only image2d_array_t c,\n"
     "                   read_only image3d_t d, read_only image1d_buffer_t e, write_only image2d_t out) {\n"
     "    write_imageui(out, (int2)(0, 0), read_imageui(a, 1));\n"
@@ -100,6 +102,7 @@ TEST(kind_and_access_are_checked) {
     assert_refused(oclet_run(q, sample, OCLET_RANGE(1), in, sampler, sampler), "argument 3", "sampler");
     assert_refused(oclet_run(q, sample, OCLET_RANGE(1), in, 0, at), "argument 2", "value");
     assert_ok(oclet_run(q, pass, OCLET_RANGE(1, 0), empty, empty));
+    assert_ok(oclet_run(q, kernel("hidden"), OCLET_RANGE(0), sampler, test_buffer(OCLET_INT, 1, NULL)));
     assert_ok(oclet_run(q, pass, OCLET_RANGE(1), in, out));
     assert_pixels(out, 0x01020304);
 }

@@ -16,6 +16,10 @@ foreach(part gl picture)
     endif()
 endforeach()
 
+# Never built: this gives the consumer's sources the compile commands that the linter needs.
+add_library(install_consumers OBJECT EXCLUDE_FROM_ALL consumer/gl.c consumer/picture.c)
+target_link_libraries(install_consumers PRIVATE oclet::oclet)
+
 oclet_add_test(install/install "${CMAKE_COMMAND}" -E env
     "CMAKE=${CMAKE_COMMAND}" "PKG_CONFIG=${PKG_CONFIG_EXECUTABLE}" "NM=${CMAKE_NM}" "READELF=${CMAKE_READELF}"
     "CC=${CMAKE_C_COMPILER}" "CXX=${CMAKE_CXX_COMPILER}"
