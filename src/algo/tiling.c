@@ -32,10 +32,10 @@ size_t tiling_streamed_bytes(const pass *self) {
 }
 
 static size_t widest_element(const pass *self) {
-    size_t bytes = self->variant.algorithm == ALGO_REDUCE ? 1 : self->out.element_bytes;
+    size_t bytes = self->variant.algorithm == ALGO_REDUCE ? 0 : self->out.element_bytes;
     for (const input *each = self->inputs; each < self->inputs + self->input_count; each++)
         bytes = MAX(bytes, is_streamed(each) ? each->from.element_bytes : 0);
-    return bytes;
+    return MAX(bytes, 1);
 }
 
 static bool starts_pack(const operand *of, size_t pack) {
@@ -99,7 +99,7 @@ tiling tiling_choose(const pass *self) {
 
 spans tiling_spans(const pass *self) {
     bool on_cpu = self->job.plan->path == PATH_CPU;
-    size_t pair = 2 * MAX(tile_items(&self->variant.tiles), 1);
+    size_t pair = 2 * tile_items(&self->variant.tiles);
     size_t items = MAX(divide_up(self->count, self->job.units * (on_cpu ? 1 : GPU_SPANS)), on_cpu ? MIN_CPU_SPAN : 1);
     items = divide_up(items, pair) * pair;
     return (spans){MAX(divide_up(self->count, items), 1), items};
