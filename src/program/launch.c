@@ -68,13 +68,44 @@ static oclet_status refuse_count(const oclet_signature *signature, size_t given)
     return status;
 }
 
+// Nearly every argument is a number, or a whole ordinary buffer, of exactly the parameter's type. Taking those here
+// keeps a launch within a tenth of the driver's own cost; argument_bind has the rules, and judges all the rest.
+static bool bind_exact(launch *self, const oclet_parameter *parameter, const oclet_arg *arg, bound_argument *bound) {
+    const oclet_buffer *buffer = arg->pointer;
+    if (!arg->pointer || parameter->type == OCLET_STRUCT)
+        return false;
+    if (arg->kind == OCLET_ARG_VALUE && parameter->kind == OCLET_PARAMETER_VALUE && arg->type == parameter->type &&
+        arg->size == parameter->element_bytes) {
+        bound->bytes = arg->size;
+        bound->value = arg->pointer;
+    } else if (arg->kind == OCLET_ARG_OBJECT && parameter->kind == OCLET_PARAMETER_GLOBAL &&
+               buffer->base.class == &buffer_class && buffer->base.owner == self->queue->base.owner &&
+               buffer->info.layout.type == parameter->type && buffer->info.access == OCLET_READ_WRITE &&
+               buffer->info.whole == buffer && !buffer->allocation->svm) {
+        bound->bytes = sizeof(cl_mem);
+        bound->value = &buffer->allocation->handle;
+        access_mode mode = parameter->access == OCLET_READ_ONLY ? ACCESS_CONST : ACCESS_WRITE;
+        self->accesses[self->access_count++] = (memory_use){buffer->allocation->resource, mode};
+    } else {
+        return false;
+    }
+    bound->is_svm = false;
+    bound->adopted = NULL;
+    bound->image = NULL;
+    return true;
+}
+
 static oclet_status bind_arguments(launch *self, const oclet_arg *args) {
     const oclet_kernel *kernel = self->kernel;
     uint64_t local_bytes = kernel->limits[self->queue->info.device_index].local_memory_bytes;
     for (size_t i = 0; i < kernel->signature.parameter_count; i++) {
         bound_argument *bound = &self->arguments[i];
-        TRY(argument_bind(kernel, i, &args[i], bound));
+        bool exact = bind_exact(self, &kernel->signature.parameters[i], &args[i], bound);
+        if (!exact)
+            TRY(argument_bind(kernel, i, &args[i], bound));
         self->bound_count++;
+        if (exact)
+            continue;
         self->has_images |= bound->image != NULL;
         if (bound->use.resource)
             self->accesses[self->access_count++] = bound->use;
