@@ -53,8 +53,8 @@ typedef struct oclet_gl_image_desc {
     bool discard;
 } oclet_gl_image_desc;
 
-/* Takes any uncompressed colour format with one sample a pixel. Row 0 is OpenGL's, the bottom one. The image may have
- * more channels or bits than the original, or another order: oclet_image_get_info says. */
+/* Takes any uncompressed format with a red channel and one sample a pixel. Row 0 is OpenGL's, the bottom one. The image
+ * may have more channels or bits than the original, or another order: oclet_image_get_info says. */
 OCLET_API oclet_image *oclet_gl_image(oclet_context *context, const oclet_gl_image_desc *desc);
 
 typedef enum oclet_gl_kind {

@@ -1,8 +1,8 @@
 /* Fills and copies of images, on the device. */
 #include "driver/driver.h"
-#include "memory/buffer.h"
 #include "memory/image.h"
 #include "memory/image_format.h"
+#include "memory/rect.h"
 
 #include <string.h>
 
@@ -66,6 +66,7 @@ typedef struct end {
     const size_t *origin; // NULL in a buffer, which has the rest
     size_t offset, row_pitch, slice_pitch;
     bool has_gaps;
+    size_t allocation_bytes;
 } end;
 
 typedef struct copy {
@@ -86,20 +87,34 @@ static end in_image(oclet_image *image, const image_box *box, bool writes) {
 static end in_buffer(const oclet_buffer *buffer, size_t offset, const image_box *box, bool writes) {
     memory_use use =
         writes ? buffer_writing(buffer, box->bytes / buffer->info.layout.element_bytes) : buffer_reading(buffer);
-    return (end){
-        buffer->allocation->handle, use, NULL, buffer_byte_offset(buffer, offset), box->row_pitch, box->slice_pitch,
-        box->span != box->bytes};
+    return (end){buffer->allocation->handle,
+                 use,
+                 NULL,
+                 buffer_byte_offset(buffer, offset),
+                 box->row_pitch,
+                 box->slice_pitch,
+                 box->span != box->bytes,
+                 buffer->allocation->bytes};
+}
+
+static cl_int enqueue_rows(const void *data, size_t y, size_t z, const size_t size[3], const enqueue_point *at) {
+    const end *to = &((const copy *)data)->to, *from = &((const copy *)data)->from;
+    z += at->step;
+    const size_t to_origin[3] = {to->offset + y * to->row_pitch + z * to->slice_pitch};
+    const size_t from_origin[3] = {from->offset + y * from->row_pitch + z * from->slice_pitch};
+    if (size[1] == 1)
+        return DRIVER(clEnqueueCopyBuffer)(at->queue, from->memory, to->memory, *from_origin, *to_origin, size[0],
+                                           ENQUEUE_EVENTS(at));
+    return DRIVER(clEnqueueCopyBufferRect)(at->queue, from->memory, to->memory, from_origin, to_origin, size,
+                                           from->row_pitch, 0, to->row_pitch, 0, ENQUEUE_EVENTS(at));
 }
 
 // A slice a step, as the driver would want a slice pitch to be a multiple of the row pitch.
 static cl_int enqueue_slice(const copy *self, const enqueue_point *at) {
-    const end *to = &self->to, *from = &self->from;
     const size_t size[] = {self->box->size[0] * self->subject->info.pixel_bytes, self->box->size[1], 1};
-    size_t to_byte = to->offset + at->step * to->slice_pitch, from_byte = from->offset + at->step * from->slice_pitch;
-    const size_t to_origin[3] = {to_byte % to->row_pitch, to_byte / to->row_pitch};
-    const size_t from_origin[3] = {from_byte % from->row_pitch, from_byte / from->row_pitch};
-    return DRIVER(clEnqueueCopyBufferRect)(at->queue, from->memory, to->memory, from_origin, to_origin, size,
-                                           from->row_pitch, 0, to->row_pitch, 0, ENQUEUE_EVENTS(at));
+    bool overhangs = rect_overhangs(size, self->to.row_pitch, 0, self->to.allocation_bytes) ||
+                     rect_overhangs(size, self->from.row_pitch, 0, self->from.allocation_bytes);
+    return rect_enqueue(size, overhangs, enqueue_rows, self, at);
 }
 
 static cl_int enqueue_copy(const void *data, const enqueue_point *at) {

@@ -12,6 +12,11 @@ TEST(a_device_with_the_hosts_memory_follows_the_model) {
     images_follow_the_model(2000);
 }
 
+TEST(a_buffer_may_end_at_the_last_pixel) {
+    fake_add_device((fake_device){.images = true});
+    images_fit_tight_buffers();
+}
+
 static void check_large(oclet_image_desc desc, oclet_image_region region) {
     size_t bytes = 4 * desc.size[0] * desc.size[1] * (desc.rank == 3 ? desc.size[2] : 1);
     cl_uint *pixels = test_memory(bytes), *seen = test_memory(bytes);

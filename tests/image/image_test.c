@@ -11,6 +11,11 @@ TEST(random_commands_follow_the_model) {
     images_follow_the_model(3000);
 }
 
+TEST(a_buffer_may_end_at_the_last_pixel) {
+    need_images();
+    images_fit_tight_buffers();
+}
+
 TEST(a_3d_image_keeps_its_depth_and_both_pitches) {
     need_images();
     const cl_uint padded[] = {1, 2, 99, 3, 4, 99, 99, 99, 99, 5, 6, 99, 7, 8};

@@ -16,3 +16,6 @@
 
 /* Runs random commands, on random boxes and queues, on images of every kind and on plain arrays, which must agree. */
 void images_follow_the_model(size_t steps);
+
+/* Copies with gaps, to and from a buffer that ends at the last pixel. */
+void images_fit_tight_buffers(void);

@@ -169,3 +169,20 @@ void images_follow_the_model(size_t steps) {
         assert_memory_equal(seen, images[i].pixels, oclet_image_get_info(images[i].image)->bytes);
     }
 }
+
+void images_fit_tight_buffers(void) {
+    const cl_uint pixels[] = {1, 2, 3, 4, 5, 6, 7, 8};
+    oclet_image *from = MADE(NEW_IMAGE(OCLET_SIZE(2, 2, 2), .data = pixels)),
+                *to = MADE(NEW_IMAGE(OCLET_SIZE(2, 2, 2)));
+    const oclet_image_region slice = {OCLET_SIZE(2, 2), .row_pitch_bytes = 20};
+    const oclet_image_region all = {.row_pitch_bytes = 12, .slice_pitch_bytes = 28};
+    oclet_buffer *small = test_buffer(OCLET_UINT, 7, NULL), *large = test_buffer(OCLET_UINT, 12, NULL);
+    assert_ok(oclet_image_copy_to_buffer(test_queue(), small, 0, from, &slice, NULL));
+    assert_holds(small, cl_uint, 1, 2, 0, 0, 0, 3, 4);
+    assert_ok(oclet_image_copy_from_buffer(test_queue(), to, &slice, small, 0, NULL));
+    assert_pixels(to, 1, 2, 3, 4, 0, 0, 0, 0);
+    assert_ok(oclet_image_copy_to_buffer(test_queue(), large, 0, from, &all, NULL));
+    assert_holds(large, cl_uint, 1, 2, 0, 3, 4, 0, 0, 5, 6, 0, 7, 8);
+    assert_ok(oclet_image_copy_from_buffer(test_queue(), to, &all, large, 0, NULL));
+    assert_pixels(to, 1, 2, 3, 4, 5, 6, 7, 8);
+}
