@@ -127,24 +127,47 @@ void queue_prepare_for_gate(oclet_queue *queue) {
         DRIVER(clFlush)(queue->handle);
 }
 
-static bool flush_would_hang(oclet_queue *queue) {
-    if (!flush_blocks(queue))
-        return false;
-    lock_acquire(&queue->schedule->mutex);
-    bool gated = queue_is_gated(queue);
-    lock_release(&queue->schedule->mutex);
-    return gated;
+static bool is_ready(oclet_event *event) {
+    for (size_t i = 0; i < event->source_count; i++)
+        if (!event_settle(event->sources[i].event))
+            return false;
+    return !event->hosted;
 }
 
-cl_int queue_flush(oclet_queue *queue) {
-    if (!queue->unflushed || flush_would_hang(queue))
-        return CL_SUCCESS;
+// A gate may itself be waiting for the commands before it, so those are run one by one.
+static void run_ready_commands(oclet_queue *queue) {
+    for (oclet_event *event = queue_oldest(queue), *next, *cover; event; event = next) {
+        next = event_next(event);
+        if (!event_has_ended(event) && is_ready(event) && event_cover(event, &cover) == CL_SUCCESS)
+            DRIVER(clWaitForEvents)(1, &cover->handle);
+        if (!event_settle(event) && !queue->info.out_of_order)
+            return;
+    }
+}
+
+static cl_int flush_driver_queue(oclet_queue *queue) {
     queue->unflushed = false;
     cl_int code = DRIVER(clFlush)(queue->handle);
     for (int attempt = 1; code != CL_SUCCESS && attempt < DRIVER_ATTEMPTS; attempt++) // other queues may wait on it
         code = DRIVER(clFlush)(queue->handle);
     if (code != CL_SUCCESS)
         queue->unflushed = true;
+    return code;
+}
+
+// A driver whose flush blocks runs the commands on the calling thread, and only one thread may do that at a time.
+cl_int queue_flush(oclet_queue *queue) {
+    if (!queue->unflushed)
+        return CL_SUCCESS;
+    if (!flush_blocks(queue))
+        return flush_driver_queue(queue);
+    cl_int code = CL_SUCCESS;
+    lock_acquire(&queue->schedule->mutex);
+    if (queue_is_gated(queue))
+        run_ready_commands(queue);
+    else
+        code = flush_driver_queue(queue);
+    lock_release(&queue->schedule->mutex);
     return code;
 }
 

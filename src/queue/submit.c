@@ -202,7 +202,7 @@ static oclet_status check_and_issue(submission *self, oclet_event_list *signal) 
     return issue_with_retries(self);
 }
 
-// OCLET_SYNC. A wait behind a gate could last for ever.
+// OCLET_SYNC. A wait behind a gate could last for ever, so it has the same limits as keeping pace.
 static oclet_status wait_at_once(oclet_queue *queue, oclet_event *event, bool report) {
     lock_acquire(&queue->schedule->mutex);
     bool gated = queue_is_gated(queue);

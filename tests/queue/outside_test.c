@@ -13,6 +13,7 @@ static cl_command_queue raw_queue(cl_context context, cl_command_queue_propertie
 }
 
 static cl_event raw_gate(void) {
+    skip_unless(!test_is_simulated(), "Oclgrind's flush hangs behind a raw user event");
     return MADE(clCreateUserEvent(raw_context(), NULL));
 }
 
@@ -111,8 +112,8 @@ TEST(an_adopted_queue_keeps_its_modes_and_outlives_the_context) {
 }
 
 TEST(another_contexts_queues_and_events_are_refused) {
-    oclet_context *other = MADE(oclet_context_create(NULL));
     cl_event gate = raw_gate();
+    oclet_context *other = MADE(oclet_context_create(NULL));
     assert_not_made(oclet_queue_adopt(other, oclet_queue_handle(test_queue()), NULL), OCLET_ERROR_INVALID, "another");
     assert_not_made(oclet_event_adopt(other, gate), OCLET_ERROR_INVALID, "another cl_context");
     assert_not_made(oclet_queue_adopt(other, NULL, NULL), OCLET_ERROR_INVALID, "NULL");
@@ -216,6 +217,7 @@ TEST(closing_does_not_wait_for_an_adopted_user_event) {
 }
 
 TEST(an_exported_event_orders_raw_commands) {
+    skip_unless(!test_is_simulated(), "Oclgrind cannot run kernels on two threads at once");
     cl_command_queue raw = raw_queue(raw_context(), 0);
     oclet_buffer *from = holding(1), *to = holding(0);
     oclet_event *gate = new_gate();
