@@ -25,10 +25,16 @@ static void unpool(heap *self, allocation *pooled) {
     self->usage.live_bytes += pooled->bytes;
 }
 
+static void count_if_busy(heap *self, const allocation *released) {
+    if (resource_is_busy(released->resource))
+        self->released_bytes += released->bytes;
+}
+
 static void shrink_pool(heap *self, uint64_t limit_bytes) {
     while (self->usage.pooled_bytes > limit_bytes || self->pool.count > MAX_POOLED) {
         allocation *oldest = LIST_ITEM(self->pool.first, allocation, pool_link);
         unpool(self, oldest);
+        count_if_busy(self, oldest);
         object_unref(oldest);
     }
 }
@@ -81,8 +87,7 @@ void heap_note_peak(heap *self) {
 void heap_note_released(allocation *released) {
     heap *self = released->heap;
     lock_acquire(&self->schedule->mutex);
-    if (resource_is_busy(released->resource))
-        self->released_bytes += released->bytes;
+    count_if_busy(self, released);
     lock_release(&self->schedule->mutex);
 }
 
@@ -139,7 +144,8 @@ allocation *heap_reuse(heap *self, size_t bytes, const oclet_queue *queue) {
 void heap_recycle(allocation *unused) {
     heap *self = unused->heap;
     lock_acquire(&self->schedule->mutex);
-    bool kept = !self->closed && !unused->known && !unused->destructors && unused->bytes <= self->pool_limit_bytes;
+    bool is_plain = !unused->known && !unused->destructors && !unused->resource->foreign;
+    bool kept = is_plain && !self->closed && unused->bytes <= self->pool_limit_bytes;
     if (kept) {
         list_append(&self->pool, &unused->pool_link);
         self->usage.live_bytes -= unused->bytes;

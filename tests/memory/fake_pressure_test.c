@@ -54,6 +54,15 @@ TEST(exported_scratch_is_never_pooled_and_the_pool_is_bounded) {
     check_usage(0, 3 * MIB, 5 * MIB);
 }
 
+TEST(busy_scratch_that_leaves_the_pool_does_not_pile_up) {
+    fake_add_device((fake_device){.memory_bytes = 64 * MIB, .max_allocation_bytes = 16 * MIB});
+    oclet_queue *queue = test_new_queue(true);
+    for (int i = 0; i < 40; i++)
+        use_scratch(queue, queue);
+    // An eighth in the pool, an eighth on its way out, and the one in hand.
+    assert_in_range(oclet_context_memory_usage(test_context()).peak_bytes, MIB, 17 * MIB);
+}
+
 typedef struct cache {
     oclet_buffer *entry;
     int calls;
