@@ -2,6 +2,7 @@
 #include "memory/buffer.h"
 
 #include "driver/driver.h"
+#include "memory/access.h"
 #include "memory/transfer.h"
 
 #include <inttypes.h>
@@ -118,7 +119,6 @@ static cl_mem make_buffer(allocation *memory, const void *data, cl_int *code) {
 }
 
 static oclet_status allocate(oclet_buffer *buffer, const oclet_buffer_desc *desc, size_t bytes) {
-    static const cl_mem_flags access_flags[] = {CL_MEM_READ_WRITE, CL_MEM_READ_ONLY, CL_MEM_WRITE_ONLY};
     oclet_context *context = context_of(buffer);
     if (!(buffer->allocation = allocation_create(context, desc->label)))
         return error_last_status();
@@ -126,7 +126,7 @@ static oclet_status allocate(oclet_buffer *buffer, const oclet_buffer_desc *desc
         return OCLET_OK;
     // For a large buffer, a driver would copy the data once more on the host, and then upload it slowly.
     bool copied = !desc->svm && !buffer_swap_bytes(buffer) && !host_transfer_is_staged(context->info.devices[0], bytes);
-    const recipe wanted = {access_flags[desc->access], copied ? desc->data : NULL, desc->svm};
+    const recipe wanted = {access_flags(desc->access), copied ? desc->data : NULL, desc->svm};
     TRY(allocation_fill(buffer->allocation, bytes, make_buffer, &wanted));
     if (!desc->data)
         allocation_defer(buffer->allocation, OCLET_COMMAND_FILL, ACCESS_REPLACE, enqueue_zeroing, buffer->allocation);

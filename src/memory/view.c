@@ -1,5 +1,6 @@
 /* Buffers that stand on memory which is already there: views, and adopted handles. */
 #include "driver/driver.h"
+#include "memory/access.h"
 #include "memory/buffer.h"
 
 static oclet_buffer *create_view(oclet_buffer *whole, const char *label, const oclet_layout *layout,
@@ -103,9 +104,7 @@ static oclet_status describe_adopted(oclet_context *context, cl_mem handle, cons
         return error_from_driver(code, "cannot adopt the cl_mem");
     if (kind != CL_MEM_OBJECT_BUFFER)
         return FAIL_INVALID("%s: the cl_mem is not a buffer", call);
-    info->access = flags & CL_MEM_READ_ONLY    ? OCLET_READ_ONLY
-                   : flags & CL_MEM_WRITE_ONLY ? OCLET_WRITE_ONLY
-                                               : OCLET_READ_WRITE;
+    info->access = access_of_flags(flags);
     TRY(layout_init(&info->layout, desc->type, desc->element_bytes, 0, call));
     info->layout.count = bytes / info->layout.element_bytes;
     return OCLET_OK;
