@@ -30,7 +30,7 @@ OCLET_API oclet_host_block *oclet_host_block_create(oclet_context *context, cons
 OCLET_API const oclet_layout *oclet_host_block_layout(const oclet_host_block *block);
 
 /* Waits for the block's transfers and returns its memory, which is the caller's until the next one is issued. Returns
- * NULL, once, if a transfer into it failed. */
+ * NULL, once, if a transfer into it failed, and for as long as a buffer over it is mapped. */
 OCLET_API void *oclet_host_block_acquire(oclet_host_block *block);
 
 /* A buffer that is the block's own memory, with no copy on a device that shares the host's. Its commands count as the

@@ -33,13 +33,22 @@ static oclet_status take_from_driver(oclet_host_block *block) {
     cl_event mapped = NULL;
     cl_int code = CL_SUCCESS;
     lock_acquire(&block->schedule->mutex);
-    if (!block->resource.first_command &&
-        !(code = enqueue_map(block, &(enqueue_point){service->handle, .done = &mapped})))
+    oclet_status status =
+        hazard_check_mappings(&(memory_use){&block->resource, ACCESS_WRITE}, OCLET_COMMAND_MAP, block);
+    bool others_are_fetching = block->fetching;
+    if (status == OCLET_OK && !block->resource.first_command &&
+        !(code = enqueue_map(block, &(enqueue_point){service->handle, .done = &mapped}))) {
         allocation_defer(memory, OCLET_COMMAND_UNMAP, ACCESS_MOVE, enqueue_unmap, block);
+        block->fetching = true;
+    }
     lock_release(&block->schedule->mutex);
+    TRY(status);
     if (mapped) {
         code = DRIVER(clWaitForEvents)(1, &mapped);
         DRIVER(clReleaseEvent)(mapped);
+        block->fetching = false;
+    } else if (others_are_fetching && code == CL_SUCCESS) {
+        code = DRIVER(clFinish)(service->handle);
     }
     return code == CL_SUCCESS ? OCLET_OK : error_from_driver(code, "cannot map %s", NAME_OF(block));
 }

@@ -20,6 +20,7 @@ struct oclet_host_block {
     /* Once a buffer has been made over it. The host may then touch the memory only while that is mapped, which it is
      * from each acquire until the next command. */
     _Atomic(allocation *) allocation;
+    atomic_bool fetching; /* a thread is waiting for that map */
 
     void (*on_release)(void *data, void *user);
     void *user;

@@ -102,3 +102,13 @@ static bool round_trip_on(size_t index, void *queue) {
 TEST(threads_compete_for_the_ring_on_one_queue) {
     test_threads(4, round_trip_on, test_queue());
 }
+
+TEST(a_block_cannot_be_acquired_while_its_buffer_is_mapped) {
+    oclet_host_block *block = NEW_BLOCK(.type = OCLET_INT, .count = 1);
+    oclet_buffer *buffer = MADE(oclet_buffer_over(block, NULL));
+    oclet_mapping *mapping = MADE(oclet_map(test_queue(), buffer, 0, 1, OCLET_MAP_WRITE, NULL));
+    *(int *)oclet_mapping_data(mapping) = 7;
+    assert_not_made(oclet_host_block_acquire(block), OCLET_ERROR_INVALID, "is mapped for writing");
+    assert_ok(oclet_unmap(test_queue(), mapping, NULL));
+    assert_int_equal(*(int *)MADE(oclet_host_block_acquire(block)), 7);
+}
