@@ -56,16 +56,35 @@ int os_check_writable(const char *folder) {
     return result_of(faccessat(AT_FDCWD, folder, W_OK | X_OK, AT_EACCESS));
 }
 
+#define TEMPORARY_NAME "oclet-headers-XXXXXX"
+
+static bool remove_if_abandoned(const char *name, void *parent) {
+    enum { DAY = 24 * 60 * 60 };
+    if (strlen(name) != strlen(TEMPORARY_NAME) || strncmp(name, TEMPORARY_NAME, strcspn(TEMPORARY_NAME, "X")) != 0)
+        return true;
+    text path = {0};
+    text_print(&path, "%s/%s", (const char *)parent, name);
+    struct stat status;
+    if (!path.failed && lstat(path.data, &status) == 0 && S_ISDIR(status.st_mode) && status.st_uid == geteuid() &&
+        !(status.st_mode & (S_IRWXG | S_IRWXO)) && status.st_mtime < time(NULL) - DAY)
+        os_remove_tree(path.data);
+    text_free(&path);
+    return true;
+}
+
 int os_make_temporary_folder(text *path) {
+    static atomic_flag swept = ATOMIC_FLAG_INIT;
     static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789/._-";
     const char *parents[] = {os_variable("TMPDIR"), "/tmp", "/var/tmp", "/dev/shm"};
     int reason = ENOENT;
     for (size_t i = 0; i < sizeof parents / sizeof *parents && reason != 0; i++) {
         if (!parents[i] || !os_path_is_absolute(parents[i]) || parents[i][strspn(parents[i], plain)])
             continue;
-        text_print(path, "%s/oclet-XXXXXX", parents[i]);
+        text_print(path, "%s/" TEMPORARY_NAME, parents[i]);
         if ((reason = path->failed ? ENOMEM : mkdtemp(path->data) ? 0 : errno))
             text_free(path);
+        else if (!atomic_flag_test_and_set(&swept))
+            os_folder_list(parents[i], remove_if_abandoned, (void *)parents[i]);
     }
     return reason;
 }

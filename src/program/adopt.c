@@ -4,6 +4,7 @@
 #include "program/build.h"
 #include "program/compile.h"
 #include "program/kernel.h"
+#include "program/signature.h"
 #include "program/source/gather.h"
 
 #include <stdlib.h>
@@ -97,7 +98,7 @@ oclet_kernel *oclet_kernel_adopt(oclet_context *context, cl_kernel handle) {
     }
     // Its limits are read from a fresh twin, as local arguments that were set on this one would count towards them.
     oclet_program *program = oclet_program_adopt(context, home);
-    oclet_kernel *kernel = program ? oclet_retain(oclet_program_kernel(program, name)) : NULL;
+    oclet_kernel *kernel = program ? oclet_retain(oclet_program_kernel(program, signature_restore_name(name))) : NULL;
     if (kernel) {
         DRIVER(clRetainKernel)(handle);
         DRIVER(clReleaseKernel)(kernel->handle);

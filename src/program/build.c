@@ -1,5 +1,6 @@
 #include "program/build.h"
 
+#include "base/trace.h"
 #include "driver/query.h"
 #include "program/cache/entry.h"
 #include "program/cache/pack.h"
@@ -108,7 +109,7 @@ static oclet_status try_saved(oclet_program *program) {
     return status;
 }
 
-oclet_status build_run(oclet_program *program, const build_request *request) {
+static oclet_status build_by_best_route(oclet_program *program, const build_request *request) {
     if (request->binaries)
         return build_from_binaries(program, request->binaries);
     if (is_for_debugger(program))
@@ -128,6 +129,30 @@ oclet_status build_run(oclet_program *program, const build_request *request) {
     TRY(build_from_source(program, false));
     cache_entry_publish(program, &request->cache, key);
     return OCLET_OK;
+}
+
+static void trace_build(const oclet_program *program, int64_t start, oclet_status status) {
+    const char *route = program->origin == OCLET_FROM_SOURCE     ? "compiled"
+                        : program->origin == OCLET_FROM_CACHE    ? "from the cache"
+                        : program->origin == OCLET_FROM_BINARIES ? "from binaries"
+                                                                 : "from a saved program";
+    text name = {0};
+    text_print(&name, "%s (%s)", *program->base.label ? program->base.label : "program", route);
+    trace_add(&(trace_slice){.category = "build",
+                             .name = text_string(&name),
+                             .start = start,
+                             .end = os_now(),
+                             .failure = status == OCLET_OK ? NULL : oclet_last_error()->message});
+    text_free(&name);
+}
+
+oclet_status build_run(oclet_program *program, const build_request *request) {
+    bool traced = trace_is_on(); // first, as the timeline starts when it is opened
+    int64_t start = os_now();
+    oclet_status status = build_by_best_route(program, request);
+    if (traced)
+        trace_build(program, start, status);
+    return status;
 }
 
 static oclet_program *build_now(oclet_context *context, const oclet_program_desc *desc, request_goal goal,

@@ -30,6 +30,12 @@ oclet_status kernel_create_handle(oclet_kernel *kernel) {
     cl_int code = CL_SUCCESS;
     if (!kernel->handle)
         kernel->handle = DRIVER(clCreateKernel)(program->handle, kernel->signature.name, &code);
+    if (code == CL_INVALID_KERNEL_NAME) {
+        text renamed = {0};
+        text_print(&renamed, KERNEL_RENAMED_PREFIX "%s", kernel->signature.name);
+        kernel->handle = DRIVER(clCreateKernel)(program->handle, text_string(&renamed), &code);
+        text_free(&renamed);
+    }
     return kernel->handle ? OCLET_OK : error_from_driver(code, "cannot create %s", NAME_OF(kernel));
 }
 

@@ -15,6 +15,10 @@ struct oclet_kernel {
 
 extern const object_class kernel_class;
 
+/* PoCL's macros put this before the name of every built-in function, and so of a kernel or a parameter called `step`.
+ * Signatures have the names that the user wrote. */
+#define KERNEL_RENAMED_PREFIX "_cl_"
+
 /* Takes over `name`. */
 void kernel_init(oclet_kernel *kernel, oclet_program *program, const char *name);
 void kernel_free(oclet_kernel *kernel);

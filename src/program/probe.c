@@ -22,7 +22,7 @@ enum {
 
 // Halves and doubles exist only under their extension, and a scalar half may be named even without it.
 static const char preamble[] =
-    "\n\n#define OCLET_IS(T, U) __builtin_types_compatible_p(T, U)\n"
+    "#define OCLET_IS(T, U) __builtin_types_compatible_p(T, U)\n"
     "#define OCLET_LANES(T, S) (OCLET_IS(T, S) + 2 * OCLET_IS(T, S##2) + 3 * OCLET_IS(T, S##3) + \\\n"
     "    4 * OCLET_IS(T, S##4) + 8 * OCLET_IS(T, S##8) + 16 * OCLET_IS(T, S##16))\n"
     "#ifdef cl_khr_fp16\n"
@@ -172,11 +172,23 @@ static size_t drop_blamed(const probe *self, cl_program failed, size_t first, si
     return kept;
 }
 
+// A source may have given the types' names other meanings, as in `#define float3 float4`.
+static void write_probes(const probe *self, size_t first, size_t end, text *out) {
+    text_print(out, "\n\n#undef bool\n");
+    for (oclet_type scalar = OCLET_CHAR; scalar <= OCLET_DOUBLE; scalar++)
+        for (unsigned lanes = 1; lanes <= 16; lanes++)
+            if (oclet_type_vector(scalar, lanes) != OCLET_STRUCT)
+                text_print(out, "#undef %s\n", oclet_type_name(oclet_type_vector(scalar, lanes)));
+    text_print(out, "%s", preamble);
+    for (size_t i = first; i < end; i = next_type(self, i, end)) {
+        const char *name = self->unresolved[i]->type_name, *space = strrchr(name, ' ');
+        text_print(out, "#undef %s\nOCLET_PROBE(oclet_probe_%zu, %s)\n", space ? space + 1 : name, i, name);
+    }
+}
+
 static cl_int build_and_read(const probe *self, size_t first, size_t end, size_t *blameless_end) {
     text kernels = {0};
-    text_print(&kernels, "%s", preamble);
-    for (size_t i = first; i < end; i = next_type(self, i, end))
-        text_print(&kernels, "OCLET_PROBE(oclet_probe_%zu, %s)\n", i, self->unresolved[i]->type_name);
+    write_probes(self, first, end, &kernels);
     cl_program built = NULL;
     cl_int code = kernels.failed ? CL_OUT_OF_HOST_MEMORY : build(self, kernels.data, &built);
     *blameless_end = built && code != CL_SUCCESS ? drop_blamed(self, built, first, end) : end;

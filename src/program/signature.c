@@ -14,6 +14,12 @@ typedef struct qualifiers {
     cl_kernel_arg_type_qualifier type;
 } qualifiers;
 
+char *signature_restore_name(char *name) {
+    size_t length = strlen(KERNEL_RENAMED_PREFIX);
+    return strncmp(name, KERNEL_RENAMED_PREFIX, length) == 0 ? memmove(name, name + length, strlen(name + length) + 1)
+                                                             : name;
+}
+
 // Removes the star and the spaces around it, and says whether there was one.
 static bool strip_pointer(char *type_name) {
     bool pointer = false;
@@ -84,7 +90,7 @@ static cl_int ask_driver(query_subject subject, oclet_parameter *parameter) {
         return code;
     }
     bool pointer = strip_pointer(type_name);
-    parameter->name = name;
+    parameter->name = signature_restore_name(name);
     parameter->type_name = type_name;
     parameter->kind = kind_of(type_name, pointer, given);
     parameter->access = access_of(parameter, given);
@@ -136,7 +142,8 @@ static oclet_status name_kernels(oclet_program *program, const char *names) {
         char *name = memory_allocate(length + 1, 1);
         if (!name)
             return OCLET_ERROR_OUT_OF_MEMORY;
-        kernel_init(&program->kernels[program->kernel_count++], program, memcpy(name, names, length));
+        memcpy(name, names, length);
+        kernel_init(&program->kernels[program->kernel_count++], program, signature_restore_name(name));
         names += length;
     }
     qsort(program->kernels, program->kernel_count, sizeof *program->kernels, compare_kernels);

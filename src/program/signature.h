@@ -8,6 +8,9 @@
 /* Gives a built program its kernels. Types that are not built in are left unresolved. */
 oclet_status signature_read_all(oclet_program *program);
 
+/* Turns the driver's name for a kernel or a parameter into the user's, in place, and returns it. */
+char *signature_restore_name(char *name);
+
 void signature_free(oclet_signature *signature);
 
 static inline bool parameter_is_pointer(const oclet_parameter *parameter) {

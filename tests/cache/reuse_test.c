@@ -52,3 +52,18 @@ TEST(a_file_of_version_1_from_other_hardware_is_built_from_its_source) {
     assert_origin(program, OCLET_FROM_SOURCE);
     assert_int_equal(test_value(program), 3 + 4);
 }
+
+TEST(a_kernel_and_a_parameter_may_be_named_like_built_in_functions) {
+    const oclet_program_desc desc = {.source = "kernel void step(global int *length) { *length = 5; }",
+                                     .cache = {.folder = test_path("cache")}};
+    for (oclet_program_origin origin = OCLET_FROM_SOURCE; origin <= OCLET_FROM_CACHE; origin++) {
+        oclet_program *program = oclet_program_build(test_context(), &desc);
+        skip_unless(program || oclet_last_error()->status != OCLET_ERROR_BUILD, "the compiler reserves the name");
+        assert_origin(program, origin);
+        oclet_kernel *step = MADE(oclet_program_kernel(program, "step"));
+        assert_string_equal(oclet_kernel_signature(step)->parameters[0].name, "length");
+        oclet_buffer *out = test_buffer(OCLET_INT, 1, NULL);
+        assert_ok(oclet_run(test_queue(), step, OCLET_RANGE(1), out));
+        assert_holds(out, int, 5);
+    }
+}

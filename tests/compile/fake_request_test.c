@@ -56,7 +56,7 @@ TEST(a_pipe_or_a_folder_with_a_headers_name_is_passed_over) {
 
 TEST(nvidias_lines_are_mapped_and_its_noise_is_dropped) {
     fake_set_log(
-        "<kernel>:2:9: warning: a\n<kernel>:7:1: warning: b\n<kernel>:12:3: warning: c\n"
+        "<kernel>:2:9: warning: a\n<kernel>:5:1: warning: b\n<kernel>:8:3: warning: c\n"
         "(): Warning: Function k is a kernel, so overriding noinline attribute. The function may be inlined.\n\n");
     oclet_program *program = BUILD(.sources = LIST(oclet_source, {"a.cl", "1\n2\n"}, {"b.cl", "1\r\n2\r\n3"}),
                                    .config = &(oclet_build_config){LIST(oclet_define, {"A"})});

@@ -32,3 +32,14 @@ TEST(bools_and_atomics_have_the_types_that_the_host_holds) {
     for (size_t i = 0; i < COUNT_OF(expected); i++)
         assert_int_equal(parameters[i].type, expected[i]);
 }
+
+TEST(macros_that_rename_types_mislead_nothing) {
+    const oclet_parameter *parameters =
+        parameters_of("#define uint unsigned int\n#define float3 float4\n#define double float\n"
+                      "typedef uint count; typedef float3 point; typedef double real; typedef short late;\n"
+                      "kernel void k(count a, global point *b, real c, late d) {}\n#define late long",
+                      (oclet_version){0});
+    const oclet_type expected[] = {OCLET_UINT, OCLET_FLOAT4, OCLET_FLOAT, OCLET_SHORT};
+    for (size_t i = 0; i < COUNT_OF(expected); i++)
+        assert_int_equal(parameters[i].type, expected[i]);
+}

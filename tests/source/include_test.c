@@ -71,14 +71,15 @@ TEST(guarded_cyclic_conditional_hidden_and_macro_named_includes_work_and_are_cac
     test_text_file("named.h", "enum { NAMED = 300 };\n");
     test_text_file("twice.h", "+ 2000\n");
     test_text_file("spliced.h", "enum { SPLICED = 50000 };\n");
-    const char *path = test_text_file("main.cl", "#include \"a.h\"\n#include \"b.h\"\n"
-                                                 "#if 0\n#include \"missing.h\"\nit's skipped\n#endif\n"
-                                                 "// #include \"commented.h\"\n/*\n#include \"commented.h\"\n*/\n"
-                                                 "constant char text[] = \"/* #include <quoted.h>\";\n"
-                                                 "#include HEADER // by a macro\n"
-                                                 "enum { TWICE = 0\n#include \"twice.h\"\n#include \"twice.h\"\n};\n"
-                                                 " /* */ %: inc\\\nlude /* */ \"spli\\\r\nced.h\"\n"
-                                                 "#define VALUE (A + B + NAMED + TWICE + SPLICED)\n" GET_VALUE);
+    const char *path =
+        test_text_file("main.cl", "#include \"a.h\"\n#include \"b.h\"\n"
+                                  "#if 0\n#include \"missing.h\"\nit's skipped\n#endif\n"
+                                  "// #include \"commented.h\"\n/*\n#include \"commented.h\"\n*/\n"
+                                  "#define ERROR\nconstant char text[] = ERROR\"/* #include <quoted.h>\";\n"
+                                  "#include HEADER // by a macro\n"
+                                  "enum { TWICE = 0\n#include \"twice.h\"\n#include \"twice.h\"\n};\n"
+                                  " /* */ %: inc\\\nlude /* */ \"spli\\\r\nced.h\"\n"
+                                  "#define VALUE (A + B + NAMED + TWICE + SPLICED)\n" GET_VALUE);
     const oclet_build_config config = {.defines = LIST(oclet_define, {"HEADER", "\"named.h\""})};
     assert_int_equal(test_value(BUILD(.path = path, .config = &config, OWN_CACHE)), 54321);
     assert_origin(BUILD(.path = path, .config = &config, OWN_CACHE), OCLET_FROM_CACHE);

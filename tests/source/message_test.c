@@ -42,6 +42,10 @@ TEST(a_missing_header_is_named_where_it_is_included) {
     assert_no_temporary_name();
 }
 
+TEST(a_missing_brace_is_reported_on_the_last_line) {
+    assert_not_made(TRY_BUILD(.source = "kernel void k() {\n;\n"), OCLET_ERROR_BUILD, "<source>:2:2: error: ");
+}
+
 TEST(files_as_windows_saves_them_give_the_same_program_and_lines) {
     const char *path =
         test_text_file("main.cl", "\xef\xbb\xbf#include \"h.h\"\r\n#define VALUE \\\r\n  (H + __LINE__)\r\n"
@@ -77,4 +81,10 @@ TEST(a_clean_build_has_an_empty_log_and_knows_its_files_name) {
     assert_string_equal(oclet_program_log(program, 0), "");
     assert_int_equal(oclet_program_status(program, 0), OCLET_BUILD_SUCCEEDED);
     assert_int_equal(test_value(program), sizeof "a b.cl");
+}
+
+TEST(a_warning_moves_with_its_line_whatever_the_driver_has_cached) {
+    const char *code = test_print("kernel void k(global int *out) { *out == %ld; }", (long)time(NULL));
+    assert_mentions(oclet_program_log(BUILD(.source = code, UNCACHED), 0), "<source>:1:");
+    assert_mentions(oclet_program_log(BUILD(.source = test_print("\n\n%s", code), UNCACHED), 0), "<source>:3:");
 }

@@ -1,4 +1,5 @@
 """`oclet build`, saved programs and `oclet cache`."""
+import json
 import os
 import unittest
 from pathlib import Path
@@ -41,6 +42,14 @@ class Build(ToolTest):
         self.assertRegex(self.oclet("build", "main.cl", "-o", "a", status=1).message, r"(?m)^bad.h:2:18: error: ")
         self.assertFalse(Path("a").exists())
 
+    def test_a_kernel_that_traps_is_reported(self):
+        if b"Oclgrind" in self.oclet("devices").stdout:
+            self.skipTest("the simulator carries on after a trap")
+        Path("trap.cl").write_text("kernel void trap(global int *out) { __builtin_trap(); }")
+        result = self.oclet("run", "trap.cl", "trap", "--global", 1, "out:out.npy:1", status=1)
+        self.assertIn("oclet: ", result.message)
+        self.assertFalse(Path("out.npy").exists())
+
 
 class Files(FakeTest):
     def setUp(self):
@@ -55,6 +64,9 @@ class Files(FakeTest):
         Path("main.cl").write_text('#include "copy.cl"\n')
         for path in ["main.cl", "./copy.cl"]:
             self.assertIn("would overwrite", self.oclet("build", "main.cl", "-o", path, status=1).message)
+        Path("computed.cl").write_text("#define QUOTE(x) #x\n#include QUOTE(copy.cl)\n")
+        result = self.oclet("build", "computed.cl", "-o", "copy.cl", "--no-source", status=1)
+        self.assertIn("would overwrite", result.message)
         self.assertEqual(Path("copy.cl").read_text(), "copy")
         self.oclet("build", "main.cl", "-o", "saved")
         size = Path("saved").stat().st_size
@@ -68,6 +80,27 @@ class Files(FakeTest):
         self.oclet(*words, input=saved)
         self.assert_saved("out.npy", np.array([7], np.int32))
         self.assertIn("cut short", self.oclet(*words, input=saved[:-1], status=1).message)
+
+    def test_the_trace_shows_builds_and_their_origins(self):
+        self.oclet("build", "copy.cl", "-o", "saved")
+        self.environment.update(OCLET_CACHE="1", OCLET_CACHE_DIR="cache", OCLET_TRACE="trace.json")
+        for path, origin in [("copy.cl", "compiled"), ("copy.cl", "from the cache"), ("saved", "from a saved program")]:
+            self.oclet("build", path)
+            events = json.loads(Path("trace.json").read_text())
+            self.assertEqual([each["name"] for each in events if each.get("cat") == "build"], [f"{path} ({origin})"])
+
+    def test_only_the_header_folders_of_killed_builds_are_swept_away(self):
+        self.environment["TMPDIR"] = str(Path("tmp").absolute())
+        for name in ["oclet-headers-killed", "oclet-headers-in_use", "oclet-master"]:
+            Path("tmp", name).mkdir(0o700, parents=True)
+            Path("tmp", name, "copy1").touch()
+        Path("tmp/oclet-headers-linked").symlink_to("oclet-master")
+        for name in ["oclet-headers-killed", "oclet-headers-linked", "oclet-master"]:
+            os.utime(Path("tmp", name), (0, 0), follow_symlinks=False)
+        Path("main.cl").write_text('#include "copy.cl"\n')
+        self.oclet("build", "main.cl")
+        self.assertEqual(sorted(os.listdir("tmp")), ["oclet-headers-in_use", "oclet-headers-linked", "oclet-master"])
+        self.assertTrue(Path("tmp/oclet-master/copy1").exists())
 
     def test_the_cache_is_shown_and_cleared(self):
         self.environment.update(OCLET_CACHE="1", OCLET_CACHE_DIR="a cache")

@@ -85,6 +85,17 @@ static bool are_one_file(const char *path, const char *other) {
            first.st_ino == second.st_ino;
 }
 
+static bool is_text_file(const char *path) {
+    struct stat status;
+    FILE *file = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "rb") : NULL;
+    if (!file)
+        return false;
+    char start[64];
+    size_t length = fread(start, 1, sizeof start, file);
+    fclose(file);
+    return length > 0 && !memchr(start, '\0', length);
+}
+
 // The only input that may be replaced is a saved program.
 static oclet_status save(const job *self) {
     oclet_program *program = self->source.program;
@@ -94,6 +105,9 @@ static oclet_status save(const job *self) {
         is_source = are_one_file(oclet_program_source(program, i).name, self->saved_path);
     if (is_source)
         return FAIL_INVALID("-o would overwrite %s, which the program is built from", self->saved_path);
+    // A program with headers that the compiler alone knows of can be saved only without its source.
+    if (self->saving.without_source && is_text_file(self->saved_path))
+        return FAIL_INVALID("-o would overwrite %s, which holds text and may be a header", self->saved_path);
     return oclet_program_save(program, self->saved_path, &self->saving);
 }
 

@@ -31,7 +31,7 @@ static oclet_status launch_unguarded(const timed_launch *launch, oclet_queue *qu
 }
 
 oclet_status launch_and_wait(const timed_launch *launch, oclet_queue *queue, double *milliseconds) {
-    static const int crashes[] = {SIGSEGV, SIGBUS};
+    static const int crashes[] = {SIGSEGV, SIGBUS, SIGILL, SIGTRAP};
     struct sigaction before[COUNT_OF(crashes)];
     snprintf(crash_message, sizeof crash_message, "oclet: the kernel crashed, and nothing was saved; %s\n",
              launch->crash_advice);

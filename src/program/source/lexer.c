@@ -128,7 +128,7 @@ static void read_token(lexer *self, token *next) {
         bool directive = self->previous.kind == TOKEN_HASH && self->previous.starts_line && !next->starts_line;
         next->kind = directive ? TOKEN_DIRECTIVE : TOKEN_WORD;
         self->in_message |= directive && token_is(*next, "error warning");
-        self->doubtful |= at[next->length - 1] == 'R' && at[next->length] == '"'; // a raw string, in C++
+        self->doubtful |= at[next->length] == '"' && token_is(*next, "R LR uR UR u8R"); // a raw string, in C++
     } else if ((*at == '"' || *at == '<') && !next->starts_line && expects_header_name(self)) {
         next->length = quoted_length(at, *at == '<' ? '>' : '"', &closed);
         next->kind = closed ? TOKEN_HEADER_NAME : TOKEN_LITERAL;

@@ -7,6 +7,7 @@
 #include "program/source/lexer.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -53,7 +54,18 @@ static void write_site(const stage *self, const source_file *file, const include
         text_print(out, "\\\n");
 }
 
-// Two breaks end it, as a final backslash would splice one away.
+// With no more breaks than it takes, so that an error at the end of the file is on its last line. A final backslash,
+// or the trigraph for one, splices a break away.
+static void end_last_line(const source_file *file, text *out) {
+    size_t end = file->length;
+    while (end > 0 && strchr(" \t\f\v\r\n", file->text[end - 1]))
+        end--;
+    if ((end > 0 && file->text[end - 1] == '\\') || (end > 2 && strncmp(file->text + end - 3, "?\?/", 3) == 0))
+        text_print(out, "\n\n");
+    else if (file->length > 0 && file->text[file->length - 1] != '\n')
+        text_print(out, "\n");
+}
+
 static void write_file(const stage *self, const source_file *file, text *out) {
     write_line_marker(self, file, out);
     size_t done = 0;
@@ -63,7 +75,7 @@ static void write_file(const stage *self, const source_file *file, text *out) {
         done = file->sites[i].offset + file->sites[i].length;
     }
     text_append(out, file->text + done, file->length - done);
-    text_print(out, "\n\n");
+    end_last_line(file, out);
 }
 
 static oclet_status create_file(const stage *self, size_t file_index) {
@@ -155,8 +167,11 @@ static oclet_status set_out(stage *self, bool *included) {
     const source *staged = self->source;
     text_print(&self->options, "-cl-kernel-arg-info %s%s", self->for_debugger ? "-g -cl-opt-disable " : "",
                staged->options);
-    if (staged->root_count > 0)
+    if (staged->root_count > 0) {
+        // PoCL's own cache ignores comments, blank lines and names, and would give an old log and old debugging lines.
+        text_print(&self->options, " -DOCLET_SOURCE_%016" PRIx64, source_digest(staged).low);
         TRY(staged->unfollowed ? set_out_search_path(self) : copy_included_files(self, included));
+    }
     for (size_t i = 0, lines = 0, counted = 0; i < staged->root_count; i++) {
         lines += count_line_breaks(text_string(&self->main) + counted, self->main.length - counted);
         counted = self->main.length;
