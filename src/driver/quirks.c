@@ -8,7 +8,8 @@ static const struct {
     const char *platform;
     unsigned quirks;
 } table[] = {
-    {"NVIDIA CUDA", QUIRK_PHANTOM_LOCAL_BYTE},
+    {"NVIDIA CUDA", QUIRK_PHANTOM_LOCAL_BYTE | QUIRK_NEEDS_A_PARAMETER},
+    {"Portable Computing Language", QUIRK_SUB_BUFFER_RACE},
     {"Oclgrind", QUIRK_FLUSH_BLOCKS},
 };
 

@@ -16,7 +16,7 @@ static void abandon(object *self) {
 static void destroy(object *self) {
     oclet_buffer *buffer = (oclet_buffer *)self;
     if (buffer->part)
-        DRIVER(clReleaseMemObject)(buffer->part);
+        allocation_release_part(buffer->allocation, buffer->part);
     if (buffer->info.whole != buffer)
         object_unref(buffer->info.whole);
     else if (buffer->scratch)

@@ -68,7 +68,7 @@ static oclet_status make_part(oclet_buffer *view) {
     if (!part)
         return error_from_driver(code, "cannot make a sub-buffer for %s", NAME_OF(view));
     if (!atomic_compare_exchange_strong(&view->part, &(cl_mem){NULL}, part))
-        DRIVER(clReleaseMemObject)(part);
+        allocation_release_part(view->allocation, part);
     return OCLET_OK;
 }
 
