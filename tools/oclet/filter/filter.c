@@ -136,7 +136,8 @@ static oclet_status build_steps(job *self) {
     return status;
 }
 
-// Each kernel gets a new image, so a pixel that it leaves out is transparent black, not an earlier kernel's.
+// Each kernel gets a new image, so a pixel that it leaves out is transparent black, not an earlier kernel's. The last
+// holds floats too, as devices differ in how they round, and in what they make of NaN.
 static oclet_status run_steps(job *self) {
     oclet_context *context = self->source.context;
     bool profiling = oclet_device_get_info(oclet_context_get_info(context)->devices[0])->profiling;
@@ -144,24 +145,23 @@ static oclet_status run_steps(job *self) {
     oclet_image *in = queue ? oclet_picture_upload(context, self->input, self->input_path) : NULL;
     if (!in)
         return oclet_last_error()->status;
-    const oclet_image_info first = *oclet_image_get_info(in);
+    const oclet_image_desc desc = {self->output_path, OCLET_SIZE(self->input->width, self->input->height),
+                                   .format = {CL_RGBA, CL_FLOAT}};
     for (size_t i = 0; i < self->step_count; i++) {
-        oclet_image_desc desc = {self->output_path, OCLET_SIZE(first.size[0], first.size[1])};
-        desc.format = i + 1 < self->step_count ? (cl_image_format){CL_RGBA, CL_FLOAT} : first.format;
         oclet_image *out = oclet_image_create(context, &desc);
         TRY(out ? step_run(&self->steps[i], queue, in, out) : oclet_last_error()->status);
         oclet_release(in);
         in = out;
     }
     self->result = oclet_picture_download(queue, in, NULL);
+    oclet_release(in);
     return self->result ? OCLET_OK : oclet_last_error()->status;
 }
 
 // It is the usual first mistake: arithmetic on whole float4s, such as 1 - colour, takes alpha with it.
 static bool is_invisible(const oclet_picture *rgba) {
-    size_t sample = oclet_type_size(rgba->type);
     for (size_t i = 0; i < rgba->width * rgba->height; i++)
-        if (memcmp((const char *)rgba->pixels + (4 * i + 3) * sample, &(uint16_t){0}, sample) != 0)
+        if (((const float *)rgba->pixels)[4 * i + 3] > 0)
             return false;
     return true;
 }
