@@ -48,9 +48,9 @@ class ObserveTest(unittest.TestCase):
         for each in transfers:
             self.assertAlmostEqual(each["args"]["GB/s"], 4 / max(each["dur"], 0.001), delta=0.002)
 
-    def test_waits_are_on_the_threads_track(self):
-        waits = [each for each in self.trace() if each["cat"] == "wait"]
-        self.assertEqual({each["track"] for each in waits}, {"host thread 1"})
+    def test_builds_and_waits_are_on_the_threads_track(self):
+        places = {(each["cat"], each["track"]) for each in self.trace() if each["cat"] in ("build", "wait")}
+        self.assertEqual(places, {("build", "host thread 1"), ("wait", "host thread 1")})
 
     def test_labels_stay_text(self):
         plain = '"},{\\ %s \n\t\x01\x1b\x7f é € 😀'
