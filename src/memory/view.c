@@ -131,7 +131,7 @@ static oclet_buffer *adopt(oclet_context *context, cl_mem handle, const char *la
 }
 
 oclet_buffer *oclet_buffer_adopt(oclet_context *context, cl_mem handle, const oclet_buffer_desc *desc) {
-    oclet_buffer_info info;
+    oclet_buffer_info info = {0};
     oclet_buffer *buffer = describe_adopted(context, handle, desc, &info) == OCLET_OK
                                ? adopt(context, handle, desc->label, &info.layout)
                                : NULL;
