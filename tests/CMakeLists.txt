@@ -15,9 +15,10 @@ target_compile_definitions(test_support PUBLIC
 # oclet_add_test(NAME COMMAND...) gives any test the time limit and the environment that all share.
 function(oclet_add_test name)
     add_test(NAME ${name} COMMAND ${ARGN})
+    # LeakSanitizer's own tracking of thread-local storage can crash once LLVM is loaded.
     set(environment
         "XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/test-cache"
-        "LSAN_OPTIONS=suppressions=${PROJECT_SOURCE_DIR}/tests/support/leaks.supp:print_suppressions=0")
+        "LSAN_OPTIONS=suppressions=${PROJECT_SOURCE_DIR}/tests/support/leaks.supp:print_suppressions=0:intercept_tls_get_addr=0")
     set_tests_properties(${name} PROPERTIES TIMEOUT 300 ENVIRONMENT "${environment}")
 endfunction()
 

@@ -5,6 +5,7 @@
 #include "program/cache/entry.h"
 #include "program/cache/pack.h"
 #include "program/compile.h"
+#include "program/padding.h"
 #include "program/probe.h"
 #include "program/signature.h"
 #include "program/source/options.h"
@@ -44,8 +45,9 @@ oclet_status build_describe(oclet_program *program, const stage *staged) {
     return program->source.root_count > 0 ? probe_resolve_types(program, &(probe_scope){staged}) : OCLET_OK;
 }
 
-static oclet_status compile(oclet_program *program, const stage *staged) {
-    TRY(compile_report(program, staged, compile_staged(program, staged, NULL, program->linkable, &program->handle)));
+static oclet_status compile(oclet_program *program, stage *staged) {
+    cl_int code = compile_staged(program, staged, NULL, program->linkable, &program->handle);
+    TRY(compile_report(program, staged, padding_rebuild(program, staged, code)));
     return build_describe(program, staged);
 }
 

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "driver/query.h"
 #include "driver/quirks.h"
+#include "program/padding.h"
 #include "program/signature.h"
 
 #include <stdlib.h>
@@ -61,6 +62,9 @@ static oclet_status open_kernel(const oclet_program *program, oclet_kernel *kern
         return OCLET_ERROR_OUT_OF_MEMORY;
     for (size_t i = 0; i < program->target_count; i++)
         TRY(read_limits(kernel, program_target(program, i), &kernel->limits[program->targets[i]]));
+    cl_int code = padding_set(kernel);
+    if (code != CL_SUCCESS)
+        return error_from_driver(code, "cannot create %s", NAME_OF(kernel));
     kernel->open = true;
     return OCLET_OK;
 }

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "driver/query.h"
 #include "program/kernel.h"
+#include "program/padding.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -123,6 +124,7 @@ static oclet_status read_parameters(oclet_kernel *kernel) {
     kernel->signature.parameter_count = count;
     for (cl_uint i = 0; code == CL_SUCCESS && i < count; i++)
         code = read_parameter(kernel->handle, i, &parameters[i]);
+    padding_hide(&kernel->signature);
     return code == CL_SUCCESS ? OCLET_OK : error_from_driver(code, "cannot read the signature of %s", NAME_OF(kernel));
 }
 
