@@ -65,7 +65,7 @@ void hazard_record(const memory_use *use, oclet_event *event);
 static inline bool hazard_is_recorded(const memory_use *use, const oclet_event *event) {
     const resource *self = use->resource;
     const oclet_event *producer = self->producer;
-    if (use->holder || use->range || self->first_command || self->mappings.count > 0)
+    if (use->holder || use->range || self->foreign || self->first_command || self->mappings.count > 0)
         return false;
     if (producer != event && (use->mode == ACCESS_WRITE || use->mode == ACCESS_REPLACE ||
                               (producer && (!producer->settled || event_cause(self->producer)))))
