@@ -308,3 +308,19 @@ TEST(opengl_es_copies_buffers_only) {
     assert_not_made(GL_IMAGE_OF(.name = gl_texture(GL_TEXTURE_2D, (GLsizei[3]){4, 4})), OCLET_ERROR_UNSUPPORTED,
                     "OpenGL ES");
 }
+
+TEST(one_kernel_changes_each_of_several_buffers) {
+    gl_begin(false);
+    GLuint first = gl_buffer(4, (int[]){1}), second = gl_buffer(4, (int[]){2});
+    oclet_buffer *a = MADE(GL_BUFFER_OF(.name = first, .type = OCLET_INT));
+    oclet_buffer *b = MADE(GL_BUFFER_OF(.name = second, .type = OCLET_INT));
+    oclet_kernel *twice = test_kernel("kernel void twice(global int *x) { x[get_global_id(0)] *= 2; }", "twice");
+    for (int frame = 1; frame <= 3; frame++) {
+        assert_ok(ACQUIRE(a, b));
+        assert_ok(oclet_run(test_queue(), twice, OCLET_RANGE(1), a));
+        assert_ok(oclet_run(test_queue(), twice, OCLET_RANGE(1), b));
+        assert_ok(RELEASE(a, b));
+        assert_gl_buffer_holds(first, (int[]){1 << frame}, 4);
+        assert_gl_buffer_holds(second, (int[]){2 << frame}, 4);
+    }
+}
