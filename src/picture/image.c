@@ -94,7 +94,8 @@ static void widen_halves(oclet_picture *picture) {
     for (size_t i = picture->width * picture->height * picture->channels; i-- > 0;) {
         cl_half half;
         memcpy(&half, (cl_half *)picture->pixels + i, sizeof half);
-        ((float *)picture->pixels)[i] = cl_half_to_float(half);
+        float size = cl_half_to_float(half & INT16_MAX); // Khronos's code overflows an int with the sign
+        ((float *)picture->pixels)[i] = half > INT16_MAX ? -size : size;
     }
 }
 

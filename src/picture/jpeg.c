@@ -107,10 +107,21 @@ static void read_rows(j_decompress_ptr codec, const oclet_picture *picture) {
     }
 }
 
+// Cameras pad a scan with zeros. Any other bytes left over mean that decoding lost its place.
+static void skip_padding(j_decompress_ptr codec) {
+    struct jpeg_source_mgr *input = codec->src;
+    while (!codec->unread_marker && (input->bytes_in_buffer > 0 || input->fill_input_buffer(codec)) &&
+           *input->next_input_byte == 0)
+        input->skip_input_data(codec, 1);
+}
+
 static oclet_status read_scans(const decoding *self, j_decompress_ptr codec) {
-    while (jpeg_consume_input(codec) != JPEG_REACHED_EOI)
+    for (int reached; (reached = jpeg_consume_input(codec)) != JPEG_REACHED_EOI;) {
+        if (reached == JPEG_SCAN_COMPLETED)
+            skip_padding(codec);
         if (codec->input_scan_number > MAX_SCANS)
             return FAIL_INVALID("%s has more than the limit of %d progressive scans", self->name, MAX_SCANS);
+    }
     jpeg_start_output(codec, codec->input_scan_number);
     read_rows(codec, self->picture);
     jpeg_finish_output(codec);
@@ -130,10 +141,12 @@ static oclet_status read_file(decoding *self, j_decompress_ptr codec) {
     TRY(read_metadata(self, codec));
     codec->buffered_image = jpeg_has_multiple_scans(codec);
     jpeg_start_decompress(codec);
-    if (codec->buffered_image)
+    if (codec->buffered_image) {
         TRY(read_scans(self, codec));
-    else
+    } else {
         read_rows(codec, self->picture);
+        skip_padding(codec);
+    }
     jpeg_finish_decompress(codec);
     return OCLET_OK;
 }

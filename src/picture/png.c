@@ -6,8 +6,12 @@
 #include "picture/pixels.h"
 
 #include <png.h>
+#include <string.h>
 
 enum { MAX_CHUNK_BYTES = 64 << 20, CHUNK_NAME_BYTES = 5 };
+
+// libpng clears two rows before it reads any, however short the file is.
+enum { MAX_WIDTH = 1 << 22 };
 
 // On photographs, zlib's default of 6 takes about five times as long for a file that is a tenth smaller.
 enum { COMPRESSION_LEVEL = 3 };
@@ -26,6 +30,12 @@ static void on_read_error(png_structp png, const char *message) {
     const decoding *self = png_get_error_ptr(png);
     decoding_fail(self, "PNG", feof(self->stream) ? NULL : message);
     png_longjmp(png, 1);
+}
+
+// libpng drops a faulty tRNS chunk, which does no harm only beside an alpha channel.
+static void on_read_warning(png_structp png, const char *message) {
+    if (strstr(message, "tRNS: ") == message && !strstr(message, "alpha channel"))
+        png_error(png, message);
 }
 
 static void set_reading_rules(png_structp png) {
@@ -55,25 +65,56 @@ static oclet_status read_metadata(decoding *self, png_structp png, png_infop inf
                                                                   : OCLET_OK;
 }
 
+// Each row starts with its indices. libpng's own expansion would make those past the palette black.
+static void look_up_palette(const oclet_picture *picture, png_structp png, png_infop info) {
+    png_colorp colours = NULL;
+    png_bytep alphas = NULL;
+    int colour_count = 0, alpha_count = 0;
+    png_get_PLTE(png, info, &colours, &colour_count);
+    png_get_tRNS(png, info, &alphas, &alpha_count, NULL);
+    for (size_t y = 0; y < picture->height; y++) {
+        uint8_t *row = row_at(picture, y);
+        for (size_t x = picture->width; x-- > 0;) {
+            uint8_t index = row[x], *pixel = row + x * picture->channels;
+            if (index >= colour_count)
+                png_error(png, "a pixel's colour is not in the palette");
+            pixel[0] = colours[index].red;
+            pixel[1] = colours[index].green;
+            pixel[2] = colours[index].blue;
+            if (has_alpha(picture->channels))
+                pixel[3] = index < alpha_count ? alphas[index] : UINT8_MAX;
+        }
+    }
+}
+
 static oclet_status read_file(decoding *self, png_structp png, png_infop info) {
     set_reading_rules(png);
     png_init_io(png, self->stream);
     png_read_info(png, info);
     int kind = png_get_color_type(png, info);
+    bool indexed = kind == PNG_COLOR_TYPE_PALETTE;
     bool alpha = (kind & PNG_COLOR_MASK_ALPHA) || png_get_valid(png, info, PNG_INFO_tRNS);
     TRY(decoding_make_picture(self, png_get_image_width(png, info), png_get_image_height(png, info),
                               channels_with(kind & PNG_COLOR_MASK_COLOR, alpha),
-                              kind == PNG_COLOR_TYPE_PALETTE ? 8 : png_get_bit_depth(png, info)));
-    png_set_expand(png);
+                              indexed ? 8 : png_get_bit_depth(png, info)));
+    if (self->picture->width > MAX_WIDTH)
+        return FAIL_INVALID("%s is %zu pixels wide, more than the limit of %d", self->name, self->picture->width,
+                            MAX_WIDTH);
+    if (indexed)
+        png_set_packing(png);
+    else
+        png_set_expand(png);
     use_host_byte_order(png);
     int passes = png_set_interlace_handling(png);
     png_read_update_info(png, info);
-    if (png_get_rowbytes(png, info) != (size_t)self->picture->row_bytes)
+    if (png_get_rowbytes(png, info) > (size_t)self->picture->row_bytes)
         png_error(png, "its chunks disagree about its channels");
     for (int pass = 0; pass < passes; pass++)
         for (size_t y = 0; y < self->picture->height; y++)
             png_read_row(png, row_at(self->picture, y), NULL);
     png_read_end(png, info);
+    if (indexed)
+        look_up_palette(self->picture, png, info);
     return read_metadata(self, png, info);
 }
 
@@ -84,7 +125,7 @@ static oclet_status try_read(decoding *self, png_structp png, png_infop info) {
 }
 
 oclet_status decode_png(decoding *self) {
-    png_structp png = png_create_read_struct(PNG_LIBPNG_VER_STRING, self, on_read_error, ignore_warning);
+    png_structp png = png_create_read_struct(PNG_LIBPNG_VER_STRING, self, on_read_error, on_read_warning);
     png_infop info = png_create_info_struct(png);
     oclet_status status = info ? try_read(self, png, info) : error_out_of_memory();
     png_destroy_read_struct(&png, &info, NULL);

@@ -126,9 +126,16 @@ class Png(FileTest):
         self.assert_refused(header(13, 12, 8, 2) + file[file.index(b"IDAT") - 4:], "Not enough image data")
         self.assert_refused(file.replace(b"\r\n", b"\n"), "ASCII conversion")
 
+    def test_a_palette_that_is_too_short_is_refused(self):
+        colours = chunk(b"PLTE", bytes(9))
+        self.assert_refused(png_bytes(noise(1, 2), 2, False, PALETTE, colours), "not in the palette")
+        self.assert_refused(png_bytes(noise(1, 1), 2, False, PALETTE, colours + chunk(b"tRNS", bytes(4))), "tRNS")
+        assert_array_equal(self.load(png_bytes(noise(4), before=chunk(b"tRNS", bytes(6)))), noise(4))
+
     def test_bombs_are_refused_from_the_header(self):
         for width, height in (16385, 16384), (2 ** 31 - 1, 2 ** 31 - 1), (2 ** 31 - 1, 1):
             self.assert_refused(header(width, height, 16, 6) + chunk(b"IDAT", b""), f"{width} x {height}", "268435456")
+        self.assert_refused(header(1 << 28, 1, 16, 6) + chunk(b"IDAT", b""), "wide, more than the limit of 4194304")
 
 
 class Jpeg(FileTest):
@@ -143,6 +150,12 @@ class Jpeg(FileTest):
     def test_ycck(self):
         file = patched(pillow_bytes(photo("CMYK"), "JPEG"), b"Adobe", 11, b"\2")
         assert_array_equal(self.load(file), pillow_pixels(opened(file).convert("RGB")))
+
+    def test_padding_with_zeros(self):
+        for progressive, count in itertools.product((False, True), (3, 20, 9000)):
+            file = pillow_bytes(photo(), "JPEG", progressive=progressive)
+            assert_array_equal(self.load(file[:-2] + bytes(count) + file[-2:]), pillow_pixels(opened(file)))
+            self.assert_refused(file[:-200] + bytes(count), "JPEG")
 
     def test_harmless_oddities(self):
         file = pillow_bytes(photo(), "JPEG")
