@@ -6,6 +6,7 @@ typedef enum quirk {
     QUIRK_PHANTOM_LOCAL_BYTE = 1 << 1, /* a kernel with no local memory reports one byte */
     QUIRK_SUB_BUFFER_RACE = 1 << 2,    /* freeing a sub-buffer races with enqueuing any command on its parent */
     QUIRK_NEEDS_A_PARAMETER = 1 << 3,  /* a kernel with none does not assemble under -cl-kernel-arg-info */
+    QUIRK_BLIND_TO_TYPEDEFS = 1 << 4,  /* an image or sampler parameter behind a typedef reads garbage, or crashes */
 } quirk;
 
 unsigned quirks_of_platform(const char *name);

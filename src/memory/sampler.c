@@ -12,6 +12,7 @@ static const cl_addressing_mode addressing_modes[] = {
 
 static void destroy(object *self) {
     oclet_sampler *sampler = (oclet_sampler *)self;
+    resource_free(&sampler->resource);
     if (sampler->handle)
         DRIVER(clReleaseSampler)(sampler->handle);
 }
@@ -21,7 +22,10 @@ const object_class sampler_class = {.kind = "sampler", .destroy = destroy};
 static oclet_sampler *allocate(oclet_context *context, const char *label, const char *call) {
     if (object_check(context, &context_class, NULL, call) != OCLET_OK)
         return NULL;
-    return object_create(&sampler_class, sizeof(oclet_sampler), &context->owner, label);
+    oclet_sampler *sampler = object_create(&sampler_class, sizeof *sampler, &context->owner, label);
+    if (sampler)
+        sampler->resource.holder = &sampler->base;
+    return sampler;
 }
 
 static oclet_status create(oclet_sampler *sampler, const oclet_sampler_desc *desc, const char *call) {

@@ -2,6 +2,7 @@
 
 #include "base/type.h"
 #include "driver/driver.h"
+#include "driver/quirks.h"
 #include "memory/buffer.h"
 #include "memory/image.h"
 #include "memory/sampler.h"
@@ -177,6 +178,13 @@ static bool names_another_kind(const oclet_parameter *parameter, oclet_image_kin
     return false;
 }
 
+static oclet_status check_spelling(const binding *self, const char *type_name) {
+    if (self->parameter->kind == OCLET_PARAMETER_UNKNOWN || strcmp(self->parameter->type_name, type_name) == 0 ||
+        !(context_of(self->kernel)->info.platform->quirks & QUIRK_BLIND_TO_TYPEDEFS))
+        return OCLET_OK;
+    return refuse(self, "this driver cannot pass an object through a typedef; declare it as %s", type_name);
+}
+
 static oclet_status bind_image(const binding *self, oclet_image *image) {
     const oclet_parameter *parameter = self->parameter;
     oclet_access allowed = image->info.access;
@@ -186,6 +194,7 @@ static oclet_status bind_image(const binding *self, oclet_image *image) {
         return refuse(self, "%s is an %s", NAME_OF(image), oclet_image_kind_name(image->info.kind));
     if (allowed != OCLET_READ_WRITE && allowed != parameter->access && parameter->kind != OCLET_PARAMETER_UNKNOWN)
         return refuse(self, "%s is %s-only", NAME_OF(image), allowed == OCLET_READ_ONLY ? "read" : "write");
+    TRY(check_spelling(self, oclet_image_kind_name(image->info.kind)));
     bool only_reads = parameter->access == OCLET_READ_ONLY || allowed == OCLET_READ_ONLY;
     self->bound->bytes = sizeof(cl_mem);
     self->bound->value = &image->handle;
@@ -195,12 +204,14 @@ static oclet_status bind_image(const binding *self, oclet_image *image) {
 }
 
 // Nothing tells a typedef of sampler_t from any other type that could not be resolved.
-static oclet_status bind_sampler(const binding *self, const oclet_sampler *sampler) {
+static oclet_status bind_sampler(const binding *self, oclet_sampler *sampler) {
     if (!takes(self, OCLET_PARAMETER_SAMPLER) &&
         !(takes(self, OCLET_PARAMETER_VALUE) && !self->parameter->element_bytes))
         return refuse(self, "it was given %s", NAME_OF(sampler));
+    TRY(check_spelling(self, "sampler_t"));
     self->bound->bytes = sizeof(cl_sampler);
     self->bound->value = &sampler->handle;
+    self->bound->use = (memory_use){&sampler->resource, ACCESS_READ};
     return OCLET_OK;
 }
 
@@ -232,7 +243,7 @@ static oclet_status bind_object(const binding *self) {
     if (given->class == &image_class)
         return bind_image(self, (oclet_image *)given);
     if (given->class == &sampler_class)
-        return bind_sampler(self, (const oclet_sampler *)given);
+        return bind_sampler(self, (oclet_sampler *)given);
     return refuse(self, "it was given %s", NAME_OF(given));
 }
 

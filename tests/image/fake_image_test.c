@@ -117,6 +117,17 @@ TEST(channels_are_converted_to_the_devices_byte_order) {
                     "byte order");
 }
 
+TEST(a_launch_keeps_its_sampler) {
+    fake_add_device((fake_device){.images = true});
+    fake_add_kernel("look", "sampler_t how", NULL);
+    oclet_sampler *sampler = MADE(oclet_sampler_create(test_context(), NULL));
+    assert_ok(oclet_run(test_queue(), test_kernel("look", "look"), OCLET_RANGE(1), sampler));
+    oclet_release(sampler);
+    assert_int_equal(fake_call_count("clReleaseSampler"), 0);
+    assert_ok(oclet_queue_finish(test_queue()));
+    assert_int_equal(fake_call_count("clReleaseSampler"), 1);
+}
+
 TEST(a_device_without_images_says_so) {
     const cl_image_format *formats;
     size_t count = 1;

@@ -4,12 +4,9 @@
 #include <math.h>
 
 static const char source[] =
-    "typedef read_only image2d_t picture;\n"
-    "kernel void sample(picture in, sampler_t how, global float *at) {\n"
+    "kernel void sample(read_only image2d_t in, sampler_t how, global float *at) {\n"
     "    at[get_global_id(0)] = read_imagef(in, how, (float2)(at[get_global_id(0)], 0.5f)).x;\n"
     "}\n"
-    "typedef sampler_t method;\n"
-    "kernel void hidden(method how, global int *out) { *out = 1; }\n"
     "kernel void gather(read_only image1d_t a, read_only image1d_array_t b, read_only image2d_array_t c,\n"
     "                   read_only image3d_t d, read_only image1d_buffer_t e, write_only image2d_t out) {\n"
     "    write_imageui(out, (int2)(0, 0), read_imageui(a, 1));\n"
@@ -102,7 +99,23 @@ TEST(kind_and_access_are_checked) {
     assert_refused(oclet_run(q, sample, OCLET_RANGE(1), in, sampler, sampler), "argument 3", "sampler");
     assert_refused(oclet_run(q, sample, OCLET_RANGE(1), in, 0, at), "argument 2", "value");
     assert_ok(oclet_run(q, pass, OCLET_RANGE(1, 0), empty, empty));
-    assert_ok(oclet_run(q, kernel("hidden"), OCLET_RANGE(0), sampler, test_buffer(OCLET_INT, 1, NULL)));
     assert_ok(oclet_run(q, pass, OCLET_RANGE(1), in, out));
     assert_pixels(out, 0x01020304);
+}
+
+TEST(a_typedef_works_or_is_refused_where_the_driver_would_get_it_wrong) {
+    skip_unless(test_device()->images, "the device has no images");
+    oclet_kernel *look =
+        test_kernel("typedef read_only image2d_t picture;\n"
+                    "kernel void look(picture in, global float *x) { *x = read_imagef(in, (int2)(0, 0)).x; }",
+                    "look");
+    oclet_image *pixel = MADE(NEW_IMAGE(OCLET_SIZE(1, 1), .format = {CL_RGBA, CL_FLOAT}, .data = (float[4]){10}));
+    oclet_buffer *x = test_buffer(OCLET_FLOAT, 1, NULL);
+    oclet_status status = oclet_run(test_queue(), look, OCLET_RANGE(1), pixel, x);
+    if (strstr(oclet_platform_get_info(test_device()->platform)->version_text, "PoCL")) {
+        assert_refused(status, "typedef", "declare it as image2d_t");
+        return;
+    }
+    assert_ok(status);
+    assert_holds(x, float, 10);
 }
