@@ -38,7 +38,8 @@ static operand operand_of(oclet_buffer *buffer) {
 bool operands_overlap(const operand *a, const operand *b) {
     cl_ulong a_end = a->offset_bytes + a->count * a->element_bytes;
     cl_ulong b_end = b->offset_bytes + b->count * b->element_bytes;
-    return a->whole == b->whole && MAX(a->offset_bytes, b->offset_bytes) < MIN(a_end, b_end);
+    // An adopted handle, or a buffer over a host block, has a `whole` of its own.
+    return MAX(a->offset_bytes, b->offset_bytes) < MIN(a_end, b_end) && a->whole->allocation == b->whole->allocation;
 }
 
 oclet_status job_operand(const job *self, oclet_buffer *buffer, const char *field, unsigned use, operand *result) {

@@ -138,7 +138,9 @@ oclet_status pass_protect_inputs(pass *self, const operand *written, bool in_ste
         if (!operands_overlap(from, written) || (in_step && same))
             continue;
         TRY(job_scratch(&self->job, from->type, from->count, &copy));
-        TRY(oclet_copy(self->job.queue, copy.buffer, 0, from->buffer, 0, from->count, job_sync(&self->job, STEP_MORE)));
+        // Copies do not follow each other, so each needs the wait list.
+        const oclet_sync sync = {.wait = self->job.pending.wait};
+        TRY(oclet_copy(self->job.queue, copy.buffer, 0, from->buffer, 0, from->count, &sync));
         *from = copy;
     }
     return OCLET_OK;

@@ -57,6 +57,18 @@ TEST(one_event_follows_the_wait_list) {
     }
 }
 
+TEST(an_output_may_overlap_an_input_through_an_adopted_handle) {
+    size_t count = affordable(100001);
+    uint32_t *data = random_words(count + 1);
+    oclet_buffer *items = test_buffer(OCLET_UINT, count + 1, data);
+    oclet_buffer *twin =
+        MADE(oclet_buffer_adopt(test_context(), oclet_buffer_handle(items), &(oclet_buffer_desc){.type = OCLET_UINT}));
+    assert_ok(EVALUATE(NEW_VIEW(twin, .offset = 1, .count = count), "x",
+                       OCLET_INPUTS(OCLET_INPUT("x", NEW_VIEW(items, .count = count)))));
+    memmove(data + 1, data, count * sizeof *data);
+    assert_words(items, data, count + 1);
+}
+
 TEST(access_is_honoured) {
     oclet_buffer *read_only = ones(4, OCLET_READ_ONLY), *write_only = ones(4, OCLET_WRITE_ONLY);
     for (int which = 0; which < ALGORITHMS; which++) {
