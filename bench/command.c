@@ -68,11 +68,21 @@ static int scratch_oclet_once(const workbench *w) {
     return failed;
 }
 
-static int scratch_bare_once(const workbench *w) {
-    cl_mem memory = clCreateBuffer(oclet_context_handle(bench_context()), CL_MEM_READ_WRITE, w->bytes, NULL, NULL);
+static int touch_bare(const workbench *w, cl_mem memory) {
     return clSetKernelArg(w->bare_touch, 0, sizeof(cl_mem), &memory) ||
            clEnqueueNDRangeKernel(w->bare, w->bare_touch, 1, NULL, &(size_t){1}, NULL, 0, NULL, NULL) ||
-           clFinish(w->bare) || clReleaseMemObject(memory);
+           clFinish(w->bare);
+}
+
+static int scratch_bare_once(const workbench *w) {
+    cl_mem memory = clCreateBuffer(oclet_context_handle(bench_context()), CL_MEM_READ_WRITE, w->bytes, NULL, NULL);
+    return touch_bare(w, memory) || clReleaseMemObject(memory);
+}
+
+static void touch_kept(void *data) {
+    const workbench *w = data;
+    for (size_t i = 0; i < w->repeats; i++)
+        MUST(touch_bare(w, w->bare_to));
 }
 
 // clang-format off
@@ -99,7 +109,7 @@ PAIR(gated_fill, gate_oclet_once(w), gate_bare_once(w))
 // clang-format on
 
 // Each side has buffers of its own, as a driver pays for a buffer that goes from one queue to another.
-static workbench make_workbench(size_t side, oclet_program *program) {
+static workbench make_workbench(size_t side) {
     workbench w = {bench_queue(), bench_bare_queue(), .count = side * side, .bytes = 4 * side * side};
     w.rect = (oclet_rect){OCLET_SIZE(side / 2, side), .from = {.row_pitch = side}};
     w.region[0] = 2 * side, w.region[1] = side, w.region[2] = 1, w.pitch = 4 * side;
@@ -112,8 +122,6 @@ static workbench make_workbench(size_t side, oclet_program *program) {
     w.from = oclet_buffer_create(bench_context(), &desc);
     REQUIRE(w.bare_to = oclet_buffer_handle(oclet_buffer_create(bench_context(), &desc)));
     REQUIRE(w.bare_from = oclet_buffer_handle(oclet_buffer_create(bench_context(), &desc)));
-    w.touch = oclet_program_kernel(program, "touch");
-    w.bare_touch = oclet_kernel_handle(w.touch);
     read_rect_oclet(&w);
     for (size_t i = 0; i < w.count / 2; i++)
         REQUIRE(w.host[i] == i / (side / 2) * side + i % (side / 2));
@@ -129,12 +137,10 @@ BENCH(command) {
         bool sized;
     } rows[] = {ROW(copy, 1),       ROW(fill, 1),     ROW(copy_rect, 1),   ROW(read_rect, 1),
                 ROW(write_rect, 1), ROW(map_read, 1), ROW(map_discard, 1), ROW(migrate, 1),
-                ROW(scratch, 1),    ROW(marker, 0),   ROW(barrier, 0),     ROW(gated_fill, 0)};
+                ROW(marker, 0),     ROW(barrier, 0),  ROW(gated_fill, 0)};
     static const size_t sides[] = {16, 500, 8192};
-    oclet_program *program = oclet_program_build(
-        bench_context(), &(oclet_program_desc){.source = "kernel void touch(global uint *a) { *a = 1; }"});
     for (size_t s = 0; s < COUNT_OF(sides); s++) {
-        workbench w = make_workbench(sides[s], program);
+        workbench w = make_workbench(sides[s]);
         for (size_t i = 0; i < COUNT_OF(rows) && (rows[i].sized || s == 0); i++) {
             bench_contender contenders[] = {{"oclet", rows[i].ours, .data = &w}, {"bare", rows[i].bare, .data = &w}};
             char title[64];
@@ -144,4 +150,18 @@ BENCH(command) {
         }
         free(w.host);
     }
+}
+
+BENCH(scratch) {
+    const oclet_program_desc source = {.source = "kernel void touch(global uint *a) { *a = 1; }"};
+    workbench w = {bench_queue(), bench_bare_queue(), .count = 64 << 20, .bytes = 256 << 20, .repeats = 32};
+    REQUIRE(w.touch = oclet_program_kernel(oclet_program_build(bench_context(), &source), "touch"));
+    w.bare_touch = oclet_kernel_handle(w.touch);
+    w.bare_to = oclet_buffer_handle(
+        oclet_buffer_create(bench_context(), &(oclet_buffer_desc){.type = OCLET_UINT, .count = w.count}));
+    bench_contender contenders[] = {{"oclet", scratch_oclet, .data = &w},
+                                    {"bare", scratch_bare, .data = &w},
+                                    {"bare, kept", touch_kept, .data = &w}};
+    bench_time(contenders, COUNT_OF(contenders), 0.3);
+    bench_report("256 MiB: make, launch, wait, free", contenders, COUNT_OF(contenders), (double)w.repeats, 0);
 }

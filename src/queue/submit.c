@@ -157,8 +157,9 @@ static oclet_status issue(submission *self) {
     TRY(issue_first_commands(self));
     TRY(gather_sources(self));
     TRY(gather_driver_waits(self));
+    self->marked |= self->wait_count > 0; // such commands come in runs, and an event costs less than the next marker
 
-    oclet_event *shared = self->marked || self->wait_count > 0 ? NULL : record_to_share(self->queue, work);
+    oclet_event *shared = self->marked ? NULL : record_to_share(self->queue, work);
     oclet_event *event = shared ? shared : record_create(self->queue, work, self->marked);
     if (!event)
         return OCLET_ERROR_OUT_OF_MEMORY;
