@@ -63,14 +63,14 @@ static int gate_bare_once(const workbench *w) {
 static int scratch_oclet_once(const workbench *w) {
     oclet_buffer *scratch = oclet_buffer_create(
         bench_context(), &(oclet_buffer_desc){.type = OCLET_UINT, .count = w->count, .scratch = true});
-    int failed = oclet_run(w->queue, w->touch, OCLET_RANGE(1), scratch) || oclet_queue_finish(w->queue);
+    int failed = oclet_run(w->queue, w->touch, OCLET_RANGE(256), scratch) || oclet_queue_finish(w->queue);
     oclet_release(scratch);
     return failed;
 }
 
 static int touch_bare(const workbench *w, cl_mem memory) {
     return clSetKernelArg(w->bare_touch, 0, sizeof(cl_mem), &memory) ||
-           clEnqueueNDRangeKernel(w->bare, w->bare_touch, 1, NULL, &(size_t){1}, NULL, 0, NULL, NULL) ||
+           clEnqueueNDRangeKernel(w->bare, w->bare_touch, 1, NULL, &(size_t){256}, NULL, 0, NULL, NULL) ||
            clFinish(w->bare);
 }
 
@@ -153,7 +153,7 @@ BENCH(command) {
 }
 
 BENCH(scratch) {
-    const oclet_program_desc source = {.source = "kernel void touch(global uint *a) { *a = 1; }"};
+    const oclet_program_desc source = {.source = "kernel void touch(global uint *a) { a[get_global_id(0)] = 1; }"};
     workbench w = {bench_queue(), bench_bare_queue(), .count = 64 << 20, .bytes = 256 << 20, .repeats = 32};
     REQUIRE(w.touch = oclet_program_kernel(oclet_program_build(bench_context(), &source), "touch"));
     w.bare_touch = oclet_kernel_handle(w.touch);

@@ -9,7 +9,7 @@ static const struct {
     unsigned quirks;
 } table[] = {
     {"NVIDIA CUDA", QUIRK_PHANTOM_LOCAL_BYTE | QUIRK_NEEDS_A_PARAMETER},
-    {"Portable Computing Language", QUIRK_SUB_BUFFER_RACE | QUIRK_BLIND_TO_TYPEDEFS},
+    {"Portable Computing Language", QUIRK_BLIND_TO_TYPEDEFS},
     {"Oclgrind", QUIRK_FLUSH_BLOCKS},
 };
 

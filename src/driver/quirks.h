@@ -4,9 +4,8 @@
 typedef enum quirk {
     QUIRK_FLUSH_BLOCKS = 1 << 0,       /* clFlush runs the queue to its end, so it hangs behind an unset user event */
     QUIRK_PHANTOM_LOCAL_BYTE = 1 << 1, /* a kernel with no local memory reports one byte */
-    QUIRK_SUB_BUFFER_RACE = 1 << 2,    /* freeing a sub-buffer races with enqueuing any command on its parent */
-    QUIRK_NEEDS_A_PARAMETER = 1 << 3,  /* a kernel with none does not assemble under -cl-kernel-arg-info */
-    QUIRK_BLIND_TO_TYPEDEFS = 1 << 4,  /* an image or sampler parameter behind a typedef reads garbage, or crashes */
+    QUIRK_NEEDS_A_PARAMETER = 1 << 2,  /* a kernel with none does not assemble under -cl-kernel-arg-info */
+    QUIRK_BLIND_TO_TYPEDEFS = 1 << 3,  /* an image or sampler parameter behind a typedef reads garbage, or crashes */
 } quirk;
 
 unsigned quirks_of_platform(const char *name);

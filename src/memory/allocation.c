@@ -2,7 +2,6 @@
 
 #include "base/memory.h"
 #include "driver/driver.h"
-#include "driver/quirks.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -126,7 +125,8 @@ allocation *allocation_adopt(oclet_context *context, cl_mem handle, const char *
     return self;
 }
 
-// Under the mutex nothing is being enqueued, so a sub-buffer is released there, and only once that will free it: the
+// PoCL and NVIDIA's driver walk a buffer's list of sub-buffers while another thread may be changing it. Under the mutex
+// nothing else is, so a sub-buffer is made there and released there, and only once that will free it: the
 // driver's own thread must not be the last to let go.
 static void release_spent_parts(allocation *self, cl_mem newest) {
     size_t kept = 0;
@@ -144,8 +144,7 @@ static void release_spent_parts(allocation *self, cl_mem newest) {
 
 void allocation_release_part(allocation *self, cl_mem part) {
     lock_acquire(&self->heap->schedule->mutex);
-    if ((context_of(self)->info.platform->quirks & QUIRK_SUB_BUFFER_RACE) &&
-        MEMORY_RESERVE(self->spent_parts, self->spent_capacity, self->spent_count + 1) == OCLET_OK) {
+    if (MEMORY_RESERVE(self->spent_parts, self->spent_capacity, self->spent_count + 1) == OCLET_OK) {
         self->spent_parts[self->spent_count++] = part;
         release_spent_parts(self, part);
     } else {

@@ -5,6 +5,7 @@
 #include "memory/image.h"
 #include "memory/image_format.h"
 #include "memory/mapping.h"
+#include "memory/rect.h"
 
 size_t image_swap_bytes(const oclet_image *image) {
     if (context_of(image)->info.byte_order == oclet_host_byte_order())
@@ -22,19 +23,31 @@ static oclet_status check_unswapped(const oclet_image *image, const char *call) 
                 NAME_OF(image));
 }
 
-static cl_int enqueue_part(const host_transfer *self, const host_box *part, const enqueue_point *at) {
+static cl_int call_driver(const void *data, size_t y, size_t z, const size_t bytes[3], const enqueue_point *at) {
+    const host_transfer *self = ((const box_call *)data)->transfer;
+    const host_box *part = ((const box_call *)data)->part;
     const oclet_image_info *info = &((const oclet_image *)self->subject)->info;
-    const size_t size[] = {part->size[0] / info->pixel_bytes, part->size[1], part->size[2]};
-    const size_t origin[] = {self->origin[0] + part->origin[0] / info->pixel_bytes, self->origin[1] + part->origin[1],
-                             self->origin[2] + part->origin[2]};
+    const size_t size[] = {bytes[0] / info->pixel_bytes, bytes[1], bytes[2]};
+    const size_t origin[] = {self->origin[0] + part->origin[0] / info->pixel_bytes,
+                             self->origin[1] + part->origin[1] + y, self->origin[2] + part->origin[2] + z};
     // To the driver a 1D array's layers are slices, and other images below rank 3 must give no slice pitch.
     size_t row = part->row_pitch;
-    size_t slice = info->rank == 3 ? part->slice_pitch : info->kind == OCLET_IMAGE_1D_ARRAY ? row : 0;
+    size_t slice = info->rank == 3                      ? rect_slice_pitch(size, row, part->slice_pitch)
+                   : info->kind == OCLET_IMAGE_1D_ARRAY ? row
+                                                        : 0;
+    char *host = part->memory + y * row + z * part->slice_pitch;
     if (self->upload)
-        return DRIVER(clEnqueueWriteImage)(at->queue, self->memory, CL_FALSE, origin, size, row, slice, part->memory,
+        return DRIVER(clEnqueueWriteImage)(at->queue, self->memory, CL_FALSE, origin, size, row, slice, host,
                                            ENQUEUE_EVENTS(at));
-    return DRIVER(clEnqueueReadImage)(at->queue, self->memory, CL_FALSE, origin, size, row, slice, part->memory,
+    return DRIVER(clEnqueueReadImage)(at->queue, self->memory, CL_FALSE, origin, size, row, slice, host,
                                       ENQUEUE_EVENTS(at));
+}
+
+static cl_int enqueue_part(const host_transfer *self, const host_box *part, const enqueue_point *at) {
+    const box_call call = {self, part};
+    if (part->size[2] > 1 && part->slice_pitch % part->row_pitch != 0)
+        return rect_enqueue_slices(part->size, call_driver, &call, at);
+    return call_driver(&call, 0, 0, part->size, at);
 }
 
 static host_transfer describe(oclet_image *image, const image_box *box, bool upload, const void *host) {

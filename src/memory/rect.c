@@ -60,25 +60,44 @@ oclet_status rect_make_plan(const oclet_rect *rect, const oclet_buffer *from, co
     return OCLET_OK;
 }
 
+// Each call follows the one before it, and the last gives the command its event.
+typedef struct chain {
+    rect_call call;
+    const void *data;
+    const enqueue_point *at;
+    cl_event previous;
+    cl_int code;
+} chain;
+
+static void add_part(chain *self, size_t y, size_t z, const size_t size[3], bool is_last) {
+    if (self->code != CL_SUCCESS || size[1] == 0 || size[2] == 0)
+        return;
+    const enqueue_point *at = self->at;
+    cl_event previous = self->previous, done = NULL;
+    const enqueue_point next = {at->queue, at->step, previous ? 1 : at->wait_count, previous ? &previous : at->waits,
+                                is_last ? at->done : &done};
+    self->code = self->call(self->data, y, z, size, &next);
+    if (previous && self->code != CL_SUCCESS)
+        DRIVER(clWaitForEvents)(1, &previous); // the caller takes a refusal to mean that its memory is free
+    if (previous)
+        DRIVER(clReleaseEvent)(previous);
+    self->previous = done;
+}
+
 cl_int rect_enqueue(const size_t size[3], bool overhangs, rect_call call, const void *data, const enqueue_point *at) {
     if (!overhangs)
         return call(data, 0, 0, size, at);
     size_t y = size[1] - 1, z = size[2] - 1;
-    const size_t parts[][5] = {{size[0], size[1], z, 0, 0}, {size[0], y, 1, 0, z}, {size[0], 1, 1, y, z}};
-    cl_event previous = NULL;
-    cl_int code = CL_SUCCESS;
-    for (size_t i = 0; code == CL_SUCCESS && i < COUNT_OF(parts); i++) {
-        if (parts[i][1] == 0 || parts[i][2] == 0)
-            continue;
-        cl_event done = NULL;
-        enqueue_point next = {at->queue, at->step, previous ? 1 : at->wait_count, previous ? &previous : at->waits};
-        next.done = i + 1 < COUNT_OF(parts) ? &done : at->done;
-        code = call(data, parts[i][3], parts[i][4], parts[i], &next);
-        if (previous && code != CL_SUCCESS)
-            DRIVER(clWaitForEvents)(1, &previous); // the caller takes a refusal to mean that its memory is free
-        if (previous)
-            DRIVER(clReleaseEvent)(previous);
-        previous = done;
-    }
-    return code;
+    chain calls = {call, data, at};
+    add_part(&calls, 0, 0, (size_t[]){size[0], size[1], z}, false);
+    add_part(&calls, 0, z, (size_t[]){size[0], y, 1}, false);
+    add_part(&calls, y, z, (size_t[]){size[0], 1, 1}, true);
+    return calls.code;
+}
+
+cl_int rect_enqueue_slices(const size_t size[3], rect_call call, const void *data, const enqueue_point *at) {
+    chain calls = {call, data, at};
+    for (size_t z = 0; z < size[2]; z++)
+        add_part(&calls, 0, z, (size_t[]){size[0], size[1], 1}, z + 1 == size[2]);
+    return calls.code;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "memory/buffer.h"
+#include "memory/host_transfer.h"
 
 #include <oclet/copy.h>
 
@@ -35,3 +36,12 @@ static inline bool rect_overhangs(const size_t size[3], size_t row_pitch, size_t
 }
 
 cl_int rect_enqueue(const size_t size[3], bool overhangs, rect_call call, const void *data, const enqueue_point *at);
+
+/* One call a slice, for host memory whose slices are not whole rows apart, which NVIDIA's driver refuses. */
+cl_int rect_enqueue_slices(const size_t size[3], rect_call call, const void *data, const enqueue_point *at);
+
+/* The data of a rect_call that moves a part of a host transfer. */
+typedef struct box_call {
+    const host_transfer *transfer;
+    const host_box *part;
+} box_call;

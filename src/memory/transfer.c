@@ -6,11 +6,6 @@
 #include "memory/rect.h"
 
 // Of a host_transfer's `origin`, the first is the box's first byte in the allocation, and the second that one's size.
-typedef struct box_call {
-    const host_transfer *transfer;
-    const host_box *part;
-} box_call;
-
 static cl_int call_driver(const void *data, size_t y, size_t z, const size_t size[3], const enqueue_point *at) {
     static const size_t zero[3];
     const host_transfer *self = ((const box_call *)data)->transfer;

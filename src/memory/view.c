@@ -64,7 +64,10 @@ static oclet_status make_part(oclet_buffer *view) {
                             "whole buffer and an offset",
                             NAME_OF(view), region.origin, alignment);
     cl_int code;
+    os_mutex *mutex = &view->allocation->heap->schedule->mutex;
+    lock_acquire(mutex); // see allocation_release_part
     cl_mem part = DRIVER(clCreateSubBuffer)(view->allocation->handle, 0, CL_BUFFER_CREATE_TYPE_REGION, &region, &code);
+    lock_release(mutex);
     if (!part)
         return error_from_driver(code, "cannot make a sub-buffer for %s", NAME_OF(view));
     if (!atomic_compare_exchange_strong(&view->part, &(cl_mem){NULL}, part))

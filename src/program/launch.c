@@ -19,7 +19,7 @@ typedef struct launch {
     bound_argument *arguments;
     memory_use *accesses;
     size_t access_count;
-    size_t bound_count;
+    size_t adopted_end; // no argument from here on holds a reference
     bool has_images;
     void **reached; // addresses
     size_t reach_count;
@@ -27,8 +27,9 @@ typedef struct launch {
 
 static cl_int set_arguments(const launch *self, cl_kernel kernel) {
     cl_int code = CL_SUCCESS;
-    for (cl_uint i = 0; code == CL_SUCCESS && i < self->bound_count; i++) {
-        const bound_argument *bound = &self->arguments[i];
+    const bound_argument *bound = self->arguments;
+    size_t count = self->kernel->signature.parameter_count;
+    for (cl_uint i = 0; code == CL_SUCCESS && i < count; i++, bound++) {
         code = bound->is_svm ? DRIVER(clSetKernelArgSVMPointer)(kernel, i, bound->value)
                              : DRIVER(clSetKernelArg)(kernel, i, bound->bytes, bound->value);
     }
@@ -98,14 +99,16 @@ static bool bind_exact(launch *self, const oclet_parameter *parameter, const ocl
 static oclet_status bind_arguments(launch *self, const oclet_arg *args) {
     const oclet_kernel *kernel = self->kernel;
     uint64_t local_bytes = kernel->limits[self->queue->info.device_index].local_memory_bytes;
-    for (size_t i = 0; i < kernel->signature.parameter_count; i++) {
-        bound_argument *bound = &self->arguments[i];
-        bool exact = bind_exact(self, &kernel->signature.parameters[i], &args[i], bound);
-        if (!exact)
-            TRY(argument_bind(kernel, i, &args[i], bound));
-        self->bound_count++;
-        if (exact)
+    const oclet_parameter *parameters = kernel->signature.parameters;
+    bound_argument *arguments = self->arguments;
+    size_t count = kernel->signature.parameter_count;
+    for (size_t i = 0; i < count; i++) {
+        bound_argument *bound = &arguments[i];
+        if (bind_exact(self, &parameters[i], &args[i], bound))
             continue;
+        TRY(argument_bind(kernel, i, &args[i], bound));
+        if (bound->adopted)
+            self->adopted_end = i + 1;
         self->has_images |= bound->image != NULL;
         if (bound->use.resource)
             self->accesses[self->access_count++] = bound->use;
@@ -167,7 +170,7 @@ static oclet_status check_and_submit(launch *self, const oclet_launch_desc *desc
 
 static oclet_status run(launch *self, const oclet_launch_desc *desc, const oclet_arg *args) {
     oclet_status status = check_and_submit(self, desc, args);
-    for (size_t i = 0; i < self->bound_count; i++)
+    for (size_t i = 0; i < self->adopted_end; i++)
         if (self->arguments[i].adopted)
             object_unref(self->arguments[i].adopted);
     return status;

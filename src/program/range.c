@@ -159,7 +159,9 @@ oclet_status range_make_plan(const oclet_kernel *kernel, size_t device_index, co
     plan->rank = desc->rank;
     if (is_plain(desc, &kernel->limits[device_index])) {
         plan->part_count = desc->global[0] > 0;
-        plan->parts[0] = (range_part){.global = {desc->global[0], 1, 1}};
+        static const range_part line = {.global = {0, 1, 1}};
+        memcpy(plan->parts, &line, sizeof line); // which compilers do faster than zeroing
+        plan->parts[0].global[0] = desc->global[0];
         return OCLET_OK;
     }
     planner self = {

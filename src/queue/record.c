@@ -3,7 +3,7 @@
 #include "queue/wait.h"
 
 enum {
-    IN_FLIGHT_LIMIT = 512, // keeps memory flat, and keeps NVIDIA's enqueue from spinning on a full queue
+    IN_FLIGHT_LIMIT = 768, // keeps memory flat, and keeps NVIDIA's enqueue from spinning on a full queue
     SPARE_ROOM = 8,        // sources, and twice as many holds, in a record that later commands may share
     EXPOSED_PATIENCE = SECOND / 4,
 };

@@ -4,7 +4,7 @@
 
 #include "queue/submit.h"
 
-enum { CHECKPOINT_INTERVAL = 128 }; /* commands between those that always get a driver event and a flush */
+enum { CHECKPOINT_INTERVAL = 256 }; /* commands between those that always get a driver event and a flush */
 
 static inline bool record_needs_checkpoint(const oclet_queue *queue) {
     return queue->since_checkpoint + 1 >= CHECKPOINT_INTERVAL;

@@ -136,7 +136,7 @@ TEST(a_million_launches_keep_memory_flat) {
     }
     assert_ok(oclet_queue_finish(test_queue()));
     assert_int_equal(seen_count, 1000000);
-    assert_true(most_objects < 1000);
+    assert_true(most_objects < 1100);
     assert_true(most_bytes < bytes_at_start + (4 << 20));
     assert_true(fake_call_count("clEnqueueMarkerWithWaitList") <= 1);
 }

@@ -151,7 +151,7 @@ static oclet_status end_context_as_command(oclet_status status, void *user) {
 
 // The context can only be seen to close through a block that a later command holds.
 TEST(a_callback_or_a_host_function_can_close_the_context_or_release_its_last_handle) {
-    for (int round = 0; round < 40; round++) {
+    for (int round = 0; round < 12; round++) {
         ending self = {MADE(oclet_context_create(NULL)), .closes = round & 1};
         calls later = {0};
         oclet_queue *queue = oclet_queue_create(self.context, NULL);

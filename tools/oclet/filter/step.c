@@ -8,12 +8,6 @@
 
 enum { IN, OUT, FIRST_SETTING };
 
-// PoCL renames its built-in functions with macros, which also catch a user's `step`, `length` or `degrees`.
-static const char *as_written(const char *name) {
-    static const char prefix[] = "_cl_";
-    return strncmp(name, prefix, strlen(prefix)) == 0 ? name + strlen(prefix) : name;
-}
-
 static bool is_picture(const oclet_parameter *parameter, oclet_access access) {
     return parameter->kind == OCLET_PARAMETER_IMAGE && parameter->access == access &&
            (strcmp(parameter->type_name, "image2d_t") == 0 || !strstr(parameter->type_name, "image"));
@@ -26,13 +20,13 @@ static oclet_status bind_setting(const oclet_parameter *parameter, setting *sett
         return FAIL_INVALID("--set gives only numbers and vectors; declare the rest in the source");
     const char *value = NULL;
     for (setting *each = settings; each < settings + count; each++) {
-        if (strcmp(each->name, as_written(parameter->name)) == 0) {
+        if (strcmp(each->name, parameter->name) == 0) {
             value = each->value;
             each->used = true;
         }
     }
     return value ? number_list_read(value, parameter, number, arg)
-                 : FAIL_INVALID("it has no value; add --set %s=VALUE", as_written(parameter->name));
+                 : FAIL_INVALID("it has no value; add --set %s=VALUE", parameter->name);
 }
 
 oclet_status step_bind(step *self, oclet_kernel *kernel, setting *settings, size_t setting_count) {
