@@ -33,12 +33,16 @@ static oclet_status take_from_driver(oclet_host_block *block) {
     cl_event mapped = NULL;
     cl_int code = CL_SUCCESS;
     lock_acquire(&block->schedule->mutex);
-    oclet_status status =
-        hazard_check_mappings(&(memory_use){&block->resource, ACCESS_WRITE}, OCLET_COMMAND_MAP, block);
+    // A host function was checked when it was issued, and any mapping since then follows it.
+    bool is_loan = attendant_command_holds(&block->base);
+    const memory_use use = {&block->resource, ACCESS_WRITE};
+    oclet_status status = is_loan ? OCLET_OK : hazard_check_mappings(&use, OCLET_COMMAND_MAP, block);
     bool others_are_fetching = block->fetching;
-    if (status == OCLET_OK && !block->resource.first_command &&
+    if (status == OCLET_OK && !block->resource.first_command && !block->lent &&
         !(code = enqueue_map(block, &(enqueue_point){service->handle, .done = &mapped}))) {
-        allocation_defer(memory, OCLET_COMMAND_UNMAP, ACCESS_MOVE, enqueue_unmap, block);
+        block->lent = is_loan;
+        if (!is_loan)
+            allocation_defer(memory, OCLET_COMMAND_UNMAP, ACCESS_MOVE, enqueue_unmap, block);
         block->fetching = true;
     }
     lock_release(&block->schedule->mutex);
@@ -53,14 +57,23 @@ static oclet_status take_from_driver(oclet_host_block *block) {
     return code == CL_SUCCESS ? OCLET_OK : error_from_driver(code, "cannot map %s", NAME_OF(block));
 }
 
+static cl_int unmap_now(const oclet_host_block *block) {
+    cl_command_queue service = schedule_service_queue(block->schedule, 0)->handle;
+    cl_int code = enqueue_unmap(block, &(enqueue_point){service});
+    return code == CL_SUCCESS ? DRIVER(clFinish)(service) : code;
+}
+
+static oclet_status end_loan(object *self) {
+    oclet_host_block *block = (oclet_host_block *)self;
+    cl_int code = atomic_exchange(&block->lent, false) ? unmap_now(block) : CL_SUCCESS;
+    return code == CL_SUCCESS ? OCLET_OK : error_from_driver(code, "cannot unmap %s", NAME_OF(block));
+}
+
 // The caller's own memory ends up holding the last results, and the driver is done with it before it is freed.
 static void release_allocation(oclet_host_block *block) {
     saved_error saved = error_save();
-    if (take_from_driver(block) == OCLET_OK && block->allocation->handle) {
-        cl_command_queue service = schedule_service_queue(block->schedule, 0)->handle;
-        enqueue_unmap(block, &(enqueue_point){service});
-        DRIVER(clFinish)(service);
-    }
+    if (take_from_driver(block) == OCLET_OK && block->allocation->handle)
+        unmap_now(block);
     error_restore(saved);
     object_unref(block->allocation);
 }
@@ -119,7 +132,7 @@ oclet_host_block *oclet_host_block_create(oclet_context *context, const oclet_ho
         return NULL;
     block->schedule = owner;
     block->layout = layout;
-    block->resource.holder = &block->base;
+    block->resource = (resource){.holder = &block->base, .end_loan = end_loan};
     block->data = desc->data;
     oclet_status status = block->data ? OCLET_OK : allocate(block);
     if (status == OCLET_OK) {

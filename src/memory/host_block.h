@@ -21,6 +21,7 @@ struct oclet_host_block {
      * from each acquire until the next command. */
     _Atomic(allocation *) allocation;
     atomic_bool fetching; /* a thread is waiting for that map */
+    atomic_bool lent;     /* mapped for a host function, until that returns */
 
     void (*on_release)(void *data, void *user);
     void *user;

@@ -61,12 +61,23 @@ typedef struct function_job {
     void *user;
 } function_job;
 
+// Later commands may be in the driver already, so what the function borrowed must go back before its command ends.
+static oclet_status end_loans(const oclet_event *own, oclet_status result) {
+    for (size_t i = 0; i < own->hold_count; i++) {
+        object *held = own->holds[i];
+        const resource *memory = held->class->resource ? held->class->resource(held) : NULL;
+        oclet_status status = memory && memory->end_loan ? memory->end_loan(memory->holder) : OCLET_OK;
+        result = status == OCLET_OK ? result : status;
+    }
+    return result;
+}
+
 static oclet_status call_function(errand *self, oclet_status status) {
     const function_job *user_job = (function_job *)self;
     oclet_status result = user_job->function(status, user_job->user);
     if (result != OCLET_OK && oclet_last_error()->status != result)
         oclet_set_error(result, CL_SUCCESS, "a host function returned %s", oclet_status_name(result));
-    return result;
+    return attendant_command_holds(NULL) ? end_loans(self->command, result) : result; // it may have closed the context
 }
 
 oclet_status oclet_run_on_host(oclet_queue *queue, oclet_host_function function, void *user,

@@ -33,6 +33,8 @@ typedef struct resource {
     size_t read_count, read_capacity;
     linked_list mappings;
     foreign_owner *foreign; /* as a rule NULL */
+    /* Optional. Called without the mutex when a host function that listed the holder has returned. */
+    oclet_status (*end_loan)(object *holder);
 } resource;
 
 typedef enum access_mode {
