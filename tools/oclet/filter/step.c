@@ -35,7 +35,7 @@ oclet_status step_bind(step *self, oclet_kernel *kernel, setting *settings, size
     if (signature->parameter_count < FIRST_SETTING || !is_picture(&parameters[IN], OCLET_READ_ONLY) ||
         !is_picture(&parameters[OUT], OCLET_WRITE_ONLY))
         return FAIL_INVALID("%s: a filter's kernels take (read_only image2d_t in, write_only image2d_t out, ...)",
-                            as_written(signature->name));
+                            signature->name);
     self->kernel = kernel;
     self->args = allocate(signature->parameter_count, sizeof *self->args);
     self->numbers = allocate(signature->parameter_count, sizeof *self->numbers);
@@ -43,7 +43,7 @@ oclet_status step_bind(step *self, oclet_kernel *kernel, setting *settings, size
         return OCLET_ERROR_OUT_OF_MEMORY;
     for (size_t i = FIRST_SETTING; i < signature->parameter_count; i++)
         if (bind_setting(&parameters[i], settings, setting_count, &self->numbers[i], &self->args[i]) != OCLET_OK)
-            return FAIL_INVALID("%s: argument %zu (%s) is %s, but %s", as_written(signature->name), i + 1,
+            return FAIL_INVALID("%s: argument %zu (%s) is %s, but %s", signature->name, i + 1,
                                 as_written(parameters[i].name), parameters[i].declaration, LAST_MESSAGE);
     return OCLET_OK;
 }
@@ -74,7 +74,7 @@ oclet_status step_run(step *self, oclet_queue *queue, oclet_image *in, oclet_ima
     double milliseconds;
     oclet_status status = launch_and_wait(&launch, queue, &milliseconds);
     if (status == OCLET_OK)
-        status = print_time(as_written(signature->name), queue, events.events[0], milliseconds);
+        status = print_time(signature->name, queue, events.events[0], milliseconds);
     oclet_event_list_clear(&events);
     return status;
 }
