@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "driver/driver.h"
+#include "memory/part.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -17,9 +18,7 @@ static void destroy(object *self) {
     if (memory->known)
         heap_unregister(memory);
     resource_free(&memory->own_resource);
-    for (size_t i = 0; i < memory->spent_count; i++)
-        DRIVER(clReleaseMemObject)(memory->spent_parts[i]);
-    free(memory->spent_parts);
+    part_release_all(memory);
     if (memory->handle)
         DRIVER(clReleaseMemObject)(memory->handle);
     if (memory->svm)
@@ -123,34 +122,6 @@ allocation *allocation_adopt(oclet_context *context, cl_mem handle, const char *
     }
     lock_release(&home->schedule->mutex);
     return self;
-}
-
-// PoCL and NVIDIA's driver walk a buffer's list of sub-buffers while another thread may be changing it. Under the mutex
-// nothing else is, so a sub-buffer is made there and released there, and only once that will free it: the
-// driver's own thread must not be the last to let go.
-static void release_spent_parts(allocation *self, cl_mem newest) {
-    size_t kept = 0;
-    for (size_t i = 0; i < self->spent_count; i++) {
-        cl_mem part = self->spent_parts[i];
-        cl_uint references = 1;
-        MEMORY_INFO(part, CL_MEM_REFERENCE_COUNT, references);
-        if (references > 1 && (part != newest || i + 1 == self->spent_count))
-            self->spent_parts[kept++] = part;
-        else
-            DRIVER(clReleaseMemObject)(part);
-    }
-    self->spent_count = kept;
-}
-
-void allocation_release_part(allocation *self, cl_mem part) {
-    lock_acquire(&self->heap->schedule->mutex);
-    if (MEMORY_RESERVE(self->spent_parts, self->spent_capacity, self->spent_count + 1) == OCLET_OK) {
-        self->spent_parts[self->spent_count++] = part;
-        release_spent_parts(self, part);
-    } else {
-        DRIVER(clReleaseMemObject)(part);
-    }
-    lock_release(&self->heap->schedule->mutex);
 }
 
 oclet_status allocation_on_destroy(allocation *self, void (*callback)(void *user), void *user) {

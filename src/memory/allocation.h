@@ -20,8 +20,7 @@ struct allocation {
 
     /* Under the schedule's mutex. */
     struct destructor *destructors;
-    cl_mem *spent_parts; /* sub-buffers that wait to be released */
-    size_t spent_count, spent_capacity;
+    linked_list parts; /* see part.h */
     list_link pool_link;
     bool known;
     allocation *next_known;
@@ -45,9 +44,6 @@ oclet_status allocation_expose(allocation *self);
 /* What `handle` is a part of: itself, the parent of a sub-buffer, or the buffer behind an image. `*offset_bytes` is
  * where it starts there. Holds a reference to the resource's holder; NULL on failure. */
 allocation *allocation_adopt(oclet_context *context, cl_mem handle, const char *label, size_t *offset_bytes);
-
-/* Gives up a reference to one of its sub-buffers. */
-void allocation_release_part(allocation *self, cl_mem part);
 
 oclet_status allocation_on_destroy(allocation *self, void (*callback)(void *user), void *user);
 

@@ -15,8 +15,9 @@ static void abandon(object *self) {
 
 static void destroy(object *self) {
     oclet_buffer *buffer = (oclet_buffer *)self;
-    if (buffer->part)
-        allocation_release_part(buffer->allocation, buffer->part);
+    object_unref(buffer->lease);
+    if (buffer->adopted)
+        DRIVER(clReleaseMemObject)(buffer->adopted);
     if (buffer->info.whole != buffer)
         object_unref(buffer->info.whole);
     else if (buffer->scratch)

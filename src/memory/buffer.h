@@ -2,6 +2,7 @@
 
 #include "memory/allocation.h"
 #include "memory/layout.h"
+#include "memory/part.h"
 
 struct oclet_buffer {
     object base;
@@ -9,7 +10,8 @@ struct oclet_buffer {
     allocation *allocation;
     oclet_byte_order host_byte_order;
     bool scratch;
-    _Atomic(cl_mem) part; /* a view's sub-buffer, made on first need */
+    cl_mem adopted;
+    _Atomic(part_lease *) lease; /* of a view whose handle has been given out */
 };
 
 extern const object_class buffer_class;
@@ -48,5 +50,10 @@ static inline size_t buffer_byte_offset(const oclet_buffer *buffer, size_t offse
     return buffer->info.offset_bytes + offset * buffer->info.layout.element_bytes;
 }
 
-/* The cl_mem that starts where the buffer does, which for a view must be aligned; NULL if it is empty. */
+/* The cl_mem that starts where the buffer does, which for a view must be aligned; NULL if it is empty. It lasts as
+ * long as the buffer. */
 oclet_status buffer_driver_handle(oclet_buffer *buffer, cl_mem *handle);
+
+/* The same for one launch, where it may be longer than the buffer unless `exact`. It lasts as long as `*holder`, a
+ * reference that also keeps the memory. */
+oclet_status buffer_lend_handle(oclet_buffer *buffer, bool exact, cl_mem *handle, object **holder);

@@ -1,5 +1,7 @@
 /* Fills and copies of images, on the device. */
+#include "base/memory.h"
 #include "driver/driver.h"
+#include "driver/quirks.h"
 #include "memory/image.h"
 #include "memory/image_format.h"
 #include "memory/rect.h"
@@ -67,19 +69,21 @@ typedef struct end {
     size_t offset, row_pitch, slice_pitch;
     bool has_gaps;
     size_t allocation_bytes;
+    bool is_1d_array;
 } end;
 
 typedef struct copy {
     oclet_image *subject;
     const image_box *box; // for its size
     end to, from;
+    void *host; // for a driver that cannot do it on the device
 } copy;
 
 // An image1d_buffer_t is copied as its buffer, as PoCL refuses some copies of the image.
 static end in_image(oclet_image *image, const image_box *box, bool writes) {
     memory_use use = image_box_use(image, box, writes);
     if (image->info.kind != OCLET_IMAGE_1D_BUFFER || image_stands_alone(image))
-        return (end){image->handle, use, box->origin};
+        return (end){image->handle, use, box->origin, .is_1d_array = image->info.kind == OCLET_IMAGE_1D_ARRAY};
     size_t offset = image->offset_bytes + box->origin[0] * image->info.pixel_bytes;
     return (end){image->allocation->handle, use, NULL, offset, box->bytes, box->bytes};
 }
@@ -133,12 +137,38 @@ static cl_int enqueue_copy(const void *data, const enqueue_point *at) {
     return enqueue_slice(self, at);
 }
 
+// The first step reads into host memory, and the second writes from it.
+static cl_int enqueue_through_host(const void *data, const enqueue_point *at) {
+    const copy *self = data;
+    const end *side = at->step == 0 ? &self->from : &self->to;
+    const size_t *size = self->box->size, bytes = self->box->bytes;
+    if (side->origin && at->step == 0)
+        return DRIVER(clEnqueueReadImage)(at->queue, side->memory, CL_FALSE, side->origin, size, 0, 0, self->host,
+                                          ENQUEUE_EVENTS(at));
+    if (side->origin)
+        return DRIVER(clEnqueueWriteImage)(at->queue, side->memory, CL_FALSE, side->origin, size, 0, 0, self->host,
+                                           ENQUEUE_EVENTS(at));
+    if (at->step == 0)
+        return DRIVER(clEnqueueReadBuffer)(at->queue, side->memory, CL_FALSE, side->offset, bytes, self->host,
+                                           ENQUEUE_EVENTS(at));
+    return DRIVER(clEnqueueWriteBuffer)(at->queue, side->memory, CL_FALSE, side->offset, bytes, self->host,
+                                        ENQUEUE_EVENTS(at));
+}
+
 static oclet_status issue(oclet_queue *queue, const copy *self, const oclet_sync *sync) {
     const memory_use uses[] = {self->from.use, self->to.use};
-    command work = {OCLET_COMMAND_COPY,       self->subject, uses, COUNT_OF(uses), enqueue_copy, self,
+    copy job = *self;
+    command work = {OCLET_COMMAND_COPY,       self->subject, uses, COUNT_OF(uses), enqueue_copy, &job,
                     .bytes = self->box->bytes};
     if (!self->from.origin && !self->to.origin)
         work.extra_steps = (unsigned)self->box->size[2] - 1;
+    if ((self->from.is_1d_array || self->to.is_1d_array) &&
+        (context_of(queue)->info.platform->quirks & QUIRK_FIRST_LAYER_ONLY)) {
+        if (!(work.payload = job.host = memory_allocate(work.bytes, 1)))
+            return OCLET_ERROR_OUT_OF_MEMORY;
+        work.enqueue = enqueue_through_host;
+        work.extra_steps = 1;
+    }
     return submit(queue, &work, sync, NULL);
 }
 

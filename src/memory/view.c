@@ -56,31 +56,44 @@ oclet_buffer *oclet_buffer_view(oclet_buffer *parent, const oclet_view_desc *des
     return buffer_publish(view, view ? buffer_set_modes(view, access, order, __func__) : error_last_status());
 }
 
-static oclet_status make_part(oclet_buffer *view) {
-    cl_buffer_region region = {view->info.offset_bytes, layout_bytes(&view->info.layout)};
+// Finds the handle, unless that takes a part of the allocation.
+static bool has_handle(const oclet_buffer *buffer, bool exact, cl_mem *handle) {
+    size_t bytes = layout_bytes(&buffer->info.layout);
+    bool is_all = exact ? bytes == layout_bytes(&buffer->info.whole->info.layout) : buffer->info.offset_bytes == 0;
+    const part_lease *lease = buffer->lease;
+    *handle = bytes == 0 ? NULL : is_all ? buffer->allocation->handle : lease ? lease->handle : buffer->adopted;
+    return bytes == 0 || *handle;
+}
+
+static oclet_status take_part(const oclet_buffer *view, part_lease **lease) {
     uint32_t alignment = context_of(view)->info.alignment_bytes;
-    if (region.origin % alignment != 0)
+    if (view->info.offset_bytes % alignment != 0)
         return FAIL_INVALID("%s starts at byte %zu, but a kernel or a raw call needs a multiple of %u bytes; pass the "
                             "whole buffer and an offset",
-                            NAME_OF(view), region.origin, alignment);
-    cl_int code;
-    os_mutex *mutex = &view->allocation->heap->schedule->mutex;
-    lock_acquire(mutex); // see allocation_release_part
-    cl_mem part = DRIVER(clCreateSubBuffer)(view->allocation->handle, 0, CL_BUFFER_CREATE_TYPE_REGION, &region, &code);
-    lock_release(mutex);
-    if (!part)
-        return error_from_driver(code, "cannot make a sub-buffer for %s", NAME_OF(view));
-    if (!atomic_compare_exchange_strong(&view->part, &(cl_mem){NULL}, part))
-        allocation_release_part(view->allocation, part);
-    return OCLET_OK;
+                            NAME_OF(view), view->info.offset_bytes, alignment);
+    *lease = part_lease_take(view->allocation, view->info.offset_bytes, layout_bytes(&view->info.layout), view);
+    return *lease ? OCLET_OK : error_last_status();
 }
 
 oclet_status buffer_driver_handle(oclet_buffer *buffer, cl_mem *handle) {
-    size_t bytes = layout_bytes(&buffer->info.layout);
-    bool is_all = bytes == layout_bytes(&buffer->info.whole->info.layout);
-    if (bytes > 0 && !is_all && !buffer->part)
-        TRY(make_part(buffer));
-    *handle = bytes == 0 ? NULL : is_all ? buffer->allocation->handle : buffer->part;
+    while (!has_handle(buffer, true, handle)) {
+        part_lease *lease = NULL;
+        TRY(take_part(buffer, &lease));
+        if (!atomic_compare_exchange_strong(&buffer->lease, &(part_lease *){NULL}, lease))
+            object_unref(lease);
+    }
+    return OCLET_OK;
+}
+
+oclet_status buffer_lend_handle(oclet_buffer *buffer, bool exact, cl_mem *handle, object **holder) {
+    if (has_handle(buffer, exact, handle)) {
+        *holder = object_ref(buffer);
+        return OCLET_OK;
+    }
+    part_lease *lease = NULL;
+    TRY(take_part(buffer, &lease));
+    *holder = (object *)lease;
+    *handle = lease ? lease->handle : NULL;
     return OCLET_OK;
 }
 
@@ -128,7 +141,7 @@ static oclet_buffer *adopt(oclet_context *context, cl_mem handle, const char *la
     object_unref(whole);
     if (view) {
         DRIVER(clRetainMemObject)(handle);
-        view->part = handle;
+        view->adopted = handle;
     }
     return view;
 }

@@ -135,10 +135,11 @@ static oclet_status bind_buffer(const binding *self, oclet_buffer *buffer) {
     bound->value = bound->is_svm ? oclet_buffer_address(buffer) : &bound->handle;
     if (buffer->info.whole == buffer || bound->is_svm)
         return OCLET_OK;
-    bound->use.holder = &buffer->base; // for its sub-buffer
-    if (buffer_driver_handle(buffer, &bound->handle) != OCLET_OK)
+    // Constant memory is limited, so there the length matters.
+    if (buffer_lend_handle(buffer, parameter->kind != OCLET_PARAMETER_GLOBAL, &bound->handle, &bound->adopted))
         return error_add_context("%s: argument %zu (%s)", self->kernel->signature.name, self->index + 1,
                                  parameter->name);
+    bound->use.holder = bound->adopted;
     return OCLET_OK;
 }
 

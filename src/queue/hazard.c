@@ -140,6 +140,19 @@ bool resource_is_busy(const resource *self) {
     return unsettled_use(self) != NULL;
 }
 
+bool resource_wait_until_idle(schedule *owner, const resource *self) {
+    bool ended = true;
+    lock_acquire(&owner->mutex);
+    for (oclet_event *use; ended && (use = object_ref(unsettled_use(self))); object_unref(use)) {
+        bool may_hang = queue_is_gated(use->queue) || use->queue->exposed;
+        lock_release(&owner->mutex);
+        ended = wait_for_event(use, may_hang ? os_now() + 2 * (int64_t)SECOND : WAIT_FOREVER);
+        lock_acquire(&owner->mutex);
+    }
+    lock_release(&owner->mutex);
+    return ended;
+}
+
 static bool is_behind(const oclet_queue *queue, const oclet_event *use) {
     return !use || use->settled || (use->queue == queue && !queue->info.out_of_order);
 }

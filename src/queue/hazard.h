@@ -89,5 +89,8 @@ bool resource_is_busy(const resource *self);
 /* Whether a command on `queue` could use it now and wait for nothing more than it would anyway. */
 bool resource_is_free_for(const resource *self, const oclet_queue *queue);
 
+/* Waits for its commands, but only briefly behind a gate, and says whether they ended. Takes the mutex. */
+bool resource_wait_until_idle(schedule *owner, const resource *self);
+
 /* Waits until the host may read and write it, and returns, once, the failure that spoilt it. Takes the mutex. */
 oclet_status resource_acquire(schedule *owner, resource *self);

@@ -42,6 +42,22 @@ TEST(a_kernel_gets_an_aligned_view_right_and_refuses_another_with_the_alignment)
     assert_refused(add(NEW_VIEW(whole, .offset = 1, .count = 1), 1, 5), "add: argument 1 (a)", "byte 4", expected);
 }
 
+TEST(overlapping_views_take_turns_in_kernels) {
+    size_t step = oclet_context_get_info(test_context())->alignment_bytes / sizeof(int);
+    oclet_buffer *whole = test_buffer(OCLET_INT, 4 * step, NULL), *head = NEW_VIEW(whole, .count = 3 * step);
+    oclet_buffer *left = NEW_VIEW(whole, .offset = step, .count = 2 * step);
+    oclet_buffer *right = NEW_VIEW(whole, .offset = 2 * step, .count = 2 * step);
+    oclet_kernel *adder = test_kernel(source, "add");
+    for (int i = 0; i < 30; i++)
+        assert_ok(oclet_run(test_queue(), adder, OCLET_RANGE(2 * step),
+                            i % 3 == 0   ? head
+                            : i % 3 == 1 ? left
+                                         : right,
+                            1));
+    assert_holds(NEW_VIEW(whole, .offset = step - 1, .count = 2), int, 10, 20);
+    assert_holds(NEW_VIEW(whole, .offset = 3 * step - 1, .count = 2), int, 20, 10);
+}
+
 TEST(a_mapping_refuses_what_would_clash_and_is_unmapped_once) {
     oclet_buffer *buffer = NEW_BUFFER("state", OCLET_INT, .count = 4, .data = (int[]){1, 2, 3, 4});
     oclet_buffer *out = test_buffer(OCLET_INT, 1, NULL);

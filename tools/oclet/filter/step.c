@@ -43,8 +43,8 @@ oclet_status step_bind(step *self, oclet_kernel *kernel, setting *settings, size
         return OCLET_ERROR_OUT_OF_MEMORY;
     for (size_t i = FIRST_SETTING; i < signature->parameter_count; i++)
         if (bind_setting(&parameters[i], settings, setting_count, &self->numbers[i], &self->args[i]) != OCLET_OK)
-            return FAIL_INVALID("%s: argument %zu (%s) is %s, but %s", signature->name, i + 1,
-                                as_written(parameters[i].name), parameters[i].declaration, LAST_MESSAGE);
+            return FAIL_INVALID("%s: argument %zu (%s) is %s, but %s", signature->name, i + 1, parameters[i].name,
+                                parameters[i].declaration, LAST_MESSAGE);
     return OCLET_OK;
 }
 
