@@ -7,7 +7,7 @@ typedef enum quirk {
     QUIRK_NEEDS_A_PARAMETER = 1 << 2,  /* a kernel with none does not assemble under -cl-kernel-arg-info */
     QUIRK_BLIND_TO_TYPEDEFS = 1 << 3,  /* an image or sampler parameter behind a typedef reads garbage, or crashes */
     QUIRK_SUB_BUFFERS_CANNOT_OVERLAP = 1 << 4, /* releasing one crashes if two have overlapped */
-    QUIRK_FIRST_LAYER_ONLY = 1 << 5,           /* a copy to or from a 1D image array reaches no other */
+    QUIRK_FIRST_LAYER_ONLY = 1 << 5,           /* a copy or a fill of a 1D image array reaches no other */
 } quirk;
 
 unsigned quirks_of_platform(const char *name);

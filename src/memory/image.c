@@ -1,13 +1,16 @@
 /* Making and adopting images. */
 #include "memory/image.h"
 
+#include "base/memory.h"
 #include "driver/driver.h"
+#include "driver/quirks.h"
 #include "memory/access.h"
 #include "memory/buffer.h"
 #include "memory/host_transfer.h"
 #include "memory/image_format.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 static void abandon(object *self) {
     oclet_image *image = (oclet_image *)self;
@@ -106,6 +109,11 @@ static cl_mem make_image(allocation *memory, const void *data, cl_int *code) {
     return DRIVER(clCreateImage)(context_of(memory)->handle, flags, &info->format, &shape, (void *)wanted->data, code);
 }
 
+bool image_has_hidden_layers(const oclet_image *image) {
+    return image->info.kind == OCLET_IMAGE_1D_ARRAY &&
+           (context_of(image)->info.platform->quirks & QUIRK_FIRST_LAYER_ONLY);
+}
+
 static cl_int enqueue_zeroing(const void *data, const enqueue_point *at) {
     static const fill_color zeros;
     static const size_t origin[3];
@@ -122,6 +130,15 @@ static oclet_status allocate(oclet_image *image, const image_box *box, const voi
         return error_last_status();
     if (box->bytes == 0)
         return OCLET_OK;
+    if (!data && image_has_hidden_layers(image)) {
+        void *zeros = memory_allocate(box->span, 1);
+        oclet_status status = zeros
+                                  ? allocation_fill(image->allocation, box->bytes, make_image, &(recipe){image, zeros})
+                                  : OCLET_ERROR_OUT_OF_MEMORY;
+        image->handle = image->allocation->handle;
+        free(zeros);
+        return status;
+    }
     // Creation takes fewer pitches than a write does, and reads the gap after the last row.
     bool copied = box->span == box->bytes && !image_swap_bytes(image) &&
                   !host_transfer_is_staged(context->info.devices[0], box->bytes);

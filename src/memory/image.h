@@ -38,3 +38,6 @@ size_t image_swap_bytes(const oclet_image *image);
 
 /* Fills an image that nothing else has seen yet. */
 oclet_status image_write_initial(oclet_image *image, const image_box *box, const void *data);
+
+/* Whether it is a 1D array on a driver whose fills and copies reach only the first layer of one. */
+bool image_has_hidden_layers(const oclet_image *image);

@@ -1,7 +1,6 @@
 /* Fills and copies of images, on the device. */
 #include "base/memory.h"
 #include "driver/driver.h"
-#include "driver/quirks.h"
 #include "memory/image.h"
 #include "memory/image_format.h"
 #include "memory/rect.h"
@@ -51,6 +50,20 @@ static oclet_status fill_by_copying(oclet_queue *queue, const fill *self, const 
     return status;
 }
 
+// A 2D image, a row for each layer, is filled in its place and copied in.
+static oclet_status fill_layers(oclet_queue *queue, const fill *self, const oclet_sync *sync) {
+    const oclet_image_desc desc = {OCLET_SIZE(self->box.size[0], self->box.size[1]),
+                                   .format = self->image->info.format};
+    fill rows = {oclet_image_create(context_of(queue), &desc), .color = self->color};
+    oclet_status status = image_check_region(queue, rows.image, NULL, &rows.box, "oclet_image_fill");
+    if (status == OCLET_OK)
+        status = issue_fill(queue, &rows, NULL);
+    if (status == OCLET_OK)
+        status = oclet_image_copy(queue, self->image, self->box.origin, rows.image, NULL, sync);
+    oclet_release(rows.image);
+    return status;
+}
+
 oclet_status oclet_image_fill(oclet_queue *queue, oclet_image *image, const oclet_image_region *region,
                               oclet_color color, const oclet_sync *sync) {
     fill self = {image};
@@ -58,7 +71,7 @@ oclet_status oclet_image_fill(oclet_queue *queue, oclet_image *image, const ocle
     TRY(image_convert_color(image->info.format, color, &self.color, __func__));
     if (image->info.kind == OCLET_IMAGE_1D_BUFFER && self.box.bytes > 0)
         return fill_by_copying(queue, &self, sync);
-    return issue_fill(queue, &self, sync);
+    return (image_has_hidden_layers(image) && self.box.bytes > 0 ? fill_layers : issue_fill)(queue, &self, sync);
 }
 
 // One end of a copy: a box in an image, or its pixels in a buffer.
@@ -69,7 +82,7 @@ typedef struct end {
     size_t offset, row_pitch, slice_pitch;
     bool has_gaps;
     size_t allocation_bytes;
-    bool is_1d_array;
+    bool needs_host;
 } end;
 
 typedef struct copy {
@@ -83,7 +96,7 @@ typedef struct copy {
 static end in_image(oclet_image *image, const image_box *box, bool writes) {
     memory_use use = image_box_use(image, box, writes);
     if (image->info.kind != OCLET_IMAGE_1D_BUFFER || image_stands_alone(image))
-        return (end){image->handle, use, box->origin, .is_1d_array = image->info.kind == OCLET_IMAGE_1D_ARRAY};
+        return (end){image->handle, use, box->origin, .needs_host = image_has_hidden_layers(image)};
     size_t offset = image->offset_bytes + box->origin[0] * image->info.pixel_bytes;
     return (end){image->allocation->handle, use, NULL, offset, box->bytes, box->bytes};
 }
@@ -162,8 +175,7 @@ static oclet_status issue(oclet_queue *queue, const copy *self, const oclet_sync
                     .bytes = self->box->bytes};
     if (!self->from.origin && !self->to.origin)
         work.extra_steps = (unsigned)self->box->size[2] - 1;
-    if ((self->from.is_1d_array || self->to.is_1d_array) &&
-        (context_of(queue)->info.platform->quirks & QUIRK_FIRST_LAYER_ONLY)) {
+    if (self->from.needs_host || self->to.needs_host) {
         if (!(work.payload = job.host = memory_allocate(work.bytes, 1)))
             return OCLET_ERROR_OUT_OF_MEMORY;
         work.enqueue = enqueue_through_host;
