@@ -154,6 +154,16 @@ static oclet_status run_staging_job(errand *self, oclet_status status) {
     return status == OCLET_OK ? run_pipeline(self->command->schedule, staged->device_index, &staged->transfer) : status;
 }
 
+// NVIDIA's driver may take a small upload's bytes when it is enqueued, and not when its turn comes.
+static bool must_wait_for_source(const oclet_queue *queue, const host_transfer *self, const resource *block) {
+    if (!self->upload || queue->info.device->info.shares_memory || box_bytes(&self->box) == 0)
+        return false;
+    lock_acquire(&queue->schedule->mutex);
+    bool unwritten = block->last_write && !event_settle(block->last_write);
+    lock_release(&queue->schedule->mutex);
+    return unwritten;
+}
+
 oclet_status host_transfer_start(oclet_queue *queue, const host_transfer *transfer, memory_use block_use,
                                  bool is_pinned, const oclet_sync *sync) {
     const memory_use uses[] = {transfer->use, block_use};
@@ -161,10 +171,11 @@ oclet_status host_transfer_start(oclet_queue *queue, const host_transfer *transf
     work.accesses = uses;
     work.access_count *= COUNT_OF(uses);
     work.urgent = true;
-    if (is_pinned || !host_transfer_is_staged(queue->info.device, work.bytes))
+    // With much plain memory a driver would block for the whole of it, and be slow as well.
+    bool staged = !is_pinned && host_transfer_is_staged(queue->info.device, work.bytes);
+    if (!staged && !must_wait_for_source(queue, transfer, block_use.resource))
         return submit(queue, &work, sync, NULL);
 
-    // A driver would block for the whole of it, and be slow as well.
     TRY(attendant_start(queue->schedule));
     work.hosted = true;
     work.job = memory_duplicate(&(staging_job){{.run = run_staging_job}, *transfer, queue->info.device_index},

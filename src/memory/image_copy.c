@@ -5,6 +5,7 @@
 #include "memory/image_format.h"
 #include "memory/rect.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 typedef struct fill {
@@ -89,7 +90,6 @@ typedef struct copy {
     oclet_image *subject;
     const image_box *box; // for its size
     end to, from;
-    void *host; // for a driver that cannot do it on the device
 } copy;
 
 // An image1d_buffer_t is copied as its buffer, as PoCL refuses some copies of the image.
@@ -150,37 +150,67 @@ static cl_int enqueue_copy(const void *data, const enqueue_point *at) {
     return enqueue_slice(self, at);
 }
 
-// The first step reads into host memory, and the second writes from it.
-static cl_int enqueue_through_host(const void *data, const enqueue_point *at) {
-    const copy *self = data;
-    const end *side = at->step == 0 ? &self->from : &self->to;
-    const size_t *size = self->box->size, bytes = self->box->bytes;
-    if (side->origin && at->step == 0)
-        return DRIVER(clEnqueueReadImage)(at->queue, side->memory, CL_FALSE, side->origin, size, 0, 0, self->host,
-                                          ENQUEUE_EVENTS(at));
-    if (side->origin)
-        return DRIVER(clEnqueueWriteImage)(at->queue, side->memory, CL_FALSE, side->origin, size, 0, 0, self->host,
-                                           ENQUEUE_EVENTS(at));
-    if (at->step == 0)
-        return DRIVER(clEnqueueReadBuffer)(at->queue, side->memory, CL_FALSE, side->offset, bytes, self->host,
-                                           ENQUEUE_EVENTS(at));
-    return DRIVER(clEnqueueWriteBuffer)(at->queue, side->memory, CL_FALSE, side->offset, bytes, self->host,
-                                        ENQUEUE_EVENTS(at));
+// A copy that the driver cannot do on the device, as a job for the attendant.
+typedef struct host_copy {
+    errand job;
+    cl_command_queue queue;
+    end ends[2]; // from, to
+    size_t origins[2][3], size[3], bytes;
+    char pixels[];
+} host_copy;
+
+static cl_int read_or_write(host_copy *self, size_t side) {
+    const end *at = &self->ends[side];
+    const size_t *origin = self->origins[side];
+    if (at->origin && side == 0)
+        return DRIVER(clEnqueueReadImage)(self->queue, at->memory, CL_FALSE, origin, self->size, 0, 0, self->pixels, 0,
+                                          NULL, NULL);
+    if (at->origin)
+        return DRIVER(clEnqueueWriteImage)(self->queue, at->memory, CL_FALSE, origin, self->size, 0, 0, self->pixels, 0,
+                                           NULL, NULL);
+    if (side == 0)
+        return DRIVER(clEnqueueReadBuffer)(self->queue, at->memory, CL_FALSE, at->offset, self->bytes, self->pixels, 0,
+                                           NULL, NULL);
+    return DRIVER(clEnqueueWriteBuffer)(self->queue, at->memory, CL_FALSE, at->offset, self->bytes, self->pixels, 0,
+                                        NULL, NULL);
+}
+
+static oclet_status copy_through_host(errand *job, oclet_status status) {
+    host_copy *self = (host_copy *)job;
+    cl_int code = CL_SUCCESS;
+    for (size_t side = 0; status == OCLET_OK && side < 2; side++)
+        if ((code = read_or_write(self, side)) || (code = DRIVER(clFinish)(self->queue)))
+            return error_from_driver(code, "the copy of an image failed");
+    return status;
+}
+
+static oclet_status issue_through_host(oclet_queue *queue, const copy *self, command *work, const oclet_sync *sync) {
+    TRY(attendant_start(queue->schedule));
+    const oclet_queue *service = schedule_service_queue(queue->schedule, queue->info.device_index);
+    host_copy *job = service ? memory_allocate(1, sizeof *job + work->bytes) : NULL;
+    if (!job)
+        return error_last_status();
+    *job = (host_copy){{.run = copy_through_host}, service->handle, {self->from, self->to}, .bytes = work->bytes};
+    memcpy(job->size, self->box->size, sizeof job->size);
+    for (size_t side = 0; side < 2; side++)
+        if (job->ends[side].origin)
+            memcpy(job->origins[side], job->ends[side].origin, sizeof job->origins[side]);
+    work->hosted = true;
+    work->job = &job->job;
+    oclet_status status = submit(queue, work, sync, NULL);
+    if (status != OCLET_OK)
+        free(job);
+    return status;
 }
 
 static oclet_status issue(oclet_queue *queue, const copy *self, const oclet_sync *sync) {
     const memory_use uses[] = {self->from.use, self->to.use};
-    copy job = *self;
-    command work = {OCLET_COMMAND_COPY,       self->subject, uses, COUNT_OF(uses), enqueue_copy, &job,
+    command work = {OCLET_COMMAND_COPY,       self->subject, uses, COUNT_OF(uses), enqueue_copy, self,
                     .bytes = self->box->bytes};
+    if (self->from.needs_host || self->to.needs_host)
+        return issue_through_host(queue, self, &work, sync);
     if (!self->from.origin && !self->to.origin)
         work.extra_steps = (unsigned)self->box->size[2] - 1;
-    if (self->from.needs_host || self->to.needs_host) {
-        if (!(work.payload = job.host = memory_allocate(work.bytes, 1)))
-            return OCLET_ERROR_OUT_OF_MEMORY;
-        work.enqueue = enqueue_through_host;
-        work.extra_steps = 1;
-    }
     return submit(queue, &work, sync, NULL);
 }
 

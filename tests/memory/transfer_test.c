@@ -95,3 +95,14 @@ TEST(host_blocks_carry_data_both_ways) {
     assert_refused(oclet_write_async(test_queue(), test_buffer(OCLET_FLOAT, 1, NULL), 0, 1, block, 0, NULL),
                    "the buffer holds float, but host block \"frame\" holds int");
 }
+
+TEST(an_upload_from_a_block_follows_the_download_into_it) {
+    for (int round = 0; round < 20; round++) {
+        oclet_host_block *block = NEW_BLOCK(.type = OCLET_INT, .count = 1, .data = round % 2 ? test_memory(4) : NULL);
+        oclet_buffer *from = test_buffer(OCLET_INT, 1 << 20, NULL), *to = test_buffer(OCLET_INT, 1, NULL);
+        assert_ok(oclet_fill(test_queue(), from, 0, 1 << 20, &(int){round + 1}, 1, NULL));
+        assert_ok(oclet_read_async(test_queue(), from, 0, 1, block, 0, NULL));
+        assert_ok(oclet_write_async(test_queue(), to, 0, 1, block, 0, NULL));
+        assert_holds(to, int, round + 1);
+    }
+}
