@@ -14,7 +14,8 @@ static bool round_trip(oclet_queue *queue, oclet_buffer *buffer, unsigned char *
 bool round_trips_match(oclet_queue *queue, size_t largest, uint64_t seed) {
     size_t count = largest + 256;
     unsigned char *model = calloc(count, 1), *host = malloc(count);
-    oclet_buffer *buffer = oclet_buffer_create(oclet_context_of(queue), &(oclet_buffer_desc){.type = OCLET_UCHAR, .count = count});
+    oclet_buffer *buffer =
+        oclet_buffer_create(oclet_context_of(queue), &(oclet_buffer_desc){.type = OCLET_UCHAR, .count = count});
     bool matched = model && host && buffer;
     for (size_t power = 4; matched && power <= largest; power *= 2) {
         for (size_t bytes = power - 3; matched && bytes <= power + 1; bytes += power > 1 << 20 ? 2 : 1) {
