@@ -16,7 +16,7 @@ typedef struct host_transfer {
     cl_int (*enqueue)(const struct host_transfer *self, const host_box *part, const enqueue_point *at);
     /* For `enqueue`: where the box lies on the device. */
     cl_mem memory;
-    size_t origin[3], pitches[2];
+    size_t memory_bytes, origin[3], pitches[2];
 } host_transfer;
 
 /* Whether that much goes through the staging pipeline. */

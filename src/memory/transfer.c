@@ -5,7 +5,7 @@
 #include "memory/host_block.h"
 #include "memory/rect.h"
 
-// Of a host_transfer's `origin`, the first is the box's first byte in the allocation, and the second that one's size.
+// A buffer's transfer has one origin: the box's first byte in the allocation.
 static cl_int call_driver(const void *data, size_t y, size_t z, const size_t size[3], const enqueue_point *at) {
     static const size_t zero[3];
     const host_transfer *self = ((const box_call *)data)->transfer;
@@ -29,7 +29,7 @@ static cl_int call_driver(const void *data, size_t y, size_t z, const size_t siz
 }
 
 static cl_int enqueue_part(const host_transfer *self, const host_box *part, const enqueue_point *at) {
-    bool overhangs = rect_overhangs(part->size, self->pitches[0], self->pitches[1], self->origin[1]);
+    bool overhangs = rect_overhangs(part->size, self->pitches[0], self->pitches[1], self->memory_bytes);
     return rect_enqueue(part->size, overhangs, call_driver, &(box_call){self, part}, at);
 }
 
@@ -42,7 +42,8 @@ static host_transfer describe(oclet_buffer *buffer, bool upload, size_t offset, 
         .swap_bytes = buffer_swap_bytes(buffer),
         .enqueue = enqueue_part,
         .memory = buffer->allocation->handle,
-        .origin = {buffer_byte_offset(buffer, offset), buffer->allocation->bytes},
+        .memory_bytes = buffer->allocation->bytes,
+        .origin = {buffer_byte_offset(buffer, offset)},
     };
 }
 
