@@ -5,7 +5,6 @@
 enum {
     IN_FLIGHT_LIMIT = 768, // keeps memory flat, and keeps NVIDIA's enqueue from spinning on a full queue
     SPARE_ROOM = 8,        // sources, and twice as many holds, in a record that later commands may share
-    EXPOSED_PATIENCE = SECOND / 4,
 };
 
 // Behind a gate, one command's cancellation must not spread to its neighbours' results.
@@ -122,8 +121,8 @@ oclet_event *record_keep_pace(oclet_queue *queue, const command *work) {
 }
 
 // A raw command may be waiting for a raw user event that this very thread will set.
-void record_throttle(oclet_queue *queue, oclet_event *old) {
-    if (!wait_for_event(old, queue->exposed ? os_now() + EXPOSED_PATIENCE : WAIT_FOREVER)) {
+void record_throttle(oclet_queue *queue, oclet_event *old, int64_t patience) {
+    if (!wait_for_event(old, queue->exposed ? os_now() + patience : WAIT_FOREVER)) {
         lock_acquire(&queue->schedule->mutex);
         queue->stalled = !old->settled;
         lock_release(&queue->schedule->mutex);

@@ -31,4 +31,8 @@ void record_command(oclet_queue *queue, const command *work, oclet_event *event)
 /* If the caller is too far ahead of the device, returns a reference to a command that it must pass to record_throttle
  * once it has released the mutex. */
 oclet_event *record_keep_pace(oclet_queue *queue, const command *work);
-void record_throttle(oclet_queue *queue, oclet_event *old);
+
+/* Waits for `old` and drops that reference. On an exposed queue it gives up after `patience` nanoseconds, and the queue
+ * then counts as gated. */
+enum { THROTTLE_PATIENCE = SECOND / 4 };
+void record_throttle(oclet_queue *queue, oclet_event *old, int64_t patience);

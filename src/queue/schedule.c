@@ -3,11 +3,14 @@
 #include "base/memory.h"
 #include "queue/event.h"
 #include "queue/queue.h"
+#include "queue/record.h"
 #include "queue/wait.h"
 
 #include <oclet/memory.h>
 
 #include <stdlib.h>
+
+enum { DRAIN_PATIENCE = 2 * SECOND }; // for one command, before it is taken to be behind a raw user event
 
 static oclet_status init(void *state, oclet_context *context) {
     schedule *self = state;
@@ -120,8 +123,15 @@ void schedule_drain(schedule *self) {
     lock_acquire(&self->mutex);
     uint64_t issued = self->issued;
     lock_release(&self->mutex);
-    for (oclet_queue *queue; (queue = take_busy_queue(self, issued)); object_unref(queue))
-        wait_for_queue(queue, issued);
+    for (oclet_queue *queue; (queue = take_busy_queue(self, issued)); object_unref(queue)) {
+        lock_acquire(&self->mutex);
+        oclet_event *oldest = queue->exposed ? object_ref(queue_oldest(queue)) : NULL;
+        lock_release(&self->mutex);
+        if (oldest)
+            record_throttle(queue, oldest, DRAIN_PATIENCE);
+        else
+            wait_for_queue(queue, issued);
+    }
 }
 
 static bool ask_user_for_room(schedule *self, size_t bytes) {

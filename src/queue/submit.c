@@ -210,7 +210,7 @@ static oclet_status wait_at_once(oclet_queue *queue, oclet_event *event, bool re
     lock_release(&queue->schedule->mutex);
     if (gated)
         return OCLET_OK;
-    record_throttle(queue, object_ref(event));
+    record_throttle(queue, object_ref(event), THROTTLE_PATIENCE);
     return report && event->settled ? wait_and_report(event) : OCLET_OK;
 }
 
@@ -227,7 +227,7 @@ oclet_status submit(oclet_queue *queue, const command *work, const oclet_sync *s
         return status;
     }
     if (self.throttle)
-        record_throttle(queue, self.throttle);
+        record_throttle(queue, self.throttle, THROTTLE_PATIENCE);
     if (signal)
         event_list_push(signal, self.event);
     if (synchronous)

@@ -122,6 +122,21 @@ TEST(another_contexts_queues_and_events_are_refused) {
     open_raw_gate(gate);
 }
 
+TEST(making_room_does_not_wait_for_ever_behind_a_raw_gate) {
+    enum { BUDGET = 1 << 20 };
+    oclet_queue *queue = test_new_queue(false);
+    oclet_buffer *sum = holding(0);
+    cl_event gate = raw_gate();
+    assert_cl(clEnqueueBarrierWithWaitList(oclet_queue_handle(queue), 1, &gate, NULL));
+    assert_ok(oclet_run(queue, real_adder(), OCLET_RANGE(1), sum, 1));
+    test_buffer(OCLET_UCHAR, BUDGET / 2, NULL);
+    assert_ok(oclet_context_set_memory_policy(test_context(), &(oclet_memory_policy){.budget_bytes = BUDGET}));
+    assert_not_made(oclet_buffer_create(test_context(), &(oclet_buffer_desc){.type = OCLET_UCHAR, .count = BUDGET}),
+                    OCLET_ERROR_OUT_OF_MEMORY, "budget");
+    open_raw_gate(gate);
+    assert_holds(sum, int, 1);
+}
+
 TEST(thousands_of_launches_can_queue_behind_a_raw_gate) {
     for (int closing = 0; closing < 2; closing++) {
         cl_command_queue raw = raw_queue(raw_context(), 0);
