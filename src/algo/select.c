@@ -3,6 +3,7 @@
 #include "base/util.h"
 
 #include <oclet/compact.h>
+#include <oclet/object.h>
 
 static oclet_status bind(pass *self, const oclet_select_desc *desc, operand *count) {
     const char *call = self->job.call;
@@ -30,8 +31,13 @@ static oclet_status read_count(pass *self, const oclet_select_desc *desc, const 
         cl_uint narrow;
         cl_ulong wide;
     } read;
-    TRY(oclet_read(self->job.queue, count->buffer, desc->count ? desc->count_offset : 0, 1, &read,
-                   job_sync(&self->job, STEP_LAST)));
+    // The caller's size_t is in the host's byte order, whatever the buffer declares.
+    const oclet_view_desc native = {
+        .offset = desc->count ? desc->count_offset : 0, .count = 1, .host_byte_order = oclet_host_byte_order()};
+    oclet_buffer *view = oclet_buffer_view(count->buffer, &native);
+    oclet_status status = oclet_read(self->job.queue, view, 0, 1, &read, job_sync(&self->job, STEP_LAST));
+    oclet_release(view);
+    TRY(status);
     *desc->result = count->element_bytes == sizeof read.wide ? read.wide : read.narrow;
     return OCLET_OK;
 }
