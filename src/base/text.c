@@ -33,6 +33,7 @@ void text_append(text *target, const char *bytes, size_t length) {
 void text_vprint(text *target, const char *format, va_list arguments) {
     va_list measured;
     va_copy(measured, arguments);
+    // NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized): the analyzer loses track of va_copy
     int length = vsnprintf(NULL, 0, format, measured);
     va_end(measured);
     if (length < 0)

@@ -4,15 +4,17 @@
 
 enum { MAX_LANES = 16 };
 
-#define NAMES(name) [1] = name, [2] = name "2", [3] = name "3", [4] = name "4", [8] = name "8", [16] = name "16"
+#define NAMES(name) [1] = #name, [2] = #name "2", [3] = #name "3", [4] = #name "4", [8] = #name "8", [16] = #name "16"
 
 // By scalar and lanes. A type exists if it has a name.
+// NOLINTBEGIN(bugprone-suspicious-missing-comma): a name and its lanes are joined on purpose
 static const char *const names[][MAX_LANES + 1] = {
-    [OCLET_CHAR] = {NAMES("char")},     [OCLET_UCHAR] = {NAMES("uchar")},   [OCLET_SHORT] = {NAMES("short")},
-    [OCLET_USHORT] = {NAMES("ushort")}, [OCLET_INT] = {NAMES("int")},       [OCLET_UINT] = {NAMES("uint")},
-    [OCLET_LONG] = {NAMES("long")},     [OCLET_ULONG] = {NAMES("ulong")},   [OCLET_HALF] = {NAMES("half")},
-    [OCLET_FLOAT] = {NAMES("float")},   [OCLET_DOUBLE] = {NAMES("double")},
+    [OCLET_CHAR] = {NAMES(char)},     [OCLET_UCHAR] = {NAMES(uchar)},   [OCLET_SHORT] = {NAMES(short)},
+    [OCLET_USHORT] = {NAMES(ushort)}, [OCLET_INT] = {NAMES(int)},       [OCLET_UINT] = {NAMES(uint)},
+    [OCLET_LONG] = {NAMES(long)},     [OCLET_ULONG] = {NAMES(ulong)},   [OCLET_HALF] = {NAMES(half)},
+    [OCLET_FLOAT] = {NAMES(float)},   [OCLET_DOUBLE] = {NAMES(double)},
 };
+// NOLINTEND(bugprone-suspicious-missing-comma)
 
 oclet_type oclet_type_vector(oclet_type scalar, unsigned lanes) {
     if ((unsigned)scalar > OCLET_DOUBLE || lanes > MAX_LANES || !names[scalar][lanes])

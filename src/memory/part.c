@@ -31,7 +31,7 @@ static void release(allocation *memory, part *spent) {
 }
 
 void part_release_all(allocation *memory) {
-    while (memory->parts.first)
+    while (memory->parts.first) // NOLINTNEXTLINE(clang-analyzer-unix.Malloc): release() unlinks what it frees
         release(memory, LIST_ITEM(memory->parts.first, part, link));
 }
 
@@ -63,6 +63,7 @@ static bool make_way(allocation *memory, size_t first, size_t end) {
 // Leaves the lease without a part if another is in the way.
 static cl_int lend(allocation *memory, cl_buffer_region region, part_lease *lease) {
     part *found = NULL;
+    // NOLINTNEXTLINE(clang-analyzer-unix.Malloc): release() unlinks what it frees
     LIST_FOR_EACH(part, each, &memory->parts, link) {
         if (each->first == region.origin && each->end == region.origin + region.size)
             found = each;

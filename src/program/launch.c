@@ -181,6 +181,8 @@ oclet_status oclet_launch(oclet_queue *queue, oclet_kernel *kernel, const oclet_
     TRY(object_check(queue, &queue_class, NULL, "oclet_run"));
     TRY(object_check(kernel, &kernel_class, queue->base.owner, "oclet_run"));
     TRY(kernel_check_device(kernel, queue->info.device_index));
+    if (!desc)
+        return FAIL_INVALID("%s: the launch descriptor is NULL", kernel->signature.name);
     if (arg_count != kernel->signature.parameter_count || (arg_count > 0 && !args))
         return refuse_count(&kernel->signature, args ? arg_count : 0);
 
@@ -188,7 +190,7 @@ oclet_status oclet_launch(oclet_queue *queue, oclet_kernel *kernel, const oclet_
     memory_use accesses[ARGUMENTS_ON_STACK];
     range_plan plan;
     launch self = {.queue = queue, .kernel = kernel, .plan = &plan, .arguments = arguments, .accesses = accesses};
-    size_t reach_count = desc ? MIN(desc->reach_count, PTRDIFF_MAX) : 0;
+    size_t reach_count = MIN(desc->reach_count, PTRDIFF_MAX);
     if (arg_count <= ARGUMENTS_ON_STACK && reach_count == 0)
         return run(&self, desc, args);
 

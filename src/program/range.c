@@ -154,8 +154,6 @@ static bool is_plain(const oclet_launch_desc *desc, const oclet_kernel_limits *l
 
 oclet_status range_make_plan(const oclet_kernel *kernel, size_t device_index, const oclet_launch_desc *desc,
                              range_plan *plan) {
-    if (!desc)
-        return FAIL_INVALID("%s: the launch descriptor is NULL", kernel->signature.name);
     plan->rank = desc->rank;
     if (is_plain(desc, &kernel->limits[device_index])) {
         plan->part_count = desc->global[0] > 0;

@@ -52,7 +52,7 @@ TEST(numbers_convert_as_in_a_call) {
     assert_ok(RUN("numbers", out, 255, 4294967295.0, -2.0f, INT64_MIN, UINT64_MAX, 3.14, (short)-128));
     assert_holds(out, cl_long, 255, 4294967295, -2, INT64_MIN, -1, 0x4048f5c3, -128);
     // Through double, the float would round down.
-    assert_ok(RUN("numbers", out, true, 'a', (size_t)7, -0x1p63, 0x1p63, (1ll << 60) + (1ll << 36) + 1, 0));
+    assert_ok(RUN("numbers", out, true, 'a', (size_t)7, -0x1p63, 0x1p63, (1LL << 60) + (1LL << 36) + 1, 0));
     assert_holds(out, cl_long, 1, 97, 7, INT64_MIN, INT64_MIN, 0x5d800001, 0);
     assert_ok(RUN("numbers", out, 0, 0, 0, 0, -0.0, -(double)INFINITY, 0));
     assert_holds(out, cl_long, 0, 0, 0, 0, 0, 0xff800000, 0);
