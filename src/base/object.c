@@ -62,6 +62,13 @@ static void set_open(object_owner *owner, bool open) {
     os_mutex_unlock(&open_mutex);
 }
 
+bool object_any_owner_is_open(void) {
+    os_mutex_lock(&open_mutex);
+    bool open = open_owners.count > 0;
+    os_mutex_unlock(&open_mutex);
+    return open;
+}
+
 static void remove_handled(object_owner *owner, object *self) {
     list_remove(&owner->handled, &self->link);
     if (owner->handled.count == 0)

@@ -108,6 +108,8 @@ OCLET_COLD object_name object_describe(const void *self);
 /* Makes `self`, fresh from object_create, its own owner. */
 void object_owner_init(object_owner *self, void (*close)(object_owner *self));
 
+bool object_any_owner_is_open(void);
+
 /* For a thread that has no handle, and runs destructors whose callbacks may release the last one: the owner then closes
  * in the second call, and not under the thread's feet. */
 void object_postpone_close(object_owner *owner);

@@ -1,6 +1,7 @@
 /* The process's one list of platforms and their devices. */
 #include "base/memory.h"
 #include "base/text.h"
+#include "base/util.h"
 #include "device/device.h"
 #include "driver/query.h"
 #include "driver/quirks.h"
@@ -15,6 +16,7 @@ static os_mutex mutex = OS_MUTEX_INIT;
 static oclet_platform **all_platforms;
 static size_t platform_count;
 static oclet_device *unlisted_devices;
+static const char unanswered[] = "";
 
 static void note_fault(oclet_platform *platform, cl_int code) {
     if (platform->info.status == CL_SUCCESS)
@@ -24,7 +26,7 @@ static void note_fault(oclet_platform *platform, cl_int code) {
 static const char *platform_string(oclet_platform *platform, cl_platform_info property) {
     char *value;
     note_fault(platform, query_string((query_subject){QUERY_PLATFORM, platform->handle}, property, &value));
-    return value ? value : "";
+    return value ? value : unanswered;
 }
 
 static cl_int list_devices(oclet_platform *platform) {
@@ -89,6 +91,33 @@ static oclet_status list_platforms(void) {
     }
     free(handles);
     return code == CL_SUCCESS ? OCLET_OK : error_from_driver(code, "cannot list the OpenCL platforms");
+}
+
+static void free_description(const oclet_platform_info *info) {
+    const char *strings[] = {info->name, info->vendor, info->version_text, info->extensions};
+    for (size_t i = 0; i < COUNT_OF(strings); i++)
+        if (strings[i] != unanswered)
+            free((void *)strings[i]);
+    for (size_t i = 0; i < info->device_count; i++)
+        device_free(info->devices[i]);
+    free((void *)info->devices);
+}
+
+// For a plug-in that holds this code and is unloaded. It runs at exit too, after the program's own destructors, and an
+// open context's threads may then still need the list.
+__attribute__((destructor(101))) static void free_platforms(void) {
+    if (os_forked || object_any_owner_is_open() || !os_mutex_try_lock(&mutex))
+        return;
+    for (oclet_device *device; (device = unlisted_devices); device_free(device))
+        unlisted_devices = device->next_unlisted;
+    for (size_t i = 0; i < platform_count; i++)
+        free_description(&all_platforms[i]->info);
+    if (all_platforms)
+        free(all_platforms[0]);
+    free(all_platforms);
+    all_platforms = NULL;
+    platform_count = 0;
+    os_mutex_unlock(&mutex);
 }
 
 oclet_status oclet_platforms(oclet_platform *const **platforms, size_t *count) {

@@ -76,7 +76,8 @@ static bool do_fill(step *self) {
 
 // Through a copy, as the two sides may overlap.
 static void move_rect(const oclet_rect *rect, cl_uint *to, const cl_uint *from, size_t count) {
-    // NOLINTNEXTLINE(clang-analyzer-optin.portability.UnixAPI): a view in the model is never empty
+    if (count == 0)
+        return;
     cl_uint *before = memcpy(malloc(count * sizeof *from), from, count * sizeof *from);
     const oclet_place *a = &rect->from, *b = &rect->to;
     for (size_t z = 0; z < rect->size[2]; z++)
