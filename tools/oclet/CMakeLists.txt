@@ -2,6 +2,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_executable(oclet_tool ${sources})
 set_target_properties(oclet_tool PROPERTIES OUTPUT_NAME oclet)
 target_compile_definitions(oclet_tool PRIVATE _GNU_SOURCE _FILE_OFFSET_BITS=64)
+target_include_directories(oclet_tool PRIVATE "${PROJECT_SOURCE_DIR}/src") # for base/util.h alone
 target_link_libraries(oclet_tool PRIVATE oclet::oclet m)
 
 if(TARGET oclet::picture)

@@ -1,19 +1,11 @@
 /* What every part of the tool shares. Errors are recorded as the library's are, and main prints the last one. */
 #pragma once
 
+#include "base/util.h"
+
 #include <oclet/oclet.h>
 
 #include <getopt.h>
-
-#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
-#define MIN(a, b) ((a) < (b) ? (a) : (b))
-
-#define TRY(call)                                                                                                      \
-    do {                                                                                                               \
-        oclet_status tried = (call);                                                                                   \
-        if (tried != OCLET_OK)                                                                                         \
-            return tried;                                                                                              \
-    } while (0)
 
 /* Two more ways for a subcommand to end, beside the library's statuses. */
 #define WRONG_USAGE ((oclet_status)100)
@@ -32,11 +24,6 @@ void *allocate(size_t count, size_t bytes_each);
 
 /* Such as "1.5 MiB", and then `after`. */
 void print_bytes(uint64_t bytes, const char *after);
-
-/* For "%zu thing%s". */
-static inline const char *plural(size_t count) {
-    return count == 1 ? "" : "s";
-}
 
 typedef struct subcommand {
     const char *name, *summary, *help;
