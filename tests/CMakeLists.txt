@@ -38,6 +38,16 @@ function(oclet_add_test_programs subject)
     endforeach()
 endfunction()
 
+# oclet_add_test_scripts(SUBJECT PYTHON [VARIABLE=value...]) runs each *_test.py, with the tool in OCLET_TOOL.
+function(oclet_add_test_scripts subject python)
+    file(GLOB scripts CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/tests/${subject}/*_test.py")
+    foreach(script ${scripts})
+        string(REGEX REPLACE "^.*/(.*)_test.py$" "\\1" name "${script}")
+        oclet_add_test(${subject}/${name} "${CMAKE_COMMAND}" -E env "OCLET_TOOL=$<TARGET_FILE:oclet_tool>" ${ARGN}
+            "${python}" -B "${script}" --verbose)
+    endforeach()
+endfunction()
+
 # A subject that needs more than that has a CMakeLists.txt of its own.
 file(GLOB subjects CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *)
 list(REMOVE_ITEM subjects CMakeLists.txt fake support)

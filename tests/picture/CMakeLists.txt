@@ -21,10 +21,4 @@ endif()
 add_executable(picture_recode recode.c)
 target_link_libraries(picture_recode PRIVATE oclet::picture)
 
-file(GLOB scripts CONFIGURE_DEPENDS *_test.py)
-foreach(script ${scripts})
-    string(REGEX REPLACE "^.*/(.*)_test.py$" "\\1" name "${script}")
-    oclet_add_test(picture/${name} "${CMAKE_COMMAND}" -E env
-        "OCLET_TOOL=$<TARGET_FILE:oclet_tool>" "OCLET_RECODE=$<TARGET_FILE:picture_recode>"
-        "${picture_python}" -B "${script}" --verbose)
-endforeach()
+oclet_add_test_scripts(picture "${picture_python}" "OCLET_RECODE=$<TARGET_FILE:picture_recode>")

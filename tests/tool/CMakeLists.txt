@@ -24,10 +24,4 @@ target_include_directories(tool_fake_machine PRIVATE ..)
 target_include_directories(tool_fake_machine SYSTEM PRIVATE "${OCLET_OPENCL_INCLUDE_DIR}")
 target_link_libraries(tool_fake_machine PRIVATE fake_opencl)
 
-file(GLOB scripts CONFIGURE_DEPENDS *_test.py)
-foreach(script ${scripts})
-    string(REGEX REPLACE "^.*/(.*)_test.py$" "\\1" name "${script}")
-    oclet_add_test(tool/${name} "${CMAKE_COMMAND}" -E env
-        "OCLET_TOOL=$<TARGET_FILE:oclet_tool>" "OCLET_FAKE_MACHINE=$<TARGET_FILE:tool_fake_machine>"
-        "${OCLET_PYTHON}" -B "${script}" --verbose)
-endforeach()
+oclet_add_test_scripts(tool "${OCLET_PYTHON}" "OCLET_FAKE_MACHINE=$<TARGET_FILE:tool_fake_machine>")
