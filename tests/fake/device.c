@@ -87,7 +87,7 @@ cl_int clGetDeviceIDs(cl_platform_id platform, cl_device_type type, cl_uint capa
         return platform->desc.device_list_error;
     cl_uint found = 0;
     for (cl_uint i = 0; i < device_count; i++) {
-        if (devices[i].platform != platform || !(devices[i].desc.type & type))
+        if (devices[i].platform != platform || devices[i].parent || !(devices[i].desc.type & type))
             continue;
         if (list && found < capacity)
             list[found] = &devices[i];
@@ -120,6 +120,8 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info name, size_t capacity
     // clang-format off
     switch (name) {
     case CL_DEVICE_PLATFORM: return REPLY(to, cl_platform_id, device->platform);
+    case CL_DEVICE_PARENT_DEVICE: return REPLY(to, cl_device_id, device->parent);
+    case CL_DEVICE_PARTITION_MAX_SUB_DEVICES: return REPLY(to, cl_uint, desc->numa_nodes ? desc->compute_units : 0);
     case CL_DEVICE_TYPE: return REPLY(to, cl_device_type, desc->type);
     case CL_DEVICE_NAME: return reply_string(to, desc->name);
     case CL_DEVICE_VENDOR: return reply_string(to, desc->vendor);
@@ -154,6 +156,47 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info name, size_t capacity
     default: return optional_property(device, name, to);
     }
     // clang-format on
+}
+
+// The compute units of that part, or 0 past the last.
+static cl_uint units_of_part(const fake_device *whole, const cl_device_partition_property *how, cl_uint index) {
+    if (how[0] == CL_DEVICE_PARTITION_BY_COUNTS)
+        return (cl_uint)how[1 + index];
+    cl_uint each = how[0] == CL_DEVICE_PARTITION_EQUALLY ? (cl_uint)how[1] : whole->compute_units / whole->numa_nodes;
+    return (index + 1) * each <= whole->compute_units ? each : 0;
+}
+
+cl_int clCreateSubDevices(cl_device_id whole, const cl_device_partition_property *how, cl_uint capacity,
+                          cl_device_id *list, cl_uint *count) {
+    ENTER;
+    const cl_device_affinity_domain domains =
+        CL_DEVICE_AFFINITY_DOMAIN_NUMA | CL_DEVICE_AFFINITY_DOMAIN_NEXT_PARTITIONABLE;
+    if (!whole->desc.numa_nodes ||
+        (how[0] == CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN && !((cl_device_affinity_domain)how[1] & domains)))
+        return CL_INVALID_VALUE;
+    cl_uint made = 0;
+    for (cl_uint units; (units = units_of_part(&whole->desc, how, made)) > 0; made++) {
+        if (!list)
+            continue;
+        if (made == capacity || device_count == MAX_DEVICES)
+            violation("there is no room for a sub-device");
+        list[made] = &devices[device_count++];
+        *list[made] = (struct _cl_device_id){whole->desc, whole->platform, whole};
+        list[made]->desc.compute_units = units;
+    }
+    if (count)
+        *count = made;
+    return CL_SUCCESS;
+}
+
+cl_int clRetainDevice(cl_device_id device) {
+    ENTER_INFALLIBLE;
+    return device ? CL_SUCCESS : CL_INVALID_DEVICE;
+}
+
+cl_int clReleaseDevice(cl_device_id device) {
+    ENTER_INFALLIBLE;
+    return device ? CL_SUCCESS : CL_INVALID_DEVICE;
 }
 
 static void destroy_context(void *self) {

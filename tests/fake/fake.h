@@ -32,6 +32,7 @@ typedef struct fake_device {
     cl_uchar id; /* the last byte of its UUID, and its PCI bus */
     bool big_endian, unavailable, unified_memory, images, svm, in_order_only;
     cl_int query_error;
+    cl_uint numa_nodes; /* with any, it can be split: equally, by counts and into these */
 } fake_device;
 
 /* A device joins the platform that was added last. */
@@ -57,6 +58,10 @@ void fake_fail_call(const char *name, size_t nth, cl_int code, bool from_then_on
 
 /* The `nth` command issued from now is accepted but ends with `code`, as do those that follow it in the driver. */
 void fake_fail_command(size_t nth, cl_int code);
+
+/* The device runs that many more commands, markers included, and is then lost for good: those that it still holds end
+ * with `code`, and so do new commands, flushes and attempts to make a queue on it. Other devices go on. */
+void fake_lose_device(cl_device_id device, size_t after_commands, cl_int code);
 
 /* How many failures fake_fail_call has caused. */
 size_t fake_failure_count(void);

@@ -21,6 +21,9 @@ struct _cl_platform_id {
 struct _cl_device_id {
     fake_device desc;
     cl_platform_id platform;
+    cl_device_id parent;
+    cl_int loss; /* the code that it fails with once `commands_left` is 0 */
+    size_t commands_left;
 };
 
 enum { MAX_DEVICES = 16 };

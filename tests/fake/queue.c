@@ -40,6 +40,16 @@ void fake_fail_command(size_t nth, cl_int code) {
     doom_code = code;
 }
 
+void fake_lose_device(cl_device_id device, size_t after_commands, cl_int code) {
+    LOCKED;
+    device->loss = code;
+    device->commands_left = after_commands;
+}
+
+static cl_int loss_of(cl_device_id device) {
+    return device->commands_left == 0 ? device->loss : CL_SUCCESS;
+}
+
 static bool is_in_order(cl_command_queue queue) {
     return !(queue->properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
 }
@@ -58,6 +68,9 @@ static cl_event first_obstacle(cl_event event) {
 
 static void run(cl_event event) {
     cl_command_queue queue = event->queue;
+    if (loss_of(queue->device))
+        event->doom = loss_of(queue->device);
+    queue->device->commands_left -= queue->device->commands_left > 0;
     for (cl_uint i = 0; i < event->wait_count; i++) {
         if (event->waits[i]->status < CL_COMPLETE && !event->doom)
             event->doom = CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
@@ -142,6 +155,8 @@ static void *copy_of(const void *source, size_t bytes) {
 
 cl_int enqueue(cl_command_queue queue, work what, cl_uint wait_count, const cl_event *waits, cl_event *result) {
     handle_check(queue, QUEUE);
+    if (loss_of(queue->device))
+        return loss_of(queue->device);
     if ((wait_count == 0) != (waits == NULL))
         violation("a wait list and its count disagree");
     for (cl_uint i = 0; i < wait_count; i++) {
@@ -200,6 +215,8 @@ cl_command_queue clCreateCommandQueue(cl_context context, cl_device_id device, c
                                       cl_int *error) {
     ENTER_CONSTRUCTOR(error);
     handle_check(context, CONTEXT);
+    if (loss_of(device))
+        return fail_with(loss_of(device), error);
     if (device->desc.in_order_only && (properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE))
         return fail_with(CL_INVALID_QUEUE_PROPERTIES, error);
     cl_command_queue queue = handle_create(QUEUE, sizeof *queue, destroy_queue);
@@ -236,7 +253,7 @@ static cl_int flush_or_drop(cl_command_queue queue, const char *call) {
         event->doom = injected;
     if (!injected || lost)
         flush(queue);
-    return injected;
+    return injected ? injected : loss_of(queue->device);
 }
 
 cl_int clFlush(cl_command_queue queue) {
