@@ -46,17 +46,20 @@ static int map_bare_once(const workbench *w, cl_map_flags flags) {
     return clEnqueueUnmapMemObject(w->bare, w->bare_to, data, 0, NULL, NULL);
 }
 
-static int gate_oclet_once(const workbench *w) {
+// Makes a user event, perhaps fills behind it, and sets it.
+static int gate_oclet_once(const workbench *w, bool fills) {
     oclet_event *gate = oclet_user_event_create(bench_context(), NULL);
-    int failed = oclet_fill(w->queue, w->to, 0, 1, &pattern, 1, &(oclet_sync){&(oclet_event_list){&gate, 1}}) ||
-                 oclet_user_event_complete(gate);
+    const oclet_sync behind = {&(oclet_event_list){&gate, 1}};
+    int failed = (fills && oclet_fill(w->queue, w->to, 0, 1, &pattern, 1, &behind)) || oclet_user_event_complete(gate);
     oclet_release(gate);
     return failed;
 }
 
-static int gate_bare_once(const workbench *w) {
-    cl_event gate = clCreateUserEvent(oclet_context_handle(bench_context()), NULL);
-    return clEnqueueFillBuffer(w->bare, w->bare_to, &pattern, 4, 0, 4, 1, &gate, NULL) ||
+// A marker in front lets other queues wait for earlier work while the gate is shut, as they always may with Oclet.
+static int gate_bare_once(const workbench *w, bool fills, bool marks) {
+    cl_event gate = clCreateUserEvent(oclet_context_handle(bench_context()), NULL), mark;
+    return (marks && (clEnqueueMarkerWithWaitList(w->bare, 0, NULL, &mark) || clReleaseEvent(mark))) ||
+           (fills && clEnqueueFillBuffer(w->bare, w->bare_to, &pattern, 4, 0, 4, 1, &gate, NULL)) ||
            clSetUserEventStatus(gate, CL_COMPLETE) || clReleaseEvent(gate);
 }
 
@@ -105,7 +108,9 @@ PAIR(migrate, oclet_migrate(w->queue, w->to, OCLET_TO_DEVICE, NULL),
 PAIR(scratch, scratch_oclet_once(w), scratch_bare_once(w))
 PAIR(marker, oclet_marker(w->queue, NULL), clEnqueueMarkerWithWaitList(w->bare, 0, NULL, NULL))
 PAIR(barrier, oclet_barrier(w->queue, NULL), clEnqueueBarrierWithWaitList(w->bare, 0, NULL, NULL))
-PAIR(gated_fill, gate_oclet_once(w), gate_bare_once(w))
+PAIR(user_event, gate_oclet_once(w, false), gate_bare_once(w, false, false))
+PAIR(gated_fill, gate_oclet_once(w, true), gate_bare_once(w, true, false))
+PAIR(gated_fill_marked, gate_oclet_once(w, true), gate_bare_once(w, true, true))
 // clang-format on
 
 // Each side has buffers of its own, as a driver pays for a buffer that goes from one queue to another.
@@ -135,9 +140,10 @@ BENCH(command) {
         const char *name;
         void (*ours)(void *), (*bare)(void *);
         bool sized;
-    } rows[] = {ROW(copy, 1),       ROW(fill, 1),     ROW(copy_rect, 1),   ROW(read_rect, 1),
-                ROW(write_rect, 1), ROW(map_read, 1), ROW(map_discard, 1), ROW(migrate, 1),
-                ROW(marker, 0),     ROW(barrier, 0),  ROW(gated_fill, 0)};
+    } rows[] = {
+        ROW(copy, 1),       ROW(fill, 1),        ROW(copy_rect, 1),        ROW(read_rect, 1), ROW(write_rect, 1),
+        ROW(map_read, 1),   ROW(map_discard, 1), ROW(migrate, 1),          ROW(marker, 0),    ROW(barrier, 0),
+        ROW(user_event, 0), ROW(gated_fill, 0),  ROW(gated_fill_marked, 0)};
     static const size_t sides[] = {16, 500, 8192};
     for (size_t s = 0; s < COUNT_OF(sides); s++) {
         workbench w = make_workbench(sides[s]);

@@ -8,8 +8,8 @@ static const struct {
     const char *platform;
     unsigned quirks;
 } table[] = {
-    {"NVIDIA CUDA",
-     QUIRK_PHANTOM_LOCAL_BYTE | QUIRK_NEEDS_A_PARAMETER | QUIRK_SUB_BUFFERS_CANNOT_OVERLAP | QUIRK_FIRST_LAYER_ONLY},
+    {"NVIDIA CUDA", QUIRK_PHANTOM_LOCAL_BYTE | QUIRK_NEEDS_A_PARAMETER | QUIRK_SUB_BUFFERS_CANNOT_OVERLAP |
+                        QUIRK_FIRST_LAYER_ONLY | QUIRK_3D_FILL_BLOCKS},
     {"Portable Computing Language", QUIRK_BLIND_TO_TYPEDEFS},
     {"Oclgrind", QUIRK_FLUSH_BLOCKS},
 };

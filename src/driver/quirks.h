@@ -8,6 +8,7 @@ typedef enum quirk {
     QUIRK_BLIND_TO_TYPEDEFS = 1 << 3,  /* an image or sampler parameter behind a typedef reads garbage, or crashes */
     QUIRK_SUB_BUFFERS_CANNOT_OVERLAP = 1 << 4, /* releasing one crashes if two have overlapped */
     QUIRK_FIRST_LAYER_ONLY = 1 << 5,           /* a copy or a fill of a 1D image array reaches no other */
+    QUIRK_3D_FILL_BLOCKS = 1 << 6, /* filling a 3D image waits for its queue, so it hangs behind a user event */
 } quirk;
 
 unsigned quirks_of_platform(const char *name);

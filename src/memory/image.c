@@ -114,11 +114,21 @@ bool image_has_hidden_layers(const oclet_image *image) {
            (context_of(image)->info.platform->quirks & QUIRK_FIRST_LAYER_ONLY);
 }
 
+bool image_fill_blocks(const oclet_image *image) {
+    return image->info.kind == OCLET_IMAGE_3D && (context_of(image)->info.platform->quirks & QUIRK_3D_FILL_BLOCKS);
+}
+
 static cl_int enqueue_zeroing(const void *data, const enqueue_point *at) {
     static const fill_color zeros;
     static const size_t origin[3];
     const oclet_image *image = data;
     return DRIVER(clEnqueueFillImage)(at->queue, image->handle, &zeros, origin, image->info.size, ENQUEUE_EVENTS(at));
+}
+
+// Zeroing waits for the first use, unless it could block behind whatever is then in the queue.
+static oclet_status zero(oclet_image *image) {
+    allocation_defer(image->allocation, OCLET_COMMAND_FILL, ACCESS_REPLACE, enqueue_zeroing, image);
+    return image_fill_blocks(image) ? allocation_expose(image->allocation) : OCLET_OK;
 }
 
 static oclet_status allocate(oclet_image *image, const image_box *box, const void *data) {
@@ -145,8 +155,8 @@ static oclet_status allocate(oclet_image *image, const image_box *box, const voi
     TRY(allocation_fill(image->allocation, box->bytes, make_image, &(recipe){image, copied ? data : NULL}));
     image->handle = image->allocation->handle;
     if (!data)
-        allocation_defer(image->allocation, OCLET_COMMAND_FILL, ACCESS_REPLACE, enqueue_zeroing, image);
-    return data && !copied ? image_write_initial(image, box, data) : OCLET_OK;
+        return zero(image);
+    return copied ? OCLET_OK : image_write_initial(image, box, data);
 }
 
 // A device says that it has no 2D images over buffers by an alignment of 0, or by not knowing the question.

@@ -3,6 +3,11 @@
 #include "memory/image.h"
 #include "memory/image_format.h"
 
+enum {
+    SLAB_BYTES = 32 << 20,
+    SLAB_LAYERS = 256, // every device's arrays can be this long
+};
+
 typedef struct fill {
     oclet_image *image;
     image_box box;
@@ -46,17 +51,24 @@ static oclet_status fill_by_copying(oclet_queue *queue, const fill *self, const 
     return status;
 }
 
-// A 2D image, a row for each layer, is filled in its place and copied in.
-static oclet_status fill_layers(oclet_queue *queue, const fill *self, const oclet_sync *sync) {
-    const oclet_image_desc desc = {OCLET_SIZE(self->box.size[0], self->box.size[1]),
-                                   .format = self->image->info.format};
-    fill rows = {oclet_image_create(context_of(queue), &desc), .color = self->color};
-    oclet_status status = image_check_region(queue, rows.image, NULL, &rows.box, "oclet_image_fill");
+// An image of another kind is filled, and copied in: a 2D one for a 1D array, and a 2D array, a slab at a time, for a
+// 3D one.
+static oclet_status fill_by_stand_in(oclet_queue *queue, const fill *self, const oclet_sync *sync) {
+    const size_t *size = self->box.size, *origin = self->box.origin, depth = size[2];
+    size_t slab = MIN(MIN(depth, SLAB_LAYERS), MAX(SLAB_BYTES / (self->box.bytes / depth), 1));
+    const oclet_image_desc desc = {.rank = self->image->info.rank,
+                                   .size = {size[0], size[1], slab},
+                                   .format = self->image->info.format,
+                                   .array = self->image->info.rank == 3};
+    fill stand_in = {oclet_image_create(context_of(queue), &desc), .color = self->color};
+    oclet_status status = image_check_region(queue, stand_in.image, NULL, &stand_in.box, "oclet_image_fill");
     if (status == OCLET_OK)
-        status = issue_fill(queue, &rows, NULL);
-    if (status == OCLET_OK)
-        status = oclet_image_copy(queue, self->image, self->box.origin, rows.image, NULL, sync);
-    oclet_release(rows.image);
+        status = issue_fill(queue, &stand_in, NULL);
+    for (size_t z = 0; status == OCLET_OK && z < depth; z += slab)
+        status = oclet_image_copy(queue, self->image, (size_t[3]){origin[0], origin[1], origin[2] + z}, stand_in.image,
+                                  OCLET_REGION(OCLET_SIZE(size[0], size[1], MIN(slab, depth - z))),
+                                  z + slab >= depth || !sync ? sync : &(oclet_sync){sync->wait});
+    oclet_release(stand_in.image);
     return status;
 }
 
@@ -67,5 +79,7 @@ oclet_status oclet_image_fill(oclet_queue *queue, oclet_image *image, const ocle
     TRY(image_convert_color(image->info.format, color, &self.color, __func__));
     if (image->info.kind == OCLET_IMAGE_1D_BUFFER && self.box.bytes > 0)
         return fill_by_copying(queue, &self, sync);
-    return (image_has_hidden_layers(image) && self.box.bytes > 0 ? fill_layers : issue_fill)(queue, &self, sync);
+    if ((image_has_hidden_layers(image) || image_fill_blocks(image)) && self.box.bytes > 0)
+        return fill_by_stand_in(queue, &self, sync);
+    return issue_fill(queue, &self, sync);
 }

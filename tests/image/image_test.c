@@ -11,6 +11,11 @@ TEST(random_commands_follow_the_model) {
     images_follow_the_model(3000);
 }
 
+TEST(a_3d_fill_does_not_wait_for_a_user_event) {
+    need_images();
+    images_fill_behind_a_gate();
+}
+
 TEST(a_buffer_may_end_at_the_last_pixel) {
     need_images();
     images_fit_tight_buffers();

@@ -19,3 +19,6 @@ void images_follow_the_model(size_t steps);
 
 /* Copies with gaps, to and from a buffer that ends at the last pixel. */
 void images_fit_tight_buffers(void);
+
+/* Makes and fills a deep image while its queue waits for a user event. */
+void images_fill_behind_a_gate(void);

@@ -186,3 +186,19 @@ void images_fit_tight_buffers(void) {
     assert_ok(oclet_image_copy_from_buffer(test_queue(), to, &all, large, 0, NULL));
     assert_pixels(to, 1, 2, 3, 4, 5, 6, 7, 8);
 }
+
+void images_fill_behind_a_gate(void) {
+    enum { WIDTH = 3, HEIGHT = 2, DEPTH = 600 };
+    oclet_event *gate = MADE(oclet_user_event_create(test_context(), NULL));
+    assert_ok(oclet_barrier(test_queue(), &(oclet_sync){&(oclet_event_list){&gate, 1}}));
+    oclet_image *image = MADE(NEW_IMAGE(OCLET_SIZE(WIDTH, HEIGHT, DEPTH)));
+    const oclet_image_region inner = {OCLET_SIZE(2, 1, DEPTH - 2), .origin = {1, 1, 1}};
+    assert_ok(oclet_image_fill(test_queue(), image, &inner, (oclet_color){1, 1, 1, 1}, NULL));
+    assert_ok(oclet_user_event_complete(gate));
+    cl_uint seen[DEPTH][HEIGHT][WIDTH];
+    assert_ok(oclet_image_read(test_queue(), image, NULL, seen, NULL));
+    for (size_t z = 0; z < DEPTH; z++)
+        for (size_t y = 0; y < HEIGHT; y++)
+            for (size_t x = 0; x < WIDTH; x++)
+                assert_int_equal(seen[z][y][x], x > 0 && y > 0 && z > 0 && z < DEPTH - 1 ? 0xffffffff : 0);
+}
