@@ -1,4 +1,5 @@
 /* Picks the subcommand, and turns its status into a message and an exit status. */
+#include "gen/subcommand.h"
 #include "tool.h"
 
 #include <stdio.h>
@@ -9,6 +10,9 @@ enum { EXIT_USAGE = 2 };
 
 static const subcommand *const subcommands[] = {
     &devices_subcommand, &build_subcommand, &run_subcommand,
+#ifdef HAS_GEN
+    &gen_subcommand,
+#endif
 #ifdef HAS_FILTER
     &filter_subcommand,
 #endif
