@@ -1,5 +1,5 @@
 # The core's layers, lowest first. A folder includes only from those before it.
-set(layers base driver device queue memory program algo)
+set(layers base driver device queue memory program algo team)
 
 list(TRANSFORM layers APPEND /*.c OUTPUT_VARIABLE patterns)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})

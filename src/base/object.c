@@ -212,5 +212,5 @@ const char *oclet_kind(const void *object_pointer) {
 
 oclet_context *oclet_context_of(const void *object_pointer) {
     const object *self = object_pointer;
-    return self ? (oclet_context *)self->owner : NULL;
+    return self && self->owner ? (oclet_context *)self->owner->base.owner : NULL;
 }
