@@ -4,7 +4,7 @@ find_package(OpenCL REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c *.cpp)
 add_executable(bench ${sources})
-target_include_directories(bench PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")
+target_include_directories(bench PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/src") # for base/util.h
 target_compile_definitions(bench PRIVATE $<$<COMPILE_LANGUAGE:C>:_GNU_SOURCE> CL_USE_DEPRECATED_OPENCL_1_2_APIS)
 target_link_libraries(bench PRIVATE oclet::oclet OpenCL::OpenCL m)
 

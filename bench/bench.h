@@ -1,6 +1,8 @@
-/* The benchmark harness. Contenders take turns within one run, so that a noisy machine treats them alike. */
+/* The harness of `make bench`. What it shares with `oclet bench` is in core/. */
 #ifndef BENCH_H
 #define BENCH_H
+
+#include "core/timing.h"
 
 #include <oclet/oclet.h>
 
@@ -30,23 +32,11 @@ cl_command_queue bench_bare_queue(void);
 #define MUST(call) ((call) == 0 ? (void)0 : bench_abort(#call, __FILE__, __LINE__))
 void bench_abort(const char *what, const char *file, int line) __attribute__((noreturn));
 
-/* In seconds. */
-double bench_now(void);
-double bench_median(double *samples, size_t count);
-
-typedef struct bench_contender {
-    const char *name;
-    void (*run)(void *data);     /* timed; returns when the device has finished */
-    void (*prepare)(void *data); /* optional, not timed, before each run */
-    void *data;
-    double seconds; /* the result: the median */
-} bench_contender;
-
-/* Warms each up, then times them in turns, for about `budget_seconds` in all but at least five times each. */
-void bench_time(bench_contender *contenders, size_t count, double budget_seconds);
+/* For a title; it lasts until the next call. */
+const char *bench_title(const char *format, ...) OCLET_PRINTF(1, 2);
 
 /* Prints one line: each time, divided by `per_run`, and the first contender's time over each other's. With `bytes`, it
- * prints bandwidths too. */
+ * prints bandwidths too. The ratio to the fastest peer competes for the list of the worst, which ends the run. */
 void bench_report(const char *title, const bench_contender *contenders, size_t count, double per_run, double bytes);
 
 /* Runs this program again as `bench --child NAME ARGUMENT`, which calls the function that BENCH_CHILD(NAME) defines,

@@ -1,5 +1,6 @@
 /* Chooses and runs the benchmarks. */
 #include "bench.h"
+#include "report.h"
 
 #include <spawn.h>
 #include <stdio.h>
@@ -14,7 +15,7 @@ typedef struct entry {
     void (*run_child)(const char *argument);
 } entry;
 
-static entry entries[64];
+static entry entries[128];
 static size_t entry_count;
 static oclet_context *context;
 static oclet_queue *queue;
@@ -135,11 +136,12 @@ int main(int argc, char **argv) {
     for (size_t i = 0; i < entry_count; i++) {
         if (!entries[i].run || !is_chosen(entries[i].name, argv + 1))
             continue;
-        printf("\n%s\n", entries[i].name);
+        report_start(entries[i].name);
         entries[i].run();
         close_context();
         ran++;
     }
+    report_worst_ratios();
     if (ran == 0)
         fprintf(stderr, "there is no such benchmark\n");
     return ran == 0 ? 2 : 0;

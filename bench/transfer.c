@@ -1,103 +1,43 @@
 /* Transfers of malloc memory, beside the driver's blocking calls and beside pinned memory, which is the limit. */
-#include "bench.h"
+#include "contest.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct transfer {
-    oclet_buffer *buffer;
-    cl_mem handle;
-    oclet_host_block *block;
-    cl_uint *host;
-    size_t count;
-} transfer;
-
-static void write_oclet(void *data) {
-    const transfer *self = data;
-    MUST(oclet_write(bench_queue(), self->buffer, 0, self->count, self->host, NULL));
-    MUST(oclet_queue_finish(bench_queue()));
-}
-
 // A blocking write, too, may return before the data is on the device.
-static void write_bare(void *data) {
-    const transfer *self = data;
-    MUST(
-        clEnqueueWriteBuffer(bench_bare_queue(), self->handle, CL_TRUE, 0, self->count * 4, self->host, 0, NULL, NULL));
-    MUST(clFinish(bench_bare_queue()));
+static oclet_status write_bare(trial *self) {
+    const raw_objects *raw = self->user;
+    MUST(clEnqueueWriteBuffer(raw->queue, raw->out, CL_TRUE, 0, self->count * 4, self->host, 0, NULL, NULL));
+    MUST(clFinish(raw->queue));
+    return OCLET_OK;
 }
 
-static void write_block(void *data) {
-    const transfer *self = data;
-    MUST(oclet_write_async(bench_queue(), self->buffer, 0, self->count, self->block, 0, NULL));
-    MUST(oclet_queue_finish(bench_queue()));
+static oclet_status read_bare(trial *self) {
+    const raw_objects *raw = self->user;
+    MUST(clEnqueueReadBuffer(raw->queue, raw->in, CL_TRUE, 0, self->count * 4, self->host, 0, NULL, NULL));
+    return OCLET_OK;
 }
 
-static void read_oclet(void *data) {
-    const transfer *self = data;
-    MUST(oclet_read(bench_queue(), self->buffer, 0, self->count, self->host, NULL));
-}
-
-static void read_bare(void *data) {
-    const transfer *self = data;
-    MUST(clEnqueueReadBuffer(bench_bare_queue(), self->handle, CL_TRUE, 0, self->count * 4, self->host, 0, NULL, NULL));
-}
-
-static void read_block(void *data) {
-    const transfer *self = data;
-    MUST(oclet_read_async(bench_queue(), self->buffer, 0, self->count, self->block, 0, NULL));
-    REQUIRE(oclet_host_block_acquire(self->block));
-}
-
-static void check_round_trip(transfer *self, void (*write)(void *), void (*read)(void *), cl_uint salt) {
-    for (size_t i = 0; i < self->count; i++)
-        self->host[i] = (cl_uint)i * 2654435761u + salt;
-    write(self);
-    memset(self->host, 0, self->count * 4);
-    read(self);
-    cl_uint wrong = 0;
-    for (size_t i = 0; i < self->count; i++)
-        wrong |= self->host[i] ^ ((cl_uint)i * 2654435761u + salt);
-    REQUIRE(wrong == 0);
-}
-
-static void report(const char *verb, size_t bytes, const bench_contender *contenders, size_t count) {
+static const char *title_of(const char *verb, size_t bytes) {
     static const char *const units[] = {"B", "KiB", "MiB", "GiB"};
-    size_t unit = 0, amount = bytes;
-    for (; amount % 1024 == 0; unit++)
-        amount /= 1024;
-    char title[64];
-    snprintf(title, sizeof title, "%s %zu %s", verb, amount, units[unit]);
-    bench_report(title, contenders, count, 1, (double)bytes);
+    size_t unit = 0;
+    for (; bytes % 1024 == 0; unit++)
+        bytes /= 1024;
+    return bench_title("%s %zu %s", verb, bytes, units[unit]);
+}
+
+static void time_way(const char *verb, size_t bytes, workload plain, trial_step bare, workload pinned) {
+    entrant entrants[] = {{"oclet", {plain, .count = bytes / 4}},
+                          {"bare", {plain, .count = bytes / 4}, bare},
+                          {"host block", {pinned, .count = bytes / 4}, .for_scale = true}};
+    size_t count = bytes <= 256 << 20 ? 3 : 2; // pinning more takes seconds
+    contest(title_of(verb, bytes), entrants, count, 0.15);
 }
 
 static void time_size(size_t bytes) {
-    transfer self = {.count = bytes / 4, .host = malloc(bytes)};
-    size_t contenders = bytes <= 256 << 20 ? 3 : 2; // pinning more takes seconds
-    REQUIRE(self.host);
-    REQUIRE(self.buffer =
-                oclet_buffer_create(bench_context(), &(oclet_buffer_desc){.type = OCLET_UINT, .count = self.count}));
-    if (contenders == 3)
-        REQUIRE(self.block = oclet_host_block_create(
-                    bench_context(), &(oclet_host_block_desc){.type = OCLET_UINT, .count = self.count}));
-    self.handle = oclet_buffer_handle(self.buffer);
-    check_round_trip(&self, write_oclet, read_bare, 1);
-
-    bench_contender writes[] = {{"oclet", write_oclet, .data = &self},
-                                {"bare", write_bare, .data = &self},
-                                {"host block", write_block, .data = &self}};
-    bench_contender reads[] = {{"oclet", read_oclet, .data = &self},
-                               {"bare", read_bare, .data = &self},
-                               {"host block", read_block, .data = &self}};
-    bench_time(writes, contenders, 0.15);
-    report("write", bytes, writes, contenders);
-    bench_time(reads, contenders, 0.15);
-    report("read", bytes, reads, contenders);
-
-    check_round_trip(&self, write_bare, read_oclet, 2);
-    oclet_release(self.buffer);
-    oclet_release(self.block);
-    free(self.host);
+    time_way("write", bytes, write_plain, write_bare, write_pinned);
+    time_way("read", bytes, read_plain, read_bare, read_pinned);
 }
 
 BENCH(transfer) {
@@ -109,7 +49,7 @@ BENCH(transfer) {
 
 BENCH(huge_transfer) {
     for (uint64_t bytes = 1 << 30; bytes <= UINT64_C(4) << 30; bytes *= 4) {
-        if (bytes <= bench_device()->max_allocation_bytes)
+        if (bytes <= bench_device()->max_allocation_bytes && 2 * bytes <= bench_device()->memory_bytes)
             time_size((size_t)bytes);
         else
             printf("  skipped %zu bytes: over the device's limit\n", (size_t)bytes);
@@ -146,7 +86,7 @@ BENCH(first_transfer) {
         }
         bench_contender contenders[] = {{"oclet", .seconds = bench_median(seconds[0], ROUNDS)},
                                         {"bare", .seconds = bench_median(seconds[1], ROUNDS)}};
-        report("create with", bytes, contenders, COUNT_OF(contenders));
+        bench_report(title_of("create with", bytes), contenders, COUNT_OF(contenders), 1, (double)bytes);
         free(host);
     }
 }
