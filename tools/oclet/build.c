@@ -74,9 +74,8 @@ static void print_kernel(const oclet_signature *signature, const oclet_kernel_li
     else
         printf("    groups   up to %zu items, best in multiples of %zu\n", limits->max_group_size,
                limits->preferred_group_multiple);
-    printf("    memory   ");
-    print_bytes(limits->local_memory_bytes, " local, ");
-    print_bytes(limits->private_memory_bytes, " private\n");
+    printf("    memory   %s local, %s private\n", BYTES_TEXT(limits->local_memory_bytes),
+           BYTES_TEXT(limits->private_memory_bytes));
 }
 
 static bool are_one_file(const char *path, const char *other) {

@@ -28,9 +28,7 @@ static oclet_status cache(int argc, char **argv) {
     printf("folder   %s%s\n", *info.folder ? info.folder : "none; set HOME, XDG_CACHE_HOME or OCLET_CACHE_DIR",
            info.off ? " (switched off by OCLET_CACHE)" : "");
     printf("entries  %zu\n", info.entry_count);
-    printf("size     ");
-    print_bytes(info.bytes, " of ");
-    print_bytes(info.max_bytes, "\n");
+    printf("size     %s of %s\n", BYTES_TEXT(info.bytes), BYTES_TEXT(info.max_bytes));
     return OCLET_OK;
 }
 

@@ -1,10 +1,11 @@
 #include "launch.h"
 
+#include "core/timing.h"
+
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 #include <unistd.h>
 
 static char crash_message[256];
@@ -15,18 +16,12 @@ static void on_crash(int number) {
     _exit(EXIT_FAILURE);
 }
 
-static double milliseconds_now(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
-}
-
 static oclet_status launch_unguarded(const timed_launch *launch, oclet_queue *queue, double *milliseconds) {
     TRY(oclet_queue_finish(queue)); // earlier work is not this launch's
-    double start = milliseconds_now();
+    double start = bench_now();
     TRY(oclet_launch(queue, launch->kernel, &launch->range, launch->args, launch->arg_count));
     TRY(oclet_queue_finish(queue));
-    *milliseconds = milliseconds_now() - start;
+    *milliseconds = (bench_now() - start) * 1e3;
     return OCLET_OK;
 }
 

@@ -1,6 +1,6 @@
 /* Picks the subcommand, and turns its status into a message and an exit status. */
 #include "gen/subcommand.h"
-#include "tool.h"
+#include "printable.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -16,7 +16,7 @@ static const subcommand *const subcommands[] = {
 #ifdef HAS_FILTER
     &filter_subcommand,
 #endif
-    &cache_subcommand,
+    &bench_subcommand,   &cache_subcommand,
 };
 
 static const subcommand *find_subcommand(const char *name) {
@@ -62,7 +62,7 @@ int main(int argc, char **argv) {
     if (status == OCLET_OK)
         return EXIT_SUCCESS;
 
-    fprintf(stderr, "oclet: %s\n", LAST_MESSAGE);
+    print_message(LAST_MESSAGE);
     if (status != WRONG_USAGE)
         return EXIT_FAILURE;
     fprintf(stderr, "Try 'oclet %s%s--help'.\n", chosen ? chosen->name : "", chosen ? " " : "");

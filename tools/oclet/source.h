@@ -7,13 +7,13 @@
 enum { OPTION_DEVICE = 256, OPTION_OPTIONS, SOURCE_OPTIONS_END };
 #define SOURCE_LETTERS "D:I:"
 /* clang-format off */
-#define SOURCE_NAMES \
-    {"device", required_argument, NULL, OPTION_DEVICE}, {"options", required_argument, NULL, OPTION_OPTIONS}
+#define DEVICE_NAME {"device", required_argument, NULL, OPTION_DEVICE}
+#define SOURCE_NAMES DEVICE_NAME, {"options", required_argument, NULL, OPTION_OPTIONS}
+#define DEVICE_HELP "  --device SELECTOR   such as gpu, nvidia or 1; see 'oclet devices --help'\n"
 #define SOURCE_HELP \
     "  -D NAME[=VALUE]     define a macro\n" \
     "  -I DIR              look for included files in DIR\n" \
-    "  --options STRING    more options for the OpenCL compiler\n" \
-    "  --device SELECTOR   such as gpu, nvidia or 1; see 'oclet devices --help'\n"
+    "  --options STRING    more options for the OpenCL compiler\n" DEVICE_HELP
 /* clang-format on */
 
 /* Starts as {0}. The subcommand sets `path`. */

@@ -53,11 +53,13 @@ oclet_status read_command_line(int argc, char **argv, const char *letters, const
     return OCLET_OK;
 }
 
-void print_bytes(uint64_t bytes, const char *after) {
-    static const char *const units[] = {"B", "KiB", "MiB", "GiB", "TiB"};
+short_text describe_bytes(uint64_t bytes) {
+    static const char *const units[] = {"B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
     double amount = (double)bytes;
     size_t unit = 0;
     for (; amount >= 1000 && unit + 1 < COUNT_OF(units); unit++)
         amount /= 1024;
-    printf("%.3g %s%s", amount, units[unit], after);
+    short_text result;
+    snprintf(result.text, sizeof result.text, "%.3g %s", amount, units[unit]);
+    return result;
 }

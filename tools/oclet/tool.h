@@ -22,15 +22,20 @@ oclet_status fail_errno(const char *verb, const char *path);
 /* Zeroed memory, or NULL and an error. */
 void *allocate(size_t count, size_t bytes_each);
 
-/* Such as "1.5 MiB", and then `after`. */
-void print_bytes(uint64_t bytes, const char *after);
+/* Such as "1.5 MiB". The text lasts as long as the statement. */
+#define BYTES_TEXT(bytes) (describe_bytes(bytes).text)
+typedef struct short_text {
+    char text[24];
+} short_text;
+short_text describe_bytes(uint64_t bytes);
 
 typedef struct subcommand {
     const char *name, *summary, *help;
     oclet_status (*run)(int argc, char **argv); /* argv[0] is its name */
 } subcommand;
 
-extern const subcommand devices_subcommand, build_subcommand, run_subcommand, filter_subcommand, cache_subcommand;
+extern const subcommand devices_subcommand, build_subcommand, run_subcommand, filter_subcommand, bench_subcommand,
+    cache_subcommand;
 
 /* Hands `take` each option and operand in order, the latter with the code OPERAND. A negative number is an operand, as
  * is everything after "--". `letters` starts with COMMON_LETTERS, and `names` ends with COMMON_NAMES. */

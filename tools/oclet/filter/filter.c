@@ -88,7 +88,6 @@ static oclet_status check_watchable(const char *path, const char *output_path) {
 
 static oclet_status read_job(job *self, int argc, char **argv) {
     static const struct option names[] = {
-        {"output", required_argument, NULL, 'o'},
         {"set", required_argument, NULL, OPTION_SET},
         {"watch", no_argument, NULL, OPTION_WATCH},
         {"quality", required_argument, NULL, OPTION_QUALITY},
