@@ -4,18 +4,9 @@ if(NOT TARGET oclet_tool)
     return()
 endif()
 
-# The first python3 on the path is often not the one that has NumPy.
-if(NOT OCLET_PYTHON)
-    string(REPLACE ":" ";" folders "$ENV{PATH}:/usr/bin")
-    foreach(folder ${folders})
-        execute_process(COMMAND "${folder}/python3" -c "import numpy" RESULT_VARIABLE failed OUTPUT_QUIET ERROR_QUIET)
-        if(failed EQUAL 0)
-            set(OCLET_PYTHON "${folder}/python3" CACHE FILEPATH "A Python 3 that has NumPy" FORCE)
-            break()
-        endif()
-    endforeach()
-endif()
-if(NOT OCLET_PYTHON)
+include(../support/python.cmake)
+oclet_find_python(python numpy)
+if(NOT python)
     message(FATAL_ERROR "The tool's tests need python3 with NumPy (Debian: python3-numpy); or set OCLET_BUILD_TESTS=OFF")
 endif()
 
@@ -24,4 +15,8 @@ target_include_directories(tool_fake_machine PRIVATE ..)
 target_include_directories(tool_fake_machine SYSTEM PRIVATE "${OCLET_OPENCL_INCLUDE_DIR}")
 target_link_libraries(tool_fake_machine PRIVATE fake_opencl)
 
-oclet_add_test_scripts(tool "${OCLET_PYTHON}" "OCLET_FAKE_MACHINE=$<TARGET_FILE:tool_fake_machine>")
+add_executable(tool_layouts layouts.c)
+target_link_libraries(tool_layouts PRIVATE oclet::oclet)
+
+oclet_add_test_scripts(tool "${python}" "OCLET_FAKE_MACHINE=$<TARGET_FILE:tool_fake_machine>"
+    "OCLET_LIBRARY=$<TARGET_FILE:oclet>" "OCLET_LAYOUTS=$<TARGET_FILE:tool_layouts>" "OCLET_SANITIZE=${OCLET_SANITIZE}")

@@ -113,7 +113,7 @@ class Failures(FakeTest):
         return self.copy(TWO_BUFFERS, 4, "out:a.npy:1", second, status=1, **options).message
 
     def test_device_fault(self):
-        self.environment["FAKE_DEVICE_FAULT"] = "1"
+        self.environment["FAKE_FAILING_CALL"] = "clEnqueueNDRangeKernel"
         self.assertIn("CL_OUT_OF_RESOURCES", self.fail_with("out:b.npy:1"))
 
     def test_crash_in_the_kernel(self):
