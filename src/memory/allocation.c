@@ -107,6 +107,25 @@ static oclet_status find_root(const oclet_context *context, cl_mem *handle, size
     return home == context->handle ? OCLET_OK : FAIL_INVALID("the cl_mem belongs to another cl_context");
 }
 
+oclet_status memory_handle_retain(cl_mem handle, cl_mem *kept) {
+    cl_int code = DRIVER(clRetainMemObject)(handle);
+    if (code != CL_SUCCESS)
+        return error_from_driver(code, "cannot adopt the cl_mem");
+    *kept = handle;
+    return OCLET_OK;
+}
+
+static allocation *create_adopted(oclet_context *context, cl_mem handle, size_t bytes, const char *label) {
+    allocation *self = allocation_create(context, label);
+    if (!self || memory_handle_retain(handle, &self->handle) != OCLET_OK) {
+        object_unref(self);
+        return NULL;
+    }
+    self->bytes = bytes;
+    heap_register_locked(self);
+    return self;
+}
+
 allocation *allocation_adopt(oclet_context *context, cl_mem handle, const char *label, size_t *offset_bytes) {
     size_t bytes = 0;
     heap *home = find_root(context, &handle, offset_bytes, &bytes) == OCLET_OK ? heap_of(context) : NULL;
@@ -114,12 +133,8 @@ allocation *allocation_adopt(oclet_context *context, cl_mem handle, const char *
         return NULL;
     lock_acquire(&home->schedule->mutex);
     allocation *self = heap_find_locked(home, handle);
-    if (!self && (self = allocation_create(context, label))) {
-        DRIVER(clRetainMemObject)(handle);
-        self->handle = handle;
-        self->bytes = bytes;
-        heap_register_locked(self);
-    }
+    if (!self)
+        self = create_adopted(context, handle, bytes, label);
     lock_release(&home->schedule->mutex);
     return self;
 }

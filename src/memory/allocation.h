@@ -49,3 +49,6 @@ oclet_status allocation_on_destroy(allocation *self, void (*callback)(void *user
 
 #define MEMORY_INFO(handle, property, variable)                                                                        \
     DRIVER(clGetMemObjectInfo)(handle, property, sizeof(__typeof__(variable)), &(variable), NULL)
+
+/* Takes a driver reference to a handle that is being adopted, and only then stores it in `kept`. */
+oclet_status memory_handle_retain(cl_mem handle, cl_mem *kept);

@@ -24,6 +24,19 @@ static cl_int enqueue_map(const void *data, const enqueue_point *at) {
     return code;
 }
 
+// If the map fails, the driver still has the memory, and the next call must ask again.
+static cl_int finish_fetching(oclet_host_block *block, const oclet_queue *service, cl_event mapped) {
+    cl_int code = wait_for_service(service->handle, mapped);
+    lock_acquire(&block->schedule->mutex);
+    if (code != CL_SUCCESS) {
+        block->resource.first_command = NULL;
+        block->lent = false;
+    }
+    block->fetching = false;
+    lock_release(&block->schedule->mutex);
+    return code;
+}
+
 // Brings a device's copy back, if it keeps one. The block's commands have ended.
 static oclet_status take_from_driver(oclet_host_block *block) {
     allocation *memory = block->allocation;
@@ -42,15 +55,13 @@ static oclet_status take_from_driver(oclet_host_block *block) {
         !(code = enqueue_map(block, &(enqueue_point){service->handle, .done = &mapped}))) {
         block->lent = is_loan;
         if (!is_loan)
-            allocation_defer(memory, OCLET_COMMAND_UNMAP, ACCESS_MOVE, enqueue_unmap, block);
+            allocation_defer(memory, OCLET_COMMAND_UNMAP, ACCESS_WRITE, enqueue_unmap, block);
         block->fetching = true;
     }
     lock_release(&block->schedule->mutex);
     TRY(status);
     if (mapped) {
-        code = DRIVER(clWaitForEvents)(1, &mapped);
-        DRIVER(clReleaseEvent)(mapped);
-        block->fetching = false;
+        code = finish_fetching(block, service, mapped);
     } else if (others_are_fetching && code == CL_SUCCESS) {
         code = DRIVER(clFinish)(service->handle);
     }
@@ -59,8 +70,9 @@ static oclet_status take_from_driver(oclet_host_block *block) {
 
 static cl_int unmap_now(const oclet_host_block *block) {
     cl_command_queue service = schedule_service_queue(block->schedule, 0)->handle;
-    cl_int code = enqueue_unmap(block, &(enqueue_point){service});
-    return code == CL_SUCCESS ? DRIVER(clFinish)(service) : code;
+    cl_event done;
+    cl_int code = enqueue_unmap(block, &(enqueue_point){service, .done = &done});
+    return code == CL_SUCCESS ? wait_for_service(service, done) : code;
 }
 
 static oclet_status end_loan(object *self) {
@@ -103,8 +115,7 @@ memory_use host_block_use(oclet_host_block *block, bool upload, size_t count) {
 static oclet_status allocate(oclet_host_block *block) {
     const oclet_context_info *context = &context_of(block)->info;
     size_t bytes = layout_bytes(&block->layout);
-    if (!context->shares_memory && bytes > 0 && bytes <= context->max_allocation_bytes &&
-        pinned_allocate(&block->pinned, block->schedule, bytes)) {
+    if (!context->shares_memory && bytes > 0 && pinned_allocate(&block->pinned, block->schedule, bytes)) {
         block->data = memset(block->pinned.data, 0, bytes);
         return OCLET_OK;
     }

@@ -255,9 +255,10 @@ static oclet_status adopt(oclet_image *image, cl_mem handle, const char *call) {
     TRY(describe_adopted(image, handle, call));
     if (!(image->allocation = allocation_adopt(context_of(image), handle, image->base.label, &image->offset_bytes)))
         return error_last_status();
-    image->handle = handle;
-    if (!image_stands_alone(image))
-        DRIVER(clRetainMemObject)(handle);
+    if (handle == image->allocation->handle)
+        image->handle = handle;
+    else
+        TRY(memory_handle_retain(handle, &image->handle));
     return ask_pitches(image);
 }
 

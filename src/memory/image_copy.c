@@ -4,6 +4,7 @@
 #include "memory/image.h"
 #include "memory/image_format.h"
 #include "memory/rect.h"
+#include "queue/wait.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -92,27 +93,28 @@ typedef struct host_copy {
     char pixels[];
 } host_copy;
 
-static cl_int read_or_write(host_copy *self, size_t side) {
+static cl_int read_or_write(host_copy *self, size_t side, cl_event *done) {
     const end *at = &self->ends[side];
     const size_t *origin = self->origins[side];
     if (at->origin && side == 0)
         return DRIVER(clEnqueueReadImage)(self->queue, at->memory, CL_FALSE, origin, self->size, 0, 0, self->pixels, 0,
-                                          NULL, NULL);
+                                          NULL, done);
     if (at->origin)
         return DRIVER(clEnqueueWriteImage)(self->queue, at->memory, CL_FALSE, origin, self->size, 0, 0, self->pixels, 0,
-                                           NULL, NULL);
+                                           NULL, done);
     if (side == 0)
         return DRIVER(clEnqueueReadBuffer)(self->queue, at->memory, CL_FALSE, at->offset, self->bytes, self->pixels, 0,
-                                           NULL, NULL);
+                                           NULL, done);
     return DRIVER(clEnqueueWriteBuffer)(self->queue, at->memory, CL_FALSE, at->offset, self->bytes, self->pixels, 0,
-                                        NULL, NULL);
+                                        NULL, done);
 }
 
 static oclet_status copy_through_host(errand *job, oclet_status status) {
     host_copy *self = (host_copy *)job;
-    cl_int code = CL_SUCCESS;
+    cl_int code;
+    cl_event done;
     for (size_t side = 0; status == OCLET_OK && side < 2; side++)
-        if ((code = read_or_write(self, side)) || (code = DRIVER(clFinish)(self->queue)))
+        if ((code = read_or_write(self, side, &done)) || (code = wait_for_service(self->queue, done)))
             return error_from_driver(code, "the copy of an image failed");
     return status;
 }

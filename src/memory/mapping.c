@@ -15,15 +15,16 @@ static cl_int enqueue_unmap(const void *data, const enqueue_point *at) {
 }
 
 static oclet_status unmap(oclet_queue *queue, oclet_mapping *self, const oclet_sync *sync) {
-    // It must get through even if the map failed, so it needs no contents.
-    const memory_use use = {self->resource, ACCESS_MOVE, self->subject, &self->range};
+    // It must get through even if the map failed. If not, it carries what the host wrote, and fails those results.
+    bool delivers = self->range.writes && !(self->event->settled && event_cause(self->event));
+    const memory_use use = {self->resource, delivers ? ACCESS_WRITE : ACCESS_MOVE, self->subject, &self->range};
     const command work = {OCLET_COMMAND_UNMAP,
                           self->subject,
                           &use,
                           1,
                           enqueue_unmap,
                           self,
-                          .after = self->event,
+                          .after = self->event, .irrevocable = delivers,
                           .bytes = self->range.writes ? self->range.end - self->range.first : 0};
     return submit(queue, &work, sync, NULL);
 }
@@ -35,14 +36,24 @@ static bool is_open(oclet_mapping *self) {
     return open;
 }
 
+// No call is left to return the error, and what the host wrote may be lost. So it becomes the map's, and its results'.
+static void give_up(oclet_mapping *self) {
+    schedule *owner = self->queue->schedule;
+    lock_acquire(&owner->mutex);
+    list_remove(&self->resource->mappings, &self->range.link);
+    self->range.open = false;
+    if (self->range.writes) {
+        event_take_error(self->event);
+        OBJECT_ASSIGN(&self->resource->producer, self->event);
+        failures_add(&owner->failures, event_cause(self->event));
+    }
+    lock_release(&owner->mutex);
+}
+
 static void close_quietly(oclet_mapping *self) {
     saved_error saved = error_save();
-    if (is_open(self) && unmap(self->queue, self, NULL) != OCLET_OK) {
-        lock_acquire(&self->queue->schedule->mutex);
-        list_remove(&self->resource->mappings, &self->range.link);
-        self->range.open = false;
-        lock_release(&self->queue->schedule->mutex);
-    }
+    if (is_open(self) && unmap(self->queue, self, NULL) != OCLET_OK)
+        give_up(self);
     // Nobody else will wait for it once the context has drained its queues.
     if (self->base.owner->closing)
         wait_for_queue(self->queue, UINT64_MAX);

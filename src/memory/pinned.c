@@ -5,6 +5,8 @@
 #include "queue/queue.h"
 
 bool pinned_allocate(pinned *self, schedule *owner, size_t bytes) {
+    if (bytes > owner->context->info.max_allocation_bytes)
+        return false;
     saved_error saved = error_save();
     const oclet_queue *service = schedule_service_queue(owner, 0);
     error_restore(saved);

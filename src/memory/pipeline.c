@@ -4,7 +4,7 @@
 #include "memory/pipeline.h"
 
 #include "driver/driver.h"
-#include "queue/event.h"
+#include "queue/wait.h"
 
 #include <string.h>
 
@@ -173,14 +173,7 @@ static cl_int run_staged(pipeline *self, staging *stage) {
 static cl_int run_direct(cl_command_queue queue, const host_transfer *job) {
     cl_event done;
     cl_int code = job->enqueue(job, &job->box, &(enqueue_point){queue, .done = &done});
-    if (code != CL_SUCCESS)
-        return code;
-    code = DRIVER(clFinish)(queue);
-    if (code != CL_SUCCESS)
-        DRIVER(clWaitForEvents)(1, &done);
-    cl_int status = event_query(done);
-    DRIVER(clReleaseEvent)(done);
-    return status <= CL_COMPLETE ? status : code;
+    return code == CL_SUCCESS ? wait_for_service(queue, done) : code;
 }
 
 cl_int pipeline_run(const oclet_queue *service, const host_transfer *job) {

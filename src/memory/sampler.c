@@ -56,7 +56,7 @@ oclet_sampler *oclet_sampler_create(oclet_context *context, const oclet_sampler_
 
 static oclet_status adopt(oclet_sampler *sampler, cl_sampler handle, const char *call) {
     if (!handle)
-        return FAIL_INVALID("%s: the handle is NULL", call);
+        return error_null_handle("%s: the handle", call);
     cl_context owner = NULL;
     static const cl_sampler_info asked[] = {CL_SAMPLER_NORMALIZED_COORDS, CL_SAMPLER_ADDRESSING_MODE,
                                             CL_SAMPLER_FILTER_MODE};
@@ -74,7 +74,8 @@ static oclet_status adopt(oclet_sampler *sampler, cl_sampler handle, const char 
         if (addressing_modes[i] == told[1])
             sampler->info.addressing = (oclet_addressing)i;
     sampler->info.filter = told[2] == CL_FILTER_LINEAR ? OCLET_FILTER_LINEAR : OCLET_FILTER_NEAREST;
-    DRIVER(clRetainSampler)(handle);
+    if ((code = DRIVER(clRetainSampler)(handle)))
+        return error_from_driver(code, "%s", call);
     sampler->handle = handle;
     return OCLET_OK;
 }

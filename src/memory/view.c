@@ -139,11 +139,10 @@ static oclet_buffer *adopt(oclet_context *context, cl_mem handle, const char *la
     whole->allocation = memory;
     oclet_buffer *view = create_view(whole, label, layout, offset_bytes);
     object_unref(whole);
-    if (view) {
-        DRIVER(clRetainMemObject)(handle);
-        view->adopted = handle;
-    }
-    return view;
+    if (view && memory_handle_retain(handle, &view->adopted) == OCLET_OK)
+        return view;
+    object_unref(view);
+    return NULL;
 }
 
 oclet_buffer *oclet_buffer_adopt(oclet_context *context, cl_mem handle, const oclet_buffer_desc *desc) {

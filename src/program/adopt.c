@@ -56,7 +56,12 @@ static oclet_status recover_source(oclet_program *program) {
     return status;
 }
 
-static oclet_status describe(oclet_program *program) {
+static oclet_status take_over(oclet_program *program, cl_program handle) {
+    cl_int code = DRIVER(clRetainProgram)(handle);
+    if (code != CL_SUCCESS)
+        return error_from_driver(code, "cannot adopt the program");
+    program->handle = handle;
+    program->origin = OCLET_FROM_ADOPTION;
     TRY(find_targets(program));
     TRY(compile_report(program, NULL, CL_SUCCESS));
     TRY(recover_source(program));
@@ -70,18 +75,13 @@ static oclet_status describe(oclet_program *program) {
 
 static oclet_status check_request(const oclet_context *context, const void *handle, const char *call) {
     TRY(object_check(context, &context_class, NULL, call));
-    return handle ? OCLET_OK : FAIL_INVALID("%s: the handle is NULL", call);
+    return handle ? OCLET_OK : error_null_handle("%s: the handle", call);
 }
 
 oclet_program *oclet_program_adopt(oclet_context *context, cl_program handle) {
     oclet_program *program =
         check_request(context, handle, __func__) == OCLET_OK ? program_create(context, NULL) : NULL;
-    if (!program)
-        return NULL;
-    DRIVER(clRetainProgram)(handle);
-    program->handle = handle;
-    program->origin = OCLET_FROM_ADOPTION;
-    return object_publish(program, describe(program));
+    return program ? object_publish(program, take_over(program, handle)) : NULL;
 }
 
 oclet_kernel *oclet_kernel_adopt(oclet_context *context, cl_kernel handle) {
@@ -99,8 +99,11 @@ oclet_kernel *oclet_kernel_adopt(oclet_context *context, cl_kernel handle) {
     // Its limits are read from a fresh twin, as local arguments that were set on this one would count towards them.
     oclet_program *program = oclet_program_adopt(context, home);
     oclet_kernel *kernel = program ? oclet_retain(oclet_program_kernel(program, signature_restore_name(name))) : NULL;
-    if (kernel) {
-        DRIVER(clRetainKernel)(handle);
+    if (kernel && (code = DRIVER(clRetainKernel)(handle))) {
+        oclet_release(kernel);
+        kernel = NULL;
+        error_from_driver(code, "cannot adopt the kernel");
+    } else if (kernel) {
         DRIVER(clReleaseKernel)(kernel->handle);
         kernel->handle = handle;
     }

@@ -14,7 +14,7 @@ static oclet_status describe_queue(const oclet_context *context, cl_command_queu
     cl_command_queue_properties mode;
     cl_int code;
     if (!handle)
-        return FAIL_INVALID("oclet_queue_adopt: the handle is NULL");
+        return error_null_handle("oclet_queue_adopt: the handle");
     if ((code = ASK(clGetCommandQueueInfo, handle, CL_QUEUE_CONTEXT, home)) ||
         (code = ASK(clGetCommandQueueInfo, handle, CL_QUEUE_DEVICE, device)) ||
         (code = ASK(clGetCommandQueueInfo, handle, CL_QUEUE_PROPERTIES, mode)))
@@ -52,7 +52,7 @@ static oclet_status take_event(const oclet_context *context, cl_event handle, bo
     cl_command_queue queue;
     cl_int code;
     if (!handle)
-        return FAIL_INVALID("oclet_event_adopt: the handle is NULL");
+        return error_null_handle("oclet_event_adopt: the handle");
     if ((code = ASK(clGetEventInfo, handle, CL_EVENT_CONTEXT, home)) ||
         (code = ASK(clGetEventInfo, handle, CL_EVENT_COMMAND_QUEUE, queue)))
         return error_from_driver(code, "cannot adopt the event");

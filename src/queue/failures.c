@@ -21,8 +21,11 @@ void failures_add(failure_list *self, oclet_event *cause) {
         return;
     if (self->count == self->capacity) {
         drop_reported(self);
-        if (MEMORY_RESERVE(self->causes, self->capacity, 2 * self->count + 1) != OCLET_OK)
+        if (MEMORY_RESERVE(self->causes, self->capacity, 2 * self->count + 1) != OCLET_OK) {
+            if (!self->unlisted || self->unlisted->failure.reported)
+                OBJECT_ASSIGN(&self->unlisted, cause);
             return;
+        }
     }
     self->causes[self->count++] = object_ref(cause);
 }
@@ -30,7 +33,9 @@ void failures_add(failure_list *self, oclet_event *cause) {
 oclet_event *failures_first(failure_list *self) {
     if (self->count > 0 && self->causes[0]->failure.reported)
         drop_reported(self);
-    return self->count > 0 ? self->causes[0] : NULL;
+    if (self->count > 0)
+        return self->causes[0];
+    return self->unlisted && !self->unlisted->failure.reported ? self->unlisted : NULL;
 }
 
 oclet_status failures_report(failure_list *self) {
@@ -39,6 +44,8 @@ oclet_status failures_report(failure_list *self) {
         return OCLET_OK;
     for (size_t i = 0; i < self->count; i++)
         self->causes[i]->failure.reported = true;
+    if (self->unlisted)
+        self->unlisted->failure.reported = true;
     oclet_status status = event_describe_failure(first);
     drop_reported(self);
     return status;
@@ -47,5 +54,6 @@ oclet_status failures_report(failure_list *self) {
 void failures_free(failure_list *self) {
     for (size_t i = 0; i < self->count; i++)
         object_unref(self->causes[i]);
+    object_unref(self->unlisted);
     free(self->causes);
 }

@@ -7,6 +7,7 @@
 typedef struct failure_list {
     oclet_event **causes;
     size_t count, capacity;
+    oclet_event *unlisted; /* one for which there was no memory */
 } failure_list;
 
 void failures_add(failure_list *self, oclet_event *cause);

@@ -141,6 +141,15 @@ void wait_for_queue(oclet_queue *queue, uint64_t issued_by) {
     lock_release(&owner->mutex);
 }
 
+cl_int wait_for_service(cl_command_queue service, cl_event done) {
+    cl_int code = DRIVER(clFinish)(service);
+    if (code != CL_SUCCESS)
+        DRIVER(clWaitForEvents)(1, &done);
+    cl_int status = event_query(done);
+    DRIVER(clReleaseEvent)(done);
+    return status <= CL_COMPLETE ? status : code;
+}
+
 oclet_status wait_check_allowed(const char *call) {
     return attendant_command_holds(NULL) ? FAIL_INVALID("%s: a host function must not wait for commands", call)
                                          : OCLET_OK;
