@@ -4,7 +4,7 @@ JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 CMAKE_FLAGS ?=
 PACKAGES = build parts
 
-.PHONY: all configure demo test bench install lint format clean
+.PHONY: all configure demo test test-drivers test-load test-windows bench install lint format clean
 
 all: configure
 	cmake --build $(BUILD) -j $(JOBS)
@@ -19,8 +19,17 @@ demo: configure
 	cd $(BUILD)/examples && ./saxpy
 
 test: all
-	ctest --test-dir $(BUILD) -j $(JOBS) --output-on-failure --no-tests=error $(CTEST_FLAGS)
+	ctest --test-dir $(BUILD) -j $(JOBS) --output-on-failure --no-tests=error -LE long $(CTEST_FLAGS)
 	@scripts/count-tests $(BUILD)
+
+test-drivers:
+	BUILD=$(BUILD) scripts/test-drivers $(DRIVERS)
+
+test-load: all
+	LOAD_SECONDS=600 $(BUILD)/tests/faults/faults_load
+
+test-windows:
+	scripts/test-windows
 
 bench:
 	@scripts/setup $(PACKAGES) bench

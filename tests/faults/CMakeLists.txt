@@ -1,0 +1,36 @@
+# Faults are injected by the linker's --wrap, which needs the static libraries, and an ELF system.
+if(NOT CMAKE_SYSTEM_NAME STREQUAL Linux)
+    return()
+endif()
+
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS wrap_system.c)
+file(STRINGS wrap_system.c wrapped REGEX "^WRAP")
+string(REGEX MATCHALL "WRAP[A-Z_]*\\([a-z0-9_]+" wrapped "${wrapped}")
+list(TRANSFORM wrapped REPLACE "WRAP[A-Z_]*\\(" "LINKER:--wrap=")
+
+add_library(faults OBJECT inject.c sweep.c wrap_driver.c wrap_system.c algorithms.c events.c memory.c programs.c)
+target_include_directories(faults PRIVATE "${PROJECT_SOURCE_DIR}/src") # for the list of driver calls
+target_link_libraries(faults PRIVATE test_support)
+target_link_options(faults INTERFACE ${wrapped} LINKER:--wrap=free LINKER:--wrap=dlsym)
+
+add_executable(faults_fake_sweep fake_sweep_test.c)
+oclet_add_test(faults/fake_sweep faults_fake_sweep)
+
+# On a real driver this takes minutes, so `make test` leaves it to `make test-drivers`.
+add_executable(faults_sweep sweep_test.c)
+oclet_add_test(faults/sweep faults_sweep)
+set_tests_properties(faults/sweep PROPERTIES LABELS long TIMEOUT 1800)
+
+add_executable(faults_load load_test.c)
+oclet_add_test(faults/load faults_load)
+
+if(TARGET oclet::picture)
+    target_sources(faults_fake_sweep PRIVATE pictures.c)
+    target_compile_definitions(faults_fake_sweep PRIVATE HAS_PICTURE)
+    target_link_libraries(faults_fake_sweep PRIVATE oclet::picture_static)
+endif()
+
+# The static core must come before the shared one, which test_support brings.
+target_link_libraries(faults_sweep PRIVATE faults oclet::oclet_static test_support)
+target_link_libraries(faults_load PRIVATE faults oclet::oclet_static test_support)
+target_link_libraries(faults_fake_sweep PRIVATE faults oclet::oclet_static test_support -Wl,--no-as-needed fake_opencl)

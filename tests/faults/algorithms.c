@@ -1,0 +1,32 @@
+/* Workloads on the parallel algorithms. */
+#include "workloads.h"
+
+oclet_status use_reduce_and_scan(oclet_context *context) {
+    oclet_queue *queue = oclet_queue_create(context, NULL);
+    oclet_buffer *items = INTS(context, 4, 0, 5, 5);
+    cl_int sum;
+    TRY(oclet_reduce(queue, &(oclet_reduce_desc){.in = items, .result = &sum}, NULL));
+    EXPECT(sum == 14);
+    TRY(oclet_scan(queue, &(oclet_scan_desc){.in = items, .out = items}, NULL));
+    return EXPECT_INTS(queue, items, 0, 4, 4, 9);
+}
+
+oclet_status use_select_and_sort(oclet_context *context) {
+    oclet_queue *queue = oclet_queue_create(context, NULL);
+    oclet_buffer *items = INTS(context, 5, -1, 3, -2, 4), *kept = INTS(context, 0, 0, 0);
+    oclet_buffer *values = INTS(context, 0, 1, 2);
+    size_t count;
+    TRY(oclet_select(queue, &(oclet_select_desc){items, kept, "x > 0", .result = &count}, NULL));
+    EXPECT(count == 3);
+    TRY(oclet_sort(queue, &(oclet_sort_desc){.keys = kept, .values = values}, NULL));
+    TRY(EXPECT_INTS(queue, kept, 3, 4, 5));
+    return EXPECT_INTS(queue, values, 1, 2, 0);
+}
+
+oclet_status use_expressions(oclet_context *context) {
+    oclet_queue *queue = oclet_queue_create(context, NULL);
+    oclet_buffer *items = INTS(context, 7, 7, 7);
+    TRY(oclet_random(queue, &(oclet_random_desc){.out = items, .bound = 1}, NULL));
+    TRY(oclet_evaluate(queue, &(oclet_evaluate_desc){items, "x + i", OCLET_INPUTS(OCLET_INPUT("x", items))}, NULL));
+    return EXPECT_INTS(queue, items, 0, 1, 2);
+}

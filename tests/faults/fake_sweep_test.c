@@ -1,0 +1,53 @@
+/* Every fault at every point, on a driver that can also fail commands and be lost. */
+#include "fake/fake.h"
+#include "workloads.h"
+
+static void add(const fake_launch *launch) {
+    for (size_t i = 0; i < launch->global[0]; i++)
+        ((cl_int *)launch->arguments[0])[launch->offset[0] + i] += *(cl_int *)launch->arguments[1];
+}
+
+static void lose_driver(size_t nth, cl_int code) {
+    fake_fail_call(NULL, nth, code, nth > 0);
+}
+
+static cl_device_id device;
+
+static void lose_device(size_t nth, cl_int code) {
+    fake_lose_device(device, nth > 0 ? nth - 1 : 0, nth > 0 ? code : CL_SUCCESS);
+}
+
+static void sweep_all(workload *run, const char *platform) {
+    static const fault faults[] = {
+        {"a command fails", COMMAND, true, CL_OUT_OF_RESOURCES, fake_fail_command},
+        {"the device is lost", COMMAND, true, CL_DEVICE_NOT_AVAILABLE, lose_device},
+        {"the driver stops answering", DRIVER_CALL, true, CL_DEVICE_NOT_AVAILABLE, lose_driver},
+    };
+    unsetenv("OCLET_CACHE");
+    setenv("OCLET_CACHE_DIR", OUTPUT("default-cache"), 1);
+    fake_add_platform((fake_platform){platform});
+    fake_add_device((fake_device){.images = true});
+    fake_add_kernel("add", "global int *a, int step", add);
+    device = oclet_device_handle(oclet_context_get_info(test_context())->devices[0]);
+    assert_ok(test_close_context());
+    write_program_inputs();
+    sweep_calls_memory_and_files(run);
+    sweep(run, faults, COUNT_OF(faults));
+}
+
+#define SWEEP(name, run, platform)                                                                                     \
+    TEST(name) {                                                                                                       \
+        sweep_all(run, platform);                                                                                      \
+    }
+
+SWEEP(buffers, use_buffers, NULL)
+SWEEP(large_transfers, use_large_transfers, NULL)
+SWEEP(images, use_images, NULL)
+SWEEP(images_with_quirks, use_images, "NVIDIA CUDA")
+SWEEP(events, use_events, NULL)
+SWEEP(cache, build_with_cache, NULL)
+SWEEP(saved_programs, save_and_load, NULL)
+SWEEP(background_builds, build_in_background, NULL)
+#ifdef HAS_PICTURE
+SWEEP(pictures, use_pictures, NULL)
+#endif

@@ -1,0 +1,102 @@
+/* Eight threads of mixed work, in rounds, after each of which the process must hold no more than it did. It runs a few
+ * rounds, or as many as fit in $LOAD_SECONDS. */
+#include "workloads.h"
+
+#include <malloc.h>
+#include <time.h>
+
+enum { THREADS = 8, STEPS = 48, ITEMS = 1000, WARM_ROUNDS = 2, LEAST_ROUNDS = 4 };
+
+// Events that have ended may not have been retired yet.
+enum { SLACK_BLOCKS = 64 };
+
+typedef struct shared {
+    oclet_context *context;
+    oclet_queue *queue;
+    oclet_program *program;
+} shared;
+
+static void pay_callback(oclet_status status, void *user) {
+    (void)status, (void)user;
+    callbacks_owed--;
+}
+
+// On a context that outlives it, so it releases all that it makes.
+static void use_shared_context(const shared *all, size_t step) {
+    oclet_queue *own = oclet_queue_create(all->context, &(oclet_queue_desc){.out_of_order_if_possible = step % 2});
+    oclet_program *program = step % 16 == 0
+                                 ? oclet_program_build(all->context, &(oclet_program_desc){.source = ADD_SOURCE})
+                                 : oclet_retain(all->program);
+    oclet_buffer *items =
+        oclet_buffer_create(all->context, &(oclet_buffer_desc){.type = OCLET_INT, .count = ITEMS, .scratch = step % 3});
+    oclet_event_list events = {0};
+    cl_int sum = 0;
+    callbacks_owed++;
+    EXPECT(!oclet_fill(own, items, 0, ITEMS, &(cl_int){1}, 1, &(oclet_sync){.signal = &events}) &&
+           !oclet_event_list_on_end(&events, pay_callback, NULL) &&
+           !oclet_run(all->queue, oclet_program_kernel(program, "add"), OCLET_RANGE(ITEMS), items, step) &&
+           !oclet_reduce(own, &(oclet_reduce_desc){.in = items, .result = &sum}, NULL));
+    EXPECT((size_t)sum == ITEMS * (1 + step));
+    oclet_event_list_clear(&events);
+    oclet_release(items);
+    oclet_release(program);
+    oclet_release(own);
+}
+
+static bool work(size_t thread, void *all) {
+    static workload *const workloads[] = {use_buffers, use_host_blocks, use_events, use_reduce_and_scan};
+    for (size_t step = 0; step < STEPS; step++) {
+        use_shared_context(all, step);
+        if (step % 12 != thread)
+            continue;
+        oclet_context *context = oclet_context_create(NULL);
+        EXPECT(workloads[step / 12](context) == OCLET_OK && oclet_context_close(context) == OCLET_OK);
+    }
+    return true;
+}
+
+typedef struct holdings {
+    size_t heap_bytes; // with the driver's, which is only shown
+    size_t blocks, files, threads, handles, device_bytes;
+} holdings;
+
+static holdings run_round(shared *all) {
+    test_threads(THREADS, work, all);
+    live_blocks--; // test_threads keeps one until the test ends
+    assert_ok(oclet_queue_finish(all->queue));
+    oclet_context_trim(all->context);
+    struct mallinfo2 heap = mallinfo2();
+    return (holdings){heap.uordblks + heap.hblkhd,
+                      (size_t)live_blocks,
+                      count_files("/proc/self/fd/*"),
+                      count_files("/proc/self/task/*"),
+                      oclet_context_live_objects(all->context, NULL, 0),
+                      oclet_context_memory_usage(all->context).live_bytes};
+}
+
+static void print_holdings(size_t round, holdings held) {
+    print_message(
+        "round %zu: %zu KiB of heap, %zu blocks, %zu files, %zu threads, %zu handles, %zu bytes on the device\n", round,
+        held.heap_bytes >> 10, held.blocks, held.files, held.threads, held.handles, held.device_bytes);
+}
+
+TEST(memory_and_handles_stay_flat) {
+    const char *seconds = getenv("LOAD_SECONDS");
+    time_t end = time(NULL) + (seconds ? strtol(seconds, NULL, 10) : 0);
+    shared all = {test_context(), test_queue(), test_program(ADD_SOURCE)};
+    holdings first = {0}, last = {0};
+    size_t round = 0;
+    for (; round < WARM_ROUNDS; round++)
+        first = run_round(&all);
+    print_holdings(round, first);
+    for (; round < LEAST_ROUNDS || time(NULL) < end; round++)
+        last = run_round(&all);
+    print_holdings(round, last);
+    assert_in_range(last.blocks, 0, first.blocks + SLACK_BLOCKS);
+    assert_int_equal(last.files, first.files);
+    assert_in_range(last.threads, 0, first.threads + THREADS); // a joined thread may still be listed
+    assert_int_equal(last.handles, first.handles);
+    assert_in_range(last.device_bytes, 0, first.device_bytes + THREADS * ITEMS * sizeof(cl_int));
+    assert_ok(test_close_context());
+    assert_int_equal(callbacks_owed, 0);
+}

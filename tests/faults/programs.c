@@ -1,0 +1,71 @@
+/* Workloads that build programs. */
+#include "workloads.h"
+
+void write_program_inputs(void) {
+    test_text_file("input/add.cl", "#include \"inner/outer.h\"\n#include <given.h>\n" ADD_SOURCE);
+    test_text_file("input/inner/outer.h", "#include \"inner.h\"\n");
+    test_text_file("input/inner/inner.h", "#pragma once\nconstant int inner = ONE;\n");
+}
+
+static const oclet_define defines[] = {OCLET_DEFINE_INT("ONE", 1)};
+static const oclet_build_config config = {defines, COUNT_OF(defines)};
+static const oclet_source given = {"given.h", "constant int given = inner;\n"};
+#define FROM_FILES .path = INPUT("add.cl"), .headers = &given, .header_count = 1, .config = &config
+
+static oclet_status expect_adding(oclet_context *context, oclet_program *program) {
+    oclet_queue *queue = oclet_queue_create(context, NULL);
+    oclet_buffer *buffer = INTS(context, 1, 2, 3);
+    TRY(oclet_run(queue, oclet_program_kernel(program, "add"), OCLET_RANGE(3), buffer, 10));
+    return EXPECT_INTS(queue, buffer, 11, 12, 13);
+}
+
+oclet_status build_with_cache(oclet_context *context) {
+    const oclet_program_desc desc = {FROM_FILES, .cache = {.folder = OUTPUT("cache")}};
+    TRY(STATUS_OF(oclet_program_build(context, &desc)));
+    TRY(expect_adding(context, oclet_program_build(context, &desc)));
+    oclet_cache_info info;
+    TRY(oclet_cache_query(&desc.cache, &info));
+    return oclet_cache_clear(&desc.cache);
+}
+
+oclet_status save_and_load(oclet_context *context) {
+    oclet_program *program = oclet_program_build(context, &(oclet_program_desc){FROM_FILES});
+    for (int replacing = 0; replacing < 2; replacing++)
+        TRY(oclet_program_save(program, OUTPUT("add.oclet"), NULL));
+    return expect_adding(context, oclet_program_load(context, OUTPUT("add.oclet")));
+}
+
+static void pay_callback(oclet_program *program, oclet_status status, void *user) {
+    (void)program, (void)status, (void)user;
+    callbacks_owed--;
+}
+
+oclet_status build_in_background(oclet_context *context) {
+    oclet_program *program = oclet_program_start(context, &(oclet_program_desc){FROM_FILES}, pay_callback, NULL);
+    callbacks_owed += program != NULL;
+    TRY(oclet_program_wait(program));
+    oclet_bytes binary;
+    TRY(oclet_program_binary(program, 0, &binary));
+    return expect_adding(context,
+                         oclet_program_build(context, &(oclet_program_desc){.binaries = &binary, .binary_count = 1}));
+}
+
+oclet_status compile_and_link(oclet_context *context) {
+    oclet_program *object = oclet_program_compile(context, &(oclet_program_desc){FROM_FILES});
+    oclet_program *linked = oclet_program_link(context, &(oclet_link_desc){.inputs = &object, .input_count = 1});
+    TRY(STATUS_OF(linked));
+    TRY(STATUS_OF(oclet_kernel_adopt(context, oclet_kernel_handle(oclet_program_kernel(linked, "add")))));
+    return expect_adding(context, linked);
+}
+
+// A double for a `real` is converted only if the probe has run, so a probe that fails must not be passed over.
+oclet_status use_structs(oclet_context *context) {
+    static const char source[] = "typedef float real; typedef struct { int a, b; } pair;\n"
+                                 "kernel void put(global int *out, pair p, real r) { *out = p.a + p.b + (int)r; }";
+    const struct { cl_int a, b; } pair = {1, 2};
+    oclet_queue *queue = oclet_queue_create(context, NULL);
+    oclet_program *program = oclet_program_build(context, &(oclet_program_desc){.source = source, .cache.off = true});
+    oclet_buffer *out = INTS(context, 0);
+    TRY(oclet_run(queue, oclet_program_kernel(program, "put"), OCLET_RANGE(1), out, OCLET_VALUE(pair), 4.0));
+    return EXPECT_INTS(queue, out, 7);
+}

@@ -1,0 +1,17 @@
+/* Every fault at every point, on the default device, for the workloads that need a real compiler. */
+#include "workloads.h"
+
+#define SWEEP(name, run)                                                                                               \
+    TEST(name) {                                                                                                       \
+        write_program_inputs();                                                                                        \
+        sweep_calls_memory_and_files(run);                                                                             \
+    }
+
+SWEEP(buffers, use_buffers)
+SWEEP(events, use_events)
+SWEEP(raw_handles, use_raw_handles)
+SWEEP(structs, use_structs)
+SWEEP(linking, compile_and_link)
+SWEEP(reduce_and_scan, use_reduce_and_scan)
+SWEEP(select_and_sort, use_select_and_sort)
+SWEEP(expressions, use_expressions)
