@@ -19,7 +19,7 @@ typedef struct oclet_host_block_desc {
     /* The caller's memory to wrap. Without it the block is the library's: zeroed, and pinned for a discrete GPU. */
     void *data;
     /* Runs once, when the last handle is gone and the library has seen the last transfer end: at the latest in a wait
-     * for that transfer. Not called if creation fails. */
+     * for that transfer. Not called if creation fails. It may release objects, but must not close the context. */
     void (*on_release)(void *data, void *user);
     void *user;
 } oclet_host_block_desc;

@@ -102,11 +102,22 @@ static oclet_status adopt_event(oclet_event *event, cl_event handle) {
     return OCLET_OK;
 }
 
+// Asking about many pending events at every adoption would cost their square.
+static void let_go_of_earlier(schedule *owner) {
+    enum { MANY = 64 };
+    lock_acquire(&owner->mutex);
+    if (owner->gates.count >= owner->collect_gates_at) {
+        schedule_collect_locked(owner);
+        owner->collect_gates_at = owner->gates.count > MANY ? 2 * owner->gates.count : 0;
+    }
+    lock_release(&owner->mutex);
+}
+
 oclet_event *oclet_event_adopt(oclet_context *context, cl_event handle) {
     schedule *owner = schedule_checked(context, __func__);
     oclet_event *event = owner ? event_create(owner, OCLET_COMMAND_OUTSIDE, NULL, 0, 0) : NULL;
     if (!event)
         return NULL;
-    schedule_collect(owner); // lets go of those adopted earlier
+    let_go_of_earlier(owner);
     return object_publish(event, adopt_event(event, handle));
 }

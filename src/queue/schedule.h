@@ -21,6 +21,7 @@ typedef struct schedule {
     size_t user_queue_count;
     oclet_queue **service_queues; /* one a device, made on first need */
     linked_list gates;            /* unfinished events that the host, or somebody outside, will end */
+    size_t collect_gates_at;      /* how many there must be before adopting an event looks for finished ones */
     failure_list failures;        /* for oclet_context_close */
     uint64_t issued;              /* commands so far */
     attendant attendant;

@@ -195,6 +195,27 @@ TEST(an_adopted_event_orders_commands_and_runs_callbacks) {
     assert_cl(clReleaseCommandQueue(raw));
 }
 
+static void count_queries(oclet_log_level level, const char *message, void *count) {
+    (void)level;
+    *(size_t *)count += strcmp(message, "clGetEventInfo") == 0;
+}
+
+TEST(adopting_many_pending_events_costs_each_the_same) {
+    enum { COUNT = 2000 };
+    cl_event gate = raw_gate(), pending;
+    cl_command_queue queue = raw_queue(raw_context(), 0);
+    assert_cl(clEnqueueMarkerWithWaitList(queue, 1, &gate, &pending));
+    size_t queries = 0, adopted = 0;
+    oclet_set_log_callback(OCLET_LOG_DEBUG, count_queries, &queries);
+    for (size_t i = 0; i < COUNT; i++)
+        adopted += oclet_event_adopt(test_context(), pending) != NULL;
+    oclet_set_log_callback(OCLET_LOG_ERROR, NULL, NULL);
+    open_raw_gate(gate);
+    assert_cl(clReleaseEvent(pending) || clReleaseCommandQueue(queue));
+    assert_int_equal(adopted, COUNT);
+    assert_in_range(queries, COUNT, 10 * COUNT);
+}
+
 TEST(an_adopted_user_event_is_seen_to_end_at_once) {
     for (int way = 0; way < 3; way++) {
         cl_event gate = raw_gate();
