@@ -73,7 +73,7 @@ OCLET_END_DECLS
 #endif
 
 /* One to three counts. OCLET_GLOBAL sets the first two fields of a descriptor; name any others after it. */
-#define OCLET_RANGE(...) OCLET_LAUNCH(OCLET_GLOBAL(__VA_ARGS__))
+#define OCLET_RANGE(...) OCLET_RANGE_(__VA_ARGS__)
 #define OCLET_GLOBAL(...) OCLET_JOIN_(OCLET_SHAPE_, OCLET_COUNT_(~, __VA_ARGS__))(global, __VA_ARGS__)
 #define OCLET_LAUNCH(...) OCLET_LAUNCH_(__VA_ARGS__)
 

@@ -64,6 +64,7 @@ static inline oclet_arg oclet_arg_tagged_(int tag, size_t size, const void *valu
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 #define OCLET_LAUNCH_(...) (&(const oclet_launch_desc){__VA_ARGS__})
+#define OCLET_RANGE_(...) OCLET_LAUNCH(OCLET_GLOBAL(__VA_ARGS__))
 #define OCLET_RUN_(queue, kernel, count, range, ...)                                                                   \
     oclet_launch(queue, kernel, range, (const oclet_arg[]){OCLET_JOIN_(OCLET_EACH_, count)(__VA_ARGS__)}, count)
 

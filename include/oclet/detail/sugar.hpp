@@ -54,6 +54,14 @@ inline oclet_arg arg(const oclet_arg &x) {
     return x;
 }
 
+// Not an initialiser, as GCC would warn of every field that it left out.
+template <class... Counts> oclet_launch_desc range(Counts... counts) {
+    static_assert(sizeof...(counts) >= 1 && sizeof...(counts) <= 3, "a range has one to three counts");
+    oclet_launch_desc desc{};
+    ((desc.global[desc.rank++] = static_cast<size_t>(counts)), ...);
+    return desc;
+}
+
 } // namespace oclet_detail
 
 template <class... Args>
@@ -67,6 +75,7 @@ template <class... Args>
 #define OCLET_COPY_(T, x) oclet_detail::address(static_cast<T>(x))
 #define OCLET_ARG_(x) oclet_detail::arg(x)
 #define OCLET_VALUE_(x) oclet_detail::value(x)
+#define OCLET_RANGE_(...) oclet_detail::address(oclet_detail::range(__VA_ARGS__))
 #define OCLET_LAUNCH_(...) oclet_detail::address(__extension__ oclet_launch_desc{__VA_ARGS__})
 
 #endif
