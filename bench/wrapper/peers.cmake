@@ -1,0 +1,8 @@
+if(TARGET oclet::gen)
+    add_library(bench_headers INTERFACE)
+    oclet_add_kernels(bench_headers "${CMAKE_CURRENT_LIST_DIR}/wrapped.cl")
+    add_dependencies(generated_headers bench_headers)
+    target_link_libraries(bench PRIVATE bench_headers)
+else()
+    set_source_files_properties("${CMAKE_CURRENT_LIST_DIR}/wrapper.c" PROPERTIES HEADER_FILE_ONLY ON)
+endif()

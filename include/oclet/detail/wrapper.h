@@ -1,0 +1,65 @@
+/* What the headers that `oclet gen` writes have in common. Only OCLET_NULL_BUFFER is for direct use. */
+#ifndef OCLET_DETAIL_WRAPPER_H
+#define OCLET_DETAIL_WRAPPER_H
+
+#include <oclet/oclet.h>
+
+#include <assert.h>
+
+/* Gives a wrapper's kernel a null pointer. A NULL buffer is an error there, as everywhere. */
+#define OCLET_NULL_BUFFER oclet_null_buffer_()
+
+static inline oclet_buffer *oclet_null_buffer_(void) {
+    return (oclet_buffer *)UINTPTR_MAX; /* NOLINT(performance-no-int-to-ptr): it is only compared */
+}
+
+static inline oclet_arg oclet_buffer_arg_(oclet_buffer *buffer) {
+    return buffer == OCLET_NULL_BUFFER ? OCLET_NULL : oclet_arg_make_(OCLET_ARG_OBJECT, OCLET_STRUCT, 0, buffer);
+}
+
+static inline oclet_program_desc oclet_empty_program_desc_(void) {
+    oclet_program_desc desc;
+    memset(&desc, 0, sizeof desc);
+    return desc;
+}
+
+/* A half is given as a float. A cl_half does not compile, as its bits would be taken for a number. */
+#ifdef __cplusplus
+extern "C++" {
+struct oclet_half_number_ {
+    template <class T> oclet_half_number_(T number) : value(static_cast<cl_float>(number)) {
+    }
+    oclet_half_number_(cl_half) = delete;
+    cl_float value;
+};
+}
+#else
+typedef cl_float oclet_half_number_;
+
+/* C only warns of the wrong pointer, or of a pointer for an integer, and says nothing of a float for an integer. Each
+ * of these is its argument, if that compiles. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): T is a type */
+/* clang-format off */
+#define OCLET_POINTER_(T, x) _Generic((x), T *: (x))
+#define OCLET_CONST_POINTER_(T, x) _Generic((x), T *: (x), const T *: (x))
+#define OCLET_INTEGER_(x) _Generic((x) >> 0, default: (x))
+#define OCLET_HALF_NUMBER_(x) _Generic((x), float: (x), double: (x), int: (x))
+/* clang-format on */
+/* NOLINTEND(bugprone-macro-parentheses) */
+#endif
+
+/* A source is longer than the least that a compiler must accept, and a packed struct may hold vectors. */
+#ifdef __clang__
+#define OCLET_GCC_PRAGMA_(text)
+#else
+#define OCLET_GCC_PRAGMA_(text) _Pragma(text)
+#endif
+/* clang-format off */
+#define OCLET_BEGIN_WRAPPERS_ \
+    _Pragma("GCC diagnostic push") \
+    _Pragma("GCC diagnostic ignored \"-Woverlength-strings\"") \
+    OCLET_GCC_PRAGMA_("GCC diagnostic ignored \"-Wpacked-not-aligned\"")
+#define OCLET_END_WRAPPERS_ _Pragma("GCC diagnostic pop")
+/* clang-format on */
+
+#endif

@@ -1,0 +1,24 @@
+if(NOT TARGET oclet_tool OR NOT TARGET oclet::gen)
+    message(NOTICE "The generator's tests are left out, as the generator is")
+    return()
+endif()
+
+add_library(gen_headers INTERFACE)
+oclet_add_kernels(gen_headers shapes.cl DEFINES SIDE=4)
+oclet_add_kernels(gen_headers shapes.cl DEFINES SIDE=5 PREFIX wider)
+target_compile_options(gen_headers INTERFACE -Wno-psabi)
+add_dependencies(generated_headers gen_headers)
+oclet_add_test_programs(gen gen_headers)
+
+# The scripts compile programs of their own, which need the library's sanitizers too.
+set(flags "")
+if(OCLET_SANITIZE)
+    set(flags -fsanitize=${OCLET_SANITIZE})
+endif()
+include(../support/python.cmake)
+oclet_find_python(python unittest)
+if(NOT python)
+    message(FATAL_ERROR "The generator's tests need python3; or set OCLET_BUILD_TESTS=OFF")
+endif()
+oclet_add_test_scripts(gen "${python}" "CC=${CMAKE_C_COMPILER}" "CXX=${CMAKE_CXX_COMPILER}" "CFLAGS=${flags}"
+    "OCLET_LIBRARY=$<TARGET_FILE:oclet>" "OPENCL_HEADERS=${OCLET_OPENCL_INCLUDE_DIR}")

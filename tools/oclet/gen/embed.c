@@ -1,0 +1,112 @@
+#include "embed.h"
+
+#include "base/util.h"
+
+// A literal for each line, in ASCII and with no trigraph, so that every compiler reads the same bytes.
+static void write_literal(text *out, const char *string, const char *between_lines) {
+    text_print(out, "\"");
+    for (const char *at = string; *at; at++) {
+        unsigned char byte = (unsigned char)*at;
+        if (byte == '\n')
+            text_print(out, at[1] ? "\\n\"%s\"" : "\\n", between_lines);
+        else if (byte == '"' || byte == '\\' || (byte == '?' && at > string && at[-1] == '?'))
+            text_print(out, "\\%c", byte);
+        else if (byte < ' ' || byte > '~')
+            text_print(out, "\\%03o", byte);
+        else
+            text_append(out, at, 1);
+    }
+    text_print(out, "\"");
+}
+
+static void write_source(text *out, const char *name, const char *contents) {
+    static const char new_line[] = "\n         ";
+    text_print(out, "        {");
+    write_literal(out, name, "");
+    text_print(out, ",%s", new_line);
+    write_literal(out, contents, new_line);
+    text_print(out, "},\n");
+}
+
+// Leaves out those that are no constant expression, or that name what a device with no extensions would not declare.
+static oclet_status write_checks(const header *self, const char **written) {
+    const device_check *checks = self->checks.items;
+    *written = "";
+    if (self->checks.count == 0)
+        return OCLET_OK;
+    text lines = {0};
+    for (size_t i = 0; i < self->checks.count; i++)
+        text_print(&lines, "typedef char oclet_check_%zu[(%s) ? 1 : 2];\n", i, checks[i].condition);
+    syntax tree;
+    oclet_status status = syntax_open(&tree, self->tree->bundle,
+                                      (syntax_desc){keep_text(&lines), .skips_bodies = true, .lacks_extensions = true});
+    const bool *failed = status == OCLET_OK ? syntax_failed_lines(&tree, self->checks.count) : NULL;
+    for (size_t i = 0; failed && i < self->checks.count; i++) {
+        const char *check = keep_print("typedef char %s_differs_from_the_hosts[(%s) ? 1 : -1];\n", checks[i].subject,
+                                       checks[i].condition);
+        if (!failed[i])
+            text_print(&lines, "%s",
+                       checks[i].needs_macro ? keep_print("#ifdef %s\n%s#endif\n", checks[i].subject, check) : check);
+    }
+    *written = keep_text(&lines);
+    syntax_close(&tree);
+    return status;
+}
+
+// One that is included too stays one file, which keeps the effect of its #pragma once.
+static void write_sources(const bundle *files, const char *checks, text *out) {
+    text_print(out, "    static const oclet_source sources[] = {\n");
+    for (size_t i = 0; i < files->roots.count; i++) {
+        const bundled_file *root = &files->files.items[files->roots.items[i]];
+        if (root->is_included)
+            write_source(out, "<main>", keep_print("#include <%s>\n", root->name));
+        else
+            write_source(out, root->is_on_disk || root == files->files.items ? root->name : root->origin, root->text);
+    }
+    if (*checks)
+        write_source(out, "<checks of oclet gen>", checks);
+    text_print(out, "    };\n");
+}
+
+static bool write_headers(const bundle *files, text *out) {
+    bool any = false;
+    for (size_t i = 0; i < files->files.count; i++) {
+        const bundled_file *file = &files->files.items[i];
+        if (!file->is_included)
+            continue;
+        text_print(out, "%s", any ? "" : "    static const oclet_source headers[] = {\n");
+        write_source(out, file->name, file->text);
+        any = true;
+    }
+    text_print(out, "%s", any ? "    };\n" : "");
+    return any;
+}
+
+static void write_array_fields(text *out, const char *stem) {
+    text_print(out, "    desc.%ss = %ss;\n    desc.%s_count = sizeof %ss / sizeof *%ss;\n", stem, stem, stem, stem,
+               stem);
+}
+
+static void write_string_field(text *out, const char *field, const char *value) {
+    text_print(out, "    desc.%s = ", field);
+    write_literal(out, value, " ");
+    text_print(out, ";\n");
+}
+
+oclet_status embed_write(const header *self, text *out) {
+    const bundle *files = self->tree->bundle;
+    const char *checks;
+    TRY(write_checks(self, &checks));
+    text_print(out, "static inline oclet_program_desc %s_kernels_desc(void) {\n", self->prefix);
+    write_sources(files, checks, out);
+    bool has_headers = write_headers(files, out);
+    text_print(out, "    oclet_program_desc desc = oclet_empty_program_desc_();\n");
+    write_string_field(out, "label", files->files.items[0].name);
+    write_array_fields(out, "source");
+    if (has_headers)
+        write_array_fields(out, "header");
+    if (*files->options)
+        write_string_field(out, "options", files->options);
+    text_print(out, "    return desc;\n}\n");
+    return OCLET_OK;
+}
