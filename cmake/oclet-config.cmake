@@ -9,10 +9,11 @@ if(NOT OCLET_OPENCL_INCLUDE_DIR)
 endif()
 
 include("${CMAKE_CURRENT_LIST_DIR}/oclet-targets.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/oclet-kernels.cmake")
 set_property(TARGET oclet::oclet oclet::oclet_static
     APPEND PROPERTY INTERFACE_INCLUDE_DIRECTORIES "${OCLET_OPENCL_INCLUDE_DIR}")
 
-# find_package(oclet COMPONENTS gl picture) asks for optional parts.
+# find_package(oclet COMPONENTS gl picture math gen) asks for optional parts.
 foreach(part ${oclet_FIND_COMPONENTS})
     if(TARGET oclet::${part})
         set(oclet_${part}_FOUND TRUE)

@@ -9,22 +9,32 @@ if(OCLET_SANITIZE)
     set(flags -fsanitize=${OCLET_SANITIZE})
 endif()
 
+# Never built: this gives the users' sources the compile commands that the linter needs.
+add_library(install_consumers OBJECT EXCLUDE_FROM_ALL ../../starter/main.c)
+target_link_libraries(install_consumers PRIVATE oclet::oclet)
+if(TARGET oclet::gen)
+    add_library(starter_headers INTERFACE)
+    oclet_add_kernels(starter_headers ../../starter/motion.cl)
+    add_dependencies(generated_headers starter_headers)
+    target_link_libraries(install_consumers PRIVATE starter_headers)
+endif()
+
 set(parts "")
-foreach(part gl picture)
+foreach(part ${optional_parts})
     if(TARGET oclet::${part})
         string(APPEND parts " ${part}")
+        target_sources(install_consumers PRIVATE consumer/${part}.c)
     endif()
 endforeach()
 
-# Never built: this gives the consumer's sources the compile commands that the linter needs.
-add_library(install_consumers OBJECT EXCLUDE_FROM_ALL consumer/gl.c consumer/picture.c)
-target_link_libraries(install_consumers PRIVATE oclet::oclet)
-
-oclet_add_test(install/install "${CMAKE_COMMAND}" -E env
-    "CMAKE=${CMAKE_COMMAND}" "PKG_CONFIG=${PKG_CONFIG_EXECUTABLE}" "NM=${CMAKE_NM}" "READELF=${CMAKE_READELF}"
-    "CC=${CMAKE_C_COMPILER}" "CXX=${CMAKE_CXX_COMPILER}"
-    "CFLAGS=${flags}" "PARTS=${parts}"
-    "OPENCL_HEADERS=${OCLET_OPENCL_INCLUDE_DIR}" "WITH_TOOL=$<TARGET_EXISTS:oclet_tool>"
-    "BINDIR=${CMAKE_INSTALL_FULL_BINDIR}" "LIBDIR=${CMAKE_INSTALL_FULL_LIBDIR}"
-    "INCLUDEDIR=${CMAKE_INSTALL_FULL_INCLUDEDIR}"
-    sh "${CMAKE_CURRENT_SOURCE_DIR}/install_test.sh" "${PROJECT_BINARY_DIR}")
+foreach(name install package embed)
+    oclet_add_test(install/${name} "${CMAKE_COMMAND}" -E env
+        "CMAKE=${CMAKE_COMMAND}" "CPACK=${CMAKE_CPACK_COMMAND}" "PKG_CONFIG=${PKG_CONFIG_EXECUTABLE}"
+        "NM=${CMAKE_NM}" "READELF=${CMAKE_READELF}" "CC=${CMAKE_C_COMPILER}" "CXX=${CMAKE_CXX_COMPILER}"
+        "CFLAGS=${flags}" "PARTS=${parts}" "OPENCL_HEADERS=${OCLET_OPENCL_INCLUDE_DIR}"
+        "WITH_TOOL=$<TARGET_EXISTS:oclet_tool>" "WITH_GEN=$<TARGET_EXISTS:oclet_gen>"
+        "BINDIR=${CMAKE_INSTALL_FULL_BINDIR}" "LIBDIR=${CMAKE_INSTALL_FULL_LIBDIR}"
+        "INCLUDEDIR=${CMAKE_INSTALL_FULL_INCLUDEDIR}"
+        sh "${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.sh" "${PROJECT_BINARY_DIR}")
+endforeach()
+set_tests_properties(install/install install/package PROPERTIES RESOURCE_LOCK install_manifest)

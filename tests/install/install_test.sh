@@ -1,24 +1,21 @@
 #!/bin/sh
 # install_test.sh BUILD: installs BUILD into a temporary folder and uses it as another project would.
 # CMakeLists.txt names the tools and folders in the environment.
-# shellcheck disable=SC2046,SC2086,SC2317 # flags are split on purpose, and the cases are called by name
+# shellcheck disable=SC2046,SC2086,SC2317,SC1091,SC2154 # flags are split on purpose, and common.sh calls the cases
 set -eu
 
 here=$(cd "${0%/*}" && pwd)
+. "$here/common.sh"
 examples=$here/../../examples
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
 
 # Away from the configured prefix, so any path that was built in leads nowhere. Naming the one component spares the
 # manifest of a real installation.
 DESTDIR=$work/root "$CMAKE" --install "$1" --component Unspecified >"$work/log"
 bin=$work/root$BINDIR lib=$work/root$LIBDIR include=$work/root$INCLUDEDIR
 export PKG_CONFIG_PATH="$lib/pkgconfig"
-unset LD_LIBRARY_PATH
-cd "$work"
 
 needs() { "$READELF" -d "$1" | grep -q "NEEDED.*$2"; }
-lacks() { ! needs "$@"; }
+lacks() { fails needs "$@"; }
 run_saxpy() { (cd "$examples" && "$work/$1") | grep 'results are right'; }
 
 find_package_shared_and_static() {
@@ -88,24 +85,11 @@ headers_compile_alone() {
 }
 
 tool_finds_its_library() {
+    [ "$WITH_TOOL" = 1 ] || skip "the tool is not built"
     ldd "$bin/oclet" | grep "liboclet.* => $work/root"
     [ "$("$bin/oclet" --version)" = "oclet $("$PKG_CONFIG" --modversion oclet)" ]
     "$bin/oclet" devices | grep '(default)'
 }
 
-# A case is not run as a condition, where the shell would ignore -e.
-set +e
-status=0
-for name in find_package_shared_and_static pkg_config_shared pkg_config_static optional_parts_by_pkg_config \
-    exports_are_exactly_the_api library_does_not_link_to_opencl headers_compile_alone tool_finds_its_library; do
-    if [ "$name$WITH_TOOL" = tool_finds_its_library0 ]; then
-        echo "$name ... skipped 'the tool is not built'"
-        continue
-    fi
-    (set -ex; "$name") >log 2>&1
-    case $? in
-    0) echo "$name ... ok" ;;
-    *) echo "$name ... FAILED" && cat log && status=1 ;;
-    esac
-done
-exit $status
+run_cases find_package_shared_and_static pkg_config_shared pkg_config_static optional_parts_by_pkg_config \
+    exports_are_exactly_the_api library_does_not_link_to_opencl headers_compile_alone tool_finds_its_library
