@@ -102,6 +102,9 @@ typedef struct oclet_device_info {
     uint64_t constant_memory_bytes;
     uint64_t cache_bytes;
     uint32_t alignment_bytes; /* of a buffer's start */
+
+    oclet_device *parent; /* what a sub-device is a part of; NULL for a whole device */
+    uint32_t max_parts;   /* that it can be split into */
 } oclet_device_info;
 
 /* NULL only for a NULL device. */
@@ -119,6 +122,31 @@ OCLET_API cl_device_id oclet_device_handle(const oclet_device *device);
 /* The device that has this handle; always the same one. A sub-device is not in its platform's list: it is described on
  * first sight, and retained for the rest of the process. */
 OCLET_API oclet_device *oclet_device_adopt(cl_device_id handle);
+
+/* Sub-devices */
+
+/* What the compute units of a part have in common: a NUMA node, or a cache. */
+typedef enum oclet_affinity {
+    OCLET_AFFINITY_ANY = 1, /* the first of the following that divides the device */
+    OCLET_AFFINITY_NUMA,
+    OCLET_AFFINITY_L4,
+    OCLET_AFFINITY_L3,
+    OCLET_AFFINITY_L2,
+    OCLET_AFFINITY_L1,
+} oclet_affinity;
+
+/* Give one of the three ways. */
+typedef struct oclet_split_desc {
+    uint32_t equally;       /* as many parts of this many compute units as fit */
+    const uint32_t *counts; /* a part with each of these numbers of compute units */
+    size_t part_count;
+    oclet_affinity affinity; /* a part for each such domain */
+} oclet_split_desc;
+
+/* The parts are devices like any other, except that no selector finds them. They and their array last as long as the
+ * process, and the same split gives the same ones again. A way that the device lacks is OCLET_ERROR_UNSUPPORTED. */
+OCLET_API OCLET_NODISCARD oclet_status oclet_device_split(oclet_device *device, const oclet_split_desc *desc,
+                                                          oclet_device *const **parts, size_t *count);
 
 OCLET_END_DECLS
 #endif

@@ -10,6 +10,10 @@
  *     nvidia   pocl                     part of a platform's name or vendor, in any case
  *     h100                              failing that, part of a device's name, vendor, UUID or PCI address
  *     gpu:1   nvidia,gpu:0   2          the second GPU; NVIDIA's best GPU; the third of all devices
+ *     gpu:rank   rank                   one for each of the processes that MPI or Slurm has started on this machine
+ *
+ * With `rank` for N, the processes take the matches in turn: each card once, and only those of the best one's kind, so
+ * that none is left with a CPU beside the others' GPUs. A process that was started by hand takes the first.
  */
 #ifndef OCLET_SELECT_H
 #define OCLET_SELECT_H

@@ -141,6 +141,14 @@ static oclet_status create_handle(oclet_context *context, const oclet_context_de
                            : error_from_driver(code, "cannot create a context on %s", NAME_OF(info->devices[0]));
 }
 
+static oclet_status retain_handle(oclet_context *context, cl_context handle) {
+    cl_int code = DRIVER(clRetainContext)(handle);
+    if (code != CL_SUCCESS)
+        return error_from_driver(code, "cannot retain the adopted context");
+    context->handle = handle;
+    return OCLET_OK;
+}
+
 static oclet_status adopt_listed_devices(const cl_device_id *listed, size_t count, oclet_context_info *info) {
     oclet_device **devices = memory_allocate(count, sizeof(oclet_device *));
     if (!(info->devices = devices))
@@ -192,10 +200,7 @@ static oclet_status open_context(oclet_context *context, const oclet_context_des
         return OCLET_ERROR_OUT_OF_MEMORY;
     for (size_t i = 0; i < info->device_count; i++)
         context->device_handles[i] = info->devices[i]->handle;
-    if ((context->handle = adopted))
-        DRIVER(clRetainContext)(adopted);
-    else
-        TRY(create_handle(context, desc));
+    TRY(adopted ? retain_handle(context, adopted) : create_handle(context, desc));
     find_common_facts(info);
     info->user = desc->user;
     LOG(OCLET_LOG_INFO, "%s is on %s of %s", NAME_OF(context), NAME_OF(info->devices[0]), NAME_OF(info->platform));

@@ -2,6 +2,7 @@
 #include "device/device.h"
 
 #include "base/text.h"
+#include "device/split.h"
 #include "driver/query.h"
 
 #include <CL/cl_ext.h>
@@ -117,6 +118,10 @@ static void ask_optional(query_subject subject, oclet_device *device) {
     info->shares_memory = info->type == OCLET_DEVICE_CPU ||
                           (QUERY(subject, CL_DEVICE_HOST_UNIFIED_MEMORY, unified) == CL_SUCCESS && unified);
 
+    cl_uint parts = 0; // some say 1 for a device that cannot be split
+    if (QUERY(subject, CL_DEVICE_PARTITION_MAX_SUB_DEVICES, parts) == CL_SUCCESS && parts > 1)
+        info->max_parts = parts;
+
     cl_device_svm_capabilities svm = 0;
     info->svm = oclet_version_at_least(info->version, 2, 0) &&
                 oclet_version_at_least(info->platform->info.version, 2, 0) &&
@@ -145,6 +150,7 @@ void device_free(oclet_device *device) {
     const char *strings[] = {info->name, info->vendor, info->driver_version, info->version_text, info->extensions};
     for (size_t i = 0; i < COUNT_OF(strings); i++)
         free((void *)strings[i]);
+    splits_free(device->splits);
     free(device);
 }
 

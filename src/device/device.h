@@ -17,6 +17,7 @@ struct oclet_device {
     oclet_device_info info;
     char uuid[37], bus_id[24];
     oclet_device *next_unlisted; /* among adopted sub-devices */
+    struct split *splits;        /* under split.c's mutex */
 };
 
 extern const object_class platform_class, device_class;

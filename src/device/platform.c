@@ -157,14 +157,31 @@ static oclet_device *find_device(const oclet_platform *platform, cl_device_id ha
 }
 
 // Retained, so that the driver cannot give its handle to another device.
-static cl_int add_unlisted_device(oclet_platform *platform, cl_device_id handle, oclet_device **device) {
+static cl_int add_unlisted_device(oclet_platform *platform, cl_device_id handle, oclet_device *parent,
+                                  oclet_device **device) {
     cl_int code = device_describe(platform, handle, device);
     if (code != CL_SUCCESS)
         return code;
-    DRIVER(clRetainDevice)(handle);
+    (*device)->info.parent = parent;
+    if ((code = DRIVER(clRetainDevice)(handle)) != CL_SUCCESS) {
+        device_free(*device);
+        return code;
+    }
     (*device)->next_unlisted = unlisted_devices;
     unlisted_devices = *device;
     return CL_SUCCESS;
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): once for each time that the device was split
+static cl_int find_or_add_device(oclet_platform *platform, cl_device_id handle, oclet_device **device) {
+    if ((*device = find_device(platform, handle)))
+        return CL_SUCCESS;
+    cl_device_id whole = NULL;
+    oclet_device *parent = NULL;
+    cl_int code = QUERY(((query_subject){QUERY_DEVICE, handle}), CL_DEVICE_PARENT_DEVICE, whole);
+    if (code == CL_SUCCESS && whole)
+        code = find_or_add_device(platform, whole, &parent);
+    return code == CL_SUCCESS ? add_unlisted_device(platform, handle, parent, device) : code;
 }
 
 static oclet_status adopt_device(cl_device_id handle, oclet_device **device) {
@@ -179,8 +196,7 @@ static oclet_status adopt_device(cl_device_id handle, oclet_device **device) {
     if (!platform)
         return error_last_status();
     lock_acquire(&mutex);
-    if (!(*device = find_device(platform, handle)))
-        code = add_unlisted_device(platform, handle, device);
+    code = find_or_add_device(platform, handle, device);
     lock_release(&mutex);
     return code == CL_SUCCESS ? OCLET_OK : error_from_driver(code, "cannot describe the adopted device");
 }

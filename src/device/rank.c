@@ -52,6 +52,10 @@ static int compare(const oclet_device_info *a, const oclet_device_info *b, int c
     return (score_a < score_b) - (score_a > score_b);
 }
 
+bool rank_same_kind(const oclet_device *a, const oclet_device *b) {
+    return a->info.type == b->info.type && a->info.shares_memory == b->info.shares_memory;
+}
+
 bool rank_prefers(const oclet_device *a, const oclet_device *b, const oclet_preference prefer[OCLET_MAX_PREFERENCES]) {
     const oclet_device_info *x = &a->info, *y = &b->info;
     int order = 0;

@@ -6,6 +6,7 @@
 #include "device/device.h"
 #include "device/rank.h"
 #include "device/selector.h"
+#include "device/twins.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -15,6 +16,7 @@ typedef struct search {
     const oclet_device_filter *filter;
     const char *selector_text;
     bool selector_from_variable;
+    bool cards_once;
     selector selector;
     oclet_device **matches;
     size_t match_count, match_capacity, device_count;
@@ -122,6 +124,24 @@ static oclet_status search_platform(search *self, const oclet_platform_info *pla
     return OCLET_OK;
 }
 
+static oclet_status keep_each_card_once(search *self) {
+    oclet_device **kept = memory_allocate(self->match_count, sizeof(oclet_device *));
+    if (!kept)
+        return OCLET_ERROR_OUT_OF_MEMORY;
+    self->match_count = twins_drop(self->matches, self->match_count, kept);
+    free(self->matches);
+    self->matches = kept;
+    return OCLET_OK;
+}
+
+static void turn_rank_into_index(search *self) {
+    size_t alike = 1;
+    for (size_t i = 1; i < self->match_count; i++)
+        if (rank_same_kind(self->matches[i], self->matches[0]))
+            self->matches[alike++] = self->matches[i];
+    self->selector.index %= alike;
+}
+
 static void keep_indexed(search *self) {
     if (self->selector.index < self->match_count) {
         self->matches[0] = self->matches[self->selector.index];
@@ -151,14 +171,20 @@ static oclet_status run_search(search *self) {
         return self->selector_from_variable ? error_add_context("OCLET_DEVICE") : error_last_status();
     for (size_t i = 0; i < platform_count; i++)
         TRY(search_platform(self, &platforms[i]->info));
+    // A number counts listings, as it does everywhere else.
+    if (self->selector.by_rank || (self->cards_once && !self->selector.has_index))
+        TRY(keep_each_card_once(self));
+    if (self->selector.by_rank)
+        turn_rank_into_index(self);
     if (self->selector.has_index)
         keep_indexed(self);
     return self->match_count > 0 ? OCLET_OK : explain_no_match(self);
 }
 
-oclet_status select_devices(const oclet_device_filter *filter, oclet_device ***matches, size_t *count) {
+static oclet_status select_matches(const oclet_device_filter *filter, bool cards_once, oclet_device ***matches,
+                                   size_t *count) {
     static const oclet_device_filter any = {0};
-    search self = {.filter = filter ? filter : &any};
+    search self = {.filter = filter ? filter : &any, .cards_once = cards_once};
     self.selector_from_variable = !self.filter->selector || !*self.filter->selector;
     self.selector_text = self.selector_from_variable ? os_variable("OCLET_DEVICE") : self.filter->selector;
     oclet_status status = run_search(&self);
@@ -170,6 +196,14 @@ oclet_status select_devices(const oclet_device_filter *filter, oclet_device ***m
     *matches = self.matches;
     *count = self.match_count;
     return OCLET_OK;
+}
+
+oclet_status select_devices(const oclet_device_filter *filter, oclet_device ***matches, size_t *count) {
+    return select_matches(filter, false, matches, count);
+}
+
+oclet_status select_cards(const oclet_device_filter *filter, oclet_device ***matches, size_t *count) {
+    return select_matches(filter, true, matches, count);
 }
 
 oclet_status oclet_device_select_all(const oclet_device_filter *filter, oclet_device **devices, size_t capacity,

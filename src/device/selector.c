@@ -27,15 +27,32 @@ static bool is_number(selector_word word) {
     return word.length > 0 && strspn(word.text, "0123456789") >= (size_t)word.length;
 }
 
-// Returns where the words end. Only digits make an index, so a PCI address keeps its colons.
+// Returns where the words end. Only digits or "rank" make an index, so a PCI address keeps its colons.
 static const char *parse_index(const char *source, selector *parsed) {
     const char *end = source + strlen(source), *colon = strrchr(source, ':');
     selector_word number = trimmed(colon ? colon + 1 : source, end);
-    if (!is_number(number))
+    parsed->by_rank = is_keyword(&number, "rank");
+    if (!is_number(number) && !parsed->by_rank)
         return end;
     parsed->has_index = true;
     parsed->index = (size_t)strtoull(number.text, NULL, 10);
     return colon ? colon : source;
+}
+
+// Open MPI, MVAPICH, MPICH and Intel MPI; Slurm is last, as an mpirun inside a job passes on Slurm's number for itself.
+static oclet_status read_local_rank(size_t *rank) {
+    static const char *const names[] = {"OMPI_COMM_WORLD_LOCAL_RANK", "MV2_COMM_WORLD_LOCAL_RANK", "MPI_LOCALRANKID",
+                                        "SLURM_LOCALID"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        const char *value = os_variable(names[i]);
+        if (!value)
+            continue;
+        if (!is_number(trimmed(value, value + strlen(value))))
+            return FAIL_INVALID("%s is \"%s\", which is not a rank", names[i], value);
+        *rank = (size_t)strtoull(value, NULL, 10);
+        break;
+    }
+    return OCLET_OK;
 }
 
 static void classify(selector_word *word, oclet_platform *const *platforms, size_t platform_count) {
@@ -54,6 +71,8 @@ oclet_status selector_parse(const char *source, oclet_platform *const *platforms
     if (strlen(source) > OCLET_MAX_SELECTOR_BYTES)
         return FAIL_INVALID("the device selector is longer than the limit of %d bytes", OCLET_MAX_SELECTOR_BYTES);
     const char *end = parse_index(source, parsed);
+    if (parsed->by_rank)
+        TRY(read_local_rank(&parsed->index));
     if (end == source)
         return OCLET_OK;
     for (const char *start = source; start <= end;) {

@@ -16,6 +16,7 @@ typedef struct selector {
     selector_word words[SELECTOR_MAX_WORDS];
     size_t word_count;
     bool has_index;
+    bool by_rank; /* the index is the process's local rank */
     size_t index;
 } selector;
 
