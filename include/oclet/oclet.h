@@ -30,4 +30,8 @@
 
 #include <oclet/algo.h>
 
+#include <oclet/across.h>
+#include <oclet/task.h>
+#include <oclet/team.h>
+
 #endif

@@ -1,0 +1,64 @@
+#include "team/common.h"
+
+#include "base/memory.h"
+#include "queue/wait.h"
+
+enum { LINGER = 50 * MICROSECOND };
+
+static void stay_open(object_owner *owner) {
+    (void)owner;
+}
+
+static object_owner no_context = {.mutex = OS_MUTEX_INIT, .close = stay_open};
+
+void *standalone_create(const object_class *class, size_t bytes, const char *label) {
+    return error_if_forked() == OCLET_OK ? object_create(class, bytes, &no_context, label) : NULL;
+}
+
+void *allocate_aligned(size_t count, size_t item_bytes, void **block) {
+    const size_t alignment = sizeof(cl_double16);
+    bool fits = count == 0 || item_bytes <= PTRDIFF_MAX / count;
+    char *start = *block = memory_allocate(1, fits ? count * item_bytes + alignment : PTRDIFF_MAX);
+    return start ? start + alignment - (uintptr_t)start % alignment : NULL;
+}
+
+oclet_status error_repeat(const saved_error *kept) {
+    if (kept->status == OCLET_OK)
+        return OCLET_OK;
+    return oclet_set_error(kept->status, kept->cl_code, "%s",
+                           kept->message ? kept->message : oclet_status_name(kept->status));
+}
+
+void bell_init(bell *self) {
+    os_condition_init(&self->condition);
+}
+
+void bell_destroy(bell *self) {
+    os_condition_destroy(&self->condition);
+}
+
+void bell_ring(bell *self) {
+    self->rings++;
+    if (self->sleepers > 0)
+        os_condition_wake_all(&self->condition);
+}
+
+bool bell_wait(bell *self, os_mutex *mutex, int64_t deadline) {
+    int64_t now = os_now();
+    if (now >= deadline)
+        return false;
+    unsigned heard = self->rings;
+    lock_release(mutex);
+    for (int64_t until = MIN(now + LINGER, deadline); self->rings == heard && (now = os_now()) < until;)
+        os_yield();
+    lock_acquire(mutex);
+    if (self->rings != heard || now >= deadline)
+        return true;
+    self->sleepers++;
+    if (deadline == WAIT_FOREVER)
+        os_condition_wait(&self->condition, mutex);
+    else
+        os_condition_wait_for(&self->condition, mutex, deadline - now);
+    self->sleepers--;
+    return true;
+}

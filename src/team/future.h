@@ -1,0 +1,56 @@
+/* A future and its tasks. The functions need the team's mutex. */
+#pragma once
+
+#include "team/team.h"
+
+typedef enum task_state {
+    TASK_QUEUED,
+    TASK_RUNNING,
+    TASK_UNREPORTED, /* it has failed, and is among the team's failures */
+    TASK_ENDED,
+    TASK_CANCELLED,
+} task_state;
+
+typedef struct task {
+    list_link link; /* in a list of queued tasks, or of failures */
+    oclet_future *future;
+    worker *only; /* or NULL for any */
+    task_state state;
+    saved_error failure;
+    struct task *next_ended;
+} task;
+
+struct oclet_future {
+    object base; /* holds a reference to itself until its tasks have ended */
+    oclet_team *team;
+    oclet_task_desc desc;
+    char *results;
+    void *result_memory;
+    size_t count;
+
+    /* Under the team's mutex. */
+    size_t queued_count, ended_count, unreported_count, cancelled_count;
+    task *first_ended, *last_ended;
+    task *last_given; /* by oclet_future_next */
+    task *first_success, *first_failure;
+    uint64_t ending_number; /* its place among the team's futures, once it has ended */
+    size_t watchers;        /* threads that want to hear of each task's end, and not only of the last */
+    bool first_wins;
+
+    task tasks[];
+};
+
+extern const object_class future_class;
+
+static inline size_t task_index(const task *self) {
+    return (size_t)(self - self->future->tasks);
+}
+
+static inline void *task_result(const task *self) {
+    return self->future->results ? self->future->results + task_index(self) * self->future->desc.result_bytes : NULL;
+}
+
+/* Takes a task that has ended off the team's list of failures. */
+void task_mark_reported(task *self);
+
+size_t future_cancel(oclet_future *future);

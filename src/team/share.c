@@ -1,0 +1,230 @@
+#include "team/share.h"
+
+#include "base/os.h"
+#include "device/rank.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    GROWTH = 8,         // from one chunk to the next
+    SMALLEST_PART = 64, // of a worker's share; smaller chunks cost more than the balance that they buy
+    BRIEFEST_CHUNK = 100 * MICROSECOND,
+    NEGLIGIBLE = 32, // a worker this many times slower than another, or a trial this many times shorter than the work
+    SAMPLES_TO_JUDGE = 3,
+    // What a first trial on a lesser device is taken to cost: a compiler's run, and a grain at this slowness.
+    FIRST_LAUNCH = 250 * MILLISECOND,
+    FEARED_SLOWNESS = 512,
+    MAX_HISTORIES = 32,
+};
+
+#define FOR_EACH_LIVE(each, self)                                                                                      \
+    for (member * (each) = (self)->members; (each) < (self)->members + (self)->member_count; (each)++)                 \
+        if ((each)->presence != MEMBER_LOST)
+
+static double best_rate(const member *self) {
+    return MAX(self->pace.rate, self->pace.earlier_rate);
+}
+
+// What holds for the team as a whole, at one moment.
+typedef struct outlook {
+    double fastest; // rate
+    size_t best_kind_count;
+    bool best_kind_is_known;
+    double remaining;
+    int64_t now;
+} outlook;
+
+static outlook survey(share *self, size_t remaining) {
+    static const oclet_preference none[OCLET_MAX_PREFERENCES];
+    outlook view = {.remaining = (double)remaining, .now = os_now()};
+    const oclet_device *best = NULL;
+    FOR_EACH_LIVE(each, self) {
+        if (!best || rank_prefers(each->device, best, none))
+            best = each->device;
+    }
+    FOR_EACH_LIVE(each, self) {
+        each->lesser = !rank_same_kind(each->device, best);
+        view.fastest = MAX(view.fastest, best_rate(each));
+        view.best_kind_count += !each->lesser;
+        view.best_kind_is_known |= !each->lesser && each->pace.samples > 1; // the first may have been compiling
+    }
+    return view;
+}
+
+static double cost_of_trial(const member *self, const outlook *view) {
+    return self->pace.samples > 0 ? 1 / best_rate(self) : FIRST_LAUNCH + FEARED_SLOWNESS / view->fastest;
+}
+
+// Whether it may yet be of use.
+static bool is_in_play(const member *self, const outlook *view) {
+    if (!self->lesser || self->on_trial || view->fastest == 0)
+        return true;
+    if (self->pace.samples == 0)
+        return view->remaining / view->fastest >= cost_of_trial(self, view);
+    return self->pace.samples < SAMPLES_TO_JUDGE || best_rate(self) * NEGLIGIBLE >= view->fastest;
+}
+
+static double left_in_hand(const member *self, const outlook *view) {
+    return MAX((double)self->in_hand - best_rate(self) * (double)(view->now - self->since), 0);
+}
+
+// It only ever leaves the work to one of a better kind, or to one that is faster and in play, so somebody takes it.
+static bool should_pass(const share *self, const member *asker, const outlook *view) {
+    if (asker->on_trial)
+        return false;
+    bool held_back = !is_in_play(asker, view) || (asker->lesser && !asker->pace.samples && !view->best_kind_is_known);
+    double grain_time = asker->pace.samples ? (asker->lesser ? 2 : 1) / asker->pace.rate : 0, done_meanwhile = 0;
+    FOR_EACH_LIVE(other, self) {
+        if (other->presence != MEMBER_HERE)
+            continue;
+        if (held_back && !other->lesser)
+            return true;
+        double grains = best_rate(other) * grain_time - left_in_hand(other, view);
+        if (best_rate(other) > best_rate(asker) && is_in_play(other, view) && grains >= 1)
+            done_meanwhile += (double)(size_t)MIN(grains, view->remaining);
+    }
+    return done_meanwhile >= view->remaining;
+}
+
+// 0 if it has no rival, and can take everything.
+static double chunk_size(const share *self, const member *asker, const outlook *view) {
+    double rate = asker->pace.rate, all_rates = rate, work = view->remaining;
+    bool has_rival = false, leads_alone = !asker->lesser && view->best_kind_count == 1;
+    FOR_EACH_LIVE(other, self) {
+        if (other == asker || !is_in_play(other, view))
+            continue;
+        has_rival = true;
+        all_rates += other->pace.samples ? best_rate(other) : rate;
+        work += left_in_hand(other, view);
+    }
+    if (!has_rival)
+        return 0;
+    if (asker->largest == 0 && !asker->trusted)
+        return leads_alone && !asker->pace.samples ? MAX((double)self->total / SMALLEST_PART, 1) : 1;
+    if (rate == 0) // its only chunk failed
+        return 1;
+
+    // Items differ in cost, so a chunk may take several times as long as foreseen.
+    double fair = work * rate / all_rates, wanted = fair / (leads_alone ? 2 : 4);
+    wanted = MAX(wanted, (double)self->total * rate / all_rates / SMALLEST_PART);
+    wanted = MIN(wanted, asker->largest ? (double)asker->largest * GROWTH : fair / GROWTH);
+    return MAX(MIN(MAX(wanted, rate * BRIEFEST_CHUNK), fair + 0.5), 1);
+}
+
+size_t share_take(share *self, size_t index, size_t remaining, size_t limit) {
+    member *asker = &self->members[index];
+    outlook view = survey(self, remaining);
+    if (should_pass(self, asker, &view))
+        return 0;
+    double size = chunk_size(self, asker, &view);
+    size_t grains = size == 0 || size >= (double)limit ? limit : (size_t)size;
+    // A CPU's driver may compile the kernel again for each size that it has not seen.
+    if (size > 0 && oclet_device_get_info(asker->device)->type == OCLET_DEVICE_CPU)
+        grains = power_of_two_floor(grains);
+    asker->in_hand = grains;
+    asker->largest = MAX(asker->largest, grains);
+    asker->since = view.now;
+    asker->on_trial = false;
+    return grains;
+}
+
+void share_note_done(share *self, size_t index, double grains) {
+    member *runner = &self->members[index];
+    pace *known = &runner->pace;
+    double time = (double)MAX(os_now() - runner->since, 1), rate = grains / time;
+    runner->in_hand = 0;
+    // A chunk that is much smaller and briefer than the last, and yet slower, shows only the cost of a launch.
+    bool is_overhead = rate < known->rate && grains * 4 < known->basis && time * 4 < known->basis / known->rate;
+    if (grains > 0 && !is_overhead)
+        *known = (pace){rate, known->rate, grains, MIN(known->samples + 1, SAMPLES_TO_JUDGE)};
+}
+
+// Paces in items, as the grain may change from call to call. The job's label follows them.
+typedef struct history {
+    list_link link;
+    oclet_status (*run)(const oclet_chunk *chunk);
+    char *label;
+    pace paces[];
+} history;
+
+static const char *label_of(const share *self) {
+    return self->job->label ? self->job->label : "";
+}
+
+static history *find_history(const share *self, const linked_list *histories) {
+    LIST_FOR_EACH(history, each, histories, link)
+        if (each->run == self->job->run && strcmp(each->label, label_of(self)) == 0)
+            return each;
+    return NULL;
+}
+
+static pace scaled(pace known, double factor) {
+    return (pace){known.rate * factor, known.earlier_rate * factor, known.basis * factor, known.samples,
+                  known.time_left_out};
+}
+
+void share_begin(share *self, const linked_list *histories) {
+    self->started = os_now();
+    const history *past = find_history(self, histories);
+    if (!past)
+        return;
+    for (size_t i = 0; i < self->member_count; i++) {
+        member *each = &self->members[i];
+        each->pace = scaled(past->paces[i], 1 / (double)self->grain);
+        each->pace.rate = each->initial_rate = best_rate(each);
+    }
+    outlook view = survey(self, self->total);
+    FOR_EACH_LIVE(each, self) {
+        // The job may have changed since, so only a worker that was nearly the fastest starts with more than a grain.
+        each->trusted = each->pace.samples > 0 && each->pace.rate * 2 >= view.fastest;
+        each->on_trial = view.fastest > 0 && !each->trusted &&
+                         ((!each->lesser && each->pace.samples == 1) ||
+                          each->pace.time_left_out >= NEGLIGIBLE * cost_of_trial(each, &view));
+    }
+}
+
+static void drop_oldest(linked_list *histories) {
+    history *oldest = LIST_ITEM(histories->first, history, link);
+    list_remove(histories, &oldest->link);
+    free(oldest);
+}
+
+// Moves it to the end of the list. NULL, and no error, if there is no memory to remember it.
+static history *renew_history(const share *self, linked_list *histories) {
+    history *kept = find_history(self, histories);
+    size_t label_bytes = strlen(label_of(self)) + 1;
+    if (kept) {
+        list_remove(histories, &kept->link);
+    } else if ((kept = calloc(1, sizeof *kept + self->member_count * sizeof(pace) + label_bytes))) {
+        kept->run = self->job->run;
+        kept->label = memcpy(kept->paces + self->member_count, label_of(self), label_bytes);
+    } else {
+        return NULL;
+    }
+    list_append(histories, &kept->link);
+    if (histories->count > MAX_HISTORIES)
+        drop_oldest(histories);
+    return kept;
+}
+
+void share_end(share *self, linked_list *histories) {
+    history *kept = renew_history(self, histories);
+    // Those that sat out are taken to have found this job as much harder, or easier, as the busiest did.
+    const member *busiest = self->members;
+    for (size_t i = 1; i < self->member_count; i++)
+        if (self->members[i].largest > busiest->largest)
+            busiest = &self->members[i];
+    double change = busiest->initial_rate > 0 ? best_rate(busiest) / busiest->initial_rate : 1;
+    for (size_t i = 0; kept && i < self->member_count; i++) {
+        const member *each = &self->members[i];
+        pace *known = &kept->paces[i];
+        *known = scaled(each->pace, (double)self->grain * (each->largest ? 1 : change));
+        known->time_left_out = each->largest ? 0 : known->time_left_out + (double)(os_now() - self->started);
+    }
+}
+
+void share_forget(linked_list *histories) {
+    while (histories->first)
+        drop_oldest(histories);
+}

@@ -1,0 +1,276 @@
+/* Submitting tasks, running them and ending them. */
+#include "device/rank.h"
+#include "queue/wait.h"
+#include "team/future.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static void destroy(object *self) {
+    oclet_future *future = (oclet_future *)self;
+    for (size_t i = 0; future->first_failure && i < future->count; i++)
+        free(future->tasks[i].failure.message);
+    free(future->result_memory);
+    object_unref(future->team);
+}
+
+const object_class future_class = {.kind = "future", .destroy = destroy};
+
+static linked_list *list_for(const task *self) {
+    return self->only ? &self->only->tasks : &self->future->team->tasks;
+}
+
+static task *first_in(const linked_list *tasks) {
+    return LIST_ITEM(tasks->first, task, link);
+}
+
+static void take(task *self) {
+    list_remove(list_for(self), &self->link);
+    self->future->queued_count--;
+    self->state = TASK_RUNNING;
+}
+
+static void end_future(oclet_future *future) {
+    future->ending_number = ++future->team->ended_futures;
+    team_end_job(future->team);
+    object_unref(future);
+}
+
+static void end(task *self, task_state state) {
+    oclet_future *future = self->future;
+    self->state = state;
+    *(future->last_ended ? &future->last_ended->next_ended : &future->first_ended) = self;
+    future->last_ended = self;
+    if (++future->ended_count == future->count)
+        end_future(future);
+    else if (future->watchers > 0)
+        bell_ring(&future->team->news);
+}
+
+// Takes the thread's error.
+static void fail(task *self) {
+    oclet_future *future = self->future;
+    self->failure = error_save();
+    future->first_failure = future->first_failure ? future->first_failure : self;
+    if (future->first_wins && future->first_success) {
+        end(self, TASK_ENDED);
+        return;
+    }
+    list_append(&future->team->failures, &self->link);
+    future->unreported_count++;
+    object_ref(future);
+    end(self, TASK_UNREPORTED);
+}
+
+void task_mark_reported(task *self) {
+    if (self->state != TASK_UNREPORTED)
+        return;
+    self->state = TASK_ENDED;
+    list_remove(&self->future->team->failures, &self->link);
+    self->future->unreported_count--;
+    object_unref(self->future);
+}
+
+void tasks_forget_failures(oclet_team *team) {
+    while (team->failures.first)
+        task_mark_reported(first_in(&team->failures));
+}
+
+oclet_status tasks_report_failures(oclet_team *team) {
+    oclet_status status = team->failures.first ? error_repeat(&first_in(&team->failures)->failure) : OCLET_OK;
+    tasks_forget_failures(team);
+    return status;
+}
+
+static void cancel(task *self) {
+    take(self);
+    self->future->cancelled_count++;
+    end(self, TASK_CANCELLED);
+}
+
+size_t future_cancel(oclet_future *future) {
+    size_t count = future->queued_count;
+    for (task *next = future->tasks; future->queued_count > 0; next++)
+        if (next->state == TASK_QUEUED)
+            cancel(next);
+    return count;
+}
+
+static size_t cancel_list(linked_list *tasks) {
+    size_t count = tasks->count;
+    while (tasks->first)
+        cancel(first_in(tasks));
+    return count;
+}
+
+size_t tasks_cancel_all(oclet_team *team) {
+    size_t count = cancel_list(&team->tasks);
+    for (size_t i = 0; i < team->size; i++)
+        count += cancel_list(&team->workers[i].tasks);
+    return count;
+}
+
+static void fail_list(linked_list *tasks, const worker *lost) {
+    for (task *stranded; (stranded = first_in(tasks)); fail(stranded)) {
+        take(stranded);
+        worker_report_loss(lost);
+        error_add_context("task %zu of %s has no worker left", task_index(stranded), NAME_OF(stranded->future));
+    }
+}
+
+void tasks_note_loss(worker *lost) {
+    fail_list(&lost->tasks, lost);
+    if (lost->info.team->live_count == 0)
+        fail_list(&lost->info.team->tasks, lost);
+}
+
+static void enqueue(task *self) {
+    self->state = TASK_QUEUED;
+    self->future->queued_count++;
+    list_append(list_for(self), &self->link);
+}
+
+static bool should_repeat(const task *failed, const worker *runner) {
+    const oclet_future *future = failed->future;
+    return runner->activity == WORKER_LOST && future->desc.repeatable && !failed->only &&
+           future->team->live_count > 0 && future->cancelled_count == 0;
+}
+
+static bool run(worker *runner, task *self) {
+    if (!self)
+        return false;
+    oclet_future *future = self->future;
+    const oclet_task described = {&runner->info, task_index(self), task_result(self), future->desc.user};
+    take(self);
+    worker_begin(runner);
+    if (worker_end(runner, future->desc.run(&described)) == OCLET_OK) {
+        future->first_success = future->first_success ? future->first_success : self;
+        end(self, TASK_ENDED);
+        if (future->first_wins)
+            future_cancel(future);
+    } else if (should_repeat(self, runner)) {
+        if (described.result)
+            memset(described.result, 0, future->desc.result_bytes);
+        enqueue(self);
+    } else {
+        error_add_context("task %zu of %s, on %s", described.index, NAME_OF(future), WORKER_NAME(runner));
+        fail(self);
+    }
+    return true;
+}
+
+bool tasks_run_own(worker *self) {
+    return run(self, first_in(&self->tasks));
+}
+
+static size_t idle_betters_of(const worker *self) {
+    static const oclet_preference none[OCLET_MAX_PREFERENCES];
+    const oclet_team *team = self->info.team;
+    size_t count = 0;
+    for (const worker *other = team->workers; other < team->workers + team->size; other++)
+        count += other->activity == WORKER_IDLE && !rank_same_kind(other->info.device, self->info.device) &&
+                 rank_prefers(other->info.device, self->info.device, none);
+    return count;
+}
+
+bool tasks_run_shared(worker *self) {
+    oclet_team *team = self->info.team;
+    if (team->tasks.count > idle_betters_of(self))
+        return run(self, first_in(&team->tasks));
+    team->work_was_passed_over |= team->tasks.count > 0;
+    return false;
+}
+
+static oclet_status check_submission(const oclet_team *team, size_t count, const oclet_task_desc *desc,
+                                     const char *call) {
+    TRY(object_check(team, &team_class, NULL, call));
+    if (!desc || !desc->run)
+        return FAIL_INVALID("%s: there is no function to run", call);
+    if (!desc->worker)
+        TRY(error_if_null_is_failure("worker", call, "worker"));
+    else if (desc->worker->team != team)
+        return FAIL_INVALID("%s: the worker is not one of %s", call, NAME_OF(team));
+    if (count > PTRDIFF_MAX / sizeof(task))
+        return FAIL_INVALID("%s: %zu tasks are too many, or the count is negative", call, count);
+    return OCLET_OK;
+}
+
+static oclet_status enqueue_all(oclet_future *future, bool one_each, const char *call) {
+    oclet_team *team = future->team;
+    worker *only = (worker *)future->desc.worker;
+    if (one_each && only)
+        return FAIL_INVALID("%s: a task for each worker cannot name one", call);
+    if (only && only->activity == WORKER_LOST) {
+        worker_report_loss(only);
+        return error_add_context("%s", call);
+    }
+    TRY(team_begin_job(team, call));
+    object_ref(future);
+    if (one_each)
+        future->count = team->live_count;
+    for (size_t i = 0; i < future->count; i++) {
+        if (one_each)
+            for (only = only ? only + 1 : team->workers; only->activity == WORKER_LOST;)
+                only++;
+        future->tasks[i] = (task){.future = future, .only = only};
+        enqueue(&future->tasks[i]);
+    }
+    if (future->count == 0)
+        end_future(future);
+    bell_ring(&team->work);
+    return OCLET_OK;
+}
+
+static oclet_future *submit(oclet_team *team, size_t count, bool one_each, const oclet_task_desc *desc,
+                            const char *call) {
+    if (check_submission(team, count, desc, call) != OCLET_OK)
+        return NULL;
+    oclet_future *future = standalone_create(&future_class, sizeof *future + count * sizeof(task), desc->label);
+    if (!future)
+        return NULL;
+    future->team = object_ref(team);
+    future->desc = *desc;
+    future->count = count;
+    if (desc->result_bytes > 0 &&
+        !(future->results = allocate_aligned(count, desc->result_bytes, &future->result_memory)))
+        return object_publish(future, OCLET_ERROR_OUT_OF_MEMORY);
+    lock_acquire(&team->mutex);
+    oclet_status status = enqueue_all(future, one_each, call);
+    lock_release(&team->mutex);
+    return object_publish(future, status);
+}
+
+oclet_future *oclet_submit(oclet_team *team, const oclet_task_desc *desc) {
+    return submit(team, 1, false, desc, __func__);
+}
+
+oclet_future *oclet_submit_many(oclet_team *team, size_t count, const oclet_task_desc *desc) {
+    return submit(team, count, false, desc, __func__);
+}
+
+oclet_future *oclet_submit_each(oclet_team *team, const oclet_task_desc *desc) {
+    if (object_check(team, &team_class, NULL, __func__) != OCLET_OK)
+        return NULL;
+    return submit(team, team->size, true, desc, __func__);
+}
+
+size_t oclet_team_cancel(oclet_team *team) {
+    if (object_check(team, &team_class, NULL, __func__) != OCLET_OK)
+        return 0;
+    lock_acquire(&team->mutex);
+    size_t count = tasks_cancel_all(team);
+    lock_release(&team->mutex);
+    return count;
+}
+
+oclet_status oclet_team_finish(oclet_team *team) {
+    int64_t deadline;
+    TRY(object_check(team, &team_class, NULL, __func__));
+    TRY(team_deadline(team, OCLET_FOREVER, &deadline, __func__));
+    lock_acquire(&team->mutex);
+    while (team->job_count > team->loops.count)
+        bell_wait(&team->news, &team->mutex, deadline);
+    oclet_status status = tasks_report_failures(team);
+    lock_release(&team->mutex);
+    return status;
+}

@@ -1,0 +1,160 @@
+/* A worker's thread: setting up, running the user's functions, and telling a lost device from a failed function. */
+#include "base/log.h"
+#include "base/memory.h"
+#include "queue/wait.h"
+#include "team/team.h"
+
+#include <oclet/buffer.h>
+
+#include <stdio.h>
+#include <stdlib.h>
+
+static _Thread_local const oclet_team *this_team;
+
+const oclet_team *worker_team_of_this_thread(void) {
+    return this_team;
+}
+
+object_name worker_describe(const worker *self) {
+    object_name name;
+    snprintf(name.text, sizeof name.text, "worker %zu (%.120s)", self->info.index, oclet_label(self->info.device));
+    return name;
+}
+
+oclet_status worker_report_loss(const worker *self) {
+    return error_repeat(&self->loss);
+}
+
+oclet_status oclet_worker_status(const oclet_worker *info) {
+    TRY(error_if_forked());
+    if (!info)
+        return error_null_handle("%s: the worker", __func__);
+    lock_acquire(&info->team->mutex);
+    oclet_status status = worker_report_loss((const worker *)info);
+    lock_release(&info->team->mutex);
+    return status;
+}
+
+// Takes the thread's error as the reason.
+static void lose(worker *self, const char *how) {
+    error_add_context("%s %s", WORKER_NAME(self), how);
+    self->loss = error_save();
+    self->activity = WORKER_LOST;
+    self->info.team->live_count--;
+    tasks_note_loss(self);
+    loops_note_loss(self);
+    bell_ring(&self->info.team->work);
+}
+
+static void note_started(oclet_team *team) {
+    team->starting_count--;
+    bell_ring(&team->news);
+}
+
+void worker_fail_to_start(worker *self) {
+    lose(self, "could not be set up");
+    note_started(self->info.team);
+}
+
+static oclet_status try_device(const worker *self) {
+    cl_uchar byte;
+    return oclet_read(self->info.queue, self->probe, 0, 1, &byte, NULL);
+}
+
+// The thread's error was cleared before the function ran, so any that is there now is likely the cause.
+static oclet_status finish_function(const worker *self, oclet_status returned) {
+    if (returned == OCLET_OK)
+        return oclet_queue_finish(self->info.queue);
+    const oclet_error *error = oclet_last_error();
+    if (error->status != returned)
+        oclet_set_error(returned, error->cl_code, "the function returned %s%s%s", oclet_status_name(returned),
+                        error->status != OCLET_OK ? ", after this error: " : "", error->message);
+    saved_error first = error_save();
+    (void)!oclet_queue_finish(self->info.queue);
+    error_restore(first);
+    return returned;
+}
+
+// A worker that left work to others must look again when one of them takes something else, or ends sooner or later
+// than it thought.
+static void set_activity(worker *self, worker_activity activity) {
+    oclet_team *team = self->info.team;
+    self->activity = activity;
+    if (team->work_was_passed_over)
+        bell_ring(&team->work);
+    team->work_was_passed_over = false;
+}
+
+void worker_begin(worker *self) {
+    set_activity(self, WORKER_BUSY);
+    lock_release(&self->info.team->mutex);
+    oclet_clear_error();
+}
+
+oclet_status worker_end(worker *self, oclet_status returned) {
+    oclet_status status = finish_function(self, returned);
+    saved_error failure = error_save();
+    bool is_lost = status != OCLET_OK && try_device(self) != OCLET_OK;
+    if (is_lost)
+        LOG(OCLET_LOG_WARNING, "%s of %s has lost its device", WORKER_NAME(self), NAME_OF(self->info.team));
+    lock_acquire(&self->info.team->mutex);
+    if (is_lost)
+        lose(self, "has lost its device");
+    else
+        set_activity(self, WORKER_IDLE);
+    error_restore(failure);
+    return status;
+}
+
+static oclet_status equip(worker *self) {
+    oclet_worker *info = &self->info;
+    const oclet_team_desc *desc = &info->team->desc;
+    if (desc->state_bytes > 0 && !(info->state = allocate_aligned(1, desc->state_bytes, &self->state_memory)))
+        return OCLET_ERROR_OUT_OF_MEMORY;
+    char label[160];
+    snprintf(label, sizeof label, "%.120s%sworker %zu", oclet_label(info->team), *oclet_label(info->team) ? " " : "",
+             info->index);
+    if (!info->context &&
+        !(info->context = oclet_context_create(&(oclet_context_desc){label, &info->device, 1, .cache = desc->cache})))
+        return error_last_status();
+    if (!(info->queue = oclet_queue_create(
+              info->context, &(oclet_queue_desc){label, self->device_index, .profiling = desc->profiling})))
+        return error_last_status();
+    self->probe =
+        object_keep(oclet_buffer_create(info->context, &(oclet_buffer_desc){"probe", OCLET_UCHAR, .count = 1}));
+    return self->probe ? try_device(self) : error_last_status();
+}
+
+static void serve(worker *self, oclet_status setup_status) {
+    oclet_team *team = self->info.team;
+    lock_acquire(&team->mutex);
+    if (setup_status == OCLET_OK)
+        note_started(team);
+    else
+        worker_fail_to_start(self);
+    while (team->phase != TEAM_ENDED)
+        if (team->phase == TEAM_STARTING || self->activity == WORKER_LOST ||
+            !(tasks_run_own(self) || loops_run_chunk(self) || tasks_run_shared(self)))
+            bell_wait(&team->work, &team->mutex, WAIT_FOREVER);
+    if (!team->closes_contexts)
+        tasks_forget_failures(team);
+    lock_release(&team->mutex);
+}
+
+void *worker_main(void *argument) {
+    worker *self = argument;
+    oclet_team *team = self->info.team;
+    const oclet_team_desc *desc = &team->desc;
+    this_team = team;
+    oclet_status equipped = equip(self);
+    serve(self,
+          equipped == OCLET_OK && desc->setup ? finish_function(self, desc->setup(&self->info, desc->user)) : equipped);
+    if (equipped == OCLET_OK && desc->teardown)
+        desc->teardown(&self->info, desc->user);
+    object_unref(self->probe);
+    oclet_release(self->info.queue);
+    if (!team->closes_contexts)
+        oclet_release(self->info.context);
+    object_unref(team);
+    return NULL;
+}
