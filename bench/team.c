@@ -4,9 +4,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
-enum { TASKS = 2000, GROUP = 64, ITEMS = 1 << 22, SAMPLED = 1021 };
+enum { TASKS = 2000, GROUP = 64, ITEMS = 1 << 22 };
 
 static oclet_status do_nothing(const oclet_task *task) {
     (void)task;
@@ -38,12 +37,11 @@ BENCH(team_dispatch) {
     for (size_t size = 1; size <= COUNT_OF(devices); size *= 2) {
         oclet_team *team = oclet_team_create(&(oclet_team_desc){.devices = devices, .device_count = size});
         bench_contender contenders[] = {{"submit and wait", one_at_a_time, .data = team},
-                                        {"submit each", in_a_stream, .data = team},
-                                        {"submit many", all_at_once, .data = team}};
+                                        {"submit each", in_a_stream, .data = team, .for_scale = true},
+                                        {"submit many", all_at_once, .data = team, .for_scale = true}};
         bench_time(contenders, COUNT_OF(contenders), 0.3);
-        char title[64];
-        snprintf(title, sizeof title, "an empty task, %zu worker%s", size, size > 1 ? "s" : "");
-        bench_report(title, contenders, COUNT_OF(contenders), TASKS, 0);
+        bench_report(bench_title("an empty task, %zu worker%s", size, size > 1 ? "s" : ""), contenders,
+                     COUNT_OF(contenders), TASKS, 0);
         MUST(oclet_team_close(team));
     }
 }
@@ -117,19 +115,15 @@ static void end_job(job *self) {
 }
 
 static void calibrate(job *self, double seconds) {
-    for (double took = 0; took < seconds / 2 || took > seconds * 2;) {
-        bench_contender trial = {"", run_job, .data = self};
-        bench_time(&trial, 1, 0);
-        cl_uint rounds = 1 + (cl_uint)(self->rounds * seconds / (took = trial.seconds));
-        if (rounds == self->rounds)
-            break;
-        self->rounds = rounds;
-    }
+    const bench_contender trial = {"", run_job, .data = self};
+    run_job(self); // which compiles
+    for (int step = 0; step < 4; step++)
+        self->rounds = 1 + (cl_uint)(self->rounds * seconds / bench_time_once(&trial));
 }
 
 static void check(const job *self, const job *other) {
     REQUIRE(memcmp(self->results, other->results, self->count * sizeof(cl_uint)) == 0);
-    for (size_t item = 0; item < self->count; item += self->count / 16 + SAMPLED) {
+    for (size_t item = 0; item < self->count; item += self->count / 16 + 1) {
         cl_uint x = (cl_uint)item;
         for (cl_uint i = 0; i < self->rounds; i++)
             x = (x ^ x >> 7) * 2654435761u + i;
@@ -141,7 +135,7 @@ static void compare(job *alone, job *together) {
     together->rounds = alone->rounds;
     for (int pass = 0; pass < 2; pass++) {
         together->forgets = pass == 0;
-        bench_contender contenders[] = {{"alone", run_job, reset, alone}, {"together", run_job, reset, together}};
+        bench_contender contenders[] = {{"together", run_job, reset, together}, {"alone", run_job, reset, alone}};
         bench_time(contenders, COUNT_OF(contenders), 0.3);
         check(alone, together);
         bench_report(together->forgets ? "a job's first run" : "a later run", contenders, COUNT_OF(contenders), 1, 0);
@@ -177,7 +171,7 @@ BENCH(team_mixed) {
         return;
     }
     job gpu = new_job(devices, 1, ITEMS), both = new_job(devices, 2, ITEMS);
-    static const double lengths[] = {0.003, 0.04, 0.5};
+    static const double lengths[] = {0.003, 0.04, 0.6};
     for (size_t i = 0; i < COUNT_OF(lengths); i++) {
         calibrate(&gpu, lengths[i]);
         compare(&gpu, &both);

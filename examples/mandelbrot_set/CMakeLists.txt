@@ -7,7 +7,7 @@ endif()
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS render.cl)
 file(READ render.cl bytes HEX)
 string(REGEX REPLACE "(..)" "0x\\1," bytes "${bytes}")
-file(CONFIGURE OUTPUT render.cl.inc CONTENT "${bytes}")
+file(CONFIGURE OUTPUT render.cl.inc CONTENT "${bytes}\n")
 
 add_library(example_render OBJECT render.c settings.c)
 target_include_directories(example_render PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")

@@ -94,7 +94,7 @@ typedef struct oclet_for_desc {
     void *user;
 
     /* Chunks start at multiples of this, and hold a whole number of it unless they end the range. Make it a multiple of
-     * the kernel's group size. By default it is a power of two that gives some thousands of grains, or 1. */
+     * the kernel's group size. By default it is a power of two that gives at least 16,384 grains, or 1. */
     size_t grain;
     size_t max_chunk; /* such as what a worker's buffers hold; by default there is no limit */
 

@@ -3,7 +3,12 @@
 #include "base/memory.h"
 #include "queue/wait.h"
 
-enum { LINGER = 50 * MICROSECOND };
+enum {
+    LINGER = 50 * MICROSECOND,
+    // A thread that yields on a crowded core waits out another's whole turn, whereas one that is woken goes first.
+    CROWDED = 10 * LINGER,
+    RETIREMENT = 200 * MILLISECOND,
+};
 
 static void stay_open(object_owner *owner) {
     (void)owner;
@@ -48,10 +53,13 @@ bool bell_wait(bell *self, os_mutex *mutex, int64_t deadline) {
     if (now >= deadline)
         return false;
     unsigned heard = self->rings;
+    int64_t until = now < self->crowded_until ? now : MIN(now + LINGER, deadline);
     lock_release(mutex);
-    for (int64_t until = MIN(now + LINGER, deadline); self->rings == heard && (now = os_now()) < until;)
+    for (; self->rings == heard && now < until; now = os_now())
         os_yield();
     lock_acquire(mutex);
+    if (now > until + CROWDED)
+        self->crowded_until = now + RETIREMENT;
     if (self->rings != heard || now >= deadline)
         return true;
     self->sleepers++;

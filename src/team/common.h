@@ -17,6 +17,7 @@ typedef struct bell {
     os_condition condition;
     atomic_uint rings;
     unsigned sleepers;
+    int64_t crowded_until;
 } bell;
 
 void bell_init(bell *self);

@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-enum { DEFAULT_GRAINS = 4096, PROGRESS_STEPS = 16 };
+enum { DEFAULT_GRAINS = 16384, PROGRESS_STEPS = 16 };
 
 typedef struct span {
     size_t first, count; // in grains
@@ -105,7 +105,7 @@ bool loops_run_chunk(worker *self) {
             run(each, self, taken);
             return true;
         }
-        team->work_was_passed_over |= each->remaining > 0;
+        team->chunk_was_passed_over |= each->remaining > 0;
     }
     return false;
 }
@@ -159,7 +159,7 @@ static oclet_status supervise(loop *self, oclet_team *team) {
     update_presence(self, team);
     share_begin(&self->share, &team->histories);
     list_append(&team->loops, &self->link);
-    bell_ring(&team->work);
+    team_wake_all(team);
     for (size_t told = 0;;) {
         if (self->desc->progress && self->done > told && self->failure.status == OCLET_OK)
             tell_progress(self, team, told = self->done);

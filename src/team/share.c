@@ -12,9 +12,11 @@ enum {
     BRIEFEST_CHUNK = 100 * MICROSECOND,
     NEGLIGIBLE = 32, // a worker this many times slower than another, or a trial this many times shorter than the work
     SAMPLES_TO_JUDGE = 3,
-    // What a first trial on a lesser device is taken to cost: a compiler's run, and a grain at this slowness.
+    // What a first trial on a lesser device is taken to cost: a compiler's run, and a grain that is this many times
+    // slower.
     FIRST_LAUNCH = 250 * MILLISECOND,
-    FEARED_SLOWNESS = 512,
+    FEARED_SLOWNESS = 128,
+    FEARED_BESIDE_A_CARD = 2048, // for a CPU beside a discrete GPU
     MAX_HISTORIES = 32,
 };
 
@@ -26,8 +28,18 @@ static double best_rate(const member *self) {
     return MAX(self->pace.rate, self->pace.earlier_rate);
 }
 
+// For its own decisions: the latest that it has shown in this call.
+static double own_rate(const member *self) {
+    return self->largest > 0 ? self->pace.rate : best_rate(self);
+}
+
+static bool is_cpu(const member *self) {
+    return oclet_device_get_info(self->device)->type == OCLET_DEVICE_CPU;
+}
+
 // What holds for the team as a whole, at one moment.
 typedef struct outlook {
+    const oclet_device *best;
     double fastest; // rate
     size_t best_kind_count;
     bool best_kind_is_known;
@@ -38,13 +50,12 @@ typedef struct outlook {
 static outlook survey(share *self, size_t remaining) {
     static const oclet_preference none[OCLET_MAX_PREFERENCES];
     outlook view = {.remaining = (double)remaining, .now = os_now()};
-    const oclet_device *best = NULL;
     FOR_EACH_LIVE(each, self) {
-        if (!best || rank_prefers(each->device, best, none))
-            best = each->device;
+        if (!view.best || rank_prefers(each->device, view.best, none))
+            view.best = each->device;
     }
     FOR_EACH_LIVE(each, self) {
-        each->lesser = !rank_same_kind(each->device, best);
+        each->lesser = !rank_same_kind(each->device, view.best);
         view.fastest = MAX(view.fastest, best_rate(each));
         view.best_kind_count += !each->lesser;
         view.best_kind_is_known |= !each->lesser && each->pace.samples > 1; // the first may have been compiling
@@ -53,7 +64,10 @@ static outlook survey(share *self, size_t remaining) {
 }
 
 static double cost_of_trial(const member *self, const outlook *view) {
-    return self->pace.samples > 0 ? 1 / best_rate(self) : FIRST_LAUNCH + FEARED_SLOWNESS / view->fastest;
+    if (self->pace.samples > 0)
+        return 1 / best_rate(self);
+    bool worlds_apart = is_cpu(self) && !oclet_device_get_info(view->best)->shares_memory;
+    return FIRST_LAUNCH + (worlds_apart ? FEARED_BESIDE_A_CARD : FEARED_SLOWNESS) / view->fastest;
 }
 
 // Whether it may yet be of use.
@@ -74,7 +88,7 @@ static bool should_pass(const share *self, const member *asker, const outlook *v
     if (asker->on_trial)
         return false;
     bool held_back = !is_in_play(asker, view) || (asker->lesser && !asker->pace.samples && !view->best_kind_is_known);
-    double grain_time = asker->pace.samples ? (asker->lesser ? 2 : 1) / asker->pace.rate : 0, done_meanwhile = 0;
+    double grain_time = asker->pace.samples ? (asker->lesser ? 2 : 1) / own_rate(asker) : 0, done_meanwhile = 0;
     FOR_EACH_LIVE(other, self) {
         if (other->presence != MEMBER_HERE)
             continue;
@@ -89,25 +103,29 @@ static bool should_pass(const share *self, const member *asker, const outlook *v
 
 // 0 if it has no rival, and can take everything.
 static double chunk_size(const share *self, const member *asker, const outlook *view) {
-    double rate = asker->pace.rate, all_rates = rate, work = view->remaining;
+    double rate = own_rate(asker), all_rates = rate, all_peaks = asker->peak_rate, work = view->remaining;
     bool has_rival = false, leads_alone = !asker->lesser && view->best_kind_count == 1;
     FOR_EACH_LIVE(other, self) {
         if (other == asker || !is_in_play(other, view))
             continue;
         has_rival = true;
-        all_rates += other->pace.samples ? best_rate(other) : rate;
+        all_rates += other->pace.samples && !other->on_trial ? best_rate(other) : rate;
+        all_peaks += other->peak_rate;
         work += left_in_hand(other, view);
     }
     if (!has_rival)
         return 0;
+    if (leads_alone && !view->best_kind_is_known) // the others are waiting to hear how long the job is
+        return MAX((double)self->total / SMALLEST_PART, 1);
     if (asker->largest == 0 && !asker->trusted)
-        return leads_alone && !asker->pace.samples ? MAX((double)self->total / SMALLEST_PART, 1) : 1;
-    if (rate == 0) // its only chunk failed
         return 1;
 
-    // Items differ in cost, so a chunk may take several times as long as foreseen.
-    double fair = work * rate / all_rates, wanted = fair / (leads_alone ? 2 : 4);
-    wanted = MAX(wanted, (double)self->total * rate / all_rates / SMALLEST_PART);
+    // Items differ in cost. So a chunk may take several times as long as foreseen, and a slow worker seems fast for a
+    // while when the others reach costly items before it; comparing their best rates too shows that up.
+    double part = rate / all_rates;
+    part = CLAMP(asker->peak_rate / all_peaks, part / GROWTH, part);
+    double fair = work * part, caution = part * all_rates * 2 < view->fastest ? 8 : leads_alone ? 2 : 4;
+    double wanted = MAX(fair / caution, (double)self->total * part / SMALLEST_PART);
     wanted = MIN(wanted, asker->largest ? (double)asker->largest * GROWTH : fair / GROWTH);
     return MAX(MIN(MAX(wanted, rate * BRIEFEST_CHUNK), fair + 0.5), 1);
 }
@@ -120,7 +138,7 @@ size_t share_take(share *self, size_t index, size_t remaining, size_t limit) {
     double size = chunk_size(self, asker, &view);
     size_t grains = size == 0 || size >= (double)limit ? limit : (size_t)size;
     // A CPU's driver may compile the kernel again for each size that it has not seen.
-    if (size > 0 && oclet_device_get_info(asker->device)->type == OCLET_DEVICE_CPU)
+    if (size > 0 && is_cpu(asker))
         grains = power_of_two_floor(grains);
     asker->in_hand = grains;
     asker->largest = MAX(asker->largest, grains);
@@ -134,10 +152,14 @@ void share_note_done(share *self, size_t index, double grains) {
     pace *known = &runner->pace;
     double time = (double)MAX(os_now() - runner->since, 1), rate = grains / time;
     runner->in_hand = 0;
+    if (grains == 0)
+        return;
+    runner->peak_rate = MAX(runner->peak_rate, rate);
     // A chunk that is much smaller and briefer than the last, and yet slower, shows only the cost of a launch.
     bool is_overhead = rate < known->rate && grains * 4 < known->basis && time * 4 < known->basis / known->rate;
-    if (grains > 0 && !is_overhead)
-        *known = (pace){rate, known->rate, grains, MIN(known->samples + 1, SAMPLES_TO_JUDGE)};
+    if (!is_overhead)
+        *known = (pace){rate, known->rate, grains, known->samples};
+    known->samples = MIN(known->samples + 1, SAMPLES_TO_JUDGE);
 }
 
 // Paces in items, as the grain may change from call to call. The job's label follows them.
@@ -172,12 +194,12 @@ void share_begin(share *self, const linked_list *histories) {
     for (size_t i = 0; i < self->member_count; i++) {
         member *each = &self->members[i];
         each->pace = scaled(past->paces[i], 1 / (double)self->grain);
-        each->pace.rate = each->initial_rate = best_rate(each);
+        each->initial_rate = each->peak_rate = best_rate(each);
     }
     outlook view = survey(self, self->total);
     FOR_EACH_LIVE(each, self) {
         // The job may have changed since, so only a worker that was nearly the fastest starts with more than a grain.
-        each->trusted = each->pace.samples > 0 && each->pace.rate * 2 >= view.fastest;
+        each->trusted = each->pace.samples > 0 && best_rate(each) * 2 >= view.fastest;
         each->on_trial = view.fastest > 0 && !each->trusted &&
                          ((!each->lesser && each->pace.samples == 1) ||
                           each->pace.time_left_out >= NEGLIGIBLE * cost_of_trial(each, &view));

@@ -33,7 +33,7 @@ typedef struct member {
     const oclet_device *device;
     presence presence; /* the caller keeps this up to date */
     pace pace;
-    double initial_rate;
+    double initial_rate, peak_rate; /* in this call */
     bool lesser, on_trial, trusted;
     size_t in_hand, largest;
     int64_t since;

@@ -163,22 +163,28 @@ bool tasks_run_own(worker *self) {
     return run(self, first_in(&self->tasks));
 }
 
-static size_t idle_betters_of(const worker *self) {
+// Not if idle workers of a better kind can take them all.
+static bool is_needed(const worker *self) {
     static const oclet_preference none[OCLET_MAX_PREFERENCES];
     const oclet_team *team = self->info.team;
     size_t count = 0;
     for (const worker *other = team->workers; other < team->workers + team->size; other++)
         count += other->activity == WORKER_IDLE && !rank_same_kind(other->info.device, self->info.device) &&
                  rank_prefers(other->info.device, self->info.device, none);
-    return count;
+    return team->tasks.count > count;
 }
 
 bool tasks_run_shared(worker *self) {
-    oclet_team *team = self->info.team;
-    if (team->tasks.count > idle_betters_of(self))
-        return run(self, first_in(&team->tasks));
-    team->work_was_passed_over |= team->tasks.count > 0;
-    return false;
+    return is_needed(self) && run(self, first_in(&self->info.team->tasks));
+}
+
+void tasks_wake_workers(oclet_team *team) {
+    for (size_t i = 0, woken = 0; i < team->size && woken < team->tasks.count; i++) {
+        if (team->workers[i].activity == WORKER_IDLE && is_needed(&team->workers[i])) {
+            bell_ring(&team->workers[i].wake);
+            woken++;
+        }
+    }
 }
 
 static oclet_status check_submission(const oclet_team *team, size_t count, const oclet_task_desc *desc,
@@ -214,10 +220,12 @@ static oclet_status enqueue_all(oclet_future *future, bool one_each, const char 
                 only++;
         future->tasks[i] = (task){.future = future, .only = only};
         enqueue(&future->tasks[i]);
+        if (only && only->tasks.count == 1)
+            bell_ring(&only->wake);
     }
     if (future->count == 0)
         end_future(future);
-    bell_ring(&team->work);
+    tasks_wake_workers(team);
     return OCLET_OK;
 }
 

@@ -10,11 +10,16 @@
 
 #include <stdlib.h>
 
+void team_wake_all(oclet_team *team) {
+    for (size_t i = 0; i < team->size; i++)
+        bell_ring(&team->workers[i].wake);
+}
+
 static void end_if_drained(oclet_team *team) {
     if (team->phase != TEAM_DRAINING || team->job_count > 0)
         return;
     team->phase = TEAM_ENDED;
-    bell_ring(&team->work);
+    team_wake_all(team);
 }
 
 oclet_status team_begin_job(oclet_team *team, const char *call) {
@@ -78,9 +83,9 @@ static void destroy(object *self) {
     for (size_t i = 0; i < team->size; i++) {
         free(team->workers[i].state_memory);
         free(team->workers[i].loss.message);
+        bell_destroy(&team->workers[i].wake);
     }
     share_forget(&team->histories);
-    bell_destroy(&team->work);
     bell_destroy(&team->news);
     os_mutex_destroy(&team->mutex);
 }
@@ -136,7 +141,7 @@ static oclet_status count_listed(const oclet_team_desc *desc, size_t *size) {
 
 static void add_worker(oclet_team *team, oclet_device *device, oclet_context *context, size_t device_index) {
     team->workers[team->size] = (worker){{team, team->size, device, oclet_retain(context)}, device_index};
-    team->size++;
+    bell_init(&team->workers[team->size++].wake);
 }
 
 static oclet_team *assemble(const oclet_team_desc *desc, oclet_device *const *devices, size_t size) {
@@ -146,7 +151,6 @@ static oclet_team *assemble(const oclet_team_desc *desc, oclet_device *const *de
     team->desc = *desc;
     team->borrows_contexts = desc->contexts != NULL;
     os_mutex_init(&team->mutex);
-    bell_init(&team->work);
     bell_init(&team->news);
     for (size_t i = 0; devices && i < size; i++)
         add_worker(team, devices[i], NULL, 0);
@@ -180,7 +184,7 @@ static oclet_status start(oclet_team *team) {
             status = error_repeat(&team->workers[i].loss);
     else
         team->phase = TEAM_OPEN;
-    bell_ring(&team->work);
+    team_wake_all(team);
     lock_release(&team->mutex);
     return status;
 }

@@ -20,6 +20,7 @@ typedef struct worker {
     oclet_buffer *probe; /* made beforehand, so that a device that is merely full does not seem lost */
 
     /* Under the mutex. */
+    bell wake;
     worker_activity activity;
     saved_error loss;
     linked_list tasks; /* for it alone */
@@ -37,13 +38,12 @@ struct oclet_team {
     oclet_team_desc desc; /* its lists and strings last only while the team is starting */
     bool borrows_contexts;
     os_mutex mutex;
-    bell work; /* for workers */
-    bell news; /* for those who wait for them */
+    bell news; /* for those who wait for the workers */
 
     /* Under the mutex. */
     team_phase phase;
     bool closes_contexts; /* so whoever ends the team lets go of them, and not the workers */
-    bool work_was_passed_over;
+    bool chunk_was_passed_over;
     size_t starting_count, live_count;
     size_t job_count; /* futures and loops that have not ended */
     uint64_t ended_futures;
@@ -61,9 +61,11 @@ extern const object_class team_class;
 /* As wait_deadline, and it refuses a wait by one of the team's own workers. */
 oclet_status team_deadline(const oclet_team *team, double timeout_seconds, int64_t *deadline, const char *call);
 
-/* Counts a job, unless nobody could run it, and counts it out again. These need the mutex. */
+/* Counts a job, unless nobody could run it, and counts it out again. These and the next need the mutex. */
 oclet_status team_begin_job(oclet_team *team, const char *call);
 void team_end_job(oclet_team *team);
+
+void team_wake_all(oclet_team *team);
 
 /* worker.c */
 
@@ -93,6 +95,9 @@ object_name worker_describe(const worker *self);
 bool tasks_run_own(worker *self);
 bool loops_run_chunk(worker *self);
 bool tasks_run_shared(worker *self);
+
+/* Wakes as many idle workers as there are shared tasks for. */
+void tasks_wake_workers(oclet_team *team);
 
 /* Fail the work that nobody is left to run, now that this worker is lost. */
 void tasks_note_loss(worker *lost);

@@ -43,7 +43,7 @@ static void lose(worker *self, const char *how) {
     self->info.team->live_count--;
     tasks_note_loss(self);
     loops_note_loss(self);
-    bell_ring(&self->info.team->work);
+    team_wake_all(self->info.team);
 }
 
 static void note_started(oclet_team *team) {
@@ -80,9 +80,11 @@ static oclet_status finish_function(const worker *self, oclet_status returned) {
 static void set_activity(worker *self, worker_activity activity) {
     oclet_team *team = self->info.team;
     self->activity = activity;
-    if (team->work_was_passed_over)
-        bell_ring(&team->work);
-    team->work_was_passed_over = false;
+    if (activity == WORKER_BUSY)
+        tasks_wake_workers(team);
+    if (team->chunk_was_passed_over)
+        team_wake_all(team);
+    team->chunk_was_passed_over = false;
 }
 
 void worker_begin(worker *self) {
@@ -135,7 +137,7 @@ static void serve(worker *self, oclet_status setup_status) {
     while (team->phase != TEAM_ENDED)
         if (team->phase == TEAM_STARTING || self->activity == WORKER_LOST ||
             !(tasks_run_own(self) || loops_run_chunk(self) || tasks_run_shared(self)))
-            bell_wait(&team->work, &team->mutex, WAIT_FOREVER);
+            bell_wait(&self->wake, &team->mutex, WAIT_FOREVER);
     if (!team->closes_contexts)
         tasks_forget_failures(team);
     lock_release(&team->mutex);

@@ -161,7 +161,7 @@ static oclet_status await_cpu(const oclet_chunk *chunk) {
 TEST(a_cpu_joins_a_long_job) {
     oclet_team *team = gpu_and_cpu();
     tally job = {0};
-    assert_ok(FOR(team, .count = 4096, .run = await_cpu, .user = &job));
+    assert_ok(FOR(team, .count = 8192, .run = await_cpu, .user = &job));
     assert_true(job.items[1] > 0);
     oclet_release(team);
 }

@@ -16,7 +16,7 @@
     } while (0)
 
 static inline bool reaches(const atomic_int *count, int expected) {
-    for (int naps = 0; *count < expected && naps < 300000; naps++)
+    for (int naps = 0; *count < expected && naps < 100000; naps++)
         usleep(200);
     return *count >= expected;
 }
