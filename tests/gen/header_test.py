@@ -28,7 +28,8 @@ class Calls(GenTest):
 
         def source(calls):
             return '#include "a.h"\n#include "b.h"\n' + "".join(
-                f'#line 1 "call{i}"\nint f{i}({parameters}) {{ return shapes_{call}; }}\n' for i, call in enumerate(calls))
+                f'#line 1 "call{i}"\nint f{i}({parameters}) {{ return shapes_{call}; }}\n'
+                for i, call in enumerate(calls))
 
         for language in COMPILERS:
             calls = right + wrong + (only_in_c if language == "c" else [])
@@ -46,11 +47,11 @@ class Names(GenTest):
                             "kernel void template() {}\nkernel void program() {}\nkernel void program_() {}\n"
                             "kernel void kernels() {}\nkernel void printf_() {}\nkernel void größe(int ü) {}\n"})
         self.oclet_gen("atomic.cl", "-o", "a.h")
-        libc = "".join(f"#include <{name}.h>\n" for name in "assert complex errno iso646 stdatomic stdio stdlib".split())
+        libc = "".join(f"#include <{name}.h>\n" for name in "complex errno iso646 stdatomic stdio stdlib".split())
         self.assert_compiles(libc + '#define N 1024\n#include "a.h"\n#include "a.h"\n'
                              'static_assert(atomic_operator == 3 && atomic_EOF == 4, "");\n'
-                             'static_assert(offsetof(atomic_this, new__) == 0 && offsetof(atomic_this, new_) == 4, "");\n'
-                             'static_assert(offsetof(atomic_this, errno_) == 8 && offsetof(atomic_this, x) == 28, "");\n'
+                             '#define AT(field, offset) static_assert(offsetof(atomic_this, field) == offset, "")\n'
+                             "AT(new__, 0); AT(new_, 4); AT(errno_, 8); AT(x, 28);\n"
                              "bool f(oclet_queue *q, atomic_kernels *k) {\n"
                              "return atomic_template(q, k, OCLET_RANGE(1)) || k->template_ == k->program__; }\n")
 
@@ -71,16 +72,21 @@ class Names(GenTest):
 
 
 class Constants(GenTest):
+    def constants(self):
+        return re.findall(r"(?m)^#define a_(\w+) ", Path("a.h").read_text())
+
     def test_numbers_keep_their_value_and_type(self):
         values = {
             "SUM": ("(GIVEN * 2 + 1)", "7"), "MASK": ("(1u << 31)", "2147483648u"), "LEAST": ("INT_MIN", "INT32_MIN"),
             "LOW": ("LONG_MIN", "(long long)INT64_MIN"), "HIGH": ("~0UL", "(unsigned long long)UINT64_MAX"),
             "TENTH": ("0.1f", "0.1f"), "THIRD": ("(1.0 / 3)", "(1.0 / 3)"), "WHOLE": ("-2.f", "-2.0f"),
-            "TINY": ("0x1p-149f", "0x1p-149f"), "TURN": ("(2 * M_PI_F)", "6.2831855f"), "BYTES": ("sizeof(float3)", "16ull"),
+            "TINY": ("0x1p-149f", "0x1p-149f"), "TURN": ("(2 * M_PI_F)", "6.2831855f"),
+            "BYTES": ("sizeof(float3)", "16ull"),
             "LETTER": ("'A'", "65"), "FOLDED": ("((int)(2.5f * 4))", "10"), "FAR": ("-INFINITY", "-HUGE_VALF"),
             "CALLED": ("TWICE(variable)", "1.5f"), "LATER": ("SECOND", "6"),
         }
-        self.gen("#define OPEN (\n#define BEGIN {\n#define TWICE(x) (2 * (x))\nconstant float variable = 0.75f;\n"
+        self.gen("#define OPEN (\n#define BEGIN {\n#define START BEGIN\n#define TWICE(x) (2 * (x))\n"
+                 "constant float variable = 0.75f;\n"
                  + "".join(f"#define {name} {value}\n" for name, (value, _) in values.items())
                  + "enum { FIRST = 5, SECOND };\n#define END }" + KERNEL, "-DGIVEN=3")
         expected = {"GIVEN": "3", "variable": "0.75f", "FIRST": "5", **{name: c for name, (_, c) in values.items()}}
@@ -94,8 +100,18 @@ class Constants(GenTest):
                   "(CLK_ADDRESS_CLAMP | CLK_FILTER_NEAREST)", "do { } while (0)", "(1 / 0)", "unknown", "1 2", "k"]
         self.gen("#include <oclet/random.cl>\n" + "".join(f"#define M{i} {value}\n" for i, value in enumerate(others))
                  + "#define GONE 1\n#undef GONE\n#define KEPT 2\nconstant int table[] = {1};\n"
-                 "constant sampler_t nearest = CLK_FILTER_NEAREST | CLK_ADDRESS_NONE | CLK_NORMALIZED_COORDS_FALSE;" + KERNEL)
-        self.assertEqual(re.findall(r"(?m)^#define a_(\w+) ", Path("a.h").read_text()), ["KEPT"])
+                 "constant sampler_t nearest = CLK_FILTER_NEAREST | CLK_ADDRESS_NONE | CLK_NORMALIZED_COORDS_FALSE;"
+                 + KERNEL)
+        self.assertEqual(self.constants(), ["KEPT"])
+
+    def test_what_depends_on_the_device_is_left_out(self):
+        conditions = ["defined cl_khr_fp64", "defined __NV_CL_C_VERSION", "__OPENCL_VERSION__ >= 200", "GIVEN"]
+        self.gen("".join(f"#if {condition}\n#define M{i} 1\n#else\n#define M{i} 2\n#endif\n"
+                         for i, condition in enumerate(conditions))
+                 + "#define TENTH 0.1\n#define HALF (M0 / 2.0f)\n#ifdef cl_khr_fp16\n#define ONLY 3\n#endif\n"
+                   "kernel void k(global int *out) { *out = M3; }\n", "-DGIVEN")
+        self.assertEqual(self.constants(), ["GIVEN", "M3", "TENTH", "ONLY"])
+        self.assertEqual(self.run_for_ints(1), "1")
 
 
 class RandomRecords:
@@ -157,18 +173,18 @@ class Types(GenTest):
 
     def test_unusual_fields_and_parameters(self):
         self.gen("typedef float real;\ntypedef real Row[3];\ntypedef int __attribute__((aligned(16))) spaced;\n"
-                 "struct Hidden;\ntypedef struct node { global struct node *next; global float4 *data; bool flag;\n"
-                 "size_t size; atomic_uint count; spaced s; Row rows[2]; struct Tagged { int x; } tagged;\n"
+                 "struct Hidden;\ntypedef struct node { global struct node *next; global float4 *data;\n"
+                 "bool flag; size_t size; atomic_uint count; spaced s; Row rows[2]; struct Tagged { int x; } tagged;\n"
                  "struct { int y; } first, second; enum { ON = 1 } state; } Node;\n"
                  "struct Unused { local int *inside; };\nkernel void declared_only(int x);\n"
-                 "kernel void k(global Node *nodes, global struct Hidden *hidden, global void *any, local void *bytes,\n"
-                 "global float array[4], global Row *rows, constant real *c, read_only pipe int p) {}\n",
-                 "--options=-cl-std=CL2.0")
+                 "kernel void k(global Node *nodes, global struct Hidden *hidden, global void *any,\n"
+                 "local void *bytes, global float array[4], global Row *rows, constant real *c,\n"
+                 "read_only pipe int p) {}\n", "--options=-cl-std=CL2.0")
         self.assertNotIn("a_declared_only", Path("a.h").read_text())
         self.assert_compiles('#include "a.h"\nstatic_assert(sizeof(a_Row) == 12 && offsetof(a_Node, s) == 48, "");\n'
                              "void f(a_Node *n, a_Tagged t, a_node_first u, cl_float4 *data, a_real r) {\n"
-                             "n->next = n; n->data = data; n->flag = true; n->size = 1; n->count = 2; n->rows[1][2] = r;\n"
-                             "n->tagged = t; n->first = n->second = u; n->state = a_ON; }\n")
+                             "n->next = n; n->data = data; n->flag = true; n->size = 1; n->count = 2;\n"
+                             "n->rows[1][2] = r; n->tagged = t; n->first = n->second = u; n->state = a_ON; }\n")
 
     def test_what_cannot_be_mapped_fails_at_its_line(self):
         for field, cause in {
@@ -191,7 +207,7 @@ class Types(GenTest):
     def test_a_field_that_differs_on_the_device_fails_the_build(self):
         write({"types.h": "#ifdef NARROW\ntypedef int count;\n#else\ntypedef long count;\n#endif\n"})
         self.gen('#include "types.h"\ntypedef struct { count n; long m; } T;\nkernel void k(global T *out) {}\n')
-        Path("a.h").write_text(Path("a.h").read_text().replace("return desc;", 'desc.options = "-DNARROW"; return desc;'))
+        write({"a.h": Path("a.h").read_text().replace("return desc;", 'desc.options = "-DNARROW"; return desc;')})
         self.assertIn("a_T_differs_from_the_hosts", self.run_kernel("", "a_T", ".element_bytes = sizeof(a_T)"))
 
 

@@ -74,6 +74,6 @@ typedef struct {
 } Small;
 
 kernel void widen(global float *out, half in, Small more) {
-    *out = in + more.value;
+    *out = vload_half(0, &in) + vload_half(0, &more.value);
 }
 #endif

@@ -34,6 +34,7 @@ class Embedding(GenTest):
         moved = Path("moved").resolve()
         self.oclet_gen(moved / TREE_WORDS[0], "-I", moved / TREE_WORDS[2], *TREE_WORDS[3:], "-o", "second.h")
         self.assertEqual(Path("first.h").read_bytes(), Path("second.h").read_bytes())
+        self.assertEqual(self.oclet_gen(*TREE_WORDS, "-o", "-"), Path("first.h").read_text())
 
     def test_a_byte_order_mark_and_line_ends_make_no_difference(self):
         source = "#define N \\\n    4\n// note" + KERNEL

@@ -10,7 +10,10 @@
 #define OCLET_NULL_BUFFER oclet_null_buffer_()
 
 static inline oclet_buffer *oclet_null_buffer_(void) {
-    return (oclet_buffer *)UINTPTR_MAX; /* NOLINT(performance-no-int-to-ptr): it is only compared */
+    const uintptr_t no_address = UINTPTR_MAX;
+    oclet_buffer *mark;
+    memcpy(&mark, &no_address, sizeof no_address);
+    return mark;
 }
 
 static inline oclet_arg oclet_buffer_arg_(oclet_buffer *buffer) {
@@ -26,11 +29,14 @@ static inline oclet_program_desc oclet_empty_program_desc_(void) {
 /* A half is given as a float. A cl_half does not compile, as its bits would be taken for a number. */
 #ifdef __cplusplus
 extern "C++" {
-struct oclet_half_number_ {
+class oclet_half_number_ {
+  public:
     template <class T> oclet_half_number_(T number) : value(static_cast<cl_float>(number)) {
     }
     oclet_half_number_(cl_half) = delete;
-    cl_float value;
+
+  private:
+    [[maybe_unused]] cl_float value;
 };
 }
 #else

@@ -51,7 +51,7 @@ static const char *choose_name(const bundle *self, const source *gathered, size_
         if (*letter < ' ' || *letter > '~' || strchr("\"'<>*?:\\", *letter))
             *letter = '_';
     const char *name = plain;
-    for (size_t copy = 2; bundle_find(self, name) || strstr(name, BUNDLE_NOT_FOUND) == name; copy++)
+    for (size_t copy = 2; bundle_find(self, name) || starts_with(name, BUNDLE_NOT_FOUND); copy++)
         name = keep_print("%zu/%s", copy, plain);
     return name;
 }

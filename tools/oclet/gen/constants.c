@@ -27,19 +27,31 @@ static void add_candidate(candidate_list *list, word_table *seen, CXCursor curso
         APPEND(*list, (candidate){name_of(cursor), cursor.kind == CXCursor_MacroDefinition});
 }
 
+// One that does not would cost a reading of its own; see read_probes.
+static bool closes_its_brackets(const syntax *tree, CXCursor macro) {
+    CXToken *tokens;
+    unsigned count;
+    clang_tokenize(tree->unit, clang_getCursorExtent(macro), &tokens, &count);
+    int open = 0;
+    for (unsigned i = 0; i < count; i++) {
+        char first = *keep_string(clang_getTokenSpelling(tree->unit, tokens[i]));
+        open += (strchr("([{", first) != NULL) - (strchr(")]}", first) != NULL);
+    }
+    clang_disposeTokens(tree->unit, tokens, count);
+    return open == 0;
+}
+
 static candidate_list find_candidates(const syntax *tree) {
     candidate_list list = {0};
     word_table seen = {0};
     for (size_t i = 0; i < tree->cursors.count; i++) {
         CXCursor cursor = tree->cursors.items[i];
-        bool may_be_number =
-            cursor.kind == CXCursor_MacroDefinition ||
-            (cursor.kind == CXCursor_VarDecl && address_space_of(clang_getCursorType(cursor)) == SPACE_CONSTANT);
-        if ((!may_be_number && cursor.kind != CXCursor_EnumDecl) || !syntax_is_users(tree, cursor))
+        if (!syntax_is_users(tree, cursor))
             continue;
-        if (may_be_number)
+        if ((cursor.kind == CXCursor_MacroDefinition && closes_its_brackets(tree, cursor)) ||
+            (cursor.kind == CXCursor_VarDecl && address_space_of(clang_getCursorType(cursor)) == SPACE_CONSTANT))
             add_candidate(&list, &seen, cursor);
-        cursor_list enumerators = may_be_number ? (cursor_list){0} : children_of(cursor);
+        cursor_list enumerators = cursor.kind == CXCursor_EnumDecl ? children_of(cursor) : (cursor_list){0};
         for (size_t k = 0; k < enumerators.count; k++)
             if (enumerators.items[k].kind == CXCursor_EnumConstantDecl)
                 add_candidate(&list, &seen, enumerators.items[k]);
@@ -62,12 +74,29 @@ static void spoil_compilers_values(const syntax *tree, text *lines) {
             syntax_file_of(tree, cursor))
             continue;
         const char *name = name_of(cursor);
-        if (strstr(name, "CLK_") == name || strstr(name, "FP_") == name)
+        if (starts_with(name, "CLK_") || starts_with(name, "FP_"))
             spoil(lines, name);
         cursor_list enumerators = children_of(cursor);
         for (size_t k = 0; k < enumerators.count; k++)
             spoil(lines, name_of(enumerators.items[k]));
     }
+}
+
+// The macros of a device that is as unlike Clang's as can be.
+static const char *pose_as_another_device(const syntax *tree) {
+    static const char *const vendors[] = {"__NV_CL_C_VERSION", "__NVPTX__", "__AMDGCN__", "__AMDGPU__",
+                                          "__AMD__",           "__APPLE__", "__x86_64__", "cl_nv_pragma_unroll"};
+    text lines = {0};
+    for (size_t i = 0; i < tree->cursors.count; i++) {
+        CXCursor cursor = tree->cursors.items[i];
+        const char *name = cursor.kind == CXCursor_MacroDefinition ? name_of(cursor) : "";
+        if ((starts_with(name, "cl_") || starts_with(name, "__opencl_c_")) && !syntax_file_of(tree, cursor))
+            text_print(&lines, "#undef %s\n", name);
+    }
+    for (size_t i = 0; i < COUNT_OF(vendors); i++)
+        text_print(&lines, "#define %s 1\n", vendors[i]);
+    text_print(&lines, "#undef __IMAGE_SUPPORT__\n#undef __OPENCL_VERSION__\n#define __OPENCL_VERSION__ 300\n");
+    return keep_text(&lines);
 }
 
 // The shortest decimal that gives the same value.
@@ -113,7 +142,8 @@ static bool is_numbered(CXCursor cursor, const char *stem, size_t number) {
     return strcmp(name_of(cursor), keep_print("%s%zu", stem, number)) == 0;
 }
 
-// A macro with an open bracket swallows the marks after it. Returns the first candidate that had no fair hearing.
+// A macro that expands to an open bracket swallows the marks after it. Returns the first candidate that had no fair
+// hearing.
 static size_t read_probes(const syntax *tree, candidate_list list, size_t first, size_t first_line) {
     const bool *failed = syntax_failed_lines(tree, first_line + list.count - first) + first_line;
     size_t next = first;
@@ -125,11 +155,11 @@ static size_t read_probes(const syntax *tree, candidate_list list, size_t first,
                  !failed[next - 1 - first])
             evaluate(&list.items[next - 1], cursor);
     }
-    return MAX(next, first + 1);
+    return next > first ? next : list.count; // or the program itself was not read to its end
 }
 
 // The initialiser has no brackets round it, so that a list such as 16, 16 is an error.
-static oclet_status probe_from(const syntax *program, candidate_list list, size_t *first) {
+static oclet_status probe_from(const syntax *program, const char *prologue, candidate_list list, size_t *first) {
     text lines = {0};
     spoil_compilers_values(program, &lines);
     size_t first_line = count_line_breaks(text_string(&lines), lines.length);
@@ -137,21 +167,32 @@ static oclet_status probe_from(const syntax *program, candidate_list list, size_
         text_print(&lines, "typedef int " MARK "%zu; __constant __typeof__(+(%s)) " PROBE "%zu = %s;\n", i,
                    list.items[i].name, i, list.items[i].name);
     syntax tree;
-    oclet_status status = syntax_open(&tree, program->bundle, (syntax_desc){keep_text(&lines), .skips_bodies = true});
+    oclet_status status =
+        syntax_open(&tree, program->bundle, (syntax_desc){prologue, keep_text(&lines), .skips_bodies = true});
     if (status == OCLET_OK)
         *first = read_probes(&tree, list, *first, first_line);
     syntax_close(&tree);
     return status;
 }
 
-oclet_status constants_write(header *self) {
-    candidate_list list = find_candidates(self->tree);
+static oclet_status find_values(const syntax *program, const char *prologue, candidate_list list) {
     for (size_t first = 0; first < list.count;)
-        TRY(probe_from(self->tree, list, &first));
+        TRY(probe_from(program, prologue, list, &first));
+    return OCLET_OK;
+}
+
+oclet_status constants_write(header *self) {
+    candidate_list list = find_candidates(self->tree), elsewhere = {0};
+    for (size_t i = 0; i < list.count; i++)
+        APPEND(elsewhere, list.items[i]);
+    TRY(find_values(self->tree, NULL, list));
+    TRY(find_values(self->tree, pose_as_another_device(self->tree), elsewhere));
     for (size_t i = 0; i < list.count; i++) {
         const candidate *each = &list.items[i];
-        if (each->value)
-            text_print(&self->constants, "#define %s %s\n", header_name(self, each->name), each->value);
+        const char *other = elsewhere.items[i].value;
+        if (!each->value || (other && strcmp(other, each->value) != 0))
+            continue;
+        text_print(&self->constants, "#define %s %s\n", header_name(self, each->name), each->value);
         if (each->check)
             APPEND(self->checks, (device_check){each->name, each->check, each->is_macro});
     }

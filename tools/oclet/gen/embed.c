@@ -38,8 +38,9 @@ static oclet_status write_checks(const header *self, const char **written) {
     for (size_t i = 0; i < self->checks.count; i++)
         text_print(&lines, "typedef char oclet_check_%zu[(%s) ? 1 : 2];\n", i, checks[i].condition);
     syntax tree;
-    oclet_status status = syntax_open(&tree, self->tree->bundle,
-                                      (syntax_desc){keep_text(&lines), .skips_bodies = true, .lacks_extensions = true});
+    oclet_status status =
+        syntax_open(&tree, self->tree->bundle,
+                    (syntax_desc){.epilogue = keep_text(&lines), .skips_bodies = true, .lacks_extensions = true});
     const bool *failed = status == OCLET_OK ? syntax_failed_lines(&tree, self->checks.count) : NULL;
     for (size_t i = 0; failed && i < self->checks.count; i++) {
         const char *check = keep_print("typedef char %s_differs_from_the_hosts[(%s) ? 1 : -1];\n", checks[i].subject,

@@ -5,7 +5,7 @@ static const char gen_help[] =
     "Writes a header for C and C++ that holds a typed function for each kernel, the structs, enums and constants,\n"
     "and the source with all that it includes. It needs no device.\n\n"
     "Options:\n"
-    "  -o FILE             the header, which is replaced whole or not at all\n"
+    "  -o FILE             the header, which is replaced whole or not at all; - is standard output\n"
     "  -D NAME[=VALUE]     define a macro, for the header and for the device\n"
     "  -I DIR              look for included files in DIR\n"
     "  --options STRING    more options for the OpenCL compiler, such as -cl-std=CL2.0\n"

@@ -3,6 +3,8 @@
 
 #include "base/text.h"
 
+#include <string.h>
+
 /* Zeroed. */
 void *keep_memory(size_t count, size_t item_bytes);
 
@@ -10,6 +12,10 @@ char *keep_print(const char *format, ...) OCLET_PRINTF(1, 2);
 
 /* Leaves {0}. */
 char *keep_text(text *source);
+
+static inline bool starts_with(const char *whole, const char *start) {
+    return strncmp(whole, start, strlen(start)) == 0;
+}
 
 /* An array that starts as {0}. */
 #define ARRAY(type)                                                                                                    \

@@ -41,7 +41,7 @@ static oclet_status take_word(job *self, int code, const char *value) {
         APPEND(self->folders, value);
         break;
     case 'o':
-        self->output = value;
+        self->output = strcmp(value, "-") == 0 ? "/dev/stdout" : value;
         break;
     case 'h':
         self->wants_help = true;

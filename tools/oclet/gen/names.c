@@ -78,6 +78,6 @@ const char *names_take(word_table *scope, const char *name) {
 
 // A member must be no macro, and in C++ no type that its struct uses.
 const char *names_member(word_table *members, const char *prefix, const char *name) {
-    bool may_be_global = strchr(name, '_') && (starts_as_ours(name) || strstr(name, keep_print("%s_", prefix)) == name);
+    bool may_be_global = strchr(name, '_') && (starts_as_ours(name) || starts_with(name, keep_print("%s_", prefix)));
     return may_be_global || is_taken(name) ? names_take(members, name) : name;
 }

@@ -65,9 +65,9 @@ static oclet_status add_options(word_list *words, const char *options) {
     static const char shared[] = "-cl-single-precision-constant -cl-fast-relaxed-math -cl-finite-math-only";
     for (char *word = strtok(keep_print("%s", options), " "); word; word = strtok(NULL, " ")) {
         const char *unquoted = word + strspn(word, "\"'");
-        if (strncmp(unquoted, "-D", 2) == 0 || strncmp(unquoted, "-U", 2) == 0)
+        if (starts_with(unquoted, "-D") || starts_with(unquoted, "-U"))
             return FAIL_INVALID("--options cannot hold %s; give macros to oclet gen itself, with -D", word);
-        if (strstr(word, "-cl-std=") != word && !text_has_word(shared, word, strlen(word)))
+        if (!starts_with(word, "-cl-std=") && !text_has_word(shared, word, strlen(word)))
             continue;
         if (strstr(word, "++"))
             return FAIL_INVALID("oclet gen reads OpenCL C, and not %s", word);
@@ -105,11 +105,13 @@ static struct CXUnsavedFile in_memory(const char *path, const char *contents) {
     return (struct CXUnsavedFile){path, contents, strlen(contents)};
 }
 
-static const char *write_top(const bundle *files) {
+static const char *write_top(const bundle *files, const char *prologue) {
     text top = {0};
-    text_print(&top, "#define __kernel __attribute__((annotate(\"" KERNEL_MARK "\"))) __kernel\n"
-                     "#define kernel __kernel\n"
-                     "#define __OPENCL_VERSION__ __OPENCL_C_VERSION__\n");
+    text_print(&top,
+               "#define __kernel __attribute__((annotate(\"" KERNEL_MARK "\"))) __kernel\n"
+               "#define kernel __kernel\n"
+               "#define __OPENCL_VERSION__ __OPENCL_C_VERSION__\n%s",
+               prologue);
     for (size_t i = 0; i < files->roots.count; i++)
         text_print(&top, "#include <%s>\n", files->files.items[files->roots.items[i]].name);
     text_print(&top, "#include \"" EPILOGUE "\"\n");
@@ -121,7 +123,7 @@ oclet_status syntax_open(syntax *self, const bundle *files, syntax_desc desc) {
     word_list words = {0};
     TRY(make_command_line(&words, files->options, desc));
     ARRAY(struct CXUnsavedFile) texts = {0};
-    APPEND(texts, in_memory(TOP, write_top(files)));
+    APPEND(texts, in_memory(TOP, write_top(files, desc.prologue ? desc.prologue : "")));
     APPEND(texts, in_memory(EPILOGUE, desc.epilogue ? desc.epilogue : ""));
     for (size_t i = 0; i < files->files.count; i++)
         APPEND(texts, in_memory(keep_print(FOLDER "/%s", files->files.items[i].name), files->files.items[i].text));
@@ -144,7 +146,7 @@ void syntax_close(syntax *self) {
 }
 
 static const bundled_file *file_at(const syntax *self, const char *path) {
-    return strstr(path, FOLDER "/") == path ? bundle_find(self->bundle, path + strlen(FOLDER "/")) : NULL;
+    return starts_with(path, FOLDER "/") ? bundle_find(self->bundle, path + strlen(FOLDER "/")) : NULL;
 }
 
 const bundled_file *syntax_file(const syntax *self, CXFile file) {
@@ -193,7 +195,7 @@ void syntax_set_error(const syntax *self, CXCursor at, const char *format, ...) 
 
 static void print_diagnostic(const syntax *self, CXDiagnostic diagnostic, const char *severity) {
     const char *message = keep_string(clang_getDiagnosticSpelling(diagnostic));
-    if (strstr(message, "'" BUNDLE_NOT_FOUND) == message)
+    if (starts_with(message, "'" BUNDLE_NOT_FOUND))
         message = keep_print("'%s", message + strlen("'" BUNDLE_NOT_FOUND));
     fprintf(stderr, "%s: %s: %s\n", describe_place(self, clang_getDiagnosticLocation(diagnostic)), severity, message);
 }

@@ -17,7 +17,7 @@ typedef struct syntax {
 } syntax;
 
 typedef struct syntax_desc {
-    const char *epilogue; /* is read after the program */
+    const char *prologue, *epilogue; /* are read before and after the program */
     bool skips_bodies;
     bool lacks_extensions; /* by default the device has them all */
 } syntax_desc;
