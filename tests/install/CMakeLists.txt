@@ -10,7 +10,8 @@ if(OCLET_SANITIZE)
 endif()
 
 # Never built: this gives the users' sources the compile commands that the linter needs.
-add_library(install_consumers OBJECT EXCLUDE_FROM_ALL ../../starter/main.c)
+file(GLOB consumers CONFIGURE_DEPENDS consumer/*.c)
+add_library(install_consumers OBJECT EXCLUDE_FROM_ALL ${consumers} ../../starter/main.c)
 target_link_libraries(install_consumers PRIVATE oclet::oclet)
 if(TARGET oclet::gen)
     add_library(starter_headers INTERFACE)
@@ -23,7 +24,6 @@ set(parts "")
 foreach(part ${optional_parts})
     if(TARGET oclet::${part})
         string(APPEND parts " ${part}")
-        target_sources(install_consumers PRIVATE consumer/${part}.c)
     endif()
 endforeach()
 
