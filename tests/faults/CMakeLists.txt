@@ -8,7 +8,8 @@ file(STRINGS wrap_system.c wrapped REGEX "^WRAP")
 string(REGEX MATCHALL "WRAP[A-Z_]*\\([a-z0-9_]+" wrapped "${wrapped}")
 list(TRANSFORM wrapped REPLACE "WRAP[A-Z_]*\\(" "LINKER:--wrap=")
 
-add_library(faults OBJECT inject.c sweep.c wrap_driver.c wrap_system.c algorithms.c events.c memory.c programs.c)
+add_library(faults OBJECT inject.c sweep.c wrap_driver.c wrap_system.c algorithms.c events.c memory.c programs.c
+    team.c)
 target_include_directories(faults PRIVATE "${PROJECT_SOURCE_DIR}/src") # for the list of driver calls
 target_link_libraries(faults PRIVATE test_support)
 target_link_options(faults INTERFACE ${wrapped} LINKER:--wrap=free LINKER:--wrap=dlsym)
