@@ -116,7 +116,7 @@ static void end_job(job *self) {
 
 static void calibrate(job *self, double seconds) {
     const bench_contender trial = {"", run_job, .data = self};
-    run_job(self); // which compiles
+    bench_time_once(&trial); // which compiles
     for (int step = 0; step < 4; step++)
         self->rounds = 1 + (cl_uint)(self->rounds * seconds / bench_time_once(&trial));
 }
@@ -171,7 +171,7 @@ BENCH(team_mixed) {
         return;
     }
     job gpu = new_job(devices, 1, ITEMS), both = new_job(devices, 2, ITEMS);
-    static const double lengths[] = {0.003, 0.04, 0.6};
+    static const double lengths[] = {0.004, 0.04, 0.6};
     for (size_t i = 0; i < COUNT_OF(lengths); i++) {
         calibrate(&gpu, lengths[i]);
         compare(&gpu, &both);

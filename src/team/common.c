@@ -22,8 +22,11 @@ void *standalone_create(const object_class *class, size_t bytes, const char *lab
 
 void *allocate_aligned(size_t count, size_t item_bytes, void **block) {
     const size_t alignment = sizeof(cl_double16);
-    bool fits = count == 0 || item_bytes <= PTRDIFF_MAX / count;
-    char *start = *block = memory_allocate(1, fits ? count * item_bytes + alignment : PTRDIFF_MAX);
+    if (count > 0 && item_bytes > PTRDIFF_MAX / count) {
+        error_out_of_memory();
+        return NULL;
+    }
+    char *start = *block = memory_allocate(1, count * item_bytes + alignment);
     return start ? start + alignment - (uintptr_t)start % alignment : NULL;
 }
 

@@ -3,6 +3,7 @@
 #include "base/os.h"
 #include "device/rank.h"
 
+#include <float.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -19,6 +20,8 @@ enum {
     FEARED_BESIDE_A_CARD = 2048, // for a CPU beside a discrete GPU
     MAX_HISTORIES = 32,
 };
+
+#define EVERYTHING DBL_MAX
 
 #define FOR_EACH_LIVE(each, self)                                                                                      \
     for (member * (each) = (self)->members; (each) < (self)->members + (self)->member_count; (each)++)                 \
@@ -63,20 +66,29 @@ static outlook survey(share *self, size_t remaining) {
     return view;
 }
 
+static bool is_led_by_a_card(const outlook *view) {
+    return !oclet_device_get_info(view->best)->shares_memory;
+}
+
+static double feared_slowness(const member *self, const outlook *view) {
+    return is_cpu(self) && is_led_by_a_card(view) ? FEARED_BESIDE_A_CARD : FEARED_SLOWNESS;
+}
+
 static double cost_of_trial(const member *self, const outlook *view) {
-    if (self->pace.samples > 0)
-        return 1 / best_rate(self);
-    bool worlds_apart = is_cpu(self) && !oclet_device_get_info(view->best)->shares_memory;
-    return FIRST_LAUNCH + (worlds_apart ? FEARED_BESIDE_A_CARD : FEARED_SLOWNESS) / view->fastest;
+    return self->pace.samples > 0 ? 1 / best_rate(self) : FIRST_LAUNCH + feared_slowness(self, view) / view->fastest;
 }
 
 // Whether it may yet be of use.
 static bool is_in_play(const member *self, const outlook *view) {
-    if (!self->lesser || self->on_trial || view->fastest == 0)
+    if (!self->lesser || self->on_trial)
         return true;
+    if (view->fastest == 0)
+        return view->remaining >= feared_slowness(self, view);
+    double time_left = view->remaining / view->fastest;
     if (self->pace.samples == 0)
-        return view->remaining / view->fastest >= cost_of_trial(self, view);
-    return self->pace.samples < SAMPLES_TO_JUDGE || best_rate(self) * NEGLIGIBLE >= view->fastest;
+        return time_left >= cost_of_trial(self, view);
+    return best_rate(self) * NEGLIGIBLE >= view->fastest ||
+           (self->pace.samples < SAMPLES_TO_JUDGE && time_left >= FIRST_LAUNCH);
 }
 
 static double left_in_hand(const member *self, const outlook *view) {
@@ -101,22 +113,32 @@ static bool should_pass(const share *self, const member *asker, const outlook *v
     return done_meanwhile >= view->remaining;
 }
 
-// 0 if it has no rival, and can take everything.
+// A chunk by which the only device of the best kind finds how long the job is. One that does not fill the device takes
+// as long as one that does, so a range that cannot spare that is better done whole.
+static double scouting_size(const share *self, const member *asker) {
+    const oclet_device_info *device = oclet_device_get_info(asker->device);
+    double filling = (double)device->compute_units * (double)device->max_group_size / (double)self->grain;
+    double total = (double)self->total;
+    return filling * 4 > total ? EVERYTHING : MAX(filling, total / SMALLEST_PART);
+}
+
 static double chunk_size(const share *self, const member *asker, const outlook *view) {
+    // Each chunk costs a card a launch that ends half empty, so it takes few and expects little of strangers.
+    bool leads_alone = !asker->lesser && view->best_kind_count == 1, is_bold = leads_alone && is_led_by_a_card(view);
     double rate = own_rate(asker), all_rates = rate, all_peaks = asker->peak_rate, work = view->remaining;
-    bool has_rival = false, leads_alone = !asker->lesser && view->best_kind_count == 1;
+    bool has_rival = false;
     FOR_EACH_LIVE(other, self) {
         if (other == asker || !is_in_play(other, view))
             continue;
         has_rival = true;
-        all_rates += other->pace.samples && !other->on_trial ? best_rate(other) : rate;
+        all_rates += other->pace.samples && !other->on_trial ? best_rate(other) : is_bold ? 0 : rate;
         all_peaks += other->peak_rate;
         work += left_in_hand(other, view);
     }
     if (!has_rival)
-        return 0;
-    if (leads_alone && !view->best_kind_is_known) // the others are waiting to hear how long the job is
-        return MAX((double)self->total / SMALLEST_PART, 1);
+        return EVERYTHING;
+    if (leads_alone && !view->best_kind_is_known)
+        return scouting_size(self, asker);
     if (asker->largest == 0 && !asker->trusted)
         return 1;
 
@@ -126,8 +148,9 @@ static double chunk_size(const share *self, const member *asker, const outlook *
     part = CLAMP(asker->peak_rate / all_peaks, part / GROWTH, part);
     double fair = work * part, caution = part * all_rates * 2 < view->fastest ? 8 : leads_alone ? 2 : 4;
     double wanted = MAX(fair / caution, (double)self->total * part / SMALLEST_PART);
-    wanted = MIN(wanted, asker->largest ? (double)asker->largest * GROWTH : fair / GROWTH);
-    return MAX(MIN(MAX(wanted, rate * BRIEFEST_CHUNK), fair + 0.5), 1);
+    if (!is_bold)
+        wanted = MIN(wanted, asker->largest ? (double)asker->largest * GROWTH : fair / GROWTH);
+    return MIN(MAX(wanted, rate * BRIEFEST_CHUNK), fair + 0.5);
 }
 
 size_t share_take(share *self, size_t index, size_t remaining, size_t limit) {
@@ -136,9 +159,9 @@ size_t share_take(share *self, size_t index, size_t remaining, size_t limit) {
     if (should_pass(self, asker, &view))
         return 0;
     double size = chunk_size(self, asker, &view);
-    size_t grains = size == 0 || size >= (double)limit ? limit : (size_t)size;
+    size_t grains = size >= (double)limit ? limit : MAX((size_t)size, 1);
     // A CPU's driver may compile the kernel again for each size that it has not seen.
-    if (size > 0 && is_cpu(asker))
+    if (size < EVERYTHING && is_cpu(asker))
         grains = power_of_two_floor(grains);
     asker->in_hand = grains;
     asker->largest = MAX(asker->largest, grains);

@@ -140,11 +140,8 @@ TEST(a_cpu_is_not_tried_beside_a_gpu_unless_the_job_can_hide_it) {
     oclet_team *team = gpu_and_cpu();
     tally job = {.count = 500, .naps = {2000}};
     run_tally(team, &job);
-    assert_int_equal(job.chunks[0], 2);
-    assert_int_equal(job.chunks[1], 0);
-    job = (tally){.count = 500};
-    run_tally(team, &job);
     assert_int_equal(job.chunks[0], 1);
+    assert_int_equal(job.chunks[1], 0);
     oclet_release(team);
 }
 
@@ -154,14 +151,14 @@ static oclet_status await_cpu(const oclet_chunk *chunk) {
     if (chunk->worker->index == 0 && job->chunks[0] >= 2)
         EXPECT(reaches(&job->chunks[1], 1));
     else if (chunk->worker->index == 0)
-        usleep((unsigned)chunk->count * 200);
+        usleep((unsigned)chunk->count * 20);
     return count_chunk(chunk);
 }
 
 TEST(a_cpu_joins_a_long_job) {
     oclet_team *team = gpu_and_cpu();
     tally job = {0};
-    assert_ok(FOR(team, .count = 8192, .run = await_cpu, .user = &job));
+    assert_ok(FOR(team, .count = 65536, .run = await_cpu, .user = &job));
     assert_true(job.items[1] > 0);
     oclet_release(team);
 }
