@@ -26,6 +26,8 @@ const oclet_device_info *bench_device(void);
 
 /* A second queue on the same driver context, which the library knows nothing of, for the bare driver and for peers. */
 cl_command_queue bench_bare_queue(void);
+cl_context bench_bare_context(void);
+cl_device_id bench_bare_device(void);
 
 /* These end the run: a figure for a wrong result is worthless. */
 #define REQUIRE(condition) ((condition) ? (void)0 : bench_abort(#condition, __FILE__, __LINE__))
@@ -42,6 +44,9 @@ void bench_report(const char *title, const bench_contender *contenders, size_t c
 /* Runs this program again as `bench --child NAME ARGUMENT`, which calls the function that BENCH_CHILD(NAME) defines,
  * for whatever needs a fresh process. Returns the `count` numbers that it printed. */
 void bench_run_child(const char *name, const char *argument, double *results, size_t count);
+
+/* Runs any program, which must succeed, and drops its output. The list ends with NULL. */
+void bench_run_program(const char *const *command);
 
 #define BENCH_CHILD(name)                                                                                              \
     static void child_##name(const char *argument);                                                                    \

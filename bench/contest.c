@@ -19,18 +19,14 @@ bench_contender entrant_begin(entrant *self) {
     return contender;
 }
 
-void contest_time(entrant *entrants, size_t count, double budget_seconds, bench_contender *contenders) {
+void contest(const char *title, entrant *entrants, size_t count, double budget_seconds) {
+    bench_contender contenders[BENCH_MAX_CONTENDERS];
+    REQUIRE(count <= COUNT_OF(contenders));
     for (size_t i = 0; i < count; i++)
         contenders[i] = entrant_begin(&entrants[i]);
     bench_time(contenders, count, budget_seconds);
     for (size_t i = 0; i < count; i++)
         MUST(trial_end(&entrants[i].trial));
-}
-
-void contest(const char *title, entrant *entrants, size_t count, double budget_seconds) {
-    bench_contender contenders[BENCH_MAX_CONTENDERS];
-    REQUIRE(count <= COUNT_OF(contenders));
-    contest_time(entrants, count, budget_seconds, contenders);
     const trial *first = &entrants[0].trial;
     bench_report(title, contenders, count, first->launches, first->work.traffic * (double)first->count);
 }

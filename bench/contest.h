@@ -23,8 +23,7 @@ typedef struct entrant {
 /* Times the entrants in turns, and reports. */
 void contest(const char *title, entrant *entrants, size_t count, double budget_seconds);
 
-/* For contests that others join: all but the report; and only the start, which trial_end must follow. */
-void contest_time(entrant *entrants, size_t count, double budget_seconds, bench_contender *contenders);
+/* For contests that others join. trial_end must follow. */
 bench_contender entrant_begin(entrant *self);
 
 /* For a BENCH_CHILD: prints the seconds that the first run takes. */

@@ -41,7 +41,8 @@ BENCH(launch) {
 
 static void time_range(size_t width, size_t height) {
     trial exact = {launch_and_finish, .count = width * height, .rows = height}, round = exact;
-    round.count = divide_up(width, 256) * 256 * height;
+    round.rows = width < 250 ? 1 : height; // narrow rows are joined, not widened
+    round.count = divide_up(exact.count / round.rows, 256) * 256 * round.rows;
     entrant entrants[] = {
         {"oclet", exact}, {"bare", exact, finish_bare}, {"bare, round size", round, finish_bare, .for_scale = true}};
     contest(bench_title("saxpy, %zu x %zu items", width, height), entrants, COUNT_OF(entrants), 0.25);
@@ -49,9 +50,9 @@ static void time_range(size_t width, size_t height) {
 
 BENCH(range) {
     static const size_t sizes[][2] = {
-        {16777213, 1}, {1 << 24, 1}, {16000250, 1}, {1000003, 1}, {251 * 4001, 1},
-        {65537, 1},    {10007, 1},   {4099, 1},     {991, 1},     {4093, 4093},
-        {1021, 768},   {251, 40009}, {37, 400009},  {3, 1000003}, {10007, 1001},
+        {16777213, 1}, {1 << 24, 1}, {16000250, 1}, {1000003, 1}, {251 * 4001, 1}, {65537, 1},   {10007, 1},
+        {4099, 1},     {991, 1},     {4093, 4093},  {1021, 768},  {251, 40009},    {37, 400009}, {3, 1000003},
+        {10007, 1001}, {64, 100003}, {4, 1 << 20},  {16, 20011},  {100, 50000},
     };
     for (size_t i = 0; i < COUNT_OF(sizes); i++)
         time_range(sizes[i][0], sizes[i][1]);

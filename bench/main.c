@@ -2,12 +2,9 @@
 #include "bench.h"
 #include "report.h"
 
-#include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 typedef struct entry {
     const char *name;
@@ -19,18 +16,16 @@ static entry entries[128];
 static size_t entry_count;
 static oclet_context *context;
 static oclet_queue *queue;
+static cl_context bare_context;
 static cl_command_queue bare_queue;
 
-// As it was at the start: an OpenCL loader cuts up its variables in place, and a child would see only one driver.
-static char **environment;
-
-static void save_environment(void) {
-    size_t count = 0;
-    while (environ[count])
-        count++;
-    REQUIRE(environment = calloc(count + 1, sizeof *environment));
-    for (size_t i = 0; i < count; i++)
-        REQUIRE(environment[i] = strdup(environ[i]));
+// An OpenCL loader cuts up this variable in place, and a child would see only one driver.
+static void start_loader(void) {
+    const char *files = getenv("OCL_ICD_FILENAMES");
+    char *whole = files ? strdup(files) : NULL;
+    bench_device();
+    MUST(whole && setenv("OCL_ICD_FILENAMES", whole, 1));
+    free(whole);
 }
 
 static void add(entry added) {
@@ -67,10 +62,19 @@ const oclet_device_info *bench_device(void) {
     return oclet_device_get_info(oclet_context_get_info(bench_context())->devices[0]);
 }
 
+cl_context bench_bare_context(void) {
+    if (!bare_context)
+        bare_context = oclet_context_handle(bench_context());
+    return bare_context;
+}
+
+cl_device_id bench_bare_device(void) {
+    return oclet_device_handle(oclet_context_get_info(bench_context())->devices[0]);
+}
+
 cl_command_queue bench_bare_queue(void) {
-    cl_device_id device = oclet_device_handle(oclet_context_get_info(bench_context())->devices[0]);
     if (!bare_queue)
-        REQUIRE(bare_queue = clCreateCommandQueue(oclet_context_handle(context), device, 0, NULL));
+        REQUIRE(bare_queue = clCreateCommandQueue(bench_bare_context(), bench_bare_device(), 0, NULL));
     return bare_queue;
 }
 
@@ -81,28 +85,8 @@ static void close_context(void) {
         MUST(oclet_context_close(context));
     context = NULL;
     queue = NULL;
+    bare_context = NULL;
     bare_queue = NULL;
-}
-
-void bench_run_child(const char *name, const char *argument, double *results, size_t count) {
-    int ends[2], status;
-    pid_t child;
-    posix_spawn_file_actions_t actions;
-    const char *command[] = {"/proc/self/exe", "--child", name, argument, NULL};
-    MUST(pipe(ends));
-    MUST(posix_spawn_file_actions_init(&actions));
-    MUST(posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO));
-    MUST(posix_spawn(&child, command[0], &actions, NULL, (char *const *)command, environment));
-    posix_spawn_file_actions_destroy(&actions);
-    close(ends[1]);
-
-    char line[1024], *next = line;
-    FILE *output = fdopen(ends[0], "r");
-    REQUIRE(output && fgets(line, sizeof line, output));
-    for (size_t i = 0; i < count; i++)
-        results[i] = strtod(next, &next);
-    REQUIRE(waitpid(child, &status, 0) == child && status == 0);
-    fclose(output);
 }
 
 static int run_child(const char *name, const char *argument) {
@@ -124,10 +108,10 @@ static bool is_chosen(const char *name, char **prefixes) {
 }
 
 int main(int argc, char **argv) {
-    save_environment();
     if (argc == 4 && strcmp(argv[1], "--child") == 0)
         return run_child(argv[2], argv[3]);
     setvbuf(stdout, NULL, _IOLBF, 0);
+    start_loader();
     const oclet_device_info *device = bench_device();
     printf("%s, %s, driver %s\nTimes are medians. \"x\" is the first contender's time over the other's: lower is "
            "better.\n",

@@ -1,5 +1,6 @@
 /* How soon a fresh process has a program, and how soon the result of its first launch. */
-#include "bench.h"
+#include "bare.h"
+#include "folder.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -7,7 +8,7 @@
 #include <sys/resource.h>
 #include <time.h>
 
-enum { ITEMS = 1024, WARM_ROUNDS = 9, COLD_ROUNDS = 3, MAX_BINARY_BYTES = 1 << 22 };
+enum { ITEMS = 1024, WARM_ROUNDS = 9, COLD_ROUNDS = 3 };
 enum { READY, LAUNCHED, RESIDENT_KIB, FIGURES };
 
 static const char *from_parent(const char *variable) {
@@ -22,12 +23,6 @@ static const char *source_text(void) {
     snprintf(source, sizeof source, "kernel void fill(global int *out) { out[get_global_id(0)] = %s; }",
              from_parent("SALT"));
     return source;
-}
-
-static const char *binary_path(void) {
-    static char path[4096];
-    snprintf(path, sizeof path, "%s/binary", from_parent("OCLET_CACHE_DIR"));
-    return path;
 }
 
 static void print_figures(double start, double ready, int last_item) {
@@ -55,36 +50,16 @@ BENCH_CHILD(program_library) {
             (strcmp(argument, "warm") == 0 ? OCLET_FROM_CACHE : OCLET_FROM_SOURCE));
 }
 
-static unsigned char binary[MAX_BINARY_BYTES];
-
-static cl_program load_binary(cl_context context, cl_device_id device) {
-    FILE *file = fopen(binary_path(), "rb");
-    REQUIRE(file);
-    size_t size = fread(binary, 1, sizeof binary, file);
-    fclose(file);
-    return clCreateProgramWithBinary(context, 1, &device, &size, (const unsigned char *[]){binary}, NULL, NULL);
-}
-
-static void save_binary(cl_program program) {
-    size_t size;
-    MUST(clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL));
-    REQUIRE(size <= sizeof binary);
-    MUST(clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof(unsigned char *), (unsigned char *[]){binary}, NULL));
-    FILE *file = fopen(binary_path(), "wb");
-    REQUIRE(file && fwrite(binary, 1, size, file) == size && fclose(file) == 0);
-}
-
 // From "binary" or from "source"; "save" also keeps the binary, with the code of its launch.
 BENCH_CHILD(program_bare) {
     static int items[ITEMS];
-    cl_context context = oclet_context_handle(bench_context());
-    cl_device_id device = oclet_device_handle(oclet_context_get_info(bench_context())->devices[0]);
+    cl_context context = bench_bare_context();
+    cl_device_id device = bench_bare_device();
     cl_command_queue queue = bench_bare_queue();
     cl_mem out = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, sizeof items, items, NULL);
     double start = bench_now();
-    cl_program program = strcmp(argument, "binary") == 0
-                             ? load_binary(context, device)
-                             : clCreateProgramWithSource(context, 1, (const char *[]){source_text()}, NULL, NULL);
+    cl_program program =
+        strcmp(argument, "binary") == 0 ? bare_program_load("binary") : bare_program_of_source(source_text());
     MUST(clBuildProgram(program, 1, &device, "", NULL, NULL));
     cl_kernel kernel = clCreateKernel(program, "fill", NULL);
     double ready = bench_now();
@@ -93,7 +68,7 @@ BENCH_CHILD(program_bare) {
     MUST(clEnqueueReadBuffer(queue, out, CL_TRUE, 0, sizeof items, items, 0, NULL, NULL));
     print_figures(start, ready, items[ITEMS - 1]);
     if (strcmp(argument, "save") == 0)
-        save_binary(program);
+        bare_program_save(program, "binary");
     MUST(clReleaseKernel(kernel) || clReleaseProgram(program) || clReleaseMemObject(out));
 }
 
@@ -133,9 +108,8 @@ static void compare(const char *state, way *ways, size_t count, size_t rounds, v
 }
 
 BENCH(program_cache) {
-    char folder[] = "/tmp/oclet-bench-XXXXXX";
-    REQUIRE(mkdtemp(folder));
-    MUST(setenv("OCLET_CACHE_DIR", folder, 1) || setenv("PARENT_DEVICE", bench_device()->name, 1));
+    folder_enter();
+    MUST(setenv("OCLET_CACHE_DIR", "cache", 1) || setenv("PARENT_DEVICE", bench_device()->name, 1));
     way cold[] = {{"oclet", "program_library", "cold"}, {"bare source", "program_bare", "source"}};
     compare("first process", cold, COUNT_OF(cold), COLD_ROUNDS, change_salt);
 
@@ -147,5 +121,6 @@ BENCH(program_cache) {
                   {"driver's cache", "program_bare", "source"}};
     compare("second process", warm, COUNT_OF(warm), WARM_ROUNDS, NULL);
 
-    MUST(oclet_cache_clear(NULL) || remove(binary_path()) || remove(folder) || unsetenv("OCLET_CACHE_DIR"));
+    MUST(unsetenv("OCLET_CACHE_DIR"));
+    folder_leave();
 }

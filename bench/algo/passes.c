@@ -32,15 +32,18 @@ static void compare(const pass *chosen, pass_data cuda) {
                           {"Boost", {*chosen->ours, .count = cuda.count}, run_boost, .raw.user = chosen}};
     if (chosen->boost == boost_random) // it gives plain bits
         entrants[1].trial.work.check = NULL;
-    bench_contender contenders[3];
-    contest_time(entrants, COUNT_OF(entrants), 0.2, contenders);
-    // CUDA does not take turns, or each run would include the card's switch between the two contexts.
+    bench_contender contenders[3] = {entrant_begin(&entrants[0]), entrant_begin(&entrants[1])};
     if (cuda.in) {
+        // In turns, each run would include the card's switch between two contexts, and find its cache taken.
         contenders[2] = (bench_contender){chosen->cuda_name,
                                           (void (*)(void *))bench_cuda_function(chosen->cuda_function), .data = &cuda};
-        bench_time(&contenders[2], 1, 0.05);
+        for (size_t i = 0; i < COUNT_OF(contenders); i++)
+            bench_time(&contenders[i], 1, 0.05);
         REQUIRE(cuda.result == entrants[0].trial.result);
+    } else {
+        bench_time(contenders, 2, 0.2);
     }
+    MUST(trial_end(&entrants[0].trial) || trial_end(&entrants[1].trial));
     bench_report(bench_title("%s, %zu", chosen->ours->title, cuda.count), contenders, cuda.in ? 3 : 2, 1, 0);
 }
 

@@ -1,0 +1,5 @@
+bench_link_if(oclet::gl oclet::gl PkgConfig::epoxy)
+if(TARGET oclet::gl)
+    target_sources(bench PRIVATE "${PROJECT_SOURCE_DIR}/examples/particles/headless.c")
+    target_include_directories(bench PRIVATE "${PROJECT_SOURCE_DIR}/examples/particles")
+endif()
