@@ -123,10 +123,30 @@ static void change_channels(const float *from, unsigned from_channels, float *to
     }
 }
 
+// Bytes need no arithmetic, unless a pixel has to be laid over white. False if one does, with `to` unfinished.
+static bool pick_bytes(const uint8_t *from, unsigned from_channels, uint8_t *to, unsigned to_channels, size_t count) {
+    size_t colour_step = has_colour(from_channels);
+    uint8_t no_alpha = has_alpha(from_channels) ? 0 : UINT8_MAX, opacity = UINT8_MAX;
+    for (; count > 0; count--, from += from_channels, to += to_channels) {
+        uint8_t alpha = from[from_channels - 1] | no_alpha;
+        opacity &= alpha;
+        to[to_channels - 1] = alpha; // which a colour replaces, if there is no such channel
+        to[0] = from[0];
+        if (has_colour(to_channels)) {
+            to[1] = from[colour_step];
+            to[2] = from[2 * colour_step];
+        }
+    }
+    return has_alpha(to_channels) || opacity == UINT8_MAX;
+}
+
 oclet_picture *picture_convert(const oclet_picture *picture, unsigned channels, oclet_type type) {
     oclet_picture *result = picture_create(picture->width, picture->height, channels, type);
     float before[SPAN_PIXELS * 4] = {0}, after[SPAN_PIXELS * 4] = {0};
     for (size_t y = 0; result && y < picture->height; y++) {
+        if (picture->type == OCLET_UCHAR && type == OCLET_UCHAR &&
+            pick_bytes(row_at(picture, y), picture->channels, row_at(result, y), channels, picture->width))
+            continue;
         for (size_t x = 0; x < picture->width; x += SPAN_PIXELS) {
             size_t count = MIN(SPAN_PIXELS, picture->width - x);
             read_samples(row_at(picture, y) + x * pixel_bytes(picture), picture->type, count * picture->channels,
