@@ -9,6 +9,7 @@ enum {
     GPU_GROUP = 256,
     MIN_BODY_WIDTH = 32,
     MIN_BODY_GROUPS = 64, // across dimension 0, so that the tail stays a small part of the work
+    MANY_ROWS = 1 << 14,  // so many that a GPU takes longer to start a group for each than a second launch
 };
 
 typedef struct planner {
@@ -123,8 +124,38 @@ static bool is_awkward(const planner *self) {
     return true;
 }
 
-static void split(const planner *self) {
+// Moves what is left over from whole groups along a dimension, if anything, to a second launch.
+static void cut_tail(const planner *self, unsigned dimension) {
     range_part *body = &self->plan->parts[0], *tail = &self->plan->parts[1];
+    size_t left_over = body->global[dimension] % body->local[dimension];
+    if (left_over == 0)
+        return;
+    *tail = *body;
+    body->global[dimension] -= left_over;
+    tail->offset[dimension] += body->global[dimension];
+    tail->global[dimension] = left_over;
+    tail->local[dimension] = self->device->type == OCLET_DEVICE_CPU ? 1 : left_over;
+    self->plan->part_count = 2;
+}
+
+// How many rows of a tall, narrow range make a GPU's group, whatever divides the height; 0 for any other range.
+static size_t rows_in_a_group(const planner *self) {
+    const size_t *global = self->plan->parts[0].global, *most = self->device->max_group_shape;
+    if (self->device->type == OCLET_DEVICE_CPU || self->items == 0 || self->items / global[0] < MANY_ROWS ||
+        global[0] > most[0])
+        return 0;
+    size_t rows = power_of_two_floor(MIN(MIN(full_group(self) / global[0], most[1]), global[1]));
+    return rows > 1 ? rows : 0;
+}
+
+static void split_rows(const planner *self, size_t rows) {
+    range_part *body = &self->plan->parts[0];
+    memcpy(body->local, (size_t[]){body->global[0], rows, 1}, sizeof body->local);
+    cut_tail(self, 1);
+}
+
+static void split_columns(const planner *self) {
+    range_part *body = &self->plan->parts[0];
     size_t width = body->global[0], height = body->global[1];
     if (width <= MIN(full_group(self), self->device->max_group_shape[0])) { // a group a row leaves nothing over
         memcpy(body->local, (size_t[]){width, 1, 1}, sizeof body->local);
@@ -133,15 +164,7 @@ static void split(const planner *self) {
     // A CPU driver compiles the kernel again for each group size, so its tail runs in groups of 1 and must be short.
     bool on_cpu = self->device->type == OCLET_DEVICE_CPU;
     choose_group(self, on_cpu ? MAX(width / MIN_BODY_GROUPS, MIN_BODY_WIDTH) : width, height & -height, body->local);
-    size_t left_over = width % body->local[0];
-    if (left_over == 0)
-        return;
-    *tail = *body;
-    body->global[0] -= left_over;
-    tail->offset[0] += body->global[0];
-    tail->global[0] = left_over;
-    tail->local[0] = on_cpu ? 1 : left_over;
-    self->plan->part_count = 2;
+    cut_tail(self, 0);
 }
 
 // The commonest range of all, which needs none of the checks and choices above.
@@ -175,7 +198,12 @@ oclet_status range_make_plan(const oclet_kernel *kernel, size_t device_index, co
     TRY(check_group(&self));
     TRY(check_addressable(&self));
     plan->part_count = self.items > 0;
-    if (!plan->parts[0].local[0] && ((const oclet_program *)kernel->base.whole)->splittable && is_awkward(&self))
-        split(&self);
+    if (plan->parts[0].local[0] || !((const oclet_program *)kernel->base.whole)->splittable)
+        return OCLET_OK;
+    size_t rows = rows_in_a_group(&self);
+    if (rows > 0)
+        split_rows(&self, rows);
+    else if (is_awkward(&self))
+        split_columns(&self);
     return OCLET_OK;
 }

@@ -33,6 +33,17 @@ TEST(a_prime_count_runs_as_full_groups_and_a_tail) {
     assert_int_equal(launches_for("", NULL, OCLET_RANGE(991)), 1);
 }
 
+TEST(a_gpu_runs_a_tall_narrow_range_in_groups_of_many_rows) {
+    fake_add_kernel("watch", "", watch);
+    assert_int_equal(launches_for("", NULL, OCLET_LAUNCH(OCLET_GLOBAL(3, 1000003), .offset = {0, 5})), 2);
+    assert_true(seen[0].offset[1] == 5 && seen[0].global[1] == 1000000 && seen[0].local[0] == 3 &&
+                seen[0].local[1] == 64);
+    assert_true(seen[1].offset[1] == 1000005 && seen[1].global[0] == 3 && seen[1].global[1] == 3);
+    assert_int_equal(launches_for("", NULL, OCLET_RANGE(4, 1 << 20)), 1);
+    assert_int_equal(launches_for("", NULL, OCLET_RANGE(3, 1009)), 1);
+    assert_int_equal(launches_for("get_local_id(1)", NULL, OCLET_RANGE(3, 1000003)), 1);
+}
+
 TEST(only_a_kernel_that_cannot_tell_is_split) {
     // clang-format off
     static const char *const telling[] = {
@@ -79,7 +90,8 @@ TEST(random_ranges_are_covered_exactly_under_any_group_limit) {
     for (size_t i = 0; i < 4000; i++) {
         oclet_queue *queue =
             oclet_queue_create(context, &(oclet_queue_desc){.device_index = i % 8, .out_of_order = i % 3 == 0});
-        size_t width = test_random_below((size_t)2 << test_random_below(22)), height = 1 + test_random_below(600);
+        size_t width = test_random_below((size_t)2 << test_random_below(22)),
+               height = 1 + test_random_below(i % 7 ? 600 : 100000);
         oclet_launch_desc range = {OCLET_GLOBAL(width, height), .round_up = i % 5 == 0};
         covered = 0;
         assert_ok(oclet_run(queue, oclet_program_kernel(program, "count"), &range));

@@ -35,6 +35,7 @@ TEST(each_item_runs_once_and_no_other) {
         {OCLET_GLOBAL(100003), .offset = {17}},
         {OCLET_GLOBAL(4099, 6), .offset = {1, 2}},
         {OCLET_GLOBAL(251, 5, 7), .offset = {0, 0, 1}},
+        {OCLET_GLOBAL(3, 8209, 2), .offset = {1, 2}},
         {OCLET_GLOBAL(32, 16), .local = {8, 4}},
         {OCLET_GLOBAL(0)},
         {OCLET_GLOBAL(5, 0)},
