@@ -91,6 +91,14 @@ class GoodFiles(NpyTest):
         array = np.ones(2, [((f"title {i}", f"name {i}"), ">i2") for i in range(3000)])
         self.check("void", array)
 
+    def test_fields_without_bytes_cost_nothing(self):
+        """Visiting each of them for each item would take many minutes."""
+        items = np.arange(4_000_000, dtype=">u2")
+        fields = "".join(f"('{i}','>u2',(0,))," for i in range(45000))
+        header = f"{{'descr':[{fields}('a','>u2')],'fortran_order':False,'shape':({items.size},)}}"
+        self.load("void", with_header(header, items.tobytes()))
+        self.assertTrue(Path("back.npy").read_bytes().endswith(native(items).tobytes()))
+
     def test_empty(self):
         for shape in (0,), (0, 4), (3, 0, 2):
             self.check("float", np.zeros(shape, ">f4", "F"))

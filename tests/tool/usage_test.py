@@ -38,6 +38,7 @@ class Usage(ToolTest):
             run + "--local 0": "cannot be 0",
             run + "--repeat 0": "1 or more",
             run + "-D =1": "NAME=VALUE",
+            run + "1 " * 4093: "the limit is 4096",
             run + "--fast": "no option --fast",
             run + "-x": "no option -x",
             run + "a.npy": "in:FILE.npy",

@@ -160,6 +160,8 @@ static oclet_status parse_dtype(parser *self, unsigned depth) {
         TRY(expect(self, ","));
         TRY(parse_dtype(self, depth + 1));
         TRY(finish_field(self, field, whole));
+        if (field->bytes == 0 || field->count == 0) // left out, so that a walk over the fields costs as their bytes do
+            self->field_count = (size_t)(field - self->header->fields);
         TRY(end_item(self, ']'));
     }
     whole->end = self->field_count;

@@ -11,7 +11,7 @@ typedef struct npy_shape {
     size_t count; /* their product */
 } npy_shape;
 
-/* A dtype is a tree of these, in the order of its text: a record's fields follow the record. */
+/* A dtype is a tree of these, in the order of its text: a record's fields that hold bytes follow it. */
 typedef struct npy_field {
     char kind;         /* NumPy's letter, such as 'f'; 'V' for a record */
     size_t bytes;      /* of one item */

@@ -5,11 +5,13 @@
 #include <string.h>
 
 static oclet_status add_options(source *self, const char *value) {
-    char *joined;
-    if (asprintf(&joined, "%s %s", self->options ? self->options : "", value) < 0)
+    size_t length = self->options_length + strlen(" ") + strlen(value);
+    char *joined = realloc(self->options, length + 1);
+    if (!joined)
         return fail_errno("keep", value);
-    free(self->options);
+    stpcpy(stpcpy(joined + self->options_length, " "), value);
     self->options = joined;
+    self->options_length = length;
     return OCLET_OK;
 }
 

@@ -24,7 +24,7 @@ typedef struct source {
     char *options;
     oclet_define *defines;
     const char **folders;
-    size_t define_count, folder_count;
+    size_t options_length, define_count, folder_count;
 
     oclet_context *context;
     oclet_program *program;

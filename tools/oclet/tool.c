@@ -9,7 +9,7 @@
 #include <string.h>
 #include <sys/mman.h>
 
-enum { HUGE_PAGE_BYTES = 2 << 20 };
+enum { HUGE_PAGE_BYTES = 2 << 20, MAX_WORDS = 4096 };
 
 oclet_status fail_errno(const char *verb, const char *path) {
     return FAIL(OCLET_ERROR_IO, "cannot %s %s: %s", verb, path, strerror(errno));
@@ -31,6 +31,8 @@ static bool is_option(const char *word) {
 
 oclet_status read_command_line(int argc, char **argv, const char *letters, const struct option *names,
                                oclet_status (*take)(void *self, int code, char *value), void *self) {
+    if (argc - 1 > MAX_WORDS)
+        return FAIL_USAGE("%d words follow the command; the limit is %d", argc - 1, MAX_WORDS);
     for (bool options_ended = false; optind < argc;) {
         char *word = argv[optind];
         if (options_ended || !is_option(word)) {

@@ -7,7 +7,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-// What the driver answered. A zero byte follows it, in case text comes without one.
 typedef struct reply {
     char *data;
     size_t size;
@@ -99,7 +98,8 @@ static json_t *decode_scalar(const property *asked, reply answer) {
     }
 }
 
-static json_t *decode(const property *asked, reply answer) {
+json_t *property_decode(const property *asked, char *data, size_t size) {
+    const reply answer = {data, size};
     switch (asked->kind) {
     case AS_TEXT:
         return json_of_text(g_strstrip(answer.data));
@@ -138,7 +138,7 @@ static json_t *read_property(subject whom, const property *asked) {
         return json_null();
     char *data = size < SIZE_MAX ? g_try_malloc0(size + 1) : NULL;
     bool answered = data && (size == 0 || ask(whom, asked->code, size, data, NULL));
-    json_t *value = answered ? decode(asked, (reply){data, size}) : json_null();
+    json_t *value = answered ? property_decode(asked, data, size) : json_null();
     g_free(data);
     return value;
 }

@@ -41,6 +41,9 @@ typedef struct property {
 extern const property properties[];
 extern const size_t property_count;
 
+/* The value in a driver's answer, which may be changed. A zero byte must follow it, as text may come without one. */
+json_t *property_decode(const property *asked, char *data, size_t size);
+
 /* Objects with the value of each property that the version and the extensions promise; null where the driver refuses.
  */
 json_t *properties_of_platform(const oclet_platform *platform);
