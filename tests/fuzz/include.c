@@ -50,9 +50,8 @@ static void exercise(const source *gathered, const char *log) {
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    char *copy = calloc(size + PARTS, 1);
-    REQUIRE(copy);
-    const char *parts[PARTS] = {memcpy(copy, data, size)};
+    char *copy = terminated(data, size, PARTS);
+    const char *parts[PARTS] = {copy};
     for (size_t i = 1; i < PARTS; i++)
         parts[i] = parts[i - 1] + strlen(parts[i - 1]) + 1;
     const oclet_source headers[] = {{"a", parts[FIRST_HEADER]}, {"d/b", parts[SECOND_HEADER]}};
