@@ -43,6 +43,7 @@ install: all
 lint:
 	@scripts/setup $(PACKAGES) bench lint
 	cmake -B $(BUILD) -DCMAKE_EXPORT_COMPILE_COMMANDS=ON -DOCLET_BUILD_BENCH=ON $(CMAKE_FLAGS) --log-level=NOTICE
+	cmake --build $(BUILD) -j $(JOBS) --target generated_headers
 	scripts/lint $(BUILD) $(FILES)
 
 format:

@@ -219,7 +219,10 @@ const oclet_queue_info *oclet_queue_get_info(const oclet_queue *queue) {
 }
 
 cl_command_queue oclet_queue_handle(oclet_queue *queue) {
-    if (queue)
-        queue->exposed = true;
+    if (queue && !atomic_exchange(&queue->exposed, true) && !os_forked) {
+        lock_acquire(&queue->schedule->mutex);
+        queue_seal(queue); // a marker added later could be stuck behind a raw command
+        lock_release(&queue->schedule->mutex);
+    }
     return queue ? queue->handle : NULL;
 }

@@ -24,6 +24,8 @@ struct oclet_queue {
     trace_lanes lanes;
     size_t commands_in_flight;
     unsigned since_checkpoint;
+    unsigned repeats; /* of the memory that the last command touched; counted only beside other queues */
+    size_t last_access_count;
     size_t collect_at; /* how many must be in flight before a checkpoint looks for finished ones */
     atomic_bool flush_owed;
     deferred flush_work;

@@ -21,14 +21,22 @@ static bool holds(const oclet_event *event, const object *held) {
     return false;
 }
 
+static bool has_recorded(const oclet_event *event, const command *work) {
+    for (size_t i = 0; i < work->access_count; i++)
+        if (!hazard_is_recorded(&work->accesses[i], event))
+            return false;
+    return true;
+}
+
 oclet_event *record_that_covers(const oclet_queue *queue, const command *work) {
     oclet_event *newest = open_record(queue, work);
-    if (!newest || !holds(newest, work->subject))
-        return NULL;
-    for (size_t i = 0; i < work->access_count; i++)
-        if (!hazard_is_recorded(&work->accesses[i], newest))
-            return NULL;
-    return newest;
+    return newest && holds(newest, work->subject) && has_recorded(newest, work) ? newest : NULL;
+}
+
+bool record_is_repeated(const oclet_queue *queue, const command *work) {
+    const oclet_event *newest = queue_newest(queue);
+    return newest && work->access_count > 0 && work->access_count == queue->last_access_count &&
+           has_recorded(newest, work);
 }
 
 oclet_event *record_to_share(const oclet_queue *queue, const command *work) {

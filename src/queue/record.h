@@ -17,6 +17,9 @@ oclet_event *record_to_share(const oclet_queue *queue, const command *work);
  * launches. An unmarked command with no wait list then needs only its driver call, and counting. */
 oclet_event *record_that_covers(const oclet_queue *queue, const command *work);
 
+/* Whether the command touches just what the queue's last one did. */
+bool record_is_repeated(const oclet_queue *queue, const command *work);
+
 static inline void record_count(oclet_queue *queue, oclet_event *event) {
     event->command_count++;
     queue->commands_in_flight++;

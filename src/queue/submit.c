@@ -8,6 +8,8 @@
 
 #include <stdlib.h>
 
+enum { LOOP_LENGTH = 4 }; // repeats, after which the marker that ends a loop is likely to cost less than events
+
 typedef struct submission {
     oclet_queue *queue;
     const command *work;
@@ -104,13 +106,26 @@ cl_int enqueue_marker(const void *data, const enqueue_point *at) {
     return DRIVER(clEnqueueMarkerWithWaitList)(at->queue, ENQUEUE_EVENTS(at));
 }
 
+// Another queue must be able to wait for a command and not for those after it. In a loop over the same memory it would
+// wait for the last one anyway, so only the end of the loop needs marking.
+static oclet_status follow_loops(submission *self) {
+    oclet_queue *queue = self->queue;
+    if (queue->schedule->user_queue_count <= 1)
+        return OCLET_OK;
+    queue->repeats =
+        record_is_repeated(queue, self->work) && !queue->exposed ? MIN(queue->repeats + 1, LOOP_LENGTH) : 0;
+    queue->last_access_count = self->work->access_count;
+    return queue->repeats > 0 ? OCLET_OK : note_refusal(self, queue_seal(queue));
+}
+
 // On a context's only in-order queue, nothing needs a driver event until somebody waits.
 static bool needs_driver_event(const submission *self) {
     const oclet_queue *queue = self->queue;
     const schedule *owner = queue->schedule;
     return self->wants_event || self->work->marked || self->work->urgent || !self->work->enqueue ||
-           queue->info.out_of_order || queue->timed || !queue->counted || owner->user_queue_count > 1 ||
-           owner->observer.records || owner->observer.synchronous || record_needs_checkpoint(queue);
+           queue->info.out_of_order || queue->timed || !queue->counted ||
+           (owner->user_queue_count > 1 && queue->repeats < LOOP_LENGTH) || owner->observer.records ||
+           owner->observer.synchronous || record_needs_checkpoint(queue);
 }
 
 static oclet_status call_driver(submission *self, oclet_event *event) {
@@ -147,6 +162,7 @@ static oclet_status call_driver(submission *self, oclet_event *event) {
 // NOLINTNEXTLINE(misc-no-recursion)
 static oclet_status issue(submission *self) {
     const command *work = self->work;
+    TRY(follow_loops(self));
     self->marked = needs_driver_event(self);
     oclet_event *covering = self->marked || self->wait_list ? NULL : record_that_covers(self->queue, work);
     if (covering) {

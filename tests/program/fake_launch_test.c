@@ -139,8 +139,10 @@ TEST(a_million_launches_keep_memory_flat) {
     oclet_buffer *a = test_buffer(OCLET_INT, 1, NULL), *b = test_buffer(OCLET_INT, 1, NULL);
     size_t most_objects = 0, most_bytes = 0, bytes_at_start = mallinfo2().uordblks;
     for (int i = 0; i < 1000000; i++) {
-        if (i == 900000)
-            test_new_queue(false); // from here on, each launch has a driver event
+        if (i == 900000) { // from here on, each launch has a driver event
+            test_new_queue(false);
+            oclet_queue_handle(test_queue());
+        }
         assert_ok(oclet_run(test_queue(), kernel, OCLET_RANGE(1), a, b, i));
         size_t objects = fake_live_objects(), bytes = i % 9973 == 0 ? mallinfo2().uordblks : 0;
         most_objects = objects > most_objects ? objects : most_objects;
@@ -150,5 +152,5 @@ TEST(a_million_launches_keep_memory_flat) {
     assert_int_equal(seen_count, 1000000);
     assert_true(most_objects < 1100);
     assert_true(most_bytes < bytes_at_start + (4 << 20));
-    assert_true(fake_call_count("clEnqueueMarkerWithWaitList") <= 1);
+    assert_true(fake_call_count("clEnqueueMarkerWithWaitList") <= 2);
 }

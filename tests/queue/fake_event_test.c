@@ -70,6 +70,31 @@ TEST(a_marker_does_not_hold_back_later_commands_out_of_order) {
     assert_ok(oclet_user_event_complete(gate));
 }
 
+static int bystander_runs;
+
+static void stand_by(const fake_launch *launch) {
+    (void)launch;
+    bystander_runs++;
+}
+
+TEST(a_loop_beside_another_queue_is_marked_only_at_its_end) {
+    enum { LAUNCHES = 100 };
+    fake_add_kernel("bystander", "global int *a", stand_by);
+    oclet_kernel *kernel = adder("add"), *bystander = test_kernel("bystander", "bystander");
+    oclet_queue *other = test_new_queue(false);
+    oclet_buffer *sum = holding(0), *elsewhere = holding(0);
+    assert_ok(oclet_queue_finish(test_queue()));
+    for (int i = 0; i < LAUNCHES; i++)
+        assert_ok(oclet_run(test_queue(), kernel, OCLET_RANGE(1), sum, 1));
+    assert_ok(oclet_run(test_queue(), bystander, OCLET_RANGE(1), elsewhere));
+    int seen;
+    assert_ok(oclet_read(other, sum, 0, 1, &seen, NULL));
+    assert_int_equal(seen, LAUNCHES);
+    assert_int_equal(bystander_runs, 0); // the fake runs only what the read had to wait for
+    assert_ok(test_close_context());
+    assert_in_range(fake_call_count("clReleaseEvent"), 0, LAUNCHES / 4);
+}
+
 // The faulty kernel's buffer is new, so its zeros are written first.
 TEST(with_oclet_sync_a_fault_names_its_kernel) {
     setenv("OCLET_SYNC", "1", 1);
