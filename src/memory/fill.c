@@ -55,9 +55,11 @@ oclet_status oclet_fill(oclet_queue *queue, oclet_buffer *buffer, size_t offset,
     TRY(buffer_check_range(queue, buffer, offset, count, __func__));
     if (count == 0)
         return submit(queue, &(command){OCLET_COMMAND_FILL, buffer_subject(buffer)}, sync, NULL);
-    if (!pattern || pattern_count == 0 || count % pattern_count != 0)
+    if (!pattern || pattern_count == 0)
+        return FAIL_INVALID("%s: there is no pattern; for zeros, point to one zero", __func__);
+    if (count % pattern_count != 0)
         return FAIL_INVALID("%s: %zu elements are not a whole number of patterns of %zu", __func__, count,
-                            pattern ? pattern_count : 0);
+                            pattern_count);
 
     size_t element_bytes = buffer->info.layout.element_bytes, swap_bytes = buffer_swap_bytes(buffer);
     size_t period = shortest_period(pattern, pattern_count * element_bytes, MAX(swap_bytes, 1));

@@ -3,6 +3,7 @@
 #include "base/object.h"
 
 #include <stdio.h>
+#include <string.h>
 
 oclet_status layout_init(oclet_layout *layout, oclet_type type, size_t element_bytes, size_t count, const char *call) {
     size_t type_bytes = oclet_type_size(type), total;
@@ -34,8 +35,9 @@ oclet_status layout_check_same_elements(const oclet_layout *first, const void *f
                                         const void *second_holder, const char *call) {
     if (first->type == second->type && first->element_bytes == second->element_bytes)
         return OCLET_OK;
-    return FAIL_INVALID("%s: %s holds %s, but %s holds %s", call, NAME_OF(first_holder), ELEMENTS_OF(first),
-                        NAME_OF(second_holder), ELEMENTS_OF(second));
+    bool alike = strcmp(NAME_OF(first_holder), NAME_OF(second_holder)) == 0;
+    return FAIL_INVALID("%s: %s holds %s, but %s holds %s", call, alike ? "the source" : NAME_OF(first_holder),
+                        ELEMENTS_OF(first), alike ? "the destination" : NAME_OF(second_holder), ELEMENTS_OF(second));
 }
 
 element_name layout_describe(const oclet_layout *layout) {
