@@ -18,8 +18,6 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION libdevel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "pocl-opencl-icd | opencl-icd")
-file(CONFIGURE OUTPUT deb/triggers CONTENT "activate-noawait ldconfig\n")
-set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA "${PROJECT_BINARY_DIR}/deb/triggers")
 
 # What no binary names: the loader, which is opened at run time, and the files that headers and .pc files refer to.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "ocl-icd-libopencl1 | libopencl1, opencl-c-headers")
@@ -31,7 +29,7 @@ foreach(part ${optional_parts})
         string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", ${${part}_needs}")
     endif()
 endforeach()
-if(TARGET oclet_tool AND TARGET oclet_gen)
+if(OCLET_BUILD_TOOL AND TARGET oclet_gen)
     get_target_property(CPACK_OCLET_CLANG_HEADER oclet_gen OCLET_CLANG_HEADER)
 endif()
 
