@@ -27,7 +27,7 @@ endif()
 
 if(OCLET_INSTALL)
     include(GNUInstallDirs)
-else() # which would put its folders in an outer project's cache
+else() # GNUInstallDirs would fill an outer project's cache; the unused .pc files need only this one
     set(CMAKE_INSTALL_FULL_INCLUDEDIR /include)
 endif()
 include(cmake/Flags.cmake)

@@ -27,7 +27,7 @@ static void add_candidate(candidate_list *list, word_table *seen, CXCursor curso
         APPEND(*list, (candidate){name_of(cursor), cursor.kind == CXCursor_MacroDefinition});
 }
 
-// One that does not would cost a reading of its own; see read_probes.
+// A macro that leaves one open is no number, and would cost another reading of the program.
 static bool closes_its_brackets(const syntax *tree, CXCursor macro) {
     CXToken *tokens;
     unsigned count;
