@@ -17,3 +17,14 @@ if(OCLET_SANITIZE)
     add_compile_options(-fsanitize=${OCLET_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
     add_link_options(-fsanitize=${OCLET_SANITIZE})
 endif()
+
+if(MINGW)
+    # The C standard's printf formats, and the calls of Windows 10.
+    add_compile_definitions(__USE_MINGW_ANSI_STDIO=1 _WIN32_WINNT=0x0A00)
+    add_compile_options(-Wno-float-conversion) # which its own isnan and isinf set off
+    # The other thread model frees thread-local variables before a DLL's destructors have run.
+    execute_process(COMMAND "${CMAKE_C_COMPILER}" -v ERROR_VARIABLE about_compiler)
+    if(about_compiler MATCHES "Thread model: win32")
+        message(FATAL_ERROR "Oclet needs a MinGW-w64 with POSIX threads, such as x86_64-w64-mingw32-gcc-posix")
+    endif()
+endif()

@@ -1,31 +1,72 @@
+# oclet_glob_sources(VARIABLE PATTERN...) finds source files in those folders and below. It leaves out another system's,
+# which have _posix or _win32 in their names.
+function(oclet_glob_sources variable)
+    file(GLOB_RECURSE found CONFIGURE_DEPENDS ${ARGN})
+    if(WIN32)
+        list(FILTER found EXCLUDE REGEX "_posix[._][^/]*$")
+    else()
+        list(FILTER found EXCLUDE REGEX "_win32[._][^/]*$")
+    endif()
+    set(${variable} ${found} PARENT_SCOPE)
+endfunction()
+
+# Keeps a shared library's inner names to itself. Drivers keep the library's callbacks, so it must also stay loaded when
+# a plug-in that uses it is unloaded: DllMain sees to that on Windows, and macOS unloads nothing with thread-local data.
+function(oclet_seal_shared name)
+    if(WIN32)
+        set(script "${CMAKE_CURRENT_BINARY_DIR}/${name}.map")
+        file(CONFIGURE OUTPUT "${script}" CONTENT "{ global: oclet_*; local: *; };\n")
+        target_link_options(${name} PRIVATE "LINKER:--version-script=${script}")
+    elseif(NOT APPLE)
+        target_compile_options(${name}_objects PRIVATE -fno-semantic-interposition)
+        target_link_options(${name} PRIVATE LINKER:-z,nodelete LINKER:-Bsymbolic-functions)
+    endif()
+endfunction()
+
+# An archive hides nothing by itself, so the objects are joined into one whose inner names are made local.
+function(oclet_join_objects name joined helpers)
+    if(WIN32)
+        set(localize COMMAND "${CMAKE_OBJCOPY}" --wildcard --keep-global-symbol=oclet_* "${joined}")
+        # Otherwise each variable gets a pointer, which the final link would merge with a user's of the same name.
+        target_compile_options(${name}_objects PRIVATE -mcmodel=small)
+    elseif(NOT APPLE) # whose linker does it unasked
+        set(localize COMMAND "${CMAKE_OBJCOPY}" --localize-hidden "${joined}")
+    endif()
+    add_custom_command(OUTPUT "${joined}"
+        COMMAND "${CMAKE_LINKER}" -r -o "${joined}" $<TARGET_OBJECTS:${name}_objects>
+                "$<$<BOOL:${helpers}>:$<TARGET_FILE:oclet_helpers>>"
+        ${localize}
+        DEPENDS ${name}_objects $<TARGET_OBJECTS:${name}_objects> ${helpers}
+        COMMAND_EXPAND_LISTS VERBATIM)
+endfunction()
+
 # oclet_add_library(NAME EXPORT_NAME SOURCES ... [LINK ...])
 #
 # Makes NAME (shared) and NAME_static from one set of objects, NAME_objects, with the aliases oclet::EXPORT_NAME and
 # oclet::EXPORT_NAME_static. Both export only what the public headers mark with OCLET_API. Any library but the core is
-# an optional part: it links to the core, and its header is <oclet/EXPORT_NAME.h>.
+# an optional part: it links to the core, may use oclet_helpers, and its header is <oclet/EXPORT_NAME.h>.
 function(oclet_add_library name export_name)
     cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "SOURCES;LINK")
+    set(helpers "")
+    if(NOT name STREQUAL oclet)
+        set(helpers oclet_helpers)
+        list(APPEND arg_LINK Threads::Threads ${CMAKE_DL_LIBS})
+    endif()
 
     add_library(${name}_objects OBJECT ${arg_SOURCES})
     set_target_properties(${name}_objects PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
     target_include_directories(${name}_objects PRIVATE "${PROJECT_SOURCE_DIR}/include" "${PROJECT_SOURCE_DIR}/src")
     target_include_directories(${name}_objects SYSTEM PRIVATE "${OCLET_OPENCL_INCLUDE_DIR}")
-    target_compile_options(${name}_objects PRIVATE -fno-semantic-interposition)
     target_link_libraries(${name}_objects PRIVATE ${arg_LINK})
 
     add_library(${name} SHARED $<TARGET_OBJECTS:${name}_objects>)
     set_target_properties(${name} PROPERTIES
         EXPORT_NAME ${export_name} VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
-    # Drivers keep the library's callbacks, so it must stay mapped when a plug-in that uses it is unloaded.
-    target_link_options(${name} PRIVATE LINKER:-z,nodelete LINKER:-Bsymbolic-functions)
+    target_link_libraries(${name} PRIVATE ${helpers})
+    oclet_seal_shared(${name})
 
-    # An archive hides nothing by itself, so the objects are joined into one whose hidden symbols are made local.
     set(joined "${CMAKE_CURRENT_BINARY_DIR}/${name}${CMAKE_C_OUTPUT_EXTENSION}")
-    add_custom_command(OUTPUT "${joined}"
-        COMMAND "${CMAKE_LINKER}" -r -o "${joined}" $<TARGET_OBJECTS:${name}_objects>
-        COMMAND "${CMAKE_OBJCOPY}" --localize-hidden "${joined}"
-        DEPENDS ${name}_objects $<TARGET_OBJECTS:${name}_objects>
-        COMMAND_EXPAND_LISTS VERBATIM)
+    oclet_join_objects(${name} "${joined}" "${helpers}")
     add_library(${name}_static STATIC "${joined}")
     set_target_properties(${name}_static PROPERTIES
         EXPORT_NAME ${export_name}_static OUTPUT_NAME ${name} LINKER_LANGUAGE C)
@@ -41,7 +82,7 @@ function(oclet_add_library name export_name)
     if(NOT name STREQUAL oclet)
         target_link_libraries(${name} PUBLIC oclet::oclet)
         target_link_libraries(${name}_static PUBLIC oclet::oclet_static)
-        set_property(TARGET ${name} APPEND PROPERTY INSTALL_RPATH "$ORIGIN")
+        set_property(TARGET ${name} APPEND PROPERTY INSTALL_RPATH "$<IF:$<PLATFORM_ID:Darwin>,@loader_path,$ORIGIN>")
     endif()
 
     if(OCLET_INSTALL)
@@ -51,12 +92,13 @@ endfunction()
 
 # oclet_add_pkg_config(NAME DESCRIPTION text [REQUIRES ...] [REQUIRES_PRIVATE ...] [LIBS_PRIVATE ...])
 function(oclet_add_pkg_config name)
+    if(NOT OCLET_INSTALL)
+        return()
+    endif()
     cmake_parse_arguments(PARSE_ARGV 1 pc "" "DESCRIPTION;REQUIRES;REQUIRES_PRIVATE;LIBS_PRIVATE" "")
     # Relative to the file itself, so that `cmake --install --prefix` and moved trees work.
     set(pc_dir "${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig")
     file(RELATIVE_PATH pc_includedir "${pc_dir}" "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
     configure_file("${PROJECT_SOURCE_DIR}/cmake/library.pc.in" ${name}.pc @ONLY)
-    if(OCLET_INSTALL)
-        install(FILES "${CMAKE_CURRENT_BINARY_DIR}/${name}.pc" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
-    endif()
+    install(FILES "${CMAKE_CURRENT_BINARY_DIR}/${name}.pc" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
 endfunction()

@@ -3,6 +3,7 @@
  * Descriptors  An object is made from one descriptor struct. A zero field means the default. The library copies what
  *              it keeps, so a descriptor and its strings need only last for the call.
  * Units        Counts and offsets are in elements unless a name says bytes. Zero is always a valid count.
+ * Paths        Paths are UTF-8 on Windows, where either slash separates their parts.
  * Threads      Every object but an event list may be used from any thread. Callbacks run with no library lock held.
  * Fork         In the child of a process that has used OpenCL, every call that can fail does, and releases do nothing.
  */
@@ -22,15 +23,27 @@
 #define OCLET_VERSION_MINOR 1
 #define OCLET_VERSION_PATCH 0
 
-#ifdef __GNUC__
+/* On Windows the linker chooses the exports, and calls need no mark, so one header serves the DLL and the archive. */
+#if defined(__GNUC__) && !defined(_WIN32)
 #define OCLET_API __attribute__((visibility("default")))
-#define OCLET_COLD __attribute__((cold))
-#define OCLET_NODISCARD __attribute__((warn_unused_result))
-#define OCLET_PRINTF(format_index, first_index) __attribute__((format(printf, format_index, first_index)))
 #else
 #define OCLET_API
+#endif
+
+#ifdef __GNUC__
+#define OCLET_COLD __attribute__((cold))
+#define OCLET_NODISCARD __attribute__((warn_unused_result))
+#else
 #define OCLET_COLD
 #define OCLET_NODISCARD
+#endif
+
+/* To MinGW's GCC, "printf" means Microsoft's old formats, which lack %zu. */
+#if defined(__clang__)
+#define OCLET_PRINTF(format_index, first_index) __attribute__((format(printf, format_index, first_index)))
+#elif defined(__GNUC__)
+#define OCLET_PRINTF(format_index, first_index) __attribute__((format(gnu_printf, format_index, first_index)))
+#else
 #define OCLET_PRINTF(format_index, first_index)
 #endif
 

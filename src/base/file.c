@@ -1,10 +1,10 @@
 #include "base/file.h"
 
 #include "base/error.h"
+#include "base/os_file.h"
 #include "base/util.h"
 
 #include <errno.h>
-#include <stdio.h>
 #include <string.h>
 
 static oclet_status cannot_read(const char *path) {
@@ -26,7 +26,7 @@ static oclet_status read_stream(FILE *stream, const char *path, size_t limit_byt
 }
 
 oclet_status file_read(const char *path, size_t limit_bytes, text *contents) {
-    FILE *stream = fopen(path, "rb");
+    FILE *stream = os_stream_open(path, OS_STREAM_READ);
     if (!stream)
         return cannot_read(path);
     oclet_status status = read_stream(stream, path, limit_bytes, contents);

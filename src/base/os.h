@@ -1,16 +1,23 @@
-/* Everything that the library asks of the operating system. */
+/* What the library asks of the operating system. Each os*_posix.c has an os*_win32.c beside it, of which a build takes
+ * one; os.c and os_file.c hold what the two share. */
 #pragma once
 
-#include <pthread.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
+#ifdef _WIN32
+/* An SRWLOCK, a CONDITION_VARIABLE and a HANDLE, without the thousands of names in <windows.h>. */
+typedef void *os_mutex, *os_condition, *os_thread;
+#define OS_MUTEX_INIT NULL
+#else
+#include <pthread.h>
 typedef pthread_mutex_t os_mutex;
 typedef pthread_cond_t os_condition;
 typedef pthread_t os_thread;
 #define OS_MUTEX_INIT PTHREAD_MUTEX_INITIALIZER
+#endif
 
 void os_mutex_init(os_mutex *mutex);
 void os_mutex_destroy(os_mutex *mutex);
@@ -20,6 +27,7 @@ void os_mutex_unlock(os_mutex *mutex);
 
 void os_condition_init(os_condition *condition);
 void os_condition_destroy(os_condition *condition);
+/* Either wait may end for no reason. */
 void os_condition_wait(os_condition *condition, os_mutex *mutex);
 void os_condition_wait_for(os_condition *condition, os_mutex *mutex, int64_t nanoseconds);
 void os_condition_wake_one(os_condition *condition);
@@ -33,7 +41,7 @@ void os_thread_join(os_thread thread);
 void *os_thread_memory(void);
 bool os_set_thread_memory(void *memory);
 
-long os_process_id(void);
+unsigned long os_process_id(void);
 
 /* Cores that this process may run on. */
 unsigned os_core_count(void);
@@ -51,14 +59,18 @@ const char *os_variable(const char *name);
 /* Whether it is set to anything but 0. */
 bool os_variable_is_on(const char *name);
 
-/* A NULL path gives the process itself. NULL on failure, which os_library_error then explains. */
+/* NULL on failure, which os_library_error then explains. A bare name is not looked for in the current folder. */
 void *os_library_open(const char *path);
 void *os_library_symbol(void *library, const char *name);
 void os_library_close(void *library);
 const char *os_library_error(void);
 
-/* The file name of the system's OpenCL loader. */
-extern const char os_opencl_library[];
+/* Where to look for an OpenCL library that the program is linked to or has preloaded; or NULL. */
+void *os_opencl_in_process(void);
+
+/* The names that the system's OpenCL library goes by, the usual one first, and then NULL; and how to get it. */
+extern const char *const os_opencl_libraries[];
+extern const char os_opencl_advice[];
 
 /* After os_watch_forks, this is set in every child of the process. */
 extern atomic_bool os_forked;

@@ -1,8 +1,10 @@
 /* What the library asks of the file system. A function that returns an int gives 0 or an errno value, and none records
- * an error. */
+ * an error. Paths are UTF-8 on Windows, and '/' separates their parts everywhere. */
 #pragma once
 
 #include "base/text.h"
+
+#include <stdio.h>
 
 typedef struct os_file_info {
     uint64_t id[2]; /* the same by whichever path the file is reached */
@@ -13,9 +15,19 @@ typedef struct os_file_info {
 /* False unless the path leads to a regular file. */
 bool os_file_describe(const char *path, os_file_info *info);
 
-static inline bool os_path_is_absolute(const char *path) {
-    return *path == '/';
-}
+#ifdef _WIN32
+#define OS_SEPARATORS "/\\"
+#define OS_NOWHERE "/|/" /* a folder that cannot exist */
+#else
+#define OS_SEPARATORS "/"
+#define OS_NOWHERE "/dev/null/"
+#endif
+
+/* Whether it has a start of its own, so that no folder may be put in front of it. */
+bool os_path_is_absolute(const char *path);
+
+/* Turns each of OS_SEPARATORS into '/', and returns `path`, which may be NULL. */
+char *os_path_use_slashes(char *path);
 
 /* Appends `path`, after the current folder unless it is absolute. */
 void os_path_absolute(const char *path, text *absolute);
@@ -32,7 +44,13 @@ int os_make_temporary_folder(text *path);
 /* Follows no link. */
 void os_remove_tree(const char *path);
 int os_remove(const char *path);
+
+/* ENOSYS on Windows, where it takes a privilege. */
 int os_make_link(const char *target, const char *path);
+
+/* Binary, and not passed on to child processes. Writing empties the file. NULL on failure, with errno set. */
+typedef enum os_stream_mode { OS_STREAM_READ, OS_STREAM_WRITE } os_stream_mode;
+FILE *os_stream_open(const char *path, os_stream_mode mode);
 
 /* Writes a private file, which must be new. */
 int os_file_create(const char *path, const void *data, size_t bytes);
@@ -42,10 +60,30 @@ typedef enum os_file_purpose {
     OS_FILE_KEPT,   /* the user's: it reaches the disk, and a link or a pipe at the path is written through */
 } os_file_purpose;
 
-/* Others see the old file or the whole new one. Until then it is `path`, a dot, some more letters and OS_DRAFT_ENDING.
- */
+/* Others see the old file or the whole new one. */
 int os_file_replace(const char *path, const void *data, size_t bytes, os_file_purpose purpose);
+
+/* The steps of os_file_replace, for those who write a file piece by piece. */
+
+/* Where bytes that are written to a path go. */
+typedef struct os_target {
+    text path;      /* of the regular file, there or not, that links lead to; empty for a pipe or a device */
+    int descriptor; /* the one that the path names, as /dev/stdout does, or -1 */
+} os_target;
+
+/* Fails if something is there that cannot be written. Free the path whatever the result. */
+int os_find_target(const char *path, os_target *target);
+
+/* Opens a new file beside `target`, named with the start of its name, a dot, some more letters and OS_DRAFT_ENDING. One
+ * that is to be kept has the permissions of the target, if that is there. `draft` is left empty on failure. */
+int os_draft_create(const char *target, os_file_purpose purpose, text *draft, int *descriptor);
 #define OS_DRAFT_ENDING ".draft"
+
+/* Returns once what was written would survive a power cut. */
+int os_file_sync(int descriptor);
+
+/* Replaces whatever file is at `to`. */
+int os_rename(const char *from, const char *to);
 
 /* Reads a regular file that nobody but this user can have written, and makes its age zero. The caller frees `*data`. */
 int os_file_read_private(const char *path, size_t limit_bytes, char **data, size_t *bytes);

@@ -1,14 +1,14 @@
 #define _GNU_SOURCE
-#include "base/os_file.h"
+#include "base/os_file_native.h"
 
 #include "base/os.h"
+#include "base/util.h"
 
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
-#include <inttypes.h>
-#include <stdio.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
@@ -16,21 +16,37 @@
 #include <time.h>
 #include <unistd.h>
 
+#ifdef __APPLE__
+#define st_mtim st_mtimespec
+#define CACHES_IN_HOME "Library/Caches"
+#else
+#define CACHES_IN_HOME ".cache"
+#endif
+
 static int result_of(int returned) {
     return returned == 0 ? 0 : errno;
+}
+
+static int64_t age_of(const struct stat *status) {
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    int64_t age;
+    if (__builtin_mul_overflow(now.tv_sec - status->st_mtim.tv_sec, SECOND, &age) ||
+        __builtin_add_overflow(age, now.tv_nsec - status->st_mtim.tv_nsec, &age))
+        return INT64_MAX;
+    return age;
 }
 
 bool os_file_describe(const char *path, os_file_info *info) {
     struct stat status;
     if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
         return false;
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME, &now);
-    *info = (os_file_info){.id = {status.st_dev, status.st_ino}, .bytes = (uint64_t)status.st_size};
-    if (__builtin_mul_overflow(now.tv_sec - status.st_mtim.tv_sec, SECOND, &info->age) ||
-        __builtin_add_overflow(info->age, now.tv_nsec - status.st_mtim.tv_nsec, &info->age))
-        info->age = INT64_MAX;
+    *info = (os_file_info){{(uint64_t)status.st_dev, status.st_ino}, (uint64_t)status.st_size, age_of(&status)};
     return true;
+}
+
+bool os_path_is_absolute(const char *path) {
+    return *path == '/';
 }
 
 void os_path_absolute(const char *path, text *absolute) {
@@ -39,54 +55,39 @@ void os_path_absolute(const char *path, text *absolute) {
     free(current);
 }
 
-int os_make_parents(const char *path) {
-    char *copy = strdup(path);
-    if (!copy)
-        return ENOMEM;
-    int reason = 0;
-    for (char *slash = copy; *slash && (slash = strchr(slash + 1, '/')); *slash = '/') {
-        *slash = '\0';
-        reason = result_of(mkdir(copy, S_IRWXU));
-    }
-    free(copy);
-    return reason == EEXIST ? 0 : reason;
+int native_make_folder(const char *path) {
+    return result_of(mkdir(path, S_IRWXU));
+}
+
+static int check_access(const char *path, int rights) {
+#ifdef __ANDROID__ // it refuses AT_EACCESS, and has no set-user-ID programs
+    return result_of(access(path, rights));
+#else
+    return result_of(faccessat(AT_FDCWD, path, rights, AT_EACCESS));
+#endif
 }
 
 int os_check_writable(const char *folder) {
-    return result_of(faccessat(AT_FDCWD, folder, W_OK | X_OK, AT_EACCESS));
+    return check_access(folder, W_OK | X_OK);
 }
 
-#define TEMPORARY_NAME "oclet-headers-XXXXXX"
-
-static bool remove_if_abandoned(const char *name, void *parent) {
-    enum { DAY = 24 * 60 * 60 };
-    if (strlen(name) != strlen(TEMPORARY_NAME) || strncmp(name, TEMPORARY_NAME, strcspn(TEMPORARY_NAME, "X")) != 0)
-        return true;
-    text path = {0};
-    text_print(&path, "%s/%s", (const char *)parent, name);
-    struct stat status;
-    if (!path.failed && lstat(path.data, &status) == 0 && S_ISDIR(status.st_mode) && status.st_uid == geteuid() &&
-        !(status.st_mode & (S_IRWXG | S_IRWXO)) && status.st_mtime < time(NULL) - DAY)
-        os_remove_tree(path.data);
-    text_free(&path);
-    return true;
-}
-
-int os_make_temporary_folder(text *path) {
-    static atomic_flag swept = ATOMIC_FLAG_INIT;
-    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789/._-";
+bool native_temporary_parent(size_t index, text *path) {
     const char *parents[] = {os_variable("TMPDIR"), "/tmp", "/var/tmp", "/dev/shm"};
-    int reason = ENOENT;
-    for (size_t i = 0; i < sizeof parents / sizeof *parents && reason != 0; i++) {
-        if (!parents[i] || !os_path_is_absolute(parents[i]) || parents[i][strspn(parents[i], plain)])
-            continue;
-        text_print(path, "%s/" TEMPORARY_NAME, parents[i]);
-        if ((reason = path->failed ? ENOMEM : mkdtemp(path->data) ? 0 : errno))
-            text_free(path);
-        else if (!atomic_flag_test_and_set(&swept))
-            os_folder_list(parents[i], remove_if_abandoned, (void *)parents[i]);
-    }
-    return reason;
+    if (index < COUNT_OF(parents) && parents[index])
+        text_print(path, "%s", parents[index]);
+    return index < COUNT_OF(parents);
+}
+
+int native_make_unique_folder(char *pattern) {
+    return mkdtemp(pattern) ? 0 : errno;
+}
+
+bool native_is_private_folder(const char *path, int64_t *age) {
+    struct stat status;
+    if (lstat(path, &status) != 0)
+        return false;
+    *age = age_of(&status);
+    return S_ISDIR(status.st_mode) && status.st_uid == geteuid() && !(status.st_mode & (S_IRWXG | S_IRWXO));
 }
 
 static int remove_visited(const char *path, const struct stat *status, int type, struct FTW *position) {
@@ -107,89 +108,108 @@ int os_make_link(const char *target, const char *path) {
     return result_of(symlink(target, path));
 }
 
-static int write_all(int file, const char *data, size_t bytes) {
-    while (bytes > 0) {
-        ssize_t written = write(file, data, bytes);
-        if (written < 0 && errno != EINTR)
-            return errno;
-        if (written > 0) {
-            data += written;
-            bytes -= (size_t)written;
-        }
+FILE *os_stream_open(const char *path, os_stream_mode mode) {
+    return fopen(path, mode == OS_STREAM_WRITE ? "wbe" : "rbe");
+}
+
+static int open_file(const char *path, int flags, mode_t mode, int *descriptor) {
+    return (*descriptor = open(path, flags | O_CLOEXEC, mode)) >= 0 ? 0 : errno;
+}
+
+// Only root may keep another's ownership. Rights that were meant for one group must not pass to another.
+static bool keep_permissions(int descriptor, const struct stat *old) {
+    bool same_group =
+        fchown(descriptor, old->st_uid, old->st_gid) == 0 || fchown(descriptor, (uid_t)-1, old->st_gid) == 0;
+    return fchmod(descriptor, old->st_mode & (same_group ? 0777 : 0707)) == 0 || errno == EPERM; // as on FAT
+}
+
+int native_create(const char *path, const char *model, int *descriptor) {
+    struct stat old;
+    bool has_model = model && stat(model, &old) == 0;
+    int reason = open_file(path, O_WRONLY | O_CREAT | O_EXCL, model && !has_model ? 0666 : 0600, descriptor);
+    if (reason == 0 && has_model && !keep_permissions(*descriptor, &old)) {
+        reason = errno;
+        close(*descriptor);
+        unlink(path);
     }
-    return 0;
-}
-
-static int write_file(const char *path, int flags, mode_t mode, const void *data, size_t bytes) {
-    // Writing past this limit would end the process with a signal.
-    struct rlimit limit;
-    if (getrlimit(RLIMIT_FSIZE, &limit) == 0 && bytes > limit.rlim_cur)
-        return EFBIG;
-    int file = open(path, O_WRONLY | O_CLOEXEC | flags, mode);
-    if (file < 0)
-        return errno;
-    int reason = write_all(file, data, bytes), closing = result_of(close(file));
-    return reason ? reason : closing;
-}
-
-int os_file_create(const char *path, const void *data, size_t bytes) {
-    return write_file(path, O_CREAT | O_EXCL, S_IRUSR | S_IWUSR, data, bytes);
-}
-
-static int replace(const char *path, int flags, mode_t mode, const void *data, size_t bytes) {
-    static atomic_uint serial;
-    text draft = {0};
-    text_print(&draft, "%s.%x-%x-%" PRIx64 OS_DRAFT_ENDING, path, (unsigned)getpid(), serial++, (uint64_t)os_now());
-    int reason = draft.failed ? ENOMEM : write_file(draft.data, O_CREAT | O_EXCL | flags, mode, data, bytes);
-    if (reason == 0)
-        reason = result_of(rename(draft.data, path));
-    if (reason != 0 && !draft.failed)
-        unlink(draft.data);
-    text_free(&draft);
     return reason;
 }
 
-int os_file_replace(const char *path, const void *data, size_t bytes, os_file_purpose purpose) {
-    if (purpose == OS_FILE_CACHED)
-        return replace(path, 0, S_IRUSR | S_IWUSR, data, bytes);
-    struct stat status;
-    if (stat(path, &status) != 0)
-        return replace(path, O_SYNC, DEFFILEMODE, data, bytes);
-    if (!S_ISREG(status.st_mode))
-        return write_file(path, 0, 0, data, bytes);
-    if (faccessat(AT_FDCWD, path, W_OK, AT_EACCESS) != 0)
-        return errno;
-    char *resolved = realpath(path, NULL);
-    int reason = resolved ? replace(resolved, O_SYNC, status.st_mode & ACCESSPERMS, data, bytes) : errno;
-    free(resolved);
-    return reason;
+int native_open_device(const char *path, int *descriptor) {
+    return open_file(path, O_WRONLY, 0, descriptor);
 }
 
-static int read_private(int file, size_t limit_bytes, char **data, size_t *bytes) {
+int native_open_private(const char *path, int *descriptor, uint64_t *bytes) {
+    int reason = open_file(path, O_RDONLY | O_NONBLOCK | O_NOFOLLOW, 0, descriptor);
+    if (reason != 0)
+        return reason;
     struct stat status;
-    if (fstat(file, &status) != 0)
-        return errno;
-    if (!S_ISREG(status.st_mode) || status.st_uid != geteuid() || (status.st_mode & (S_IWGRP | S_IWOTH)))
+    if (fstat(*descriptor, &status) != 0 || !S_ISREG(status.st_mode) || status.st_uid != geteuid() ||
+        (status.st_mode & (S_IWGRP | S_IWOTH))) {
+        close(*descriptor);
         return EPERM;
-    if ((uint64_t)status.st_size > limit_bytes)
-        return EFBIG;
-    if (!(*data = malloc((size_t)status.st_size + 1)))
-        return ENOMEM;
-    for (ssize_t got; (got = read(file, *data + *bytes, (size_t)status.st_size - *bytes)) > 0;)
-        *bytes += (size_t)got;
-    futimens(file, NULL);
+    }
+    *bytes = (uint64_t)status.st_size;
+    futimens(*descriptor, NULL);
     return 0;
 }
 
-int os_file_read_private(const char *path, size_t limit_bytes, char **data, size_t *bytes) {
-    *data = NULL;
-    *bytes = 0;
-    int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOFOLLOW);
-    if (file < 0)
-        return errno;
-    int reason = read_private(file, limit_bytes, data, bytes);
-    close(file);
-    return reason;
+uint64_t native_file_limit(void) {
+    struct rlimit limit;
+    return getrlimit(RLIMIT_FSIZE, &limit) == 0 ? limit.rlim_cur : UINT64_MAX;
+}
+
+int os_file_sync(int descriptor) {
+    return result_of(fsync(descriptor));
+}
+
+int os_rename(const char *from, const char *to) {
+    return result_of(rename(from, to));
+}
+
+// Makes `path` that of `name`, as seen from the folder that holds it.
+static int step_beside(char path[PATH_MAX], const char *name) {
+    const char *slash = *name == '/' ? NULL : strrchr(path, '/');
+    size_t kept = slash ? (size_t)(slash + 1 - path) : 0;
+    return (size_t)snprintf(path + kept, PATH_MAX - kept, "%s", name) < PATH_MAX - kept ? 0 : ENAMETOOLONG;
+}
+
+// By hand: realpath refuses a link whose file is yet to be made, and looks through /dev/fd.
+static int follow_links(const char *start, os_target *target) {
+    enum { MAX_LINKS = 40 }; // as in Linux
+    char path[PATH_MAX] = "", scratch[PATH_MAX], folder[PATH_MAX];
+    int reason = step_beside(path, start);
+    for (int links = 0; reason == 0 && links < MAX_LINKS; links++) {
+        const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+        if ((reason = step_beside(memcpy(scratch, path, sizeof path), ".")) || !realpath(scratch, folder))
+            return reason ? reason : errno;
+        if (realpath("/dev/fd", scratch) && strcmp(folder, scratch) == 0) {
+            target->descriptor = (int)strtol(name, NULL, 10);
+            return 0;
+        }
+        ssize_t length = readlink(path, scratch, PATH_MAX - 1);
+        if (length < 0) {
+            text_print(&target->path, "%s/%s", folder, name);
+            return target->path.failed ? ENOMEM : 0;
+        }
+        scratch[length] = '\0';
+        reason = step_beside(path, scratch);
+    }
+    return reason ? reason : ELOOP;
+}
+
+int os_find_target(const char *path, os_target *target) {
+    *target = (os_target){.descriptor = -1};
+    struct stat status;
+    bool exists = stat(path, &status) == 0;
+    if (exists ? S_ISDIR(status.st_mode) : errno != ENOENT)
+        return exists ? EISDIR : errno;
+    int reason = follow_links(path, target);
+    if (reason != 0 || !exists)
+        return reason == 0 && target->descriptor >= 0 ? EBADF : reason;
+    if (!S_ISREG(status.st_mode))
+        text_free(&target->path);
+    return target->descriptor >= 0 ? 0 : check_access(path, W_OK);
 }
 
 int os_folder_list(const char *path, bool (*visit)(const char *name, void *data), void *data) {
@@ -208,7 +228,7 @@ bool os_cache_folder(text *path) {
     if (given && os_path_is_absolute(given))
         text_print(path, "%s", given);
     else if (home && os_path_is_absolute(home))
-        text_print(path, "%s/.cache", home);
+        text_print(path, "%s/" CACHES_IN_HOME, home);
     else
         return false;
     return true;

@@ -5,9 +5,12 @@
 #include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
-#include <string.h>
 #include <time.h>
 #include <unistd.h>
+
+#ifdef __linux__
+#include <sys/auxv.h>
+#endif
 
 void os_mutex_init(os_mutex *mutex) {
     pthread_mutex_init(mutex, NULL);
@@ -29,6 +32,17 @@ void os_mutex_unlock(os_mutex *mutex) {
     pthread_mutex_unlock(mutex);
 }
 
+#define TIMESPEC(time) (&(struct timespec){.tv_sec = (time_t)((time) / SECOND), .tv_nsec = (long)((time) % SECOND)})
+
+#ifdef __APPLE__ // its conditions have no choice of clock
+void os_condition_init(os_condition *condition) {
+    pthread_cond_init(condition, NULL);
+}
+
+void os_condition_wait_for(os_condition *condition, os_mutex *mutex, int64_t nanoseconds) {
+    pthread_cond_timedwait_relative_np(condition, mutex, TIMESPEC(nanoseconds));
+}
+#else
 void os_condition_init(os_condition *condition) {
     pthread_condattr_t attributes;
     pthread_condattr_init(&attributes);
@@ -37,17 +51,18 @@ void os_condition_init(os_condition *condition) {
     pthread_condattr_destroy(&attributes);
 }
 
+void os_condition_wait_for(os_condition *condition, os_mutex *mutex, int64_t nanoseconds) {
+    int64_t until = os_now() + nanoseconds;
+    pthread_cond_timedwait(condition, mutex, TIMESPEC(until));
+}
+#endif
+
 void os_condition_destroy(os_condition *condition) {
     pthread_cond_destroy(condition);
 }
 
 void os_condition_wait(os_condition *condition, os_mutex *mutex) {
     pthread_cond_wait(condition, mutex);
-}
-
-void os_condition_wait_for(os_condition *condition, os_mutex *mutex, int64_t nanoseconds) {
-    int64_t until = os_now() + nanoseconds;
-    pthread_cond_timedwait(condition, mutex, &(struct timespec){.tv_sec = until / SECOND, .tv_nsec = until % SECOND});
 }
 
 void os_condition_wake_one(os_condition *condition) {
@@ -94,8 +109,8 @@ bool os_set_thread_memory(void *memory) {
     return have_memory_key && pthread_setspecific(memory_key, memory) == 0;
 }
 
-long os_process_id(void) {
-    return getpid();
+unsigned long os_process_id(void) {
+    return (unsigned long)getpid();
 }
 
 unsigned os_core_count(void) {
@@ -115,25 +130,24 @@ int64_t os_now(void) {
 }
 
 void os_sleep(int64_t nanoseconds) {
-    nanosleep(&(struct timespec){.tv_sec = nanoseconds / SECOND, .tv_nsec = nanoseconds % SECOND}, NULL);
+    nanosleep(TIMESPEC(nanoseconds), NULL);
 }
 
 void os_yield(void) {
     sched_yield();
 }
 
-const char *os_variable(const char *name) {
-#ifdef __GLIBC__
-    const char *value = secure_getenv(name);
+static bool has_gained_rights(void) {
+#ifdef __linux__
+    return getauxval(AT_SECURE);
 #else
-    const char *value = getenv(name);
+    return issetugid();
 #endif
-    return value && *value ? value : NULL;
 }
 
-bool os_variable_is_on(const char *name) {
-    const char *value = os_variable(name);
-    return value && strcmp(value, "0") != 0;
+const char *os_variable(const char *name) {
+    const char *value = has_gained_rights() ? NULL : getenv(name);
+    return value && *value ? value : NULL;
 }
 
 void *os_library_open(const char *path) {
@@ -153,9 +167,21 @@ const char *os_library_error(void) {
     return reason ? reason : "no reason given";
 }
 
-const char os_opencl_library[] = "libOpenCL.so.1";
+void *os_opencl_in_process(void) {
+    return os_library_open(NULL);
+}
 
-atomic_bool os_forked;
+#if defined(__APPLE__)
+const char *const os_opencl_libraries[] = {"/System/Library/Frameworks/OpenCL.framework/OpenCL", NULL};
+const char os_opencl_advice[] = "name another in OCLET_DRIVER";
+#elif defined(__ANDROID__)
+// Where a phone's maker leaves out the loader, Arm's and Imagination's drivers have the calls themselves.
+const char *const os_opencl_libraries[] = {"libOpenCL.so", "libGLES_mali.so", "libmali.so", "libPVROCL.so", NULL};
+const char os_opencl_advice[] = "the app's manifest must name it in <uses-native-library>, and not every device has it";
+#else
+const char *const os_opencl_libraries[] = {"libOpenCL.so.1", "libOpenCL.so", NULL};
+const char os_opencl_advice[] = "install one, such as Debian's ocl-icd-libopencl1, and a driver for your device";
+#endif
 
 static void note_fork(void) {
     os_forked = true;

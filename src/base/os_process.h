@@ -6,5 +6,5 @@
 /* For a thread that nobody will join. */
 void os_thread_detach(os_thread thread);
 
-/* Every "NAME=value", and then NULL; or NULL if there are none. */
-char *const *os_variables(void);
+/* Calls `visit` with every "NAME=value". False if memory ran out. */
+bool os_variables_list(void (*visit)(const char *assignment, void *data), void *data);

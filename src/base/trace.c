@@ -1,12 +1,11 @@
 #include "base/trace.h"
 
 #include "base/lock.h"
-#include "base/text.h"
+#include "base/os_file.h"
 #include "base/util.h"
 
 #include <errno.h>
 #include <inttypes.h>
-#include <stdio.h>
 #include <string.h>
 
 #define FLUSH_BYTES (64 * KIB)
@@ -16,6 +15,7 @@ enum { UNKNOWN, OFF, ON };
 static atomic_int state;
 static os_mutex mutex = OS_MUTEX_INIT;
 static FILE *file; // unbuffered, so that a forked child has nothing to write again
+static bool is_regular;
 static text pending;
 static int64_t origin;
 static unsigned track_count, thread_count;
@@ -24,15 +24,13 @@ static unsigned track_count, thread_count;
 // none, which the format allows.
 static void write_pending(void) {
     static const char ending[] = "\n]\n";
-    long position = ftell(file);
-    size_t length = pending.length;
-    if (position >= 0)
+    if (is_regular)
         text_append(&pending, ending, strlen(ending));
     if (pending.failed || fwrite(pending.data, 1, pending.length, file) != pending.length) {
         fprintf(stderr, "oclet: cannot write the trace: %s\n", pending.failed ? "out of memory" : strerror(errno));
         state = OFF;
-    } else if (position >= 0) {
-        fseek(file, position + (long)length, SEEK_SET);
+    } else if (is_regular) {
+        fseek(file, -(long)strlen(ending), SEEK_CUR);
     }
     pending.length = 0;
 }
@@ -41,8 +39,10 @@ static void open_file(const char *pattern) {
     const char *id = strstr(pattern, "%p");
     text path = {0};
     if (id)
-        text_print(&path, "%.*s%ld%s", (int)(id - pattern), pattern, os_process_id(), id + 2);
-    if ((file = fopen(id ? text_string(&path) : pattern, "wb"))) {
+        text_print(&path, "%.*s%lu%s", (int)(id - pattern), pattern, os_process_id(), id + 2);
+    const char *name = id ? text_string(&path) : pattern;
+    if ((file = os_stream_open(name, OS_STREAM_WRITE))) {
+        is_regular = os_file_describe(name, &(os_file_info){0});
         setvbuf(file, NULL, _IONBF, 0);
         origin = os_now();
         text_print(&pending, "[\n{\"ph\":\"M\",\"name\":\"process_name\",\"pid\":1,\"args\":{\"name\":\"Oclet\"}}");

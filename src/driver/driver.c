@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/lock.h"
 #include "base/memory.h"
+#include "base/text.h"
 #include "base/util.h"
 
 #include <oclet/device.h>
@@ -42,21 +43,31 @@ static const char *fill_table(void *opened) {
 // What the program is linked to or has preloaded comes first, as it does for the program's own calls. That is how
 // Oclgrind and tracing tools step in.
 static bool use_process_library(void) {
-    void *process = os_library_open(NULL);
+    void *process = os_opencl_in_process();
     library = process && !fill_table(process) ? process : NULL;
     return library != NULL;
 }
 
+// Opens the first that is there. A failure is explained by the first name's.
+static oclet_status open_any(const char *const *names, const char *advice, void **opened, const char **name) {
+    text reason = {0};
+    for (; (*name = *names) && !(*opened = os_library_open(*name)); names++)
+        if (reason.length == 0)
+            text_print(&reason, "%s", os_library_error());
+    oclet_status status =
+        *name ? OCLET_OK : FAIL(OCLET_ERROR_NOT_FOUND, "no OpenCL loader: %s; %s", text_string(&reason), advice);
+    text_free(&reason);
+    return status;
+}
+
 static oclet_status open_library(void) {
-    const char *override = chosen_path ? chosen_path : os_variable("OCLET_DRIVER");
+    const char *override = chosen_path ? chosen_path : os_variable("OCLET_DRIVER"), *path;
     if (!override && use_process_library())
         return OCLET_OK;
-    const char *path = override ? override : os_opencl_library;
-    void *opened = os_library_open(path);
-    if (!opened)
-        return FAIL(OCLET_ERROR_NOT_FOUND, "no OpenCL loader: %s; %s", os_library_error(),
-                    override ? "check the path given by OCLET_DRIVER or oclet_set_driver_path"
-                             : "install one, such as Debian's ocl-icd-libopencl1, and a driver for your device");
+    void *opened = NULL;
+    TRY(override ? open_any((const char *[]){override, NULL},
+                            "check the path given by OCLET_DRIVER or oclet_set_driver_path", &opened, &path)
+                 : open_any(os_opencl_libraries, os_opencl_advice, &opened, &path));
     const char *missing = fill_table(opened);
     if (missing) {
         os_library_close(opened);

@@ -6,12 +6,8 @@ if(NOT picture_codecs_FOUND)
 endif()
 
 file(GLOB sources CONFIGURE_DEPENDS *.c)
-# The core exports none of its plumbing, so what replaces a file safely is compiled in again.
-set(plumbing ../base/memory.c ../base/os_file_posix.c ../base/os_posix.c ../base/text.c)
-
 # By their paths, so that a project which uses the installed archive has nothing more to find.
-oclet_add_library(oclet-picture picture
-    SOURCES ${sources} ${plumbing} LINK ${picture_codecs_LINK_LIBRARIES} Threads::Threads ${CMAKE_DL_LIBS} m)
+oclet_add_library(oclet-picture picture SOURCES ${sources} LINK ${picture_codecs_LINK_LIBRARIES} m)
 target_include_directories(oclet-picture_objects SYSTEM PRIVATE ${picture_codecs_INCLUDE_DIRS})
 target_compile_definitions(oclet-picture_objects PRIVATE _FILE_OFFSET_BITS=64)
 oclet_add_pkg_config(oclet-picture DESCRIPTION "PNG and JPEG files as OpenCL images"

@@ -1,6 +1,7 @@
 #include "program/source/options.h"
 
 #include "base/error.h"
+#include "base/os_file.h"
 #include "base/os_process.h"
 #include "base/util.h"
 
@@ -8,11 +9,16 @@
 
 #define SPACES " \t\n\r\f\v"
 
+// Where a backslash separates folders, it escapes only a double quote.
+static bool is_escape(const char *at, char quote) {
+    return *at == '\\' && quote != '\'' && (strchr(OS_SEPARATORS, '\\') ? at[1] == '"' : at[1] != '\0');
+}
+
 // As a shell finds them, but with the quotes left in. Past the last, the length is 0.
 static option_word next_word(const char **cursor) {
     const char *start = *cursor + strspn(*cursor, SPACES), *at = start;
     for (char quote = 0; *at && (quote || !strchr(SPACES, *at)); at++) {
-        if (*at == '\\' && at[1] && quote != '\'')
+        if (is_escape(at, quote))
             at++;
         else if (*at == quote)
             quote = 0;
@@ -26,7 +32,7 @@ static option_word next_word(const char **cursor) {
 static void unquote(option_word word, text *plain) {
     char quote = 0;
     for (const char *at = word.start, *end = at + word.length; at < end; at++) {
-        if (*at == '\\' && at + 1 < end && quote != '\'')
+        if (at + 1 < end && is_escape(at, quote))
             text_append(plain, ++at, 1);
         else if (*at == quote)
             quote = 0;
@@ -173,14 +179,18 @@ static bool may_change_code(const char *assignment) {
 }
 
 // A sum, as the order of variables means nothing.
+static void add_if_it_counts(const char *assignment, void *data) {
+    if (!may_change_code(assignment))
+        return;
+    digest *sum = data, one = digest_of(assignment, strlen(assignment));
+    sum->low += one.low;
+    sum->high += one.high;
+}
+
 digest options_environment_digest(void) {
     digest sum = {0};
-    for (char *const *assignment = os_variables(); assignment && *assignment; assignment++) {
-        if (!may_change_code(*assignment))
-            continue;
-        digest one = digest_of(*assignment, strlen(*assignment));
-        sum.low += one.low;
-        sum.high += one.high;
-    }
+    // An environment that could not be read must match no other.
+    if (!os_variables_list(add_if_it_counts, &sum))
+        sum = (digest){(uint64_t)os_now(), os_process_id()};
     return sum;
 }

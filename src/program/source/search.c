@@ -29,7 +29,7 @@ static size_t folder_length(const char *path) {
 
 // Removes "." and "..", in place. False if the name leads out of the headers' tree, or to its top.
 static bool tidy_header_name(char *name) {
-    if (os_path_is_absolute(name))
+    if (os_path_is_absolute(os_path_use_slashes(name)))
         return false;
     size_t end = 0;
     for (const char *part = name; *part; part += strspn(part, "/")) {
@@ -86,7 +86,8 @@ static oclet_status add(search *self, const char *name, const char *contents, fi
     if ((self->total_bytes += strlen(contents)) > OCLET_MAX_SOURCE_BYTES)
         return FAIL_INVALID("with %s, the source is longer than the limit of %u bytes", name, OCLET_MAX_SOURCE_BYTES);
     *file = self->source->file_count;
-    return source_take_file(self->source, memory_duplicate_string(name), memory_duplicate_string(contents), place);
+    return source_take_file(self->source, os_path_use_slashes(memory_duplicate_string(name)),
+                            memory_duplicate_string(contents), place);
 }
 
 oclet_status search_add_text(search *self, const char *name, const char *contents, size_t *file) {
@@ -172,7 +173,7 @@ static oclet_status look(search *self, file_place place, const char *folder, siz
         return OCLET_OK;
     text path = {0};
     text_append(&path, folder, length);
-    text_append(&path, "/", length > 0 && folder[length - 1] != '/');
+    text_append(&path, "/", length > 0 && !strchr(OS_SEPARATORS, folder[length - 1]));
     text_append(&path, header->name, header->length);
     oclet_status status = path.failed           ? error_out_of_memory()
                           : place == PLACE_DISK ? find_on_disk(self, path.data, NULL, &header->file)

@@ -2,7 +2,6 @@
 
 #include "base/error.h"
 #include "base/memory.h"
-#include "base/os_file.h"
 #include "base/util.h"
 #include "program/source/lexer.h"
 
@@ -114,8 +113,14 @@ static oclet_status link_folder(stage *self, size_t index, const char *folder) {
     text target = {0}, link = {0};
     os_path_absolute(folder, &target);
     text_print(&link, "%s" STAGE_LINK "%zu", self->folder.data, index);
-    text_print(&self->options, " -I %s", text_string(&link));
     int reason = target.failed || link.failed ? ENOMEM : os_make_link(target.data, link.data);
+    if (reason == 0) {
+        text_print(&self->options, " -I %s", link.data);
+    } else if (reason == ENOSYS) {
+        const char *quote = strchr(target.data, ' ') ? "\"" : "";
+        text_print(&self->options, " -I %s%s%s", quote, target.data, quote);
+        reason = 0;
+    }
     text_free(&target);
     text_free(&link);
     return check(reason);

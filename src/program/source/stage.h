@@ -5,10 +5,11 @@
  * exactly what was hashed. A source that includes nothing needs no folder.
  *
  * If some include could not be followed, nothing is rewritten. The folder then holds the headers in memory, and a link
- * to each include folder, as drivers disagree on how to quote a path in an option.
+ * to each include folder, as drivers disagree on how to quote a path in an option. Windows has no links to spare.
  */
 #pragma once
 
+#include "base/os_file.h"
 #include "program/source/source.h"
 
 /* What each kind of path has after the folder's. A copy and a link go on with their index. */
@@ -17,7 +18,7 @@
 #define STAGE_HEADERS "/headers/"
 
 /* What a header that was found nowhere is given in front of its name, so that the compiler cannot find it either. */
-#define STAGE_NOWHERE "/dev/null/"
+#define STAGE_NOWHERE OS_NOWHERE
 
 typedef struct stage {
     const source *source;
