@@ -1,11 +1,14 @@
 # Every tests/SUBJECT/*_test.c or .cpp is one program and one CTest test, named SUBJECT/NAME. They use only the public
 # API. Those named fake_* run on the fake driver, and the rest on the device that OCLET_DEVICE selects.
+#
+# Those named fake_* or host_* need no driver. They have the label driver-free, and the target driver_free_tests.
 enable_language(CXX)
 pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET GLOBAL cmocka)
 
+add_custom_target(driver_free_tests)
 add_subdirectory(fake)
 
-file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
+oclet_glob_sources(support_sources support/*.c)
 add_library(test_support STATIC ${support_sources})
 target_include_directories(test_support PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(test_support PUBLIC oclet::oclet PkgConfig::cmocka Threads::Threads m)
@@ -22,19 +25,29 @@ function(oclet_add_test name)
     set_tests_properties(${name} PROPERTIES TIMEOUT 300 ENVIRONMENT "${environment}")
 endfunction()
 
+function(oclet_add_driver_free_test name target)
+    oclet_add_test(${name} ${target})
+    set_tests_properties(${name} PROPERTIES LABELS driver-free)
+    add_dependencies(driver_free_tests ${target})
+endfunction()
+
 # oclet_add_test_programs(SUBJECT [libraries...])
 function(oclet_add_test_programs subject)
-    file(GLOB sources CONFIGURE_DEPENDS
+    oclet_glob_sources(sources
         "${PROJECT_SOURCE_DIR}/tests/${subject}/*_test.c" "${PROJECT_SOURCE_DIR}/tests/${subject}/*_test.cpp")
     foreach(source ${sources})
         cmake_path(GET source STEM stem)
         add_executable(${subject}_${stem} "${source}")
         target_link_libraries(${subject}_${stem} PRIVATE test_support ${ARGN})
         if(stem MATCHES "^fake_")
-            target_link_libraries(${subject}_${stem} PRIVATE -Wl,--no-as-needed fake_opencl)
+            target_link_libraries(${subject}_${stem} PRIVATE fake_driver)
         endif()
         string(REGEX REPLACE "_test$" "" name "${stem}")
-        oclet_add_test(${subject}/${name} ${subject}_${stem})
+        if(stem MATCHES "^(fake|host)_")
+            oclet_add_driver_free_test(${subject}/${name} ${subject}_${stem})
+        else()
+            oclet_add_test(${subject}/${name} ${subject}_${stem})
+        endif()
     endforeach()
 endfunction()
 
@@ -52,7 +65,11 @@ endfunction()
 file(GLOB subjects CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *)
 list(REMOVE_ITEM subjects CMakeLists.txt fake support)
 foreach(subject ${subjects})
-    if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${subject}/CMakeLists.txt")
+    file(GLOB driver_free "${subject}/fake_*_test.c" "${subject}/host_*_test.c")
+    list(FILTER driver_free EXCLUDE REGEX "_posix_test")
+    if(WIN32 AND NOT driver_free) # the rest need POSIX tools
+        continue()
+    elseif(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${subject}/CMakeLists.txt")
         add_subdirectory(${subject})
     else()
         oclet_add_test_programs(${subject})

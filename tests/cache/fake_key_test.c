@@ -1,8 +1,6 @@
 /* What an entry is found by. */
 #include "support.h"
 
-#include <unistd.h>
-
 #define assert_new_entry(...)                                                                                          \
     do {                                                                                                               \
         assert_compiled(__VA_ARGS__);                                                                                  \
@@ -104,7 +102,7 @@ TEST(a_header_that_is_edited_during_a_build_is_compiled_as_it_was_hashed) {
     assert_compiled(.path = path);
     assert_mentions(header_as_compiled, "edited");
     *strrchr(staged_header, '/') = '\0';
-    assert_int_not_equal(access(staged_header, F_OK), 0);
+    assert_false(system_exists(staged_header));
 }
 
 // The fake aborts if it is given another driver's bytes.

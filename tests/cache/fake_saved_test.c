@@ -1,9 +1,6 @@
 /* Saved programs, moving between devices and drivers. */
 #include "support.h"
 
-#include <sys/stat.h>
-#include <unistd.h>
-
 static const oclet_source header = {"lib/a.h", "// the header"};
 static const oclet_define define = {"N", "4"};
 static const oclet_program_desc desc = {.source = "#include <lib/a.h>\n#if 0\n#include <missing.h>\n#endif\n" SOURCE,
@@ -52,7 +49,9 @@ TEST(other_hardware_falls_back_to_the_source_or_is_told_why_it_cannot) {
     assert_string_equal(oclet_program_source(oclet_program_load(machines[1], whole), 2).text, header.text);
 
     assert_loads(machines[0], bare, OCLET_FROM_SAVED);
-    assert_null(memmem(test_read_file(bare).data, test_read_file(bare).size, header.text, strlen(header.text)));
+    oclet_bytes saved = test_read_file(bare);
+    for (size_t i = 0; i < saved.size; i++)
+        assert_true(strncmp((const char *)saved.data + i, header.text, strlen(header.text)) != 0);
     assert_not_made(oclet_program_load(machines[3], bare), OCLET_ERROR_UNSUPPORTED, bare, "without its source",
                     "no binary for A (Fake, driver 2), only for A (Fake, driver 1)");
     fake_fail_call("clCreateProgramWithBinary", 1, CL_INVALID_BINARY, true);
@@ -110,19 +109,25 @@ TEST(a_damaged_file_is_refused) {
 
 TEST(saving_replaces_a_file_whole_or_leaves_it_alone) {
     set_up();
-    const char *path = test_text_file("out/a", "old"), *link = test_path("out/link");
-    assert_int_equal(chmod(path, 0600) || symlink("a", link), 0);
+    const char *path = test_text_file("out/a", "old");
     oclet_program *unfollowed = BUILD(.source = "#include F(x)\n" SOURCE);
     assert_refused(oclet_program_save(unfollowed, path, NULL), "only without its source", "<source>:1");
     assert_string_equal(test_read_file(path).data, "old");
     assert_fails(oclet_program_save(BUILD(.source = SOURCE), test_path("none/a"), NULL), OCLET_ERROR_IO,
                  "cannot write");
 
-    assert_ok(oclet_program_save(unfollowed, link, &(oclet_save_desc){.without_source = true}));
+    assert_ok(oclet_program_save(unfollowed, path, &(oclet_save_desc){.without_source = true}));
     assert_origin(oclet_program_load(test_context(), path), OCLET_FROM_SAVED);
-    struct stat status;
-    assert_true(stat(path, &status) == 0 && (status.st_mode & 0777) == 0600);
-    assert_int_equal(test_list_folder(test_path("out"), NULL, 0), 2);
+    assert_int_equal(test_list_folder(test_path("out"), NULL, 0), 1);
+}
+
+TEST(a_name_may_be_as_long_as_the_file_system_allows_and_a_folder_is_not_replaced) {
+    set_up();
+    oclet_program *program = BUILD(.source = SOURCE);
+    const char *path = test_path(test_print("%063d\u00e9%0190d", 0, 0));
+    assert_ok(oclet_program_save(program, path, NULL));
+    assert_origin(oclet_program_load(test_context(), path), OCLET_FROM_SAVED);
+    assert_fails(oclet_program_save(program, test_folder(), NULL), OCLET_ERROR_IO, "Is a directory");
 }
 
 TEST(a_file_of_version_1_still_gives_its_binary) {

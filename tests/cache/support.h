@@ -19,6 +19,12 @@ static inline const char *set_up(void) {
     return folder;
 }
 
+static inline const char *only_entry(const char *folder) {
+    const char *path;
+    assert_int_equal(test_list_folder(folder, &path, 1), 1);
+    return path;
+}
+
 /* On the only device of that platform. Close it. */
 static inline oclet_context *context_on_platform(size_t index) {
     oclet_platform *const *platforms;
@@ -41,3 +47,11 @@ static inline oclet_program_origin origin_in(oclet_context *context, const oclet
     assert_int_equal(origin_in(test_context(), &(oclet_program_desc){__VA_ARGS__}), OCLET_FROM_SOURCE)
 #define assert_cached(...)                                                                                             \
     assert_int_equal(origin_in(test_context(), &(oclet_program_desc){__VA_ARGS__}), OCLET_FROM_CACHE)
+
+/* A build makes that folder under test_folder, and one entry in it, both for this user alone. */
+static inline void assert_lands_in(const char *name, oclet_context *context, const char *program_folder) {
+    assert_int_equal(origin_in(context, &(oclet_program_desc){.source = SOURCE, .cache = {.folder = program_folder}}),
+                     OCLET_FROM_SOURCE);
+    assert_true(system_is_private(test_path(name)));
+    assert_true(system_is_private(only_entry(test_path(name))));
+}

@@ -2,8 +2,6 @@
 #include "fake/compiler.h"
 #include "support/programs.h"
 
-#include <sys/stat.h>
-
 #define SOURCE "kernel void k();"
 #define assert_invalid(part, ...) assert_not_made(TRY_BUILD(__VA_ARGS__), OCLET_ERROR_INVALID, part)
 #define assert_bad_define(part, ...)                                                                                   \
@@ -47,7 +45,7 @@ TEST(the_size_limit_covers_all_files_together) {
 }
 
 TEST(a_pipe_or_a_folder_with_a_headers_name_is_passed_over) {
-    assert_int_equal(mkfifo(test_path("a.h"), 0600) || mkdir(test_path("b.h"), 0700), 0);
+    assert_true(system_make_special_file(test_path("a.h")) && system_make_folder(test_path("b.h")));
     oclet_program *program = BUILD(.path = test_text_file("main.cl", "#include \"a.h\"\n#include \"b.h\"\n"),
                                    .headers = LIST(oclet_source, {"a.h", "first"}, {"b.h", "second"}));
     assert_string_equal(oclet_program_source(program, 1).text, "first");

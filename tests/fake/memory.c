@@ -8,8 +8,25 @@ size_t fake_pinned_bytes(void) {
     return pinned_bytes;
 }
 
+typedef struct mapping {
+    cl_mem buffer; // NULL in a free entry
+    char *address;
+    size_t offset, bytes;
+} mapping;
+
+static mapping mappings[256];
+
+static mapping *find_mapping(cl_mem buffer, const void *address) {
+    for (size_t i = 0; i < sizeof mappings / sizeof *mappings; i++)
+        if (mappings[i].buffer == buffer && (!address || mappings[i].address == address))
+            return &mappings[i];
+    return NULL;
+}
+
 static void destroy_buffer(void *self) {
     cl_mem buffer = self;
+    for (mapping *open; (open = find_mapping(buffer, NULL));) // a lost device cannot unmap
+        *open = (mapping){0};
     if (buffer->parent) {
         handle_release(buffer->parent);
         return;
@@ -153,36 +170,35 @@ cl_int clEnqueueFillBuffer(cl_command_queue queue, cl_mem buffer, const void *pa
     return enqueue(queue, (work){run_fill, &job, sizeof job, {buffer}}, wait_count, waits, event);
 }
 
-// What unmapping that part of a buffer's host memory must do; NULL finds a free entry.
-static copy *copy_back_for(const void *mapped) {
-    static copy open[16];
-    for (size_t i = 0; i < sizeof open / sizeof *open; i++)
-        if (open[i].from == mapped)
-            return &open[i];
-    violation("too many mappings are open, or what is unmapped is not one");
-}
-
 void *clEnqueueMapBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking, cl_map_flags flags, size_t offset,
                          size_t bytes, cl_uint wait_count, const cl_event *waits, cl_event *event, cl_int *error) {
     ENTER_CONSTRUCTOR(error);
-    (void)flags;
+    if ((flags & CL_MAP_WRITE_INVALIDATE_REGION) && (flags & (CL_MAP_READ | CL_MAP_WRITE)))
+        violation("a mapping that discards has other flags too");
     char *data = range_of(buffer, offset, bytes);
     copy job = {buffer->host ? buffer->host + offset : data, data, bytes};
-    if (buffer->host)
-        *copy_back_for(NULL) = (copy){data, job.to, bytes};
     work what = {buffer->host ? run_copy : NULL, &job, sizeof job, {buffer}, .blocking = blocking};
     cl_int code = enqueue(queue, what, wait_count, waits, event);
-    return code == CL_SUCCESS ? succeed_with(job.to, error) : fail_with(code, error);
+    if (code != CL_SUCCESS)
+        return fail_with(code, error);
+    mapping *entry = find_mapping(NULL, NULL);
+    if (!entry)
+        violation("too many mappings are open");
+    *entry = (mapping){buffer, job.to, offset, bytes};
+    return succeed_with(job.to, error);
 }
 
 cl_int clEnqueueUnmapMemObject(cl_command_queue queue, cl_mem buffer, void *data, cl_uint wait_count,
                                const cl_event *waits, cl_event *event) {
     ENTER;
-    if (buffer->host) {
-        copy job = *copy_back_for(data);
-        *copy_back_for(data) = (copy){0};
-        return enqueue(queue, (work){run_copy, &job, sizeof job, {buffer}}, wait_count, waits, event);
-    }
-    range_of(buffer, (size_t)((char *)data - buffer->data), 1);
-    return enqueue(queue, (work){.held = {buffer}}, wait_count, waits, event);
+    handle_check(buffer, MEMORY);
+    mapping *open = data ? find_mapping(buffer, data) : NULL;
+    if (!open && !buffer->image.type)
+        violation("what is unmapped is not a mapping of that buffer");
+    copy job = open ? (copy){buffer->data + open->offset, data, open->bytes} : (copy){0};
+    work what = {open && buffer->host ? run_copy : NULL, &job, sizeof job, {buffer}};
+    cl_int code = enqueue(queue, what, wait_count, waits, event);
+    if (open && code == CL_SUCCESS)
+        *open = (mapping){0};
+    return code;
 }

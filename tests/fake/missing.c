@@ -2,9 +2,15 @@
  * end the test. */
 _Noreturn void violation(const char *what);
 
+#ifdef _WIN32 // a DLL exports nothing weak, so there the linker is told to keep the first definition
+#define OVERRIDABLE
+#else
+#define OVERRIDABLE __attribute__((weak))
+#endif
+
 #define CALL(name, version)                                                                                            \
     void name(void);                                                                                                   \
-    __attribute__((weak)) void name(void) {                                                                            \
+    OVERRIDABLE void name(void) {                                                                                      \
         violation(#name " is not faked");                                                                              \
     }
 #include "../../src/driver/calls.def"

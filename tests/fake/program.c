@@ -92,18 +92,19 @@ cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const ch
 
 // One line that names the device, the driver and the source's checksum, and then the source.
 static char *make_binary(cl_device_id device, const char *source) {
-    unsigned long sum = 0;
+    unsigned long long sum = 0;
     for (const char *letter = source; *letter; letter++)
         sum = sum * 31 + (unsigned char)*letter;
     char *binary;
-    if (asprintf(&binary, "%s %s %lx\n%s", device->desc.name, device->desc.driver_version, sum, source) < 0)
+    if (asprintf(&binary, "%s %s %llx\n%s", device->desc.name, device->desc.driver_version, sum, source) < 0)
         violation("out of memory");
     return binary;
 }
 
 static char *source_of_binary(cl_device_id device, const unsigned char *binary, size_t size) {
     const unsigned char *line_end = memchr(binary, '\n', size);
-    char *source = line_end ? strndup((const char *)line_end + 1, size - (size_t)(line_end + 1 - binary)) : NULL;
+    size_t length = line_end ? size - (size_t)(line_end + 1 - binary) : 0;
+    char *source = line_end ? memcpy(calloc(length + 1, 1), line_end + 1, length) : NULL;
     char *expected = make_binary(device, source ? source : "");
     if (!source || strlen(expected) != size || memcmp(expected, binary, size) != 0)
         violation("a binary is damaged, or was made by another driver");

@@ -3,8 +3,6 @@
 #include "support/round_trip.h"
 #include "support/test.h"
 
-#include <sched.h>
-
 enum { MIB = 1 << 20 };
 
 TEST(a_write_is_done_with_its_source_when_it_returns) {
@@ -81,10 +79,7 @@ TEST(shared_memory_is_not_staged) {
 }
 
 TEST(transfers_work_on_one_core) {
-    cpu_set_t one;
-    CPU_ZERO(&one);
-    CPU_SET((size_t)sched_getcpu(), &one);
-    assert_int_equal(sched_setaffinity(0, sizeof one, &one), 0);
+    assert_true(system_keep_to_one_core());
     assert_true(round_trips_match(test_queue(), 4 * MIB, 3));
 }
 

@@ -2,8 +2,6 @@
 #include "fake/fake.h"
 #include "support/test.h"
 
-#include <malloc.h>
-
 static fake_launch seen[2];
 static size_t seen_count;
 
@@ -137,14 +135,14 @@ TEST(a_million_launches_keep_memory_flat) {
     fake_add_kernel("watch", "global int *a, constant int *b, int c", watch);
     oclet_kernel *kernel = test_kernel("watch", "watch");
     oclet_buffer *a = test_buffer(OCLET_INT, 1, NULL), *b = test_buffer(OCLET_INT, 1, NULL);
-    size_t most_objects = 0, most_bytes = 0, bytes_at_start = mallinfo2().uordblks;
+    size_t most_objects = 0, most_bytes = 0, bytes_at_start = system_heap_bytes();
     for (int i = 0; i < 1000000; i++) {
         if (i == 900000) { // from here on, each launch has a driver event
             test_new_queue(false);
             oclet_queue_handle(test_queue());
         }
         assert_ok(oclet_run(test_queue(), kernel, OCLET_RANGE(1), a, b, i));
-        size_t objects = fake_live_objects(), bytes = i % 9973 == 0 ? mallinfo2().uordblks : 0;
+        size_t objects = fake_live_objects(), bytes = i % 9973 == 0 ? system_heap_bytes() : 0;
         most_objects = objects > most_objects ? objects : most_objects;
         most_bytes = bytes > most_bytes ? bytes : most_bytes;
     }

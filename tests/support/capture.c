@@ -1,23 +1,24 @@
-#include "test.h"
+#include "programs.h"
 
 #include <unistd.h>
 
-static FILE *captured;
+static const char *path;
 static int real_stderr;
 
 void test_capture_begin(void) {
-    captured = tmpfile();
+    path = test_path("captured");
+    FILE *captured = system_open(path, "wb");
     assert_non_null(captured);
     real_stderr = dup(STDERR_FILENO);
     dup2(fileno(captured), STDERR_FILENO);
+    fclose(captured);
 }
 
 const char *test_capture_end(void) {
+    fflush(stderr);
     dup2(real_stderr, STDERR_FILENO);
     close(real_stderr);
-    size_t bytes = (size_t)lseek(fileno(captured), 0, SEEK_END);
-    char *printed = test_memory(bytes);
-    assert_int_equal(pread(fileno(captured), printed, bytes, 0), bytes);
-    fclose(captured);
+    const char *printed = test_read_file(path).data;
+    system_remove_tree(path);
     return printed;
 }

@@ -2,13 +2,11 @@
 
 #include "test.h"
 
-#include <ftw.h>
 #include <pthread.h>
-#include <sys/stat.h>
 
 static oclet_context *context;
 static oclet_queue *queue;
-static char *folder;
+static const char *folder;
 static void **allocations;
 static size_t allocation_count;
 static uint64_t random_state;
@@ -64,9 +62,8 @@ static char *join(const char *parent, const char *name) {
 }
 
 const char *test_folder(void) {
-    const char *temporary = getenv("TMPDIR");
     if (!folder)
-        folder = mkdtemp(join(temporary ? temporary : "/tmp", "oclet-test-XXXXXX"));
+        folder = system_make_temporary_folder();
     assert_non_null(folder);
     return folder;
 }
@@ -75,9 +72,9 @@ const char *test_file(const char *name, const void *contents, size_t bytes) {
     char *path = join(test_folder(), name);
     for (char *slash = path + strlen(folder); (slash = strchr(slash + 1, '/')); *slash = '/') {
         *slash = '\0';
-        mkdir(path, 0700);
+        system_make_folder(path);
     }
-    FILE *file = fopen(path, "wb");
+    FILE *file = system_open(path, "wb");
     assert_non_null(file);
     assert_int_equal(fwrite(contents, 1, bytes, file), bytes);
     assert_int_equal(fclose(file), 0);
@@ -127,17 +124,12 @@ void test_threads(size_t count, bool (*run)(size_t index, void *data), void *dat
         assert_true(workers[i].passed);
 }
 
-static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *position) {
-    (void)status, (void)type, (void)position;
-    return remove(path);
-}
-
 int fixture_reset(void) {
     bool closed = test_close_context() == OCLET_OK;
     if (!closed)
         fprintf(stderr, "closing the context failed: %s\n", oclet_last_error()->message);
     if (folder)
-        nftw(folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+        system_remove_tree(folder);
     folder = NULL;
     while (allocation_count > 0)
         free(allocations[--allocation_count]);

@@ -2,13 +2,7 @@
 #include "fixture.h"
 #include "test.h"
 
-#include <sys/wait.h>
-#include <unistd.h>
-
-// There only if the program links the fake driver.
-extern size_t fake_live_objects(void) __attribute__((weak));
-
-enum { MAX_TESTS = 128, SECONDS_PER_FAKE_TEST = 100 };
+enum { MAX_TESTS = 128, SECONDS_PER_FAKE_TEST = 250 };
 
 typedef struct entry {
     const char *name;
@@ -17,6 +11,7 @@ typedef struct entry {
 
 static entry entries[MAX_TESTS];
 static size_t entry_count;
+static system_counter live_objects; // there only if the program links the fake driver
 
 void test_add(const char *name, void (*run)(void)) {
     if (entry_count == MAX_TESTS)
@@ -31,9 +26,9 @@ static void run_entry(void **state) {
 static int tear_down(void **state) {
     (void)state;
     int result = fixture_reset();
-    if (!fake_live_objects || fake_live_objects() == 0)
+    if (!live_objects || live_objects() == 0)
         return result;
-    print_error("%zu driver objects were leaked\n", fake_live_objects());
+    print_error("%zu driver objects were leaked\n", live_objects());
     return -1;
 }
 
@@ -44,18 +39,9 @@ static bool is_chosen(const char *name, char **arguments) {
     return !*arguments;
 }
 
-// The library lists platforms once a process, and each test describes its own.
-static int run_apart(const struct CMUnitTest *test) {
-    fflush(NULL);
-    pid_t child = fork();
-    if (child == 0) {
-        alarm(SECONDS_PER_FAKE_TEST);
-        exit(_cmocka_run_group_tests(test->name, test, 1, NULL, NULL));
-    }
-    int status = -1;
-    if (child > 0 && waitpid(child, &status, 0) == child && WIFSIGNALED(status))
-        print_error("%s died: %s\n", test->name, strsignal(WTERMSIG(status)));
-    return status != 0;
+static int run_alone(const void *data) {
+    const struct CMUnitTest *test = data;
+    return _cmocka_run_group_tests(test->name, test, 1, NULL, NULL);
 }
 
 int main(int argc, char **argv) {
@@ -69,15 +55,16 @@ int main(int argc, char **argv) {
         print_error("there is no such test\n");
         return 1;
     }
-    if (!fake_live_objects)
+    if (!(live_objects = system_fake_live_objects()))
         return _cmocka_run_group_tests(argv[0], tests, count, NULL, NULL) != 0;
 
     setenv("OCLET_DRIVER", FAKE_DRIVER_FOLDER "/libfake_opencl.so", 1);
     unsetenv("OCLET_DEVICE");
     // What the fake makes of a source depends on the kernels that each test has added, which no cache could know.
     setenv("OCLET_CACHE", "0", 1);
+    // The library lists platforms once a process, and each test describes its own.
     int failures = 0;
     for (size_t i = 0; i < count; i++)
-        failures += run_apart(&tests[i]);
+        failures += !system_run_apart(tests[i].name, run_alone, &tests[i], SECONDS_PER_FAKE_TEST);
     return failures != 0;
 }

@@ -1,8 +1,5 @@
 #include "programs.h"
 
-#include <dirent.h>
-#include <sys/stat.h>
-
 int test_value_on(oclet_program *program, size_t device_index) {
     oclet_context *context = oclet_context_of(MADE(program));
     oclet_queue *queue = oclet_queue_create(context, &(oclet_queue_desc){.device_index = device_index});
@@ -39,24 +36,29 @@ const char *test_path(const char *name) {
 }
 
 oclet_bytes test_read_file(const char *path) {
-    struct stat status;
-    assert_int_equal(stat(path, &status), 0);
-    size_t size = (size_t)status.st_size;
+    FILE *file = MADE(system_open(path, "rb"));
+    assert_int_equal(fseek(file, 0, SEEK_END), 0);
+    size_t size = (size_t)ftell(file);
+    rewind(file);
     void *data = test_memory(size + 1);
-    FILE *file = MADE(fopen(path, "rb"));
     assert_int_equal(fread(data, 1, size, file), size);
     fclose(file);
     return (oclet_bytes){data, size};
 }
 
+typedef struct listing {
+    const char *folder, **paths;
+    size_t count, capacity;
+} listing;
+
+static void add_to_listing(const char *name, void *data) {
+    listing *self = data;
+    if (strcmp(name, ".") != 0 && strcmp(name, "..") != 0 && self->count++ < self->capacity)
+        self->paths[self->count - 1] = test_print("%s/%s", self->folder, name);
+}
+
 size_t test_list_folder(const char *folder, const char **paths, size_t capacity) {
-    DIR *listing = opendir(folder);
-    if (!listing)
-        return 0;
-    size_t count = 0;
-    for (const struct dirent *entry; (entry = readdir(listing));)
-        if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0 && count++ < capacity)
-            paths[count - 1] = test_print("%s/%s", folder, entry->d_name);
-    closedir(listing);
-    return count;
+    listing found = {folder, paths, 0, capacity};
+    system_list_folder(folder, add_to_listing, &found);
+    return found.count;
 }

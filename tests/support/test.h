@@ -2,6 +2,8 @@
 #ifndef TEST_H
 #define TEST_H
 
+#include "system.h"
+
 #include <oclet/oclet.h>
 
 #include <setjmp.h>
@@ -12,6 +14,10 @@
 
 OCLET_BEGIN_DECLS
 #include <cmocka.h>
+
+#ifdef _WIN32 /* where cmocka's own knows only Microsoft's old formats */
+#define print_error(...) fprintf(stderr, __VA_ARGS__)
+#endif
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
