@@ -30,4 +30,5 @@ if(TARGET oclet_tool)
     add_dependencies(bench oclet_tool)
     set(tool_path "$<TARGET_FILE:oclet_tool>")
 endif()
-set_property(SOURCE subcommand.c PROPERTY COMPILE_DEFINITIONS TOOL_PATH="${tool_path}")
+set_property(SOURCE subcommand.c PROPERTY COMPILE_DEFINITIONS TOOL_PATH="${tool_path}"
+    $<$<TARGET_EXISTS:oclet::gen>:HAS_GEN>)

@@ -2,13 +2,12 @@
 #ifndef BENCH_H
 #define BENCH_H
 
+#include "base/util.h"
 #include "core/timing.h"
 
 #include <oclet/oclet.h>
 
 OCLET_BEGIN_DECLS
-
-#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
 /* Defines a benchmark. `bench NAME...` runs those whose names start so; with no names it runs all. */
 #define BENCH(name)                                                                                                    \

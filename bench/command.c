@@ -1,44 +1,26 @@
 /* What each memory and event command costs, beside the driver's own call; and scratch beside new memory. */
-#include "bench.h"
+#include "pair.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
-typedef struct workbench {
+struct workbench {
     oclet_queue *queue;
     cl_command_queue bare;
     oclet_buffer *to, *from;
     cl_mem bare_to, bare_from;
-    size_t count, bytes, repeats;
+    size_t count, bytes;
     oclet_rect rect; // half of each row, to or from packed memory
     size_t region[3], pitch;
     cl_uint *host;
     oclet_kernel *touch;
     cl_kernel bare_touch;
-} workbench;
+};
 
 static const size_t zero[3];
 static const cl_uint pattern = 0x01020304;
 
-// Defines NAME_oclet and NAME_bare, which do their part `repeats` times and then finish the queue.
-#define PAIR(name, ours, theirs)                                                                                       \
-    static void name##_oclet(void *data) {                                                                             \
-        const workbench *w = data;                                                                                     \
-        for (size_t i = 0; i < w->repeats; i++)                                                                        \
-            MUST(ours);                                                                                                \
-        MUST(oclet_queue_finish(w->queue));                                                                            \
-    }                                                                                                                  \
-    static void name##_bare(void *data) {                                                                              \
-        const workbench *w = data;                                                                                     \
-        for (size_t i = 0; i < w->repeats; i++)                                                                        \
-            MUST(theirs);                                                                                              \
-        MUST(clFinish(w->bare));                                                                                       \
-    }
-
 static int map_oclet_once(const workbench *w, oclet_map_mode mode) {
-    oclet_mapping *mapping = oclet_map(w->queue, w->to, 0, w->count, mode, NULL);
-    oclet_release(mapping);
-    return !mapping;
+    return made_and_released(oclet_map(w->queue, w->to, 0, w->count, mode, NULL));
 }
 
 static int map_bare_once(const workbench *w, cl_map_flags flags) {
@@ -57,7 +39,7 @@ static int gate_oclet_once(const workbench *w, bool fills) {
 
 // A marker in front lets other queues wait for earlier work while the gate is shut, as they always may with Oclet.
 static int gate_bare_once(const workbench *w, bool fills, bool marks) {
-    cl_event gate = clCreateUserEvent(oclet_context_handle(bench_context()), NULL), mark;
+    cl_event gate = clCreateUserEvent(bench_bare_context(), NULL), mark;
     return (marks && (clEnqueueMarkerWithWaitList(w->bare, 0, NULL, &mark) || clReleaseEvent(mark))) ||
            (fills && clEnqueueFillBuffer(w->bare, w->bare_to, &pattern, 4, 0, 4, 1, &gate, NULL)) ||
            clSetUserEventStatus(gate, CL_COMPLETE) || clReleaseEvent(gate);
@@ -78,14 +60,12 @@ static int touch_bare(const workbench *w, cl_mem memory) {
 }
 
 static int scratch_bare_once(const workbench *w) {
-    cl_mem memory = clCreateBuffer(oclet_context_handle(bench_context()), CL_MEM_READ_WRITE, w->bytes, NULL, NULL);
+    cl_mem memory = clCreateBuffer(bench_bare_context(), CL_MEM_READ_WRITE, w->bytes, NULL, NULL);
     return touch_bare(w, memory) || clReleaseMemObject(memory);
 }
 
-static void touch_kept(void *data) {
-    const workbench *w = data;
-    for (size_t i = 0; i < w->repeats; i++)
-        MUST(touch_bare(w, w->bare_to));
+static int touch_kept(workbench *w) {
+    return touch_bare(w, w->bare_to);
 }
 
 // clang-format off
@@ -118,7 +98,6 @@ static workbench make_workbench(size_t side) {
     workbench w = {bench_queue(), bench_bare_queue(), .count = side * side, .bytes = 4 * side * side};
     w.rect = (oclet_rect){OCLET_SIZE(side / 2, side), .from = {.row_pitch = side}};
     w.region[0] = 2 * side, w.region[1] = side, w.region[2] = 1, w.pitch = 4 * side;
-    w.repeats = w.bytes < 16 << 20 ? 32 : 4;
     REQUIRE(w.host = malloc(w.bytes));
     for (size_t i = 0; i < w.count; i++)
         w.host[i] = (cl_uint)i;
@@ -127,47 +106,39 @@ static workbench make_workbench(size_t side) {
     w.from = oclet_buffer_create(bench_context(), &desc);
     REQUIRE(w.bare_to = oclet_buffer_handle(oclet_buffer_create(bench_context(), &desc)));
     REQUIRE(w.bare_from = oclet_buffer_handle(oclet_buffer_create(bench_context(), &desc)));
-    read_rect_oclet(&w);
+    MUST(read_rect.ours(&w));
     for (size_t i = 0; i < w.count / 2; i++)
         REQUIRE(w.host[i] == i / (side / 2) * side + i % (side / 2));
     return w;
 }
 
+static void time_size(size_t side, const char *detail) {
+    static const pair *const pairs[] = {&copy,       &fill,     &copy_rect,   &read_rect,
+                                        &write_rect, &map_read, &map_discard, &migrate};
+    workbench w = make_workbench(side);
+    for (size_t i = 0; i < COUNT_OF(pairs); i++)
+        pair_time(pairs[i], &w, w.bytes < 16 << 20 ? 32 : 4, detail);
+    free(w.host);
+}
+
 BENCH(command) {
-#define ROW(name, sized)                                                                                               \
-    { #name, name##_oclet, name##_bare, sized }
-    static const struct {
-        const char *name;
-        void (*ours)(void *), (*bare)(void *);
-        bool sized;
-    } rows[] = {
-        ROW(copy, 1),       ROW(fill, 1),        ROW(copy_rect, 1),        ROW(read_rect, 1), ROW(write_rect, 1),
-        ROW(map_read, 1),   ROW(map_discard, 1), ROW(migrate, 1),          ROW(marker, 0),    ROW(barrier, 0),
-        ROW(user_event, 0), ROW(gated_fill, 0),  ROW(gated_fill_marked, 0)};
-    static const size_t sides[] = {16, 500, 8192};
-    for (size_t s = 0; s < COUNT_OF(sides); s++) {
-        workbench w = make_workbench(sides[s]);
-        for (size_t i = 0; i < COUNT_OF(rows) && (rows[i].sized || s == 0); i++) {
-            bench_contender contenders[] = {{"oclet", rows[i].ours, .data = &w}, {"bare", rows[i].bare, .data = &w}};
-            char title[64];
-            snprintf(title, sizeof title, "%s, %zu bytes", rows[i].name, rows[i].sized ? w.bytes : 0);
-            bench_time(contenders, COUNT_OF(contenders), 0.05);
-            bench_report(title, contenders, COUNT_OF(contenders), (double)w.repeats, 0);
-        }
-        free(w.host);
-    }
+    static const pair *const pairs[] = {&marker, &barrier, &user_event, &gated_fill, &gated_fill_marked};
+    workbench w = make_workbench(16);
+    for (size_t i = 0; i < COUNT_OF(pairs); i++)
+        pair_time(pairs[i], &w, 32, NULL);
+    free(w.host);
+    time_size(16, "1 KiB");
+    time_size(500, "1 MB");
+    time_size(8192, "256 MiB");
 }
 
 BENCH(scratch) {
     const oclet_program_desc source = {.source = "kernel void touch(global uint *a) { a[get_global_id(0)] = 1; }"};
-    workbench w = {bench_queue(), bench_bare_queue(), .count = 64 << 20, .bytes = 256 << 20, .repeats = 32};
+    workbench w = {bench_queue(), bench_bare_queue(), .count = 64 << 20, .bytes = 256 << 20};
     REQUIRE(w.touch = oclet_program_kernel(oclet_program_build(bench_context(), &source), "touch"));
     w.bare_touch = oclet_kernel_handle(w.touch);
     w.bare_to = oclet_buffer_handle(
         oclet_buffer_create(bench_context(), &(oclet_buffer_desc){.type = OCLET_UINT, .count = w.count}));
-    bench_contender contenders[] = {{"oclet", scratch_oclet, .data = &w},
-                                    {"bare", scratch_bare, .data = &w},
-                                    {"bare, kept", touch_kept, .data = &w}};
-    bench_time(contenders, COUNT_OF(contenders), 0.3);
-    bench_report("256 MiB: make, launch, wait, free", contenders, COUNT_OF(contenders), (double)w.repeats, 0);
+    pair_time(&(pair){"make, launch, wait, free", scratch.ours, scratch.bare, "bare, kept", touch_kept}, &w, 32,
+              "256 MiB");
 }

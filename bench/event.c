@@ -134,6 +134,22 @@ static oclet_status do_nothing(oclet_status status, void *user) {
     return status;
 }
 
+static void CL_CALLBACK open_gate(cl_event marker, cl_int status, void *gate) {
+    (void)marker, (void)status;
+    MUST(clSetUserEventStatus(gate, CL_COMPLETE) || clReleaseEvent(gate));
+}
+
+// The driver's way to a host function that does not block the caller.
+static int launch_and_gate_bare(workbench *w) {
+    cl_event launched, gate = clCreateUserEvent(bench_bare_context(), NULL);
+    return launch_bare(w, w->bare, NULL, &launched) || clEnqueueBarrierWithWaitList(w->bare, 1, &gate, NULL) ||
+           clSetEventCallback(launched, CL_COMPLETE, open_gate, gate) || clFlush(w->bare) || clReleaseEvent(launched);
+}
+
+static int launch_and_finish_bare(workbench *w) {
+    return launch_bare(w, w->bare, NULL, NULL) || clFinish(w->bare);
+}
+
 static int launch_outside(workbench *w) {
     const oclet_work_desc work = {.writes = (void *[]){w->counter}, .write_count = 1};
     cl_mem counter = oclet_buffer_handle(w->counter);
@@ -153,7 +169,7 @@ PAIR(poll_the_event, with_event(w, POLL), with_bare_event(w, POLL))
 PAIR(await_a_callback, with_event(w, CALL_BACK), with_bare_event(w, CALL_BACK))
 PAIR(profile, with_event(w, TIME), with_bare_event(w, TIME))
 PAIR(host_function, launch(w, w->queue, NULL) || oclet_run_on_host(w->queue, do_nothing, NULL, NULL),
-     launch_bare(w, w->bare, NULL, NULL) || clFinish(w->bare))
+     launch_and_gate_bare(w))
 PAIR(outside_work, launch_outside(w), launch_bare(w, w->bare, NULL, NULL))
 PAIR(beside_an_idle_queue, launch(w, w->queue, NULL), launch_bare(w, w->bare, NULL, NULL))
 PAIR(two_queues, launch(w, w->other, NULL) || launch(w, w->queue, NULL) || oclet_queue_finish(w->queue),
@@ -199,8 +215,8 @@ BENCH(events) {
     time_and_check(&wait_for_the_event, &w, 16);
     time_and_check(&poll_the_event, &w, 16);
     time_and_check(&await_a_callback, &w, 4);
-    time_and_check(&host_function, &w, 4);
-    time_and_check(&outside_work, &w, 200);
+    time_and_check(
+        &(pair){host_function.name, host_function.ours, host_function.bare, "a wait", launch_and_finish_bare}, &w, 4);
 
     w.other = oclet_queue_create(bench_context(), &(oclet_queue_desc){.profiling = true});
     REQUIRE(w.bare_other =
@@ -211,4 +227,11 @@ BENCH(events) {
     w.bare = w.bare_other;
     time_and_check(&profile, &w, 16);
     MUST(clReleaseCommandQueue(w.bare_other));
+}
+
+// Apart, as a queue whose handle has been taken stays slower.
+BENCH(events_outside) {
+    workbench w;
+    set_up(&w);
+    time_and_check(&outside_work, &w, 200);
 }

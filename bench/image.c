@@ -63,10 +63,9 @@ static void time_image(const char *name, const oclet_image_desc *desc) {
     for (int reads = 0; reads <= 1; reads++) {
         bench_contender contenders[] = {{"oclet", reads ? read_oclet : write_oclet, .data = &self},
                                         {"bare", reads ? read_bare : write_bare, .data = &self}};
-        char title[64];
-        snprintf(title, sizeof title, "%s %s", reads ? "read" : "write", name);
         bench_time(contenders, COUNT_OF(contenders), 0.15);
-        bench_report(title, contenders, COUNT_OF(contenders), 1, (double)self.info->bytes);
+        bench_report(bench_title("%s %s", reads ? "read" : "write", name), contenders, COUNT_OF(contenders), 1,
+                     (double)self.info->bytes);
     }
     check_pixels(&self, write_bare, read_oclet, 2);
     oclet_release(self.image);

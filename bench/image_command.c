@@ -37,8 +37,8 @@ static int fill_triples_bare(const workbench *w) {
     size_t bytes = w->pixels / 3 * sizeof triple;
     MUST(clEnqueueWriteBuffer(w->bare, w->bare_buffer, CL_FALSE, 0, sizeof triple, triple, 0, NULL, NULL));
     for (size_t done = sizeof triple; done < bytes; done *= 2)
-        MUST(clEnqueueCopyBuffer(w->bare, w->bare_buffer, w->bare_buffer, 0, done,
-                                 done < bytes - done ? done : bytes - done, 0, NULL, NULL));
+        MUST(clEnqueueCopyBuffer(w->bare, w->bare_buffer, w->bare_buffer, 0, done, MIN(done, bytes - done), 0, NULL,
+                                 NULL));
     return 0;
 }
 

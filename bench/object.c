@@ -63,11 +63,14 @@ static int fill_block(const workbench *w) {
     return !data || !memcpy(data, w->host, w->bytes) || made_and_released(block);
 }
 
+// A block starts as zeros. The compiler would drop a memset that it could see overwritten.
+static void *(*volatile const zero_fill)(void *, int, size_t) = memset;
+
 static int fill_bare_block(const workbench *w) {
     cl_mem buffer = clCreateBuffer(bench_bare_context(), CL_MEM_ALLOC_HOST_PTR, w->bytes, NULL, NULL);
     void *data =
         clEnqueueMapBuffer(bench_bare_queue(), buffer, CL_TRUE, CL_MAP_WRITE, 0, w->bytes, 0, NULL, NULL, NULL);
-    return !data || !memcpy(data, w->host, w->bytes) ||
+    return !data || !memcpy(zero_fill(data, 0, w->bytes), w->host, w->bytes) ||
            clEnqueueUnmapMemObject(bench_bare_queue(), buffer, data, 0, NULL, NULL) || clReleaseMemObject(buffer);
 }
 

@@ -1,31 +1,29 @@
 #include "pair.h"
 
 typedef struct repetition {
-    const pair *timed;
+    int (*once)(workbench *w);
     workbench *w;
     size_t repeats;
+    bool is_bare;
 } repetition;
 
-static void repeat_ours(void *data) {
+static void repeat(void *data) {
     const repetition *self = data;
     for (size_t i = 0; i < self->repeats; i++)
-        MUST(self->timed->ours(self->w));
-    MUST(oclet_queue_finish(bench_queue()));
-}
-
-static void repeat_bare(void *data) {
-    const repetition *self = data;
-    for (size_t i = 0; i < self->repeats; i++)
-        MUST(self->timed->bare(self->w));
-    MUST(clFinish(bench_bare_queue()));
+        MUST(self->once(self->w));
+    MUST(self->is_bare ? clFinish(bench_bare_queue()) : (int)oclet_queue_finish(bench_queue()));
 }
 
 void pair_time(const pair *timed, workbench *w, size_t repeats, const char *detail) {
-    repetition both = {timed, w, repeats};
-    bench_contender contenders[] = {{"oclet", repeat_ours, .data = &both}, {"bare", repeat_bare, .data = &both}};
-    bench_time(contenders, COUNT_OF(contenders), 0.05);
-    bench_report(bench_title("%s%s%s", timed->name, detail ? ", " : "", detail ? detail : ""), contenders,
-                 COUNT_OF(contenders), (double)repeats, 0);
+    bench_contender contenders[] = {
+        {"oclet", repeat, .data = &(repetition){timed->ours, w, repeats}},
+        {"bare", repeat, .data = &(repetition){timed->bare, w, repeats, true}},
+        {timed->scale_name, repeat, .data = &(repetition){timed->for_scale, w, repeats, true}, .for_scale = true},
+    };
+    size_t count = timed->for_scale ? 3 : 2;
+    bench_time(contenders, count, 0.05);
+    bench_report(bench_title("%s%s%s", timed->name, detail ? ", " : "", detail ? detail : ""), contenders, count,
+                 (double)repeats, 0);
 }
 
 int made_and_released(void *object) {

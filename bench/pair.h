@@ -9,6 +9,10 @@ typedef struct workbench workbench;
 typedef struct pair {
     const char *name;
     int (*ours)(workbench *w), (*bare)(workbench *w); /* 0 for success */
+
+    /* Optional: an easier job in bare calls. */
+    const char *scale_name;
+    int (*for_scale)(workbench *w);
 } pair;
 
 /* Defines the pair NAME from two expressions of the workbench `w`. */

@@ -99,9 +99,7 @@ static void compare(const char *state, way *ways, size_t count, size_t rounds, v
         bench_contender medians[3];
         for (size_t i = 0; i < count; i++)
             medians[i] = (bench_contender){ways[i].name, .seconds = bench_median(ways[i].samples[f], rounds)};
-        char title[64];
-        snprintf(title, sizeof title, "%s, %s", state, f == READY ? "kernel ready" : "first result");
-        bench_report(title, medians, count, 1, 0);
+        bench_report(bench_title("%s, %s", state, f == READY ? "kernel ready" : "first result"), medians, count, 1, 0);
     }
     printf("  %s, peak memory over %s: %+.0f KiB\n", state, ways[1].name,
            bench_median(ways[0].samples[RESIDENT_KIB], rounds) - bench_median(ways[1].samples[RESIDENT_KIB], rounds));

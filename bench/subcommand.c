@@ -83,7 +83,11 @@ BENCH(tool) {
     subcommand_time("devices", WORDS("devices"), WORDS("clinfo", "--list"));
     subcommand_time("devices --html", WORDS("devices", "--html"), WORDS("clinfo"));
     subcommand_time("build", WORDS("build", "twice.cl"), CHILD_WORDS("bare_build", "twice.cl"));
+    subcommand_time("bench launch", WORDS("bench", "launch", "--milliseconds", "0"), NULL);
     time_run("7");
     time_run("12345000");
+#ifdef HAS_GEN
+    subcommand_time("gen", WORDS("gen", "twice.cl", "-o", "twice.h"), NULL);
+#endif
     folder_leave();
 }

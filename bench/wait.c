@@ -61,9 +61,8 @@ BENCH(wait) {
         spin ours = {trial.kernel, trial.buffer, (cl_int)(trial.turns * lengths[i] / calibration.seconds)}, bare = ours;
         bench_contender contenders[] = {{"oclet", run_oclet, .data = &ours}, {"bare", run_bare, .data = &bare}};
         bench_time(contenders, COUNT_OF(contenders), 0.3);
-        char title[64];
-        snprintf(title, sizeof title, "core in use %.1f %% (bare %.1f %%)", 100 * ours.busy_seconds / ours.wall_seconds,
-                 100 * bare.busy_seconds / bare.wall_seconds);
-        bench_report(title, contenders, COUNT_OF(contenders), 1, 0);
+        bench_report(bench_title("core in use %.1f %% (bare %.1f %%)", 100 * ours.busy_seconds / ours.wall_seconds,
+                                 100 * bare.busy_seconds / bare.wall_seconds),
+                     contenders, COUNT_OF(contenders), 1, 0);
     }
 }
