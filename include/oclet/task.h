@@ -64,7 +64,8 @@ OCLET_API void *oclet_future_result(oclet_future *future, size_t index);
 OCLET_API OCLET_NODISCARD oclet_status oclet_future_next(oclet_future *future, double timeout_seconds, size_t *index);
 
 /* Waits for the first task that succeeds, stores its number, and cancels those that have not started. If all fail, it
- * gives the first of them. Others may still be running: wait for the future before freeing what they use. */
+ * gives the first of them. The race goes on after a time-out. Losers may still be running when it returns: wait for the
+ * future before freeing what they use. */
 OCLET_API OCLET_NODISCARD oclet_status oclet_future_first(oclet_future *future, double timeout_seconds, size_t *index);
 
 /* Waits until one of these futures of one team has ended, stores its place and returns its status. Of several, it takes

@@ -63,7 +63,7 @@ static split *describe(const oclet_split_desc *desc) {
                           : desc->counts ? CL_DEVICE_PARTITION_BY_COUNTS
                                          : CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN;
     made->properties[1] = (cl_device_partition_property)(desc->equally ? desc->equally : domains[desc->affinity].bit);
-    for (size_t i = 0; i < desc->part_count; i++)
+    for (size_t i = 0; desc->counts && i < desc->part_count; i++)
         made->properties[1 + i] = (cl_device_partition_property)desc->counts[i];
     return made;
 }
@@ -98,8 +98,8 @@ static oclet_status make_parts(const oclet_device *device, const oclet_split_des
 }
 
 static split *find(split *known, const split *wanted) {
-    while (known && (known->property_count != wanted->property_count ||
-                     memcmp(known->properties, wanted->properties, known->property_count * sizeof *known->properties)))
+    size_t count = wanted->property_count, bytes = count * sizeof *wanted->properties;
+    while (known && (known->property_count != count || memcmp(known->properties, wanted->properties, bytes) != 0))
         known = known->older;
     return known;
 }

@@ -23,9 +23,11 @@ enum {
 
 #define EVERYTHING DBL_MAX
 
+// NOLINTBEGIN(bugprone-macro-parentheses): `each` is a declarator
 #define FOR_EACH_LIVE(each, self)                                                                                      \
-    for (member * (each) = (self)->members; (each) < (self)->members + (self)->member_count; (each)++)                 \
-        if ((each)->presence != MEMBER_LOST)
+    for (member *each = (self)->members; each < (self)->members + (self)->member_count; each++)                        \
+        if (each->presence != MEMBER_LOST)
+// NOLINTEND(bugprone-macro-parentheses)
 
 static double best_rate(const member *self) {
     return MAX(self->pace.rate, self->pace.earlier_rate);
@@ -185,7 +187,7 @@ void share_note_done(share *self, size_t index, double grains) {
     known->samples = MIN(known->samples + 1, SAMPLES_TO_JUDGE);
 }
 
-// Paces in items, as the grain may change from call to call. The job's label follows them.
+// What a team remembers of a job. Its paces are in items, as the grain may change from call to call.
 typedef struct history {
     list_link link;
     oclet_status (*run)(const oclet_chunk *chunk);
@@ -229,12 +231,6 @@ void share_begin(share *self, const linked_list *histories) {
     }
 }
 
-static void drop_oldest(linked_list *histories) {
-    history *oldest = LIST_ITEM(histories->first, history, link);
-    list_remove(histories, &oldest->link);
-    free(oldest);
-}
-
 // Moves it to the end of the list. NULL, and no error, if there is no memory to remember it.
 static history *renew_history(const share *self, linked_list *histories) {
     history *kept = find_history(self, histories);
@@ -247,9 +243,12 @@ static history *renew_history(const share *self, linked_list *histories) {
     } else {
         return NULL;
     }
+    history *oldest = LIST_ITEM(histories->first, history, link);
+    if (histories->count == MAX_HISTORIES) {
+        list_remove(histories, &oldest->link);
+        free(oldest);
+    }
     list_append(histories, &kept->link);
-    if (histories->count > MAX_HISTORIES)
-        drop_oldest(histories);
     return kept;
 }
 
@@ -270,6 +269,8 @@ void share_end(share *self, linked_list *histories) {
 }
 
 void share_forget(linked_list *histories) {
-    while (histories->first)
-        drop_oldest(histories);
+    for (list_link *link = histories->first, *next; link; link = next) {
+        next = link->next;
+        free(LIST_ITEM(link, history, link));
+    }
 }

@@ -2,7 +2,7 @@
  *
  * A chunk cannot be taken back, so the danger is a slow worker that still holds one when the rest is done. Hence:
  *
- * - A worker takes a part of what it could do by the time all end, and its chunks grow only step by step.
+ * - A worker takes a part of what it could do by the time all end, and starts with little.
  * - It takes nothing if faster workers would be done with everything before it was done with one grain.
  * - A device of a LESSER kind than the team's best is first tried only if the rest of the job can hide that, and sits
  *   out once it has proved too slow to matter.
@@ -34,8 +34,9 @@ typedef struct member {
     presence presence; /* the caller keeps this up to date */
     pace pace;
     double initial_rate, peak_rate; /* in this call */
-    bool lesser, on_trial, trusted;
-    size_t in_hand, largest;
+    bool lesser, on_trial;
+    bool trusted;            /* to start with more than a grain */
+    size_t in_hand, largest; /* chunks, in this call */
     int64_t since;
 } member;
 
@@ -47,8 +48,8 @@ typedef struct share {
     int64_t started;
 } share;
 
-/* Starts from what `histories` remembers of this job, once each member's device and presence are filled in, and adds
- * what has been learned. */
+/* The first starts from what `histories` remembers of this job, once each member's device and presence are filled in.
+ * The second adds what has been learned, and the third frees it all. */
 void share_begin(share *self, const linked_list *histories);
 void share_end(share *self, linked_list *histories);
 void share_forget(linked_list *histories);

@@ -116,14 +116,15 @@ static oclet_status equip(worker *self) {
     char label[160];
     snprintf(label, sizeof label, "%.120s%sworker %zu", oclet_label(info->team), *oclet_label(info->team) ? " " : "",
              info->index);
-    if (!info->context &&
-        !(info->context = oclet_context_create(&(oclet_context_desc){label, &info->device, 1, .cache = desc->cache})))
+    if (!info->context)
+        info->context = oclet_context_create(&(oclet_context_desc){label, &info->device, 1, .cache = desc->cache});
+    if (!info->context)
         return error_last_status();
-    if (!(info->queue = oclet_queue_create(
-              info->context, &(oclet_queue_desc){label, self->device_index, .profiling = desc->profiling})))
+    const oclet_queue_desc queue = {label, self->device_index, .profiling = desc->profiling};
+    if (!(info->queue = oclet_queue_create(info->context, &queue)))
         return error_last_status();
-    self->probe =
-        object_keep(oclet_buffer_create(info->context, &(oclet_buffer_desc){"probe", OCLET_UCHAR, .count = 1}));
+    const oclet_buffer_desc probe = {"probe", OCLET_UCHAR, .count = 1};
+    self->probe = object_keep(oclet_buffer_create(info->context, &probe));
     return self->probe ? try_device(self) : error_last_status();
 }
 
@@ -148,10 +149,12 @@ void *worker_main(void *argument) {
     oclet_team *team = self->info.team;
     const oclet_team_desc *desc = &team->desc;
     this_team = team;
-    oclet_status equipped = equip(self);
-    serve(self,
-          equipped == OCLET_OK && desc->setup ? finish_function(self, desc->setup(&self->info, desc->user)) : equipped);
-    if (equipped == OCLET_OK && desc->teardown)
+    oclet_status status = equip(self);
+    bool is_equipped = status == OCLET_OK;
+    if (is_equipped && desc->setup)
+        status = finish_function(self, desc->setup(&self->info, desc->user));
+    serve(self, status);
+    if (is_equipped && desc->teardown)
         desc->teardown(&self->info, desc->user);
     object_unref(self->probe);
     oclet_release(self->info.queue);
