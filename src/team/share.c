@@ -244,12 +244,12 @@ static history *renew_history(const share *self, linked_list *histories) {
         return NULL;
     }
     history *oldest = LIST_ITEM(histories->first, history, link);
-    if (histories->count == MAX_HISTORIES) {
+    list_append(histories, &kept->link);
+    if (oldest && histories->count > MAX_HISTORIES) {
         list_remove(histories, &oldest->link);
         free(oldest);
     }
-    list_append(histories, &kept->link);
-    return kept;
+    return kept; // NOLINT(clang-analyzer-unix.Malloc): it has just left the list, so is not the oldest
 }
 
 void share_end(share *self, linked_list *histories) {

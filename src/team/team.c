@@ -154,7 +154,7 @@ static oclet_team *assemble(const oclet_team_desc *desc, oclet_device *const *de
     bell_init(&team->news);
     for (size_t i = 0; devices && i < size; i++)
         add_worker(team, devices[i], NULL, 0);
-    for (size_t i = 0; i < desc->context_count; i++) {
+    for (size_t i = 0; desc->contexts && i < desc->context_count; i++) {
         const oclet_context_info *info = oclet_context_get_info(desc->contexts[i]);
         for (size_t place = 0; place < info->device_count; place++)
             add_worker(team, info->devices[place], desc->contexts[i], place);
