@@ -1,11 +1,11 @@
 /* How a program is compiled. A configuration is a plain value: keep one, and give it to any number of programs.
  *
- *     const oclet_define defines[] = {{"REAL", "float"}, OCLET_DEFINE_INT("TILE", 16), OCLET_DEFINE_FLOAT("DT", 0.04)};
- *     const oclet_build_config config = {.defines = defines, .define_count = 3, .fast_math = true};
+ *     const oclet_build_config config = {OCLET_DEFINES({"REAL", "float"}, OCLET_DEFINE_INT("TILE", 16)), .mad = true};
  */
 #ifndef OCLET_BUILD_CONFIG_H
 #define OCLET_BUILD_CONFIG_H
 
+#include <oclet/detail/each.h>
 #include <oclet/device.h>
 #include <oclet/type.h>
 
@@ -32,6 +32,9 @@ typedef struct oclet_define {
 #define OCLET_DEFINE_FLOAT(name, value) {name, NULL, OCLET_FLOAT, 0, (double)(value)}
 #define OCLET_DEFINE_DOUBLE(name, value) {name, NULL, OCLET_DOUBLE, 0, (double)(value)}
 /* clang-format on */
+
+/* In C, sets a configuration's `defines` and `define_count`. The array lasts as long as the enclosing block. */
+#define OCLET_DEFINES(...) OCLET_LIST_(oclet_define, defines, define_count, __VA_ARGS__)
 
 typedef enum oclet_warnings {
     OCLET_WARNINGS_LOGGED,

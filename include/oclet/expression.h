@@ -38,9 +38,7 @@ typedef struct oclet_input {
 OCLET_API oclet_input oclet_input_make(const char *name, oclet_arg value);
 
 /* In C, sets a descriptor's `inputs` and `input_count`. */
-#define OCLET_INPUTS(...)                                                                                              \
-    .inputs = (const oclet_input[]){__VA_ARGS__},                                                                      \
-    .input_count = sizeof((const oclet_input[]){__VA_ARGS__}) / sizeof(oclet_input)
+#define OCLET_INPUTS(...) OCLET_LIST_(oclet_input, inputs, input_count, __VA_ARGS__)
 
 typedef struct oclet_evaluate_desc {
     oclet_buffer *out;      /* may be, or overlap, any input */

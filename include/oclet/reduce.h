@@ -41,7 +41,7 @@ typedef struct oclet_reduce_desc {
     const char *identity;
 
     /* What items are converted to and combined in. By default the type of `out`, or of `in` if there is no `out` or it
-     * receives indices. Halves are combined as floats. */
+     * receives indices; give it if an expression makes scalars of vectors. Halves are combined as floats. */
     oclet_type type;
 
     /* An item is an element of `in`; or that times the element of `dot`, whose sum is the dot product; or the value of

@@ -102,5 +102,5 @@ oclet_status job_launch(job *self, job_step step, const char *kernel, size_t gro
     size_t group = oclet_kernel_get_limits(found, oclet_queue_get_info(self->queue)->device_index)->required_group[0];
     group = group ? group : self->group;
     oclet_launch_desc range = {OCLET_GLOBAL(groups * group), .local = {group}, .sync = job_sync(self, step)};
-    return oclet_launch(self->queue, found, &range, args, arg_count);
+    return oclet_launch(self->queue, found, &range, args, arg_count) ? error_add_context("%s", self->call) : OCLET_OK;
 }

@@ -39,6 +39,7 @@ typedef struct variant {
     algorithm algorithm;
     oclet_op op;
     unsigned is_dot, inclusive;
+    unsigned needs_vector; /* a scalar expression is refused, rather than copied to every channel */
     oclet_type item_type, out_type;
     tiling tiles;
 } variant;

@@ -10,6 +10,9 @@
 
 static const char *const text_names[TEXT_COUNT] = {"preamble", "expression", "predicate", "combine", "identity"};
 
+// The name of a type that is invalid if variant.needs_vector is not met, and so appears in the compiler's log.
+#define VECTOR_CHECK "oclet_needs_vector"
+
 static const struct {
     const char *label;
     const char *files[5];
@@ -32,7 +35,13 @@ static void write_function(const pass *self, user_text which, const char *type, 
             text_print(source, "const %s %s, ", seen_type_name(each->from.type), each->name);
         text_print(source, "const ulong i");
     }
-    text_print(source, ") { return (");
+    text_print(source, ") { ");
+    if (which == TEXT_EXPRESSION && self->variant.needs_vector) {
+        text_print(source, "typedef char " VECTOR_CHECK "[vec_step((");
+        source_add_text(source, text_names[which], code);
+        source_add_text(source, "inputs", ")) > 1 ? 1 : -1];");
+    }
+    text_print(source, "return (");
     source_add_text(source, text_names[which], code);
     text_print(source, "); }\n");
 }
@@ -122,6 +131,9 @@ static void write_key(const pass *self, text *key) {
 // Not every compiler quotes the line that it objects to, and none says what the names stood for.
 static oclet_status explain_failed_build(const pass *self) {
     const oclet_error *error = oclet_last_error();
+    if (self->variant.needs_vector && strstr(error->message, "'" VECTOR_CHECK "'"))
+        return FAIL_INVALID("%s: the expression gives a scalar, but type is left to be that of in, %s; set type",
+                            self->job.call, oclet_type_name(self->variant.item_type));
     text message = {0};
     text_print(&message, "%s", error->message);
     while (message.length > 0 && message.data[message.length - 1] == '\n')

@@ -26,6 +26,8 @@ static oclet_status bind_result(pass *self, const oclet_reduce_desc *desc) {
         return FAIL_INVALID("%s: in holds %s but dot holds %s; set type to the one to multiply in", self->job.call,
                             oclet_type_name(self->inputs[0].from.type), oclet_type_name(self->inputs[1].from.type));
     oclet_type type = self->variant.item_type;
+    // For "dot(x, x)", `result` is surely one number, and a vector would overrun it.
+    self->variant.needs_vector = follows_in && !desc->out && desc->expression && oclet_type_lanes(type) > 1;
     if (op_gives_index(desc->op))
         type = oclet_type_vector(OCLET_ULONG, oclet_type_lanes(type));
     return pass_one_value(self, desc->out, desc->out_offset, "out", type, &self->out);

@@ -45,6 +45,11 @@ static bool takes_buffer(const binding *self) {
     return takes(self, OCLET_PARAMETER_GLOBAL) || takes(self, OCLET_PARAMETER_CONSTANT);
 }
 
+// Raw OpenCL asks for local memory with a size and a null pointer, so users try each.
+static const char *advice(const binding *self) {
+    return self->parameter->kind == OCLET_PARAMETER_LOCAL ? "; pass OCLET_LOCAL(count)" : "";
+}
+
 static oclet_status convert_lane(const binding *self, unsigned lane) {
     oclet_type from = type_scalar(self->arg->type), to = type_scalar(self->parameter->type);
     number value = number_load(from, (const char *)self->arg->pointer + lane * scalar_bytes(from));
@@ -88,7 +93,7 @@ static oclet_status bind_value(const binding *self) {
         (is_number && arg->size != (is_exact ? parameter->element_bytes : oclet_type_size(arg->type))))
         return refuse(self, "the oclet_arg has no value, or a size that is not its type's");
     if (!takes(self, OCLET_PARAMETER_VALUE))
-        return refuse(self, "the argument is a value (%s)", oclet_type_name(arg->type));
+        return refuse(self, "the argument is a value (%s)%s", oclet_type_name(arg->type), advice(self));
     self->bound->bytes = arg->size;
     self->bound->value = arg->pointer;
     if (parameter->element_bytes == 0 || is_exact)
@@ -109,6 +114,12 @@ static bool elements_fit(const oclet_parameter *parameter, const oclet_layout *l
     return layout->type == parameter->type || layout->type == type_scalar(parameter->type);
 }
 
+// Scalars that can only be x, y, z, x, y, z..., which a pointer to 3-vectors would misread and overrun.
+static bool are_packed_triples(const oclet_parameter *parameter, const oclet_layout *layout) {
+    return type_lanes(parameter->type) == 3 && layout->type != parameter->type && layout->count % 3 == 0 &&
+           layout->count % 4 != 0;
+}
+
 static access_mode mode_of(const oclet_parameter *parameter, const oclet_buffer *buffer) {
     if (parameter->kind == OCLET_PARAMETER_CONSTANT || buffer->info.access == OCLET_READ_ONLY)
         return ACCESS_READ;
@@ -118,9 +129,12 @@ static access_mode mode_of(const oclet_parameter *parameter, const oclet_buffer 
 static oclet_status bind_buffer(const binding *self, oclet_buffer *buffer) {
     const oclet_parameter *parameter = self->parameter;
     if (!takes_buffer(self))
-        return refuse(self, "it was given %s", NAME_OF(buffer));
+        return refuse(self, "it was given %s%s", NAME_OF(buffer), advice(self));
     if (!elements_fit(parameter, &buffer->info.layout))
         return refuse(self, "%s holds %s", NAME_OF(buffer), ELEMENTS_OF(&buffer->info.layout));
+    if (are_packed_triples(parameter, &buffer->info.layout))
+        return refuse(self, "%s holds %zu scalars, and a 3-vector takes 4; for packed triples, use vload3",
+                      NAME_OF(buffer), buffer->info.layout.count);
     if (buffer->info.access == OCLET_READ_ONLY && parameter->access != OCLET_READ_ONLY &&
         parameter->kind != OCLET_PARAMETER_UNKNOWN)
         return refuse(self, "%s is read-only; declare the parameter const", NAME_OF(buffer));
@@ -264,7 +278,7 @@ static oclet_status bind_local(const binding *self) {
 
 static oclet_status bind_null(const binding *self) {
     self->bound->bytes = sizeof(cl_mem);
-    return takes_buffer(self) ? OCLET_OK : refuse(self, "it was given a null pointer");
+    return takes_buffer(self) ? OCLET_OK : refuse(self, "it was given a null pointer%s", advice(self));
 }
 
 oclet_status argument_bind(const oclet_kernel *kernel, size_t index, const oclet_arg *arg, bound_argument *bound) {

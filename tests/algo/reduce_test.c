@@ -114,6 +114,17 @@ TEST(float_sums_are_accurate_and_repeat_exactly) {
     }
 }
 
+TEST(a_scalar_of_vectors_never_overruns_the_result) {
+    oclet_buffer *pairs = BUFFER(OCLET_INT2, int, 1, 2, 3, 4);
+    int sums[2] = {-1, -1};
+    assert_refused(REDUCE(.in = pairs, .expression = "x.x * x.y", .result = sums), "gives a scalar", "int2; set type");
+    assert_ok(REDUCE(.in = pairs, .expression = "x.x * x.y", .type = OCLET_INT, .result = sums));
+    assert_memory_equal(sums, ((int[]){14, -1}), sizeof sums);
+    assert_ok(REDUCE(.in = pairs, .expression = "x * x", .result = sums));
+    assert_memory_equal(sums, ((int[]){10, 20}), sizeof sums);
+    assert_fails(REDUCE(.in = pairs, .expression = "x * typo", .result = sums), OCLET_ERROR_BUILD, "expression:1:5");
+}
+
 TEST(mistakes_are_refused) {
     oclet_buffer *ints = BUFFER(OCLET_INT, int, 1, 2), *longer = test_buffer(OCLET_INT, 3, NULL);
     oclet_buffer *floats = test_buffer(OCLET_FLOAT, 2, NULL), *pairs = test_buffer(OCLET_INT2, 2, NULL);
@@ -135,5 +146,8 @@ TEST(mistakes_are_refused) {
     assert_refused(REDUCE(.in = pairs, .out = ints, .op = OCLET_ARGMIN), "items are int2, but out holds int");
     assert_refused(REDUCE(.in = floats, .out = floats, .op = OCLET_ARGMAX), "out must hold int, uint, long or ulong");
     assert_refused(SCAN(.in = ints, .out = longer), "in has 2 elements, but out has 3");
+    oclet_mapping *open = MADE(oclet_map(test_queue(), ints, 0, 2, OCLET_MAP_READ, NULL));
+    assert_refused(SCAN(.in = ints, .out = ints), "oclet_scan: ", "is mapped for reading");
+    oclet_release(open);
     assert_holds(ints, int, 1, 2);
 }

@@ -46,7 +46,7 @@ TEST(a_german_locale_does_not_change_a_define) {
     setenv("LOCPATH", LOCALES, 1);
     skip_unless(setlocale(LC_NUMERIC, "de_DE"), "there is no German locale");
     assert_string_equal(test_print("%.2f", 0.04), "0,04");
-    const oclet_build_config config = {LIST(oclet_define, OCLET_DEFINE_FLOAT("DT", 0.04))};
+    const oclet_build_config config = {OCLET_DEFINES(OCLET_DEFINE_FLOAT("DT", 0.04))};
     oclet_program *program = TRY_BUILD(.source = "#define VALUE DT == 0.04f\n" GET_VALUE, .config = &config, UNCACHED);
     setlocale(LC_NUMERIC, "C");
     assert_int_equal(test_value(program), 1);

@@ -19,6 +19,7 @@ static const char source[] =
     "kernel void points(global Point *p, struct body b) { p->x = b.mass; p->y = b.velocity.z; }\n"
     "kernel void anything(global int *out, global void *a, global struct opaque *b) { *out = !a + 2 * !b; }\n"
     "kernel void vectors(global float4 *out, float3 v, constant float *table) { *out = (float4)(v, table[1]); }\n"
+    "kernel void triples(global float3 *p) { ((global float *)p)[2] = p[1].z; }\n"
     "kernel void reverse(global int *a, local int *tile) {\n"
     "    local int offset[8];\n"
     "    size_t i = get_local_id(0);\n"
@@ -169,4 +170,19 @@ TEST(the_signature_describes_each_parameter) {
     assert_true(table->kind == OCLET_PARAMETER_CONSTANT && table->access == OCLET_READ_ONLY);
     assert_string_equal(table->declaration, "constant float *");
     assert_string_equal(table->name, "table");
+}
+
+TEST(packed_triples_do_not_pass_for_3_vectors) {
+    assert_refused(RUN("triples", test_buffer(OCLET_FLOAT, 6, NULL)), "holds 6 scalars, and a 3-vector takes 4");
+    oclet_buffer *padded = test_buffer(OCLET_FLOAT, 8, (float[]){0, 0, 0, 0, 1, 2, 3, 0});
+    assert_ok(RUN("triples", padded));
+    assert_holds(padded, float, 0, 0, 3, 0, 1, 2, 3, 0);
+    assert_ok(RUN("triples", test_buffer(OCLET_FLOAT3, 3, NULL)));
+}
+
+TEST(the_raw_ways_to_ask_for_local_memory_get_advice) {
+    oclet_buffer *a = test_buffer(OCLET_INT, 4, NULL);
+    assert_refused(RUN("reverse", a, 4 * sizeof(int)), "; pass OCLET_LOCAL(count)");
+    assert_refused(RUN("reverse", a, OCLET_NULL), "; pass OCLET_LOCAL(count)");
+    assert_refused(RUN("reverse", a, a), "; pass OCLET_LOCAL(count)");
 }

@@ -75,3 +75,29 @@ TEST(halves_come_back_unchanged) {
     skip_unless(test_device()->halves, "the device has no halves");
     CHECK_ALL_WIDTHS(half, OCLET_HALF, OCLET_HALF_BITS(in.v1), "#pragma OPENCL EXTENSION cl_khr_fp16 : enable");
 }
+
+#define FIELDS                                                                                                         \
+    cl_char a;                                                                                                         \
+    cl_float3 b;                                                                                                       \
+    cl_ushort2 c;                                                                                                      \
+    cl_long d;                                                                                                         \
+    cl_half e;                                                                                                         \
+    cl_int8 f;
+#define QUOTE(...) #__VA_ARGS__
+#define TEXT_OF(...) QUOTE(__VA_ARGS__)
+
+TEST(one_struct_serves_the_host_and_the_kernel) {
+    static const char source[] =
+        "#include <oclet/host_types.cl>\n"
+        "typedef struct {" TEXT_OF(
+            FIELDS) "} mixed;\n"
+                    "kernel void fields(global long *out, mixed m) {\n"
+                    "    out[0] = m.a; out[1] = m.b.z; out[2] = m.c.y; out[3] = m.d; out[4] = m.e; out[5] = m.f.s7;\n"
+                    "}\n";
+    struct {
+        FIELDS
+    } mixed = {-1, {.s[2] = 2}, {.s[1] = 3}, 4, 5, {.s[7] = 6}};
+    oclet_buffer *out = test_buffer(OCLET_LONG, 6, NULL);
+    assert_ok(oclet_run(test_queue(), test_kernel(source, "fields"), OCLET_RANGE(1), out, OCLET_VALUE(mixed)));
+    assert_holds(out, cl_long, -1, 2, 3, 4, 5, 6);
+}

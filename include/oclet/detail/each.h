@@ -21,6 +21,10 @@
 #define OCLET_SHAPE_2(field, x, y) .rank = 2, .field = {(size_t)(x), (size_t)(y), 0}
 #define OCLET_SHAPE_3(field, x, y, z) .rank = 3, .field = {(size_t)(x), (size_t)(y), (size_t)(z)}
 
+/* Sets a pointer to an array of the other arguments, and its count. */
+#define OCLET_LIST_(type, field, count_field, ...) \
+    .field = (const type[]){__VA_ARGS__}, .count_field = sizeof((const type[]){__VA_ARGS__}) / sizeof(type)
+
 /* Converts the first N arguments, and ends with a spare element so that no array is empty. */
 #define OCLET_EACH_0(...) OCLET_NULL
 #define OCLET_EACH_1(x, ...) OCLET_ARG_(x), OCLET_EACH_0(__VA_ARGS__)
