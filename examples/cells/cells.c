@@ -54,7 +54,7 @@ static int find_forces(const simulation *s) {
 
 // Only the reads wait for the device.
 static int simulate(const simulation *s, long steps, particle *particles, cl_float3 *forces) {
-    int failed = oclet_run(s->q, s->scatter, OCLET_RANGE(COUNT), s->particles, OCLET_VALUE(box), SEED);
+    int failed = oclet_run(s->q, s->scatter, OCLET_RANGE(COUNT), s->particles, OCLET_VALUE(box), SEED) != OCLET_OK;
     for (long step = 0; step < steps && !failed; step++)
         failed = find_forces(s) || //
                  oclet_run(s->q, s->move, OCLET_RANGE(COUNT), s->particles, s->forces, OCLET_VALUE(box));

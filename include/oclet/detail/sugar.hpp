@@ -38,11 +38,12 @@ template <class T> constexpr oclet_type type_of() {
 
 template <class T> oclet_arg value(const T &x) {
     static_assert(std::is_trivially_copyable_v<T>, "a kernel argument is copied byte for byte");
+    static_assert(!std::is_pointer_v<T>, OCLET_NOT_A_VALUE_);
     return {OCLET_ARG_VALUE, type_of<T>(), sizeof x, &x};
 }
 
 template <class T> oclet_arg arg(const T &x) {
-    static_assert(type_of<T>() != OCLET_STRUCT, "not a kernel argument: see <oclet/launch.h>");
+    static_assert(type_of<T>() != OCLET_STRUCT, "wrap a struct in OCLET_VALUE, and put an array in a buffer");
     return value(x);
 }
 
