@@ -1,0 +1,15 @@
+if(TARGET example_cells)
+    oclet_add_test(docs/cells "${CMAKE_COMMAND}" -E chdir "$<TARGET_FILE_DIR:example_cells>" "$<TARGET_FILE:example_cells>" 3)
+endif()
+
+include(../support/python.cmake)
+oclet_find_python(python unittest)
+if(NOT python OR NOT TARGET oclet_tool)
+    message(NOTICE "The manual's tests are left out: they need the tool and python3")
+    return()
+endif()
+
+# Whole programs are linked to the library, so they need its sanitizers.
+oclet_add_test_scripts(docs "${python}" "CC=${CMAKE_C_COMPILER}" "CXX=${CMAKE_CXX_COMPILER}"
+    "CFLAGS=$<$<BOOL:${OCLET_SANITIZE}>:-fsanitize=${OCLET_SANITIZE}>" "OCLET_LIBRARY=$<TARGET_FILE:oclet>"
+    "OPENCL_HEADERS=${OCLET_OPENCL_INCLUDE_DIR}" "OCLET_HAS_GEN=$<TARGET_EXISTS:oclet::gen>")
