@@ -1,5 +1,5 @@
 if(TARGET example_cells)
-    oclet_add_test(docs/cells "${CMAKE_COMMAND}" -E chdir "$<TARGET_FILE_DIR:example_cells>" "$<TARGET_FILE:example_cells>" 3)
+    oclet_add_test(docs/cells "${CMAKE_COMMAND}" -E chdir "$<TARGET_FILE_DIR:example_cells>" "$<TARGET_FILE:example_cells>" 1)
 endif()
 
 include(../support/python.cmake)
