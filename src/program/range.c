@@ -9,7 +9,7 @@ enum {
     GPU_GROUP = 256,
     MIN_BODY_WIDTH = 32,
     MIN_BODY_GROUPS = 64, // across dimension 0, so that the tail stays a small part of the work
-    MANY_ROWS = 1 << 14,  // so many that a GPU takes longer to start a group for each than a second launch
+    MANY_ROWS = 1 << 14,  // so many that a group for each costs more than a second launch
 };
 
 typedef struct planner {
@@ -138,13 +138,15 @@ static void cut_tail(const planner *self, unsigned dimension) {
     self->plan->part_count = 2;
 }
 
-// How many rows of a tall, narrow range make a GPU's group, whatever divides the height; 0 for any other range.
+// How many rows of a tall, narrow range make a group, whatever divides the height; 0 for any other range.
 static size_t rows_in_a_group(const planner *self) {
-    const size_t *global = self->plan->parts[0].global, *most = self->device->max_group_shape;
-    if (self->device->type == OCLET_DEVICE_CPU || self->items == 0 || self->items / global[0] < MANY_ROWS ||
-        global[0] > most[0])
+    size_t width = self->plan->parts[0].global[0], height = self->plan->parts[0].global[1];
+    const size_t *most = self->device->max_group_shape;
+    bool is_wide = width > most[0] || (self->device->type == OCLET_DEVICE_CPU && width >= MIN_BODY_WIDTH);
+    if (is_wide || self->items == 0 || self->items / width < MANY_ROWS)
         return 0;
-    size_t rows = power_of_two_floor(MIN(MIN(full_group(self) / global[0], most[1]), global[1]));
+    size_t rows = MIN(MIN(full_group(self) / width, most[1]), MIN(height, MANY_ROWS / MIN_BODY_GROUPS));
+    rows = power_of_two_floor(rows);
     return rows > 1 ? rows : 0;
 }
 
