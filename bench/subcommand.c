@@ -17,7 +17,7 @@ static void run_program(void *command) {
 }
 
 bool subcommand_time(const char *title, const char *const *words, const char *const *peer) {
-    const char *command[16] = {getenv("OCLET_TOOL") ? getenv("OCLET_TOOL") : TOOL_PATH};
+    const char *other = getenv("OCLET_TOOL"), *command[16] = {other ? other : TOOL_PATH};
     if (!*command[0]) {
         printf("  skipped %s: the tool was not built\n", title);
         return false;
