@@ -4,7 +4,7 @@ JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 CMAKE_FLAGS ?=
 PACKAGES = build parts
 
-.PHONY: all configure demo test test-drivers test-load test-windows bench install lint format clean
+.PHONY: all configure demo test test-drivers test-load test-windows bench install lint reference format clean
 
 all: configure
 	cmake --build $(BUILD) -j $(JOBS)
@@ -45,6 +45,9 @@ lint:
 	cmake -B $(BUILD) -DCMAKE_EXPORT_COMPILE_COMMANDS=ON -DOCLET_BUILD_BENCH=ON $(CMAKE_FLAGS) --log-level=NOTICE
 	cmake --build $(BUILD) -j $(JOBS) --target generated_headers
 	scripts/lint $(BUILD) $(FILES)
+
+reference:
+	scripts/make-reference.py
 
 format:
 	@scripts/setup lint

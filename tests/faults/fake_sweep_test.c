@@ -42,6 +42,7 @@ static void sweep_all(workload *run, const char *platform) {
 
 SWEEP(buffers, use_buffers, NULL)
 SWEEP(large_transfers, use_large_transfers, NULL)
+SWEEP(host_blocks, use_host_blocks, NULL)
 SWEEP(images, use_images, NULL)
 SWEEP(images_with_quirks, use_images, "NVIDIA CUDA")
 SWEEP(events, use_events, NULL)
