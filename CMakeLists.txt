@@ -26,9 +26,7 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYP
 endif()
 
 if(OCLET_INSTALL)
-    include(GNUInstallDirs)
-else() # GNUInstallDirs would fill an outer project's cache; the unused .pc files need only this one
-    set(CMAKE_INSTALL_FULL_INCLUDEDIR /include)
+    include(GNUInstallDirs) # which fills the cache, even an outer project's
 endif()
 include(cmake/Flags.cmake)
 include(cmake/Library.cmake)

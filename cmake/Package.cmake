@@ -1,5 +1,9 @@
 # The targets `package`, a .deb of everything that is installed, and `package_source`, an archive of the sources.
-set(CPACK_GENERATOR DEB)
+if(CMAKE_SYSTEM_NAME STREQUAL Linux)
+    set(CPACK_GENERATOR DEB)
+else()
+    set(CPACK_GENERATOR ZIP)
+endif()
 set(CPACK_STRIP_FILES ON)
 set(CPACK_PACKAGE_CONTACT "The Oclet maintainers")
 set(CPACK_PACKAGE_DESCRIPTION
