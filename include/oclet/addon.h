@@ -1,0 +1,70 @@
+/* For libraries that add commands to Oclet, as oclet-math does. An application needs none of this. */
+#ifndef OCLET_ADDON_H
+#define OCLET_ADDON_H
+
+#include <oclet/buffer.h>
+
+OCLET_BEGIN_DECLS
+
+/* Checks an argument of the function `call` as the library's own functions do: the process has not forked, and the
+ * object is not NULL, is of that kind (see oclet_kind) and, if `context` is given, was made from it. */
+OCLET_API OCLET_NODISCARD oclet_status oclet_check_argument(const void *object, const char *kind,
+                                                            const oclet_context *context, const char *call,
+                                                            const char *parameter);
+
+/* State on a context */
+
+/* Its address stands for the state, so it must last. */
+typedef struct oclet_attachment {
+    size_t bytes;
+    /* Fills in zeroed state. Two threads may race to do so; the loser's is destroyed. */
+    oclet_status (*init)(void *state, oclet_context *context);
+    /* Optional: gives up memory that is only kept for later use. Called from any thread, under no lock. */
+    void (*trim)(void *state);
+    /* Optional: the context is closing. Ends all work and lets go of objects; every attachment is still there. */
+    oclet_status (*close)(void *state);
+    /* After the last object has gone, newest attachment first. Also called if `init` failed. */
+    void (*destroy)(void *state);
+} oclet_attachment;
+
+/* The state, which is made on first need and lasts as long as the context; NULL on failure. */
+OCLET_API void *oclet_context_attach(oclet_context *context, const oclet_attachment *attachment);
+
+/* Keeps an object usable, as oclet_retain does, but does not keep its context open, and is not among the context's live
+ * objects. Drop it when the context closes, if not before. NULL passes through both. */
+OCLET_API void *oclet_keep(void *object);
+OCLET_API void oclet_drop(void *object);
+
+/* Commands made of raw calls */
+
+/* Unlike oclet_buffer_handle and oclet_queue_handle, these never wait, and leave the library's pooling and ordering as
+ * they are. So use them only for queries and inside a raw command. A buffer's is that of its whole allocation, which it
+ * shares with all that shares its memory, and in which it starts at `offset_bytes`; NULL if that is empty. */
+OCLET_API cl_mem oclet_buffer_borrow(const oclet_buffer *buffer);
+OCLET_API cl_command_queue oclet_queue_borrow(const oclet_queue *queue);
+
+#define OCLET_MAX_RAW_USES 8
+
+typedef struct oclet_raw_use {
+    oclet_buffer *buffer;
+    oclet_access access; /* OCLET_WRITE_ONLY promises to write every element */
+} oclet_raw_use;
+
+typedef struct oclet_raw_desc {
+    const char *label;
+    oclet_raw_use uses[OCLET_MAX_RAW_USES];
+    size_t use_count;
+
+    /* Enqueues the work, whose parts it must order itself if the queue is out of order. Unless `done` is NULL, it
+     * receives an event that follows them all. It runs under the context's lock, so it must not wait or call the
+     * library. If it says that memory ran out, it is called again after some has been freed. */
+    cl_int (*enqueue)(cl_command_queue queue, cl_event *done, void *user);
+    void *user;
+} oclet_raw_desc;
+
+/* Issues the work as one command. Unlike with oclet_outside_begin, other threads may use the same buffers meanwhile. */
+OCLET_API OCLET_NODISCARD oclet_status oclet_raw_command(oclet_queue *queue, const oclet_raw_desc *desc,
+                                                         const oclet_sync *sync);
+
+OCLET_END_DECLS
+#endif
