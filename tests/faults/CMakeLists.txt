@@ -31,6 +31,12 @@ if(TARGET oclet::picture)
     target_link_libraries(faults_fake_sweep PRIVATE oclet::picture_static)
 endif()
 
+if(TARGET oclet::math)
+    target_sources(faults_sweep PRIVATE math.c)
+    target_compile_definitions(faults_sweep PRIVATE HAS_MATH)
+    target_link_libraries(faults_sweep PRIVATE oclet::math_static)
+endif()
+
 # The static core must come before the shared one, which test_support brings.
 target_link_libraries(faults_sweep PRIVATE faults oclet::oclet_static test_support)
 target_link_libraries(faults_load PRIVATE faults oclet::oclet_static test_support)

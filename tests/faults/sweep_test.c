@@ -15,3 +15,8 @@ SWEEP(linking, compile_and_link)
 SWEEP(reduce_and_scan, use_reduce_and_scan)
 SWEEP(select_and_sort, use_select_and_sort)
 SWEEP(expressions, use_expressions)
+
+#ifdef HAS_MATH
+SWEEP(matrices, use_matrices)
+SWEEP(transforms, use_transforms)
+#endif

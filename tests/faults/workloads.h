@@ -14,6 +14,9 @@ void write_program_inputs(void);
 /* These need a real driver. */
 workload use_raw_handles, compile_and_link, use_structs, use_reduce_and_scan, use_select_and_sort, use_expressions;
 
+/* These need oclet-math too. */
+workload use_matrices, use_transforms;
+
 /* Reads the whole buffer, which must hold the `count` ints of `expected`. */
 oclet_status expect_ints(oclet_queue *queue, oclet_buffer *buffer, const cl_int *expected, size_t count);
 #define EXPECT_INTS(queue, buffer, ...)                                                                                \

@@ -1,0 +1,114 @@
+/* Matrices and Fourier transforms, on CLBlast and VkFFT. Link with oclet-math.
+ *
+ *     oclet_matmul(queue, (oclet_matrix){c, m, n}, (oclet_matrix){a, m, k}, (oclet_matrix){b, k, n}, NULL);
+ *     oclet_fft(queue, &(oclet_fft_desc){.in = x, .out = y, .size = {n}}, NULL);
+ *
+ * Each is a command like any other (queue.h): it works on any queue and from any thread, and on views that start at any
+ * element. The first call of a kind builds its kernels, which can take seconds.
+ */
+#ifndef OCLET_MATH_H
+#define OCLET_MATH_H
+
+#include <oclet/oclet.h>
+
+OCLET_BEGIN_DECLS
+
+/* Matrices */
+
+/* A plain value over a buffer of floats or doubles, which it only borrows. No call touches the rest of the buffer. */
+typedef struct oclet_matrix {
+    oclet_buffer *buffer;
+    size_t rows, columns;
+    size_t stride;     /* from one row to the next; by default there is no gap */
+    size_t offset;     /* of the first element */
+    bool column_major; /* the stride is from one column to the next */
+} oclet_matrix;
+
+/* These two describe the same memory anew, and move nothing. A block that does not fit is an error, and has a NULL
+ * buffer, which fails the call that it is given to. */
+OCLET_API oclet_matrix oclet_transposed(oclet_matrix matrix);
+OCLET_API oclet_matrix oclet_matrix_block(oclet_matrix matrix, size_t first_row, size_t first_column, size_t rows,
+                                          size_t columns);
+
+/* c = a b. All three have one type. c may share a buffer with the others, but no element. */
+OCLET_API OCLET_NODISCARD oclet_status oclet_matmul(oclet_queue *queue, oclet_matrix c, oclet_matrix a, oclet_matrix b,
+                                                    const oclet_sync *sync);
+
+/* c = alpha a b + beta c. As in BLAS, what a zero multiplies is not read, so it may hold NaN. */
+OCLET_API OCLET_NODISCARD oclet_status oclet_gemm(oclet_queue *queue, oclet_matrix c, double alpha, oclet_matrix a,
+                                                  oclet_matrix b, double beta, const oclet_sync *sync);
+
+/* y = a x. For alpha, beta or a strided vector, give oclet_gemm matrices of one column, which is as fast. */
+OCLET_API OCLET_NODISCARD oclet_status oclet_matvec(oclet_queue *queue, oclet_buffer *y, oclet_matrix a,
+                                                    oclet_buffer *x, const oclet_sync *sync);
+
+/* Both have one type. They may overlap, or be the same: it is as if all were read before any was written. */
+OCLET_API OCLET_NODISCARD oclet_status oclet_matrix_copy(oclet_queue *queue, oclet_matrix to, oclet_matrix from,
+                                                         const oclet_sync *sync);
+OCLET_API OCLET_NODISCARD oclet_status oclet_transpose(oclet_queue *queue, oclet_matrix to, oclet_matrix from,
+                                                       const oclet_sync *sync);
+
+typedef struct oclet_matrix_input {
+    const char *name;
+    oclet_matrix matrix;
+} oclet_matrix_input;
+
+/* In C, sets a descriptor's `matrices` and `matrix_count`, as in OCLET_MATRICES({"a", a}, {"b", b}). */
+#define OCLET_MATRICES(...)                                                                                            \
+    .matrices = (const oclet_matrix_input[]){__VA_ARGS__},                                                             \
+    .matrix_count = sizeof((const oclet_matrix_input[]){__VA_ARGS__}) / sizeof(oclet_matrix_input)
+
+/* As oclet_evaluate_desc (expression.h). The items are the elements, row by row, so `i` is row * columns + column. */
+typedef struct oclet_matrix_evaluate_desc {
+    oclet_matrix out; /* may be, or overlap, any input */
+    const char *expression;
+    const oclet_matrix_input *matrices; /* each has the shape of `out` */
+    size_t matrix_count;
+    const oclet_input *inputs;
+    size_t input_count;
+    const char *preamble;
+} oclet_matrix_evaluate_desc;
+
+OCLET_API OCLET_NODISCARD oclet_status oclet_matrix_evaluate(oclet_queue *queue, const oclet_matrix_evaluate_desc *desc,
+                                                             const oclet_sync *sync);
+
+/* oclet_reduce (reduce.h) over the elements, row by row. Leave the descriptor's `in` out:
+ *
+ *     oclet_matrix_reduce(queue, matrix, &(oclet_reduce_desc){.op = OCLET_MAX, .result = &largest}, NULL);
+ */
+OCLET_API OCLET_NODISCARD oclet_status oclet_matrix_reduce(oclet_queue *queue, oclet_matrix in,
+                                                           const oclet_reduce_desc *desc, const oclet_sync *sync);
+
+/* Fourier transforms */
+
+/* A context keeps this many plans, and drops the one that was used longest ago. */
+#define OCLET_MAX_FFT_PLANS 32
+
+/* The buffers' types choose among NumPy's transforms. Complex is OCLET_FLOAT2 or OCLET_DOUBLE2, the real part first.
+ *
+ *     in        out       forward   inverse
+ *     complex   complex   fftn      ifftn
+ *     real      complex   rfftn
+ *     complex   real                irfftn
+ *
+ * So the forward transform sums x[j] exp(-2 pi i j k / n), and the inverse one divides by the number of points. The
+ * spectrum of real data has size[0] / 2 + 1 elements in a row. Each buffer must hold exactly what is transformed.
+ */
+typedef struct oclet_fft_desc {
+    oclet_buffer *in;  /* is not changed, unless `out` overlaps it */
+    oclet_buffer *out; /* may be, or overlap, `in` */
+
+    /* Width, height and depth, of any length: NumPy's shape in reverse. The zeros at the end of `size` are axes left
+     * out, unless there is a rank, which OCLET_SIZE sets and which lets a height of 0 be empty. */
+    unsigned rank;
+    size_t size[3];
+
+    size_t batch; /* of transforms, one after another; by default 1, or none if both buffers are empty */
+    bool inverse;
+} oclet_fft_desc;
+
+OCLET_API OCLET_NODISCARD oclet_status oclet_fft(oclet_queue *queue, const oclet_fft_desc *desc,
+                                                 const oclet_sync *sync);
+
+OCLET_END_DECLS
+#endif

@@ -1,0 +1,66 @@
+/* A plan is the list of launches that make one transform. It does not change once it is made, so any number of threads
+ * and queues may run it at once. */
+#pragma once
+
+#include "base/list.h"
+#include "math/call.h"
+
+#include <stdatomic.h>
+
+/* All that a plan depends on. */
+typedef struct fft_shape {
+    oclet_device *device;
+    size_t size[3]; /* axes of length 1 are last, but for a real transform's first */
+    size_t batch;
+    oclet_type scalar;
+    bool real, inverse, in_place;
+} fft_shape;
+
+static inline size_t point_count(const fft_shape *shape) {
+    return shape->size[0] * shape->size[1] * shape->size[2];
+}
+
+/* Of the spectrum of real data. */
+static inline size_t half_width(const fft_shape *shape) {
+    return shape->size[0] / 2 + 1;
+}
+
+/* The buffers that each run supplies. The last two are scratch memory, of scalars. */
+typedef enum fft_role { ROLE_NONE, ROLE_IN, ROLE_OUT, ROLE_WORK, ROLE_SPARE, ROLE_COUNT } fft_role;
+
+enum { MAX_STEP_ARGUMENTS = 6, MAX_STEPS = 24 };
+
+typedef struct fft_step {
+    oclet_kernel *kernel;
+    oclet_launch_desc range;
+    size_t argument_count;
+    fft_role roles[MAX_STEP_ARGUMENTS];
+    oclet_buffer *tables[MAX_STEP_ARGUMENTS]; /* where there is no role; read-only, so that runs need not take turns */
+    cl_ulong numbers[4];                      /* where there is neither */
+} fft_step;
+
+typedef struct fft_plan {
+    fft_shape shape;
+    fft_step steps[MAX_STEPS]; /* their kernels and tables are kept */
+    size_t step_count;
+    size_t scratch_counts[ROLE_COUNT];
+    atomic_size_t references;
+    list_link link;
+} fft_plan;
+
+/* With one reference; NULL on failure. */
+fft_plan *plan_create(oclet_context *context, const fft_shape *shape);
+void plan_release(fft_plan *self);
+
+/* Keeps what the step uses. */
+oclet_status plan_add_step(fft_plan *self, const fft_step *step);
+
+/* Builds the kernels of a plan, for its device only. */
+oclet_program *plan_build(oclet_context *context, const fft_shape *shape, const char *source, const char *options);
+
+/* Gives `buffers` to the arguments that have roles. */
+oclet_status step_launch(const fft_step *self, oclet_queue *queue, oclet_buffer *const buffers[ROLE_COUNT],
+                         const oclet_sync *sync);
+
+/* The context's plan for that shape, made if need be, with a reference for the caller; NULL on failure. */
+fft_plan *plans_get(oclet_context *context, const fft_shape *shape);

@@ -1,0 +1,135 @@
+/* The one file that compiles VkFFT, which is a header. */
+#define _POSIX_C_SOURCE 200809L
+#include "math/fft/vkfft.h"
+
+#include "math/fft/recorder.h"
+
+#include <locale.h>
+
+#define clGetDeviceInfo recorder_get_device_info
+#define clCreateCommandQueue recorder_create_queue
+#define clCreateBuffer recorder_create_buffer
+#define clCreateProgramWithSource recorder_create_program
+#define clCreateKernel recorder_create_kernel
+#define clSetKernelArg recorder_set_argument
+#define clEnqueueWriteBuffer recorder_write
+#define clEnqueueNDRangeKernel recorder_launch
+#define clFinish recorder_finish
+
+// The recorder builds and frees by itself.
+#define clBuildProgram(...) CL_SUCCESS
+#define clReleaseCommandQueue(queue) CL_SUCCESS
+#define clReleaseMemObject(buffer) CL_SUCCESS
+#define clReleaseProgram(program) CL_SUCCESS
+#define clReleaseKernel(kernel) CL_SUCCESS
+
+// These are only for its saved form, and for printing a failed build.
+#define clCreateProgramWithBinary(...) NULL
+#define clGetProgramInfo(...) CL_INVALID_OPERATION
+#define clGetProgramBuildInfo(...) CL_INVALID_OPERATION
+
+// Just before it writes a kernel, whose settings are in `sc`, it would change the whole process's locale, and later
+// restore that from memory which has been freed. It is the one moment at which those settings can be mended.
+static char *before_each_kernel(void *settings);
+#define setlocale(category, name) before_each_kernel(sc)
+
+#define VKFFT_BACKEND 3
+#include <vkFFT.h>
+
+// A long third axis with a large prime factor is padded, in working memory. The stride between the transforms of a
+// batch there leaves out the height, so that they overwrite each other.
+static void mend_strides(VkFFTSpecializationConstantsLayout *kernel) {
+    uint64_t *sides[] = {kernel->inputStride, kernel->outputStride}, padded_depth = kernel->size[2];
+    if (kernel->axis_id != 2 || !kernel->useBluesteinFFT || kernel->numAxisUploads == 1)
+        return;
+    for (size_t i = 0; i < COUNT_OF(sides); i++) {
+        uint64_t *stride = sides[i]; // 1 is from slice to slice, 2 from row to row, and the rest are the batch's
+        if (stride[3] == stride[2] * padded_depth)
+            stride[3] = stride[4] = stride[1] * padded_depth;
+    }
+}
+
+// Two real rows that are transformed as one need spare local memory at their end. If that does not fit, it leaves the
+// spare memory out and merges them all the same. This allows for the most padding that it ever adds.
+static void mend_merging(VkFFTSpecializationConstantsLayout *kernel) {
+    uint64_t rows = kernel->axisSwapped ? kernel->localSize[0] + 1 : kernel->localSize[1];
+    uint64_t padded_width = kernel->fftDim + kernel->fftDim / 16 + 16;
+    if (rows * padded_width * kernel->complexSize > kernel->sharedMemSize)
+        kernel->mergeSequencesR2C = 0;
+}
+
+static char *before_each_kernel(void *settings) {
+    mend_strides(settings);
+    mend_merging(settings);
+    return NULL; // no locale to restore
+}
+
+enum { VENDOR_AMD = 0x1002, VENDOR_NVIDIA = 0x10DE };
+
+static VkFFTConfiguration configure(const fft_shape *shape) {
+    const oclet_device_info *device = oclet_device_get_info(shape->device);
+    bool has_exact_sines =
+        device->type == OCLET_DEVICE_GPU && (device->vendor_id == VENDOR_NVIDIA || device->vendor_id == VENDOR_AMD);
+    VkFFTConfiguration config = {
+        .FFTdim = 1u + (shape->size[1] > 1) + (shape->size[2] > 1),
+        .size = {shape->size[0], shape->size[1], shape->size[2]},
+        .numberBatches = shape->batch,
+        .doublePrecision = shape->scalar == OCLET_DOUBLE,
+        .performR2C = shape->real,
+        .makeForwardPlanOnly = !shape->inverse,
+        .makeInversePlanOnly = shape->inverse,
+        .normalize = shape->inverse,
+        .isInputFormatted = !shape->in_place,
+        .inputBufferStride = {shape->size[0]},
+        .inverseReturnToInputBuffer = shape->real,
+        // Without tables it uses native_sin, whose precision OpenCL leaves open.
+        .useLUT = !has_exact_sines,
+        // Its own test for this leaves out the batch, and the padding of awkward lengths, which is up to fourfold.
+        .useUint64 = point_count(shape) * shape->batch >= (size_t)1 << 30,
+    };
+    // Two real rows transformed as one complex row share their rounding errors and their NaNs, which will not do for
+    // two transforms of a batch.
+    config.disableMergeSequencesR2C = config.FFTdim == 1;
+    return config;
+}
+
+static VkFFTResult record(recorder *recording, const fft_shape *shape, fft_role from, fft_role to) {
+    // Its "input" is the real side, whichever way the transform goes.
+    bool swapped = shape->real && shape->inverse;
+    cl_mem input = recorder_buffer(recording, swapped ? to : from);
+    cl_mem buffer = recorder_buffer(recording, swapped ? from : to);
+    cl_command_queue queue = recorder_queue(recording);
+    VkFFTApplication application = {0};
+    VkFFTConfiguration config = configure(shape);
+    config.context = &(cl_context){(cl_context)recording};
+    config.device = &(cl_device_id){(cl_device_id)recording};
+    VkFFTResult result = initializeVkFFT(&application, config);
+    if (result != VKFFT_SUCCESS)
+        return result;
+    VkFFTLaunchParams launch = {.commandQueue = &queue, .buffer = &buffer, .inputBuffer = &input};
+    result = VkFFTAppend(&application, shape->inverse ? 1 : -1, &launch);
+    deleteVkFFT(&application);
+    return result;
+}
+
+oclet_status vkfft_add_steps(fft_plan *plan, oclet_context *context, const fft_shape *shape, fft_role from, fft_role to,
+                             bool *declined) {
+    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    if (!plain)
+        return error_out_of_memory();
+    locale_t users = uselocale(plain);
+    recorder recording = {plan, context};
+    VkFFTResult result = record(&recording, shape, from, to);
+    uselocale(users);
+    freelocale(plain);
+    TRY(recorder_end(&recording));
+
+    *declined = result == VKFFT_ERROR_UNSUPPORTED_FFT_LENGTH_R2C;
+    if (result == VKFFT_SUCCESS || *declined)
+        return OCLET_OK;
+    if (result == VKFFT_ERROR_MALLOC_FAILED)
+        return error_out_of_memory();
+    if (result == VKFFT_ERROR_UNSUPPORTED_FFT_LENGTH)
+        return FAIL(OCLET_ERROR_UNSUPPORTED, "an axis is too long for VkFFT's three passes on this device");
+    return FAIL(OCLET_ERROR_UNSUPPORTED, "VkFFT failed with its status %d", result);
+}

@@ -1,0 +1,210 @@
+/* Every routine is called column-major. Its product kernel then needs one operand transposed rather than two, and its
+ * matrix-vector kernels are chosen by the right dimensions. */
+#include "math/matrix/blast.h"
+
+#include "math/matrix/programs.h"
+
+#include <limits.h>
+
+#define COLUMNS CLBlastLayoutColMajor
+
+// Padded to the tuned tiles, a product with a side this short would be mostly zeros. A CPU does better to cut it into
+// small ones.
+enum { THIN_SIDE = 16 };
+
+typedef struct operand {
+    cl_mem memory;
+    size_t start, stride;
+    CLBlastTranspose turned; // to read it as column-major
+} operand;
+
+// What a routine's `enqueue` needs. For a matrix times a vector, b and c are the vectors, and their strides are steps.
+typedef struct arguments {
+    const blast_state *state;
+    bool doubles, out_of_order;
+    size_t m, n, k;
+    double alpha, beta;
+    operand a, b, c;
+    cl_mem workspace;
+    CLBlastStatusCode code;
+} arguments;
+
+#define PLACE(of) (of).memory, (of).start, (of).stride
+
+// CLBlast's kernels count in ints.
+static oclet_status take_operand(const call *self, const oclet_matrix *matrix, operand *result) {
+    *result = (operand){oclet_buffer_borrow(matrix->buffer), matrix_start(matrix), matrix->stride,
+                        matrix->column_major ? CLBlastTransposeNo : CLBlastTransposeYes};
+    size_t end = result->start + matrix_span(matrix);
+    if (end > INT_MAX)
+        return FAIL(OCLET_ERROR_UNSUPPORTED, "%s: a matrix ends at element %zu of its allocation, past CLBlast's %d",
+                    self->name, end, INT_MAX);
+    return OCLET_OK;
+}
+
+static oclet_status prepare(const call *self, blast_routine routine, const product *wanted, arguments *result) {
+    *result = (arguments){.doubles = matrix_type(&wanted->c) == OCLET_DOUBLE,
+                          .out_of_order = oclet_queue_get_info(self->queue)->out_of_order,
+                          .m = wanted->c.rows,
+                          .n = wanted->c.columns,
+                          .k = wanted->a.columns,
+                          .alpha = wanted->alpha,
+                          .beta = wanted->beta};
+    TRY(take_operand(self, &wanted->a, &result->a));
+    TRY(take_operand(self, &wanted->b, &result->b));
+    TRY(take_operand(self, &wanted->c, &result->c));
+    return blast_build(self, routine, result->doubles, &result->state);
+}
+
+// The command's own message would call a code of CLBlast's the driver's.
+static oclet_status issue(const call *self, const product *wanted, oclet_buffer *workspace, oclet_raw_desc *command,
+                          const oclet_sync *sync) {
+    const oclet_matrix *c = &wanted->c;
+    bool replaces = wanted->beta == 0 && element_count(c) == layout_of(c->buffer)->count;
+    command->label = self->name;
+    command->uses[0] = (oclet_raw_use){wanted->a.buffer, OCLET_READ_ONLY};
+    command->uses[1] = (oclet_raw_use){wanted->b.buffer, OCLET_READ_ONLY};
+    command->uses[2] = (oclet_raw_use){c->buffer, replaces ? OCLET_WRITE_ONLY : OCLET_READ_WRITE};
+    command->uses[3] = (oclet_raw_use){workspace, OCLET_WRITE_ONLY};
+    command->use_count = workspace ? 4 : 3;
+    oclet_status status = oclet_raw_command(self->queue, command, sync);
+    CLBlastStatusCode code = ((const arguments *)command->user)->code;
+    return status != OCLET_OK && code <= BLAST_OWN_CODES ? blast_fail(self, code) : call_pass_on(self, status);
+}
+
+static cl_int enqueue_gemm(cl_command_queue queue, cl_event *done, void *user) {
+    arguments *x = user;
+    if (x->doubles)
+        return x->code = CLBlastDgemmWithTempBuffer(COLUMNS, x->a.turned, x->b.turned, x->m, x->n, x->k, x->alpha,
+                                                    PLACE(x->a), PLACE(x->b), x->beta, PLACE(x->c), &queue, done,
+                                                    x->workspace);
+    return x->code = CLBlastSgemmWithTempBuffer(COLUMNS, x->a.turned, x->b.turned, x->m, x->n, x->k, (float)x->alpha,
+                                                PLACE(x->a), PLACE(x->b), (float)x->beta, PLACE(x->c), &queue, done,
+                                                x->workspace);
+}
+
+// Large products go through padded copies. Left to itself, CLBlast would allocate memory for them at every call.
+static oclet_status measure_workspace(const call *self, const arguments *x, size_t *bytes) {
+    cl_command_queue queue = oclet_queue_borrow(self->queue);
+    CLBlastStatusCode code = (x->doubles ? CLBlastDGemmTempBufferSize : CLBlastSGemmTempBufferSize)(
+        COLUMNS, x->a.turned, x->b.turned, x->m, x->n, x->k, x->a.start, x->a.stride, x->b.start, x->b.stride,
+        x->c.start, x->c.stride, &queue, bytes);
+    return code == CLBlastSuccess ? OCLET_OK : blast_fail(self, code);
+}
+
+// Padding can make the copies of a long product many times larger than its matrices.
+static size_t workspace_limit(const call *self, const product *wanted) {
+    size_t element_bytes = oclet_type_size(matrix_type(&wanted->c));
+    uint64_t elements = (uint64_t)element_count(&wanted->a) + element_count(&wanted->b) + element_count(&wanted->c);
+    uint64_t bytes = MIN(2 * elements + 16 * MIB, INT_MAX) * element_bytes;
+    return (size_t)MIN(bytes, oclet_context_get_info(self->context)->max_allocation_bytes);
+}
+
+// Along its longest dimension.
+static void halve(const product *whole, product halves[2]) {
+    size_t m = whole->c.rows, n = whole->c.columns, k = whole->a.columns, longest = MAX(MAX(m, n), k);
+    for (size_t i = 0; i < 2; i++) {
+        size_t first = i * (longest / 2), count = i == 0 ? longest / 2 : longest - first;
+        product *half = &halves[i];
+        *half = *whole;
+        if (longest == m) {
+            half->a = oclet_matrix_block(whole->a, first, 0, count, k);
+            half->c = oclet_matrix_block(whole->c, first, 0, count, n);
+        } else if (longest == n) {
+            half->b = oclet_matrix_block(whole->b, 0, first, k, count);
+            half->c = oclet_matrix_block(whole->c, 0, first, m, count);
+        } else {
+            half->a = oclet_matrix_block(whole->a, 0, first, m, count);
+            half->b = oclet_matrix_block(whole->b, first, 0, count, n);
+            half->beta = i == 0 ? whole->beta : 1;
+        }
+    }
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): each level halves the product
+static oclet_status gemm(call *self, const product *wanted, oclet_buffer **workspace, const oclet_sync *sync) {
+    arguments x;
+    TRY(prepare(self, ROUTINE_GEMM, wanted, &x));
+    size_t side = blast_small_side(self, x.state, x.doubles), bytes = 0;
+    bool is_small = (double)x.m * (double)x.n * (double)x.k < (double)(side * side * side);
+    bool is_thin = !is_small && side > 0 && MIN(MIN(x.m, x.n), x.k) <= THIN_SIDE &&
+                   oclet_device_get_info(device_of(self))->type == OCLET_DEVICE_CPU;
+    if (!is_small && !is_thin)
+        TRY(measure_workspace(self, &x, &bytes));
+    if (is_thin || (bytes > workspace_limit(self, wanted) && MAX(MAX(x.m, x.n), x.k) > 1)) {
+        product halves[2];
+        halve(wanted, halves);
+        TRY(gemm(self, &halves[0], workspace, &self->more));
+        return gemm(self, &halves[1], workspace, sync);
+    }
+    if (bytes > (*workspace ? layout_of(*workspace)->count : 0))
+        TRY(call_scratch(self, OCLET_UCHAR, bytes, workspace));
+    x.workspace = oclet_buffer_borrow(*workspace);
+    return issue(self, wanted, *workspace, &(oclet_raw_desc){.enqueue = enqueue_gemm, .user = &x}, sync);
+}
+
+// This routine multiplies the old result even by a beta of 0, which would keep a NaN.
+static cl_int clear_result(cl_command_queue queue, const arguments *x) {
+    const driver_calls *driver = &x->state->driver;
+    const double zero = 0;
+    size_t size = x->doubles ? sizeof(cl_double) : sizeof(cl_float);
+    cl_event cleared = NULL;
+    cl_int code = driver->fill(queue, x->c.memory, &zero, size, x->c.start * size, x->m * size, 0, NULL,
+                               x->out_of_order ? &cleared : NULL);
+    if (code == CL_SUCCESS && cleared) {
+        code = driver->barrier(queue, 1, &cleared, NULL);
+        driver->release_event(cleared);
+    }
+    return code;
+}
+
+static cl_int enqueue_gemv(cl_command_queue queue, cl_event *done, void *user) {
+    arguments *x = user;
+    cl_int code = x->beta == 0 ? clear_result(queue, x) : CL_SUCCESS;
+    size_t length = x->a.turned == CLBlastTransposeNo ? x->m : x->k, lines = x->m + x->k - length;
+    if (code != CL_SUCCESS)
+        return code;
+    if (x->doubles)
+        return x->code = CLBlastDgemv(COLUMNS, x->a.turned, length, lines, x->alpha, PLACE(x->a), PLACE(x->b), x->beta,
+                                      PLACE(x->c), &queue, done);
+    return x->code = CLBlastSgemv(COLUMNS, x->a.turned, length, lines, (float)x->alpha, PLACE(x->a), PLACE(x->b),
+                                  (float)x->beta, PLACE(x->c), &queue, done);
+}
+
+static oclet_status gemv(const call *self, const product *wanted) {
+    arguments x;
+    TRY(prepare(self, ROUTINE_GEMV, wanted, &x));
+    x.b.stride = vector_step(&wanted->b);
+    x.c.stride = vector_step(&wanted->c);
+    return issue(self, wanted, NULL, &(oclet_raw_desc){.enqueue = enqueue_gemv, .user = &x}, &self->last);
+}
+
+// The transpose of a product is the product of the transposes, in the other order.
+static product transposed(const product *of) {
+    return (product){oclet_transposed(of->c), oclet_transposed(of->b), oclet_transposed(of->a), of->alpha, of->beta};
+}
+
+oclet_status blast_multiply(call *self, product wanted) {
+    // The matrix-vector routine always reads its result, and a fill cannot clear one that has gaps.
+    bool by_vector = matrix_is_vector(&wanted.c) && (wanted.beta != 0 || !matrix_has_gaps(&wanted.c)) &&
+                     oclet_buffer_get_info(wanted.c.buffer)->access == OCLET_READ_WRITE;
+    if (by_vector ? wanted.c.columns > 1 : !wanted.c.column_major)
+        wanted = transposed(&wanted);
+    return by_vector ? gemv(self, &wanted) : gemm(self, &wanted, &(oclet_buffer *){NULL}, &self->last);
+}
+
+static cl_int enqueue_transpose(cl_command_queue queue, cl_event *done, void *user) {
+    arguments *x = user;
+    size_t length = x->a.turned == CLBlastTransposeNo ? x->m : x->n, lines = x->m + x->n - length;
+    const CLBlastTranspose yes = CLBlastTransposeYes;
+    if (x->doubles)
+        return x->code = CLBlastDomatcopy(COLUMNS, yes, length, lines, 1, PLACE(x->a), PLACE(x->c), &queue, done);
+    return x->code = CLBlastSomatcopy(COLUMNS, yes, length, lines, 1, PLACE(x->a), PLACE(x->c), &queue, done);
+}
+
+oclet_status blast_reorder(call *self, const oclet_matrix *to, const oclet_matrix *from, const oclet_sync *sync) {
+    const product operands = {*to, *from, *from};
+    arguments x;
+    TRY(prepare(self, ROUTINE_TRANSPOSE, &operands, &x));
+    return issue(self, &operands, NULL, &(oclet_raw_desc){.enqueue = enqueue_transpose, .user = &x}, sync);
+}

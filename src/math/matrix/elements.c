@@ -1,0 +1,161 @@
+/* Copies, and the core's algorithms, which take matrices that have gaps or are column-major through packed copies. */
+#include "math/matrix/elements.h"
+
+#include "math/matrix/blast.h"
+
+#include <stdio.h>
+
+static bool is_packed(const oclet_matrix *matrix) {
+    return !matrix_has_gaps(matrix) && (!matrix->column_major || matrix_is_vector(matrix));
+}
+
+static oclet_status view_span(call *self, const oclet_matrix *matrix, oclet_buffer **view) {
+    return call_view(self, matrix->buffer, matrix->offset, matrix_span(matrix), view);
+}
+
+// Packed, with that shape and type.
+static oclet_status make_like(call *self, const oclet_matrix *model, oclet_matrix *made) {
+    *made = (oclet_matrix){NULL, model->rows, model->columns, model->columns};
+    return call_scratch(self, matrix_type(model), element_count(model), &made->buffer);
+}
+
+// For vectors, and for matrices whose lines run the same way.
+static oclet_status copy_lines(call *self, const oclet_matrix *to, const oclet_matrix *from, const oclet_sync *sync) {
+    size_t count = element_count(to);
+    if (!matrix_has_gaps(to) && !matrix_has_gaps(from))
+        return call_pass_on(self,
+                            oclet_copy(self->queue, to->buffer, to->offset, from->buffer, from->offset, count, sync));
+    oclet_rect rect = {
+        OCLET_SIZE(line_length(to), line_count(to)), {.row_pitch = from->stride}, {.row_pitch = to->stride}};
+    if (to->column_major != from->column_major)
+        rect = (oclet_rect){OCLET_SIZE(1, count), {.row_pitch = vector_step(from)}, {.row_pitch = vector_step(to)}};
+    oclet_buffer *target, *source;
+    TRY(view_span(self, to, &target));
+    TRY(view_span(self, from, &source));
+    return call_pass_on(self, oclet_copy_rect(self->queue, target, source, &rect, sync));
+}
+
+static oclet_status move(call *self, const oclet_matrix *to, const oclet_matrix *from, const oclet_sync *sync) {
+    if (to->column_major == from->column_major || matrix_is_vector(to))
+        return copy_lines(self, to, from, sync);
+    if (!matrices_overlap(to, from))
+        return blast_reorder(self, to, from, sync);
+    oclet_matrix between = {NULL, to->rows, to->columns, line_length(to), 0, to->column_major};
+    TRY(call_scratch(self, matrix_type(to), element_count(to), &between.buffer));
+    TRY(blast_reorder(self, &between, from, &self->more));
+    return copy_lines(self, to, &between, sync);
+}
+
+static oclet_status copy(call *self, oclet_matrix to, oclet_matrix from, bool transposes) {
+    TRY(matrix_check(self, &to, "`to`", USE_WRITE));
+    TRY(matrix_check(self, &from, "`from`", USE_READ));
+    const oclet_matrix source = transposes ? oclet_transposed(from) : from;
+    if (to.rows != source.rows || to.columns != source.columns)
+        return FAIL_INVALID("%s: `from` is %zu x %zu, so `to` must be %zu x %zu, but it is %zu x %zu", self->name,
+                            SHAPE_OF(&from), SHAPE_OF(&source), SHAPE_OF(&to));
+    if (matrix_type(&to) != matrix_type(&from))
+        return FAIL_INVALID("%s: `to` holds %s, but `from` holds %s; oclet_matrix_evaluate converts", self->name,
+                            oclet_type_name(matrix_type(&to)), oclet_type_name(matrix_type(&from)));
+    return move(self, &to, &source, &self->last);
+}
+
+oclet_status oclet_matrix_copy(oclet_queue *queue, oclet_matrix to, oclet_matrix from, const oclet_sync *sync) {
+    call self;
+    oclet_status status = call_begin(&self, queue, sync, __func__);
+    return call_end(&self, status == OCLET_OK ? copy(&self, to, from, false) : status);
+}
+
+oclet_status oclet_transpose(oclet_queue *queue, oclet_matrix to, oclet_matrix from, const oclet_sync *sync) {
+    call self;
+    oclet_status status = call_begin(&self, queue, sync, __func__);
+    return call_end(&self, status == OCLET_OK ? copy(&self, to, from, true) : status);
+}
+
+// A buffer of just its elements, row by row.
+static oclet_status pack(call *self, const oclet_matrix *matrix, oclet_buffer **elements) {
+    if (is_packed(matrix))
+        return view_span(self, matrix, elements);
+    oclet_matrix packed;
+    TRY(make_like(self, matrix, &packed));
+    *elements = packed.buffer;
+    return move(self, &packed, matrix, &self->more);
+}
+
+// Gives `desc` its output.
+static oclet_status evaluate_into(call *self, const oclet_matrix *out, oclet_evaluate_desc *desc) {
+    if (is_packed(out)) {
+        TRY(view_span(self, out, &desc->out));
+        return call_pass_on(self, oclet_evaluate(self->queue, desc, &self->last));
+    }
+    oclet_matrix packed;
+    TRY(make_like(self, out, &packed));
+    desc->out = packed.buffer;
+    TRY(call_pass_on(self, oclet_evaluate(self->queue, desc, &self->more)));
+    return move(self, out, &packed, &self->last);
+}
+
+oclet_status elements_scale(call *self, const oclet_matrix *matrix, double factor) {
+    const oclet_matrix by_rows = matrix->column_major ? oclet_transposed(*matrix) : *matrix;
+    if (factor == 0)
+        return evaluate_into(self, &by_rows, &(oclet_evaluate_desc){.expression = "0"});
+    oclet_buffer *elements;
+    TRY(pack(self, &by_rows, &elements));
+    const oclet_input inputs[] = {
+        OCLET_INPUT("c", elements),
+        matrix_type(matrix) == OCLET_DOUBLE ? OCLET_INPUT("beta", factor) : OCLET_INPUT("beta", (float)factor),
+    };
+    return evaluate_into(self, &by_rows, &(oclet_evaluate_desc){NULL, "beta * c", inputs, COUNT_OF(inputs)});
+}
+
+static oclet_status take_input(call *self, oclet_matrix_input given, const oclet_matrix *out, oclet_input *input) {
+    char parameter[80];
+    snprintf(parameter, sizeof parameter, "matrix \"%.64s\"", given.name ? given.name : "");
+    TRY(matrix_check(self, &given.matrix, parameter, USE_READ));
+    if (given.matrix.rows != out->rows || given.matrix.columns != out->columns)
+        return FAIL_INVALID("%s: %s is %zu x %zu, but `out` is %zu x %zu", self->name, parameter,
+                            SHAPE_OF(&given.matrix), SHAPE_OF(out));
+    oclet_buffer *elements;
+    TRY(pack(self, &given.matrix, &elements));
+    *input = OCLET_INPUT(given.name, elements);
+    return OCLET_OK;
+}
+
+static oclet_status evaluate(call *self, const oclet_matrix_evaluate_desc *desc) {
+    if (!desc)
+        return FAIL_INVALID("%s: the descriptor is NULL", self->name);
+    if ((desc->matrix_count > 0 && !desc->matrices) || (desc->input_count > 0 && !desc->inputs))
+        return FAIL_INVALID("%s: `matrices` or `inputs` is NULL, but has a count", self->name);
+    if (desc->matrix_count > OCLET_MAX_INPUTS || desc->input_count > OCLET_MAX_INPUTS - desc->matrix_count)
+        return FAIL_INVALID("%s: there are more than %d matrices and inputs", self->name, OCLET_MAX_INPUTS);
+    oclet_matrix out = desc->out;
+    TRY(matrix_check(self, &out, "`out`", USE_WRITE));
+    oclet_input inputs[OCLET_MAX_INPUTS];
+    size_t count = 0;
+    for (; count < desc->input_count; count++)
+        inputs[count] = desc->inputs[count];
+    for (size_t i = 0; i < desc->matrix_count; i++)
+        TRY(take_input(self, desc->matrices[i], &out, &inputs[count++]));
+    return evaluate_into(self, &out, &(oclet_evaluate_desc){NULL, desc->expression, inputs, count, desc->preamble});
+}
+
+oclet_status oclet_matrix_evaluate(oclet_queue *queue, const oclet_matrix_evaluate_desc *desc, const oclet_sync *sync) {
+    call self;
+    oclet_status status = call_begin(&self, queue, sync, __func__);
+    return call_end(&self, status == OCLET_OK ? evaluate(&self, desc) : status);
+}
+
+static oclet_status reduce(call *self, oclet_matrix in, const oclet_reduce_desc *desc) {
+    if (!desc || desc->in)
+        return FAIL_INVALID("%s: it needs a descriptor, with `in` left out", self->name);
+    oclet_reduce_desc packed = *desc;
+    TRY(matrix_check(self, &in, "`in`", USE_READ));
+    TRY(pack(self, &in, &packed.in));
+    return call_pass_on(self, oclet_reduce(self->queue, &packed, &self->last));
+}
+
+oclet_status oclet_matrix_reduce(oclet_queue *queue, oclet_matrix in, const oclet_reduce_desc *desc,
+                                 const oclet_sync *sync) {
+    call self;
+    oclet_status status = call_begin(&self, queue, sync, __func__);
+    return call_end(&self, status == OCLET_OK ? reduce(&self, in, desc) : status);
+}

@@ -1,0 +1,83 @@
+#include "math/matrix/matrix.h"
+
+oclet_matrix oclet_transposed(oclet_matrix matrix) {
+    return (oclet_matrix){matrix.buffer, matrix.columns, matrix.rows,
+                          matrix.stride, matrix.offset,  !matrix.column_major};
+}
+
+static bool is_within(size_t first, size_t count, size_t total) {
+    return first <= total && count <= total - first;
+}
+
+// SIZE_MAX if it overflows, which no buffer reaches.
+static size_t position(const oclet_matrix *matrix, size_t line, size_t element) {
+    size_t sum;
+    bool overflows = __builtin_mul_overflow(line, matrix->stride, &sum) ||
+                     __builtin_add_overflow(sum, matrix->offset, &sum) || __builtin_add_overflow(sum, element, &sum);
+    return overflows ? SIZE_MAX : sum;
+}
+
+oclet_matrix oclet_matrix_block(oclet_matrix matrix, size_t first_row, size_t first_column, size_t rows,
+                                size_t columns) {
+    if (matrix.buffer &&
+        (!is_within(first_row, rows, matrix.rows) || !is_within(first_column, columns, matrix.columns))) {
+        oclet_set_error(OCLET_ERROR_INVALID, CL_SUCCESS,
+                        "%s: a block of %zu x %zu at row %zu, column %zu does not fit in %zu x %zu", __func__, rows,
+                        columns, first_row, first_column, SHAPE_OF(&matrix));
+        matrix.buffer = NULL;
+    }
+    matrix.stride = matrix.stride ? matrix.stride : line_length(&matrix);
+    matrix.offset =
+        matrix.column_major ? position(&matrix, first_column, first_row) : position(&matrix, first_row, first_column);
+    matrix.rows = rows;
+    matrix.columns = columns;
+    return matrix;
+}
+
+oclet_status matrix_check(const call *self, oclet_matrix *matrix, const char *parameter, unsigned use) {
+    TRY(call_check_buffer(self, matrix->buffer, parameter, use));
+    const oclet_layout *layout = layout_of(matrix->buffer);
+    if (layout->type != OCLET_FLOAT && layout->type != OCLET_DOUBLE)
+        return FAIL_INVALID("%s: %s holds %s, but a matrix holds float or double", self->name, parameter,
+                            oclet_type_name(layout->type));
+    if (matrix->rows > PTRDIFF_MAX || matrix->columns > PTRDIFF_MAX)
+        return FAIL_INVALID("%s: %s has a negative size", self->name, parameter);
+    size_t lines = line_count(matrix), length = line_length(matrix);
+    if (lines == 0 || length == 0) { // it lies nowhere
+        matrix->offset = matrix->stride = 0;
+        return OCLET_OK;
+    }
+    if (matrix->stride > 0 && matrix->stride < length)
+        return FAIL_INVALID("%s: %s is %zu x %zu, so a stride of %zu is shorter than a %s", self->name, parameter,
+                            SHAPE_OF(matrix), matrix->stride, matrix->column_major ? "column" : "row");
+    if (matrix->stride == 0 || lines == 1)
+        matrix->stride = length;
+    if (position(matrix, lines - 1, length) > layout->count)
+        return FAIL_INVALID("%s: %s is %zu x %zu, with a stride of %zu and an offset of %zu, but its buffer has only "
+                            "%zu element%s",
+                            self->name, parameter, SHAPE_OF(matrix), matrix->stride, matrix->offset, layout->count,
+                            plural(layout->count));
+    return OCLET_OK;
+}
+
+size_t matrix_start(const oclet_matrix *matrix) {
+    const oclet_buffer_info *info = oclet_buffer_get_info(matrix->buffer);
+    return info->offset_bytes / info->layout.element_bytes + matrix->offset;
+}
+
+// Blocks of one matrix interleave, so this walks along the lines of both.
+bool matrices_overlap(const oclet_matrix *a, const oclet_matrix *b) {
+    if (oclet_buffer_borrow(a->buffer) != oclet_buffer_borrow(b->buffer))
+        return false;
+    size_t a_line = matrix_start(a), a_end = a_line + matrix_span(a);
+    size_t b_line = matrix_start(b), b_end = b_line + matrix_span(b);
+    while (MAX(a_line, b_line) < MIN(a_end, b_end)) {
+        if (a_line + line_length(a) <= b_line)
+            a_line += a->stride;
+        else if (b_line + line_length(b) <= a_line)
+            b_line += b->stride;
+        else
+            return true;
+    }
+    return false;
+}

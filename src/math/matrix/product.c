@@ -1,0 +1,84 @@
+/* The checks on products, and the cases that BLAS defines but CLBlast does not handle. */
+#include "math/matrix/blast.h"
+#include "math/matrix/elements.h"
+
+#include <float.h>
+#include <math.h>
+
+// What messages call the operands.
+typedef struct names {
+    const char *c, *a, *b;
+} names;
+
+// As the kernel will see it, so that one which rounds to 0 counts as 0.
+static oclet_status round_to_float(const call *self, const char *name, double *factor) {
+    if (isfinite(*factor) && fabs(*factor) > FLT_MAX)
+        return FAIL_INVALID("%s: %s is %g, which does not fit a float", self->name, name, *factor);
+    *factor = (float)*factor;
+    return OCLET_OK;
+}
+
+static oclet_status check_operands(const call *self, const names *name, product *x) {
+    TRY(matrix_check(self, &x->a, name->a, USE_READ));
+    TRY(matrix_check(self, &x->b, name->b, USE_READ));
+    TRY(matrix_check(self, &x->c, name->c, x->beta == 0 ? USE_WRITE : USE_READ | USE_WRITE));
+    if (x->a.columns != x->b.rows)
+        return FAIL_INVALID("%s: %s is %zu x %zu, so %s must have %zu row%s, but it is %zu x %zu", self->name, name->a,
+                            SHAPE_OF(&x->a), name->b, x->a.columns, plural(x->a.columns), SHAPE_OF(&x->b));
+    if (x->c.rows != x->a.rows || x->c.columns != x->b.columns)
+        return FAIL_INVALID("%s: %s (%zu x %zu) times %s (%zu x %zu) is %zu x %zu, but %s is %zu x %zu", self->name,
+                            name->a, SHAPE_OF(&x->a), name->b, SHAPE_OF(&x->b), x->a.rows, x->b.columns, name->c,
+                            SHAPE_OF(&x->c));
+    oclet_type type = matrix_type(&x->c);
+    if (matrix_type(&x->a) != type || matrix_type(&x->b) != type)
+        return FAIL_INVALID("%s: %s holds %s, %s %s and %s %s, but they must have one type", self->name, name->c,
+                            oclet_type_name(type), name->a, oclet_type_name(matrix_type(&x->a)), name->b,
+                            oclet_type_name(matrix_type(&x->b)));
+    const oclet_matrix *shared = matrices_overlap(&x->c, &x->a) ? &x->a : matrices_overlap(&x->c, &x->b) ? &x->b : NULL;
+    if (shared)
+        return FAIL_INVALID("%s: %s (%zu x %zu) overlaps %s (%zu x %zu), which is read while it is written", self->name,
+                            name->c, SHAPE_OF(&x->c), shared == &x->a ? name->a : name->b, SHAPE_OF(shared));
+    return OCLET_OK;
+}
+
+static oclet_status multiply(call *self, const names *name, product x) {
+    TRY(check_operands(self, name, &x));
+    if (matrix_type(&x.c) == OCLET_FLOAT) {
+        TRY(round_to_float(self, "alpha", &x.alpha));
+        TRY(round_to_float(self, "beta", &x.beta));
+    }
+    if (element_count(&x.c) == 0)
+        return call_skip(self, x.c.buffer);
+    if (x.a.columns == 0 || x.alpha == 0)
+        return elements_scale(self, &x.c, x.beta);
+    return blast_multiply(self, x);
+}
+
+static oclet_status multiply_matrices(oclet_queue *queue, product wanted, const oclet_sync *sync, const char *name) {
+    call self;
+    oclet_status status = call_begin(&self, queue, sync, name);
+    return call_end(&self, status == OCLET_OK ? multiply(&self, &(names){"c", "a", "b"}, wanted) : status);
+}
+
+oclet_status oclet_matmul(oclet_queue *queue, oclet_matrix c, oclet_matrix a, oclet_matrix b, const oclet_sync *sync) {
+    return multiply_matrices(queue, (product){c, a, b, 1, 0}, sync, __func__);
+}
+
+oclet_status oclet_gemm(oclet_queue *queue, oclet_matrix c, double alpha, oclet_matrix a, oclet_matrix b, double beta,
+                        const oclet_sync *sync) {
+    return multiply_matrices(queue, (product){c, a, b, alpha, beta}, sync, __func__);
+}
+
+static oclet_status multiply_vector(call *self, oclet_buffer *y, oclet_matrix a, oclet_buffer *x) {
+    TRY(call_check_buffer(self, y, "y", USE_WRITE));
+    TRY(call_check_buffer(self, x, "x", USE_READ));
+    const product wanted = {{y, layout_of(y)->count, 1}, a, {x, layout_of(x)->count, 1}, 1, 0};
+    return multiply(self, &(names){"y", "a", "x"}, wanted);
+}
+
+oclet_status oclet_matvec(oclet_queue *queue, oclet_buffer *y, oclet_matrix a, oclet_buffer *x,
+                          const oclet_sync *sync) {
+    call self;
+    oclet_status status = call_begin(&self, queue, sync, __func__);
+    return call_end(&self, status == OCLET_OK ? multiply_vector(&self, y, a, x) : status);
+}

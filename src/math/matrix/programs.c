@@ -1,0 +1,108 @@
+#include "math/matrix/programs.h"
+
+#include "base/memory.h"
+#include "math/matrix/tuning.h"
+
+#include <oclet/foreign.h>
+
+#include <stdlib.h>
+
+#define DRIVER_FUNCTION(name) ((__typeof__(name) *)oclet_driver_function(#name))
+
+typedef struct blast_target {
+    atomic_uint built[ROUTINE_COUNT]; // the era in which each was, or 0
+    atomic_size_t small_side;
+} blast_target;
+
+// Counts the times that CLBlast's programs have been freed.
+static atomic_uint era = 1;
+
+static oclet_status init(void *state, oclet_context *context) {
+    blast_state *self = state;
+    driver_calls *driver = &self->driver;
+    const oclet_context_info *info = oclet_context_get_info(context);
+    if (!(driver->fill = DRIVER_FUNCTION(clEnqueueFillBuffer)) ||
+        !(driver->barrier = DRIVER_FUNCTION(clEnqueueBarrierWithWaitList)) ||
+        !(driver->release_event = DRIVER_FUNCTION(clReleaseEvent)))
+        return OCLET_ERROR_NOT_FOUND;
+    // CLBlast calls the system's loader, whichever library Oclet has opened.
+    if (!oclet_platform_has_extension(info->platform, "cl_khr_icd"))
+        return FAIL(OCLET_ERROR_UNSUPPORTED, "CLBlast cannot reach %s, which has no cl_khr_icd",
+                    oclet_platform_get_info(info->platform)->name);
+    self->targets = memory_allocate(2 * info->device_count, sizeof *self->targets);
+    return self->targets ? OCLET_OK : OCLET_ERROR_OUT_OF_MEMORY;
+}
+
+// Its programs keep their context alive, and it can free only those of all contexts at once. That is safe while other
+// threads use it, and they build theirs again.
+static void free_programs(void) {
+    CLBlastClearCache();
+    era++;
+}
+
+static oclet_status close_context(void *state) {
+    (void)state;
+    free_programs();
+    return OCLET_OK;
+}
+
+// For a context that is never closed. CLBlast's own destructor runs after those of the driver's compiler, and crashes.
+static void free_programs_at_exit(void) {
+    static atomic_flag arranged = ATOMIC_FLAG_INIT;
+    if (!atomic_flag_test_and_set(&arranged))
+        atexit(free_programs);
+}
+
+static void destroy(void *state) {
+    free(((blast_state *)state)->targets);
+}
+
+static blast_target *target_of(const call *self, const blast_state *state, bool doubles) {
+    return &state->targets[2 * oclet_queue_get_info(self->queue)->device_index + doubles];
+}
+
+// A routine builds its program before it looks at its arguments, so an empty job does just that.
+static CLBlastStatusCode run_empty(blast_routine routine, bool doubles, cl_command_queue queue) {
+#define NOTHING NULL, 0, 1
+#define RUN(name, ...)                                                                                                 \
+    (doubles ? CLBlastD##name(CLBlastLayoutColMajor, CLBlastTransposeNo, __VA_ARGS__, &queue, NULL)                    \
+             : CLBlastS##name(CLBlastLayoutColMajor, CLBlastTransposeNo, __VA_ARGS__, &queue, NULL))
+    return routine == ROUTINE_GEMM   ? RUN(gemm, CLBlastTransposeNo, 0, 0, 0, 1, NOTHING, NOTHING, 0, NOTHING)
+           : routine == ROUTINE_GEMV ? RUN(gemv, 0, 0, 1, NOTHING, NOTHING, 0, NOTHING)
+                                     : RUN(omatcopy, 0, 0, 1, NOTHING, NOTHING);
+}
+
+oclet_status blast_build(const call *self, blast_routine routine, bool doubles, const blast_state **state) {
+    static const oclet_attachment attachment = {sizeof(blast_state), init, NULL, close_context, destroy};
+    if (!(*state = oclet_context_attach(self->context, &attachment)))
+        return call_pass_on(self, oclet_last_error()->status);
+    blast_target *target = target_of(self, *state, doubles);
+    unsigned now = era;
+    if (target->built[routine] == now)
+        return OCLET_OK;
+    size_t small_side;
+    TRY(call_pass_on(self, tuning_apply(device_of(self), doubles, &small_side)));
+    target->small_side = small_side;
+    CLBlastStatusCode code = run_empty(routine, doubles, oclet_queue_borrow(self->queue));
+    if (code != CLBlastInvalidDimension && code != CLBlastSuccess)
+        return blast_fail(self, code);
+    free_programs_at_exit();
+    target->built[routine] = now;
+    return OCLET_OK;
+}
+
+size_t blast_small_side(const call *self, const blast_state *state, bool doubles) {
+    return target_of(self, state, doubles)->small_side;
+}
+
+oclet_status blast_fail(const call *self, CLBlastStatusCode code) {
+    if (code == CLBlastInvalidLocalMemUsage)
+        return FAIL(OCLET_ERROR_UNSUPPORTED, "%s: the device has too little local memory for CLBlast", self->name);
+    if (code <= BLAST_OWN_CODES)
+        return FAIL(OCLET_ERROR_DRIVER, "%s: CLBlast failed with its status %d", self->name, code);
+    oclet_status status = code == CLBlastOpenCLBuildProgramFailure ? OCLET_ERROR_BUILD
+                          : code == CLBlastOpenCLOutOfHostMemory   ? OCLET_ERROR_OUT_OF_MEMORY
+                                                                   : OCLET_ERROR_DRIVER;
+    oclet_set_error(status, code, "%s: CLBlast failed: %s (%d)", self->name, oclet_cl_code_name(code), code);
+    return status;
+}

@@ -1,0 +1,34 @@
+/* CLBlast's programs. It keeps them itself, for the whole process; this builds them in good time, and frees them. */
+#pragma once
+
+#include "math/call.h"
+
+#include <clblast_c.h>
+
+#include <stdatomic.h>
+
+typedef enum blast_routine { ROUTINE_GEMM, ROUTINE_GEMV, ROUTINE_TRANSPOSE, ROUTINE_COUNT } blast_routine;
+
+/* CLBlast's status codes are OpenCL's, and its own from here down. */
+#define BLAST_OWN_CODES CLBlastInsufficientMemoryY
+
+typedef struct driver_calls {
+    __typeof__(clEnqueueFillBuffer) *fill;
+    __typeof__(clEnqueueBarrierWithWaitList) *barrier;
+    __typeof__(clReleaseEvent) *release_event;
+} driver_calls;
+
+/* A context's. */
+typedef struct blast_state {
+    driver_calls driver;
+    struct blast_target *targets; /* two a device: float and double */
+} blast_state;
+
+/* Builds the routine for the call's device, unless that is done, so that its command can be enqueued at once. */
+oclet_status blast_build(const call *self, blast_routine routine, bool doubles, const blast_state **state);
+
+/* After that: products smaller than a cube of this side need no workspace. 0 if that is not known. */
+size_t blast_small_side(const call *self, const blast_state *state, bool doubles);
+
+/* Records the error. */
+oclet_status blast_fail(const call *self, CLBlastStatusCode code);

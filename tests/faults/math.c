@@ -1,0 +1,39 @@
+/* Workloads on oclet-math. */
+#include "workloads.h"
+
+#include <oclet/math.h>
+
+#include <math.h>
+
+static oclet_buffer *numbers(oclet_context *context, oclet_type type, size_t count, const float *data) {
+    return oclet_buffer_create(context, &(oclet_buffer_desc){.type = type, .count = count, .data = data});
+}
+
+static oclet_status expect_floats(oclet_queue *queue, oclet_buffer *buffer, const float *expected, size_t count) {
+    float got[32];
+    TRY(oclet_read(queue, buffer, 0, count, got, NULL));
+    for (size_t i = 0; i < count; i++)
+        EXPECT(fabsf(got[i] - expected[i]) < 1e-4f);
+    return OCLET_OK;
+}
+
+oclet_status use_matrices(oclet_context *context) {
+    oclet_queue *queue = oclet_queue_create(context, &(oclet_queue_desc){.out_of_order_if_possible = true});
+    const oclet_matrix a = {numbers(context, OCLET_FLOAT, 4, (float[]){1, 2, 3, 4}), 2, 2};
+    oclet_buffer *x = numbers(context, OCLET_FLOAT, 2, (float[]){1, 10}), *y = numbers(context, OCLET_FLOAT, 2, NULL);
+    TRY(oclet_transpose(queue, a, a, NULL));
+    TRY(oclet_matvec(queue, y, a, x, NULL));
+    TRY(oclet_matrix_copy(queue, oclet_matrix_block(a, 0, 1, 2, 1), (oclet_matrix){y, 2, 1}, NULL));
+    return expect_floats(queue, a.buffer, (float[]){1, 31, 2, 42}, 4);
+}
+
+// A prime length has tables, and the second axis makes the inverse copy its input.
+oclet_status use_transforms(oclet_context *context) {
+    static const float signal[34] = {1, 2, 3, [20] = -4};
+    oclet_queue *queue = oclet_queue_create(context, NULL);
+    oclet_buffer *x = numbers(context, OCLET_FLOAT, 34, signal), *y = numbers(context, OCLET_FLOAT, 34, NULL);
+    oclet_buffer *spectrum = numbers(context, OCLET_FLOAT2, 18, NULL);
+    TRY(oclet_fft(queue, &(oclet_fft_desc){x, spectrum, .size = {17, 2}}, NULL));
+    TRY(oclet_fft(queue, &(oclet_fft_desc){spectrum, y, .size = {17, 2}, .inverse = true}, NULL));
+    return expect_floats(queue, y, signal, 32);
+}

@@ -1,0 +1,259 @@
+/* Products, copies and element-wise work, against the host's. One program, as they share CLBlast's slow builds. */
+#include "matrices.h"
+
+#include <math.h>
+
+static double tolerance(oclet_type type, size_t terms) {
+    return (type == OCLET_DOUBLE ? 2e-15 : 1e-6) * (double)(terms + 1);
+}
+
+TEST(a_17_by_33_times_a_33_by_5_is_right_in_double) {
+    skip_unless(test_device()->doubles, "the device has no doubles");
+    sample a = packed_sample(OCLET_DOUBLE, 17, 33), b = packed_sample(OCLET_DOUBLE, 33, 5);
+    sample c = packed_sample(OCLET_DOUBLE, 17, 5);
+    assert_ok(oclet_matmul(test_queue(), (oclet_matrix){c.matrix.buffer, 17, 5},
+                           (oclet_matrix){a.matrix.buffer, 17, 33}, (oclet_matrix){b.matrix.buffer, 33, 5}, NULL));
+    sample_multiply(&c, 1, &a, &b, 0);
+    assert_matches(&c, 1e-12);
+}
+
+static void check_product(oclet_queue *queue, oclet_type type, size_t m, size_t n, size_t k) {
+    static const double factors[] = {0, 0, 1, 1, -0.75, 2.5};
+    double alpha = factors[1 + test_random_below(5)], beta = factors[test_random_below(6)];
+    sample a = any_sample(type, m, k), b = any_sample(type, k, n), c = any_sample(type, m, n);
+    if (alpha == 0)
+        sample_spoil(&a);
+    if (beta == 0)
+        sample_spoil(&c);
+    assert_ok(oclet_gemm(queue, c.matrix, alpha, a.matrix, b.matrix, beta, NULL));
+    sample_multiply(&c, alpha, &a, &b, beta);
+    assert_matches(&c, tolerance(type, k));
+}
+
+static void check_products(oclet_type type, size_t count, const size_t *sides, size_t side_count) {
+    oclet_queue *queues[] = {test_queue(), test_new_queue(true)};
+    for (size_t i = 0; i < count; i++) {
+        size_t m = sides[test_random_below(side_count)], n = sides[test_random_below(side_count)];
+        check_product(queues[i % 2], type, m, n, sides[test_random_below(side_count)]);
+    }
+}
+
+TEST(products_of_any_shape_and_layout_are_right_and_read_nothing_that_a_zero_multiplies) {
+    const size_t sides[] = {0, 1, 1, 2, 3, 17, 33, 64, 65, 127, 128};
+    check_products(OCLET_FLOAT, 300, sides, COUNT_OF(sides));
+}
+
+TEST(large_products_are_right_in_double) {
+    skip_unless(test_device()->doubles, "the device has no doubles");
+    const size_t sides[] = {61, 70, 129};
+    check_products(OCLET_DOUBLE, 8, sides, COUNT_OF(sides));
+
+    const size_t more[] = {0, 1, 2, 31, 64, 256, 333, 640, 701, 768, 900};
+    check_products(OCLET_DOUBLE, sweep_count(), more, COUNT_OF(more));
+    check_products(OCLET_FLOAT, sweep_count(), more, COUNT_OF(more));
+}
+
+TEST(a_matrix_times_a_vector_replaces_a_nan) {
+    const size_t shapes[][2] = {{5, 3}, {1, 70}, {70, 1}, {256, 512}, {512, 256}, {4, 0}, {0, 4}};
+    oclet_queue *queue = test_new_queue(true);
+    for (size_t i = 0; i < 2 * COUNT_OF(shapes); i++) {
+        size_t m = shapes[i / 2][0], k = shapes[i / 2][1];
+        sample a = packed_sample(OCLET_FLOAT, m, k), x = packed_sample(OCLET_FLOAT, k, 1);
+        sample y = packed_sample(OCLET_FLOAT, m, 1);
+        a.matrix.column_major = i % 2;
+        sample_spoil(&y);
+        assert_ok(oclet_matvec(queue, y.matrix.buffer, a.matrix, x.matrix.buffer, NULL));
+        sample_multiply(&y, 1, &a, &x, 0);
+        assert_matches(&y, tolerance(OCLET_FLOAT, k));
+    }
+}
+
+TEST(blocks_of_one_matrix_may_be_multiplied_into_another_that_shares_no_element) {
+    sample all = packed_sample(OCLET_FLOAT, 90, 90);
+    sample a = sample_block(all, 20, 0, 70, 20), b = sample_block(all, 0, 20, 20, 70);
+    sample c = sample_block(all, 20, 20, 70, 70);
+    assert_ok(oclet_gemm(test_queue(), c.matrix, -1, a.matrix, b.matrix, 1, NULL));
+    sample_multiply(&c, -1, &a, &b, 1);
+    assert_matches(&all, tolerance(OCLET_FLOAT, 20));
+    assert_refused(oclet_matmul(test_queue(), sample_block(all, 20, 19, 70, 70).matrix, a.matrix, b.matrix, NULL),
+                   "c (70 x 70) overlaps a (70 x 20)");
+}
+
+TEST(a_long_product_is_not_padded_all_at_once) {
+    enum { MOST = 17, LONG = 500000 };
+    oclet_buffer *ones = test_buffer(OCLET_FLOAT, MOST * LONG, NULL), *c = test_buffer(OCLET_FLOAT, MOST * MOST, NULL);
+    assert_ok(oclet_fill(test_queue(), ones, 0, MOST * LONG, &(float){1}, 1, NULL));
+    for (size_t side = 3; side <= MOST; side += 14) {
+        const oclet_matrix a = {ones, side, LONG};
+        float got[MOST * MOST];
+        assert_ok(oclet_fill(test_queue(), c, 0, MOST * MOST, &(float){1}, 1, NULL));
+        assert_ok(oclet_gemm(test_queue(), (oclet_matrix){c, side, side}, 1, a, oclet_transposed(a), 5, NULL));
+        assert_ok(oclet_read(test_queue(), c, 0, side * side, got, NULL));
+        for (size_t i = 0; i < side * side; i++)
+            assert_true(got[i] == LONG + 5);
+    }
+    assert_in_range(oclet_context_memory_usage(test_context()).peak_bytes, 0, 7 * sizeof(float) * MOST * LONG);
+}
+
+TEST(thin_products_are_right) {
+    check_product(test_queue(), OCLET_FLOAT, 7, 301, 555);
+    check_product(test_queue(), OCLET_FLOAT, 555, 16, 301);
+    check_product(test_queue(), OCLET_FLOAT, 301, 555, 7);
+}
+
+TEST(a_chain_of_products_on_an_out_of_order_queue_needs_no_events) {
+    enum { SIDE = 70 };
+    oclet_queue *queue = test_new_queue(true);
+    sample a = packed_sample(OCLET_FLOAT, SIDE, SIDE), x = packed_sample(OCLET_FLOAT, SIDE, SIDE);
+    sample y = packed_sample(OCLET_FLOAT, SIDE, SIDE), turned = packed_sample(OCLET_FLOAT, SIDE, SIDE);
+    sample y_turned = y;
+    y_turned.matrix = oclet_transposed(y.matrix);
+    for (int round = 0; round < 6; round++) {
+        assert_ok(oclet_gemm(queue, y.matrix, 0.125, a.matrix, x.matrix, 0.5, NULL));
+        assert_ok(oclet_transpose(queue, turned.matrix, y.matrix, NULL));
+        assert_ok(oclet_gemm(queue, x.matrix, 0.125, turned.matrix, a.matrix, 0.5, NULL));
+    }
+    for (int round = 0; round < 6; round++) {
+        sample_multiply(&y, 0.125, &a, &x, 0.5);
+        sample_multiply(&x, 0.125, &y_turned, &a, 0.5);
+    }
+    assert_matches(&x, 1e-3);
+}
+
+TEST(a_product_follows_its_wait_list_and_has_one_event) {
+    oclet_queue *queue = MADE(
+        oclet_queue_create(test_context(), &(oclet_queue_desc){.out_of_order_if_possible = true, .profiling = true}));
+    sample a = packed_sample(OCLET_FLOAT, 70, 70), c = packed_sample(OCLET_FLOAT, 70, 70);
+    oclet_event *gate = MADE(oclet_user_event_create(test_context(), NULL));
+    oclet_event_list before = {0}, after = {0};
+    assert_ok(oclet_event_list_add(&before, gate));
+    assert_ok(oclet_matmul(queue, c.matrix, a.matrix, a.matrix, &(oclet_sync){&before, &after}));
+    const oclet_matrix empty = {test_buffer(OCLET_FLOAT, 0, NULL)};
+    assert_ok(oclet_matmul(test_new_queue(true), empty, empty, empty, &(oclet_sync){&before, &after}));
+    assert_int_equal(after.count, 2);
+    assert_fails(oclet_event_wait_for(after.events[0], 0.05), OCLET_ERROR_TIMEOUT, "");
+    assert_false(oclet_event_poll(after.events[1]));
+
+    assert_ok(oclet_user_event_complete(gate));
+    oclet_event_times times;
+    assert_ok(oclet_event_get_times(after.events[0], &times));
+    assert_true(times.ended > times.started);
+    sample_multiply(&c, 1, &a, &a, 0);
+    assert_matches(&c, tolerance(OCLET_FLOAT, 70));
+    oclet_event_list_clear(&before);
+    oclet_event_list_clear(&after);
+}
+
+enum { THREADS = 4, ADDITIONS = 25 };
+
+static bool add_products(size_t index, void *data) {
+    const sample *operands = data;
+    oclet_queue *queue = oclet_queue_create(oclet_context_of(operands->matrix.buffer),
+                                            &(oclet_queue_desc){.out_of_order_if_possible = index % 2});
+    bool passed = true;
+    for (int i = 0; i < ADDITIONS; i++)
+        passed &= oclet_gemm(queue, operands[0].matrix, 1, operands[1].matrix, operands[1].matrix, 1, NULL) == OCLET_OK;
+    return passed;
+}
+
+TEST(threads_that_add_to_one_matrix_lose_nothing) {
+    sample operands[] = {packed_sample(OCLET_FLOAT, 70, 70), packed_sample(OCLET_FLOAT, 70, 70)};
+    test_threads(THREADS, add_products, operands);
+    sample_multiply(&operands[0], THREADS * ADDITIONS, &operands[1], &operands[1], 1);
+    assert_matches(&operands[0], 0.02);
+}
+
+TEST(closing_a_context_frees_its_programs_and_leaves_others_working) {
+    sample a = packed_sample(OCLET_FLOAT, 5, 3), x = packed_sample(OCLET_FLOAT, 3, 1);
+    sample y = packed_sample(OCLET_FLOAT, 5, 1);
+    assert_ok(oclet_matvec(test_queue(), y.matrix.buffer, a.matrix, x.matrix.buffer, NULL));
+
+    oclet_context *outer = MADE(oclet_context_create(NULL));
+    cl_uint before = references_to(oclet_context_handle(outer));
+    oclet_context *inner = MADE(oclet_context_adopt(oclet_context_handle(outer), NULL));
+    const oclet_buffer_desc one = {.type = OCLET_FLOAT, .count = 1};
+    oclet_buffer *number = oclet_buffer_create(inner, &one);
+    assert_ok(oclet_matvec(oclet_queue_create(inner, NULL), oclet_buffer_create(inner, &one),
+                           (oclet_matrix){number, 1, 1}, number, NULL));
+    assert_ok(oclet_context_close(inner));
+    assert_references_fall_to(oclet_context_handle(outer), before);
+    assert_ok(oclet_context_close(outer));
+
+    sample_spoil(&y);
+    assert_ok(oclet_matvec(test_queue(), y.matrix.buffer, a.matrix, x.matrix.buffer, NULL));
+    sample_multiply(&y, 1, &a, &x, 0);
+    assert_matches(&y, 1e-5);
+}
+
+// On the host, as if all were read before any was written.
+static void copy_on_host(const sample *to, sample from, bool transposes) {
+    from.host = memcpy(test_memory(from.count * sizeof(double)), from.host, from.count * sizeof(double));
+    for (size_t row = 0; row < to->matrix.rows; row++)
+        for (size_t column = 0; column < to->matrix.columns; column++)
+            *sample_at(to, row, column) = transposes ? *sample_at(&from, column, row) : *sample_at(&from, row, column);
+}
+
+TEST(copies_and_transposes_of_any_shape_and_layout_are_exact) {
+    const size_t sides[] = {0, 1, 2, 7, 33, 64, 64, 100};
+    oclet_queue *queue = test_new_queue(true);
+    for (size_t i = 0; i < 200 + sweep_count(); i++) {
+        size_t rows = sides[test_random_below(COUNT_OF(sides))], columns = sides[test_random_below(COUNT_OF(sides))];
+        oclet_type type = i < 200 ? OCLET_FLOAT : OCLET_DOUBLE;
+        bool transposes = i % 2;
+        sample to = any_sample(type, rows, columns);
+        sample from = transposes ? any_sample(type, columns, rows) : any_sample(type, rows, columns);
+        assert_ok((transposes ? oclet_transpose : oclet_matrix_copy)(queue, to.matrix, from.matrix, NULL));
+        copy_on_host(&to, from, transposes);
+        assert_matches(&to, 0);
+    }
+}
+
+TEST(a_copy_or_a_transpose_may_overlap_its_source) {
+    sample all = packed_sample(OCLET_FLOAT, 40, 70), turned = all;
+    sample corner = sample_block(all, 0, 0, 30, 50), moved = sample_block(all, 3, 1, 30, 50);
+    assert_ok(oclet_matrix_copy(test_queue(), moved.matrix, corner.matrix, NULL));
+    copy_on_host(&moved, corner, false);
+    assert_matches(&all, 0);
+
+    turned.matrix = (oclet_matrix){all.matrix.buffer, 70, 40};
+    assert_ok(oclet_transpose(test_queue(), turned.matrix, all.matrix, NULL));
+    copy_on_host(&turned, all, true);
+    assert_matches(&all, 0);
+}
+
+TEST(an_expression_sees_only_the_elements_row_by_row) {
+    for (size_t i = 0; i < 40; i++) {
+        size_t rows = test_random_below(6), columns = test_random_below(9);
+        sample a = any_sample(OCLET_FLOAT, rows, columns), b = any_sample(OCLET_FLOAT, rows, columns);
+        const oclet_matrix_evaluate_desc desc = {a.matrix, "k * a - b + i",
+                                                 OCLET_MATRICES({"a", a.matrix}, {"b", b.matrix}),
+                                                 OCLET_INPUTS(OCLET_INPUT("k", 2.0f))};
+        assert_ok(oclet_matrix_evaluate(test_queue(), &desc, NULL));
+        for (size_t at = 0; at < rows * columns; at++) {
+            double *element = sample_at(&a, at / columns, at % columns);
+            *element = 2 * *element - *sample_at(&b, at / columns, at % columns) + (double)at;
+        }
+        assert_matches(&a, 1e-5);
+    }
+}
+
+TEST(a_reduction_sees_only_the_elements_row_by_row) {
+    for (size_t i = 0; i < 40; i++) {
+        size_t rows = test_random_below(6), columns = test_random_below(9);
+        sample a = any_sample(OCLET_FLOAT, rows, columns);
+        double sum = 0, most = -INFINITY;
+        uint64_t where = OCLET_NO_INDEX, got_where;
+        for (size_t at = 0; at < rows * columns; at++) {
+            double element = *sample_at(&a, at / columns, at % columns);
+            sum += element;
+            where = element > most ? at : where;
+            most = fmax(most, element);
+        }
+        float got_sum;
+        assert_ok(oclet_matrix_reduce(test_queue(), a.matrix, &(oclet_reduce_desc){.result = &got_sum}, NULL));
+        assert_ok(oclet_matrix_reduce(test_queue(), a.matrix,
+                                      &(oclet_reduce_desc){.result = &got_where, .op = OCLET_ARGMAX}, NULL));
+        assert_true(fabs(got_sum - sum) < 1e-5);
+        assert_int_equal(got_where, where);
+    }
+}

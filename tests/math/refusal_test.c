@@ -1,0 +1,99 @@
+/* Wrong calls. None gets as far as building a kernel. */
+#include "matrices.h"
+
+static oclet_matrix zeros(oclet_type type, size_t rows, size_t columns) {
+    return (oclet_matrix){test_buffer(type, rows * columns, NULL), rows, columns};
+}
+
+#define FLOATS(rows, columns) zeros(OCLET_FLOAT, rows, columns)
+#define MULTIPLY(...) oclet_matmul(test_queue(), __VA_ARGS__, NULL)
+#define TRANSFORM(...) oclet_fft(test_queue(), &(oclet_fft_desc){__VA_ARGS__}, NULL)
+
+TEST(shapes_that_do_not_fit_together_are_named) {
+    assert_refused(MULTIPLY(FLOATS(3, 2), FLOATS(3, 5), FLOATS(4, 2)), "oclet_matmul: a is 3 x 5", "5 rows", "4 x 2");
+    assert_refused(MULTIPLY(FLOATS(3, 4), FLOATS(3, 5), FLOATS(5, 2)),
+                   "a (3 x 5) times b (5 x 2) is 3 x 2, but c is 3 x 4");
+    assert_refused(oclet_matvec(test_queue(), FLOATS(3, 1).buffer, FLOATS(3, 5), FLOATS(4, 1).buffer, NULL),
+                   "x must have 5 rows");
+    assert_refused(oclet_transpose(test_queue(), FLOATS(3, 5), FLOATS(3, 5), NULL), "must be 5 x 3", "it is 3 x 5");
+    assert_refused(oclet_matrix_copy(test_queue(), FLOATS(5, 3), FLOATS(3, 5), NULL), "must be 3 x 5");
+    const oclet_matrix_evaluate_desc desc = {FLOATS(2, 3), "m", OCLET_MATRICES({"m", FLOATS(3, 2)})};
+    assert_refused(oclet_matrix_evaluate(test_queue(), &desc, NULL), "\"m\" is 3 x 2", "`out` is 2 x 3");
+}
+
+TEST(a_matrix_must_lie_in_its_buffer) {
+    oclet_buffer *twelve = FLOATS(3, 4).buffer;
+    const oclet_matrix b = FLOATS(4, 2), c = FLOATS(3, 2);
+    assert_refused(MULTIPLY(c, (oclet_matrix){twelve, 3, 4, .offset = 1}, b), "an offset of 1", "only 12");
+    assert_refused(MULTIPLY(c, (oclet_matrix){twelve, 3, 4, .stride = 5}, b), "a stride of 5", "only 12");
+    assert_refused(MULTIPLY(c, (oclet_matrix){twelve, 3, 4, .stride = 3}, b), "shorter than a row");
+    assert_refused(MULTIPLY(c, (oclet_matrix){twelve, 3, 4, .stride = SIZE_MAX / 2 + 1}, b), "only 12");
+    assert_refused(MULTIPLY(c, (oclet_matrix){twelve, 3, 4, .offset = SIZE_MAX - 3}, b), "only 12");
+    assert_refused(MULTIPLY(c, (oclet_matrix){twelve, (size_t)-3, 0}, b), "negative");
+}
+
+TEST(a_block_that_does_not_fit_fails_the_call_that_gets_it) {
+    const oclet_matrix a = FLOATS(3, 4), b = FLOATS(2, 2), c = FLOATS(2, 2);
+    assert_refused(MULTIPLY(c, oclet_matrix_block(oclet_matrix_block(a, 2, 1, 2, 2), 0, 0, 2, 2), b), "a is NULL",
+                   "2 x 2 at row 2, column 1 does not fit in 3 x 4");
+    assert_null(oclet_matrix_block(a, SIZE_MAX, 0, 2, 2).buffer);
+}
+
+TEST(types_and_access_are_checked) {
+    const oclet_matrix a = FLOATS(2, 2), c = FLOATS(2, 2);
+    oclet_matrix sealed = a;
+    assert_refused(MULTIPLY(c, a, zeros(OCLET_INT, 2, 2)), "b holds int");
+    assert_refused(oclet_gemm(test_queue(), c, 1e300, a, a, 0, NULL), "alpha", "does not fit a float");
+    sealed.buffer = NEW_VIEW(c.buffer, .count = 4, .access = OCLET_READ_ONLY);
+    assert_refused(MULTIPLY(sealed, a, a), "c is written", "read-only");
+    sealed.buffer = NEW_VIEW(c.buffer, .count = 4, .access = OCLET_WRITE_ONLY);
+    assert_refused(oclet_gemm(test_queue(), sealed, 1, a, a, 1, NULL), "c is read", "write-only");
+    skip_unless(test_device()->doubles, "the device has no doubles");
+    assert_refused(MULTIPLY(c, a, zeros(OCLET_DOUBLE, 2, 2)), "c holds float, a float and b double");
+    assert_refused(oclet_matrix_copy(test_queue(), c, zeros(OCLET_DOUBLE, 2, 2), NULL), "`from` holds double");
+}
+
+TEST(an_overlap_is_seen_through_views_and_adopted_handles) {
+    const oclet_matrix a = FLOATS(2, 2);
+    oclet_buffer *all = FLOATS(1, 7).buffer, *tail = NEW_VIEW(all, .offset = 3, .count = 4);
+    oclet_buffer *twin =
+        oclet_buffer_adopt(test_context(), oclet_buffer_handle(all), &(oclet_buffer_desc){.type = OCLET_FLOAT});
+    assert_refused(MULTIPLY(a, a, a), "c (2 x 2) overlaps a");
+    assert_refused(MULTIPLY((oclet_matrix){tail, 2, 2}, a, (oclet_matrix){twin, 2, 2}), "overlaps b");
+}
+
+TEST(wrong_handles_are_refused_with_their_cause) {
+    const oclet_matrix a = FLOATS(2, 2);
+    oclet_context *other = MADE(oclet_context_create(NULL));
+    oclet_buffer *foreign = oclet_buffer_create(other, &(oclet_buffer_desc){.type = OCLET_FLOAT, .count = 4});
+    assert_refused(MULTIPLY((oclet_matrix){foreign, 2, 2}, a, a), "another context");
+    assert_ok(oclet_context_close(other));
+    assert_refused(MULTIPLY((oclet_matrix){(oclet_buffer *)test_queue(), 2, 2}, a, a), "where the buffer belongs");
+    oclet_queue *failed = oclet_queue_create(test_context(), &(oclet_queue_desc){.device_index = 99});
+    assert_refused(oclet_matmul(failed, a, a, a, NULL), "the queue is NULL", "99");
+    assert_refused(oclet_fft(test_queue(), NULL, NULL), "descriptor");
+    assert_refused(oclet_matrix_evaluate(test_queue(), NULL, NULL), "descriptor");
+    assert_refused(oclet_matrix_reduce(test_queue(), a, &(oclet_reduce_desc){a.buffer}, NULL), "`in` left out");
+}
+
+TEST(a_transform_needs_the_right_types) {
+    oclet_buffer *real = test_buffer(OCLET_FLOAT, 8, NULL), *complex = test_buffer(OCLET_FLOAT2, 8, NULL);
+    assert_refused(TRANSFORM(complex, .size = {8}), "`out` is NULL");
+    assert_refused(TRANSFORM(real, real, .size = {8}), "`in` holds float and `out` float");
+    assert_refused(TRANSFORM(complex, real, .size = {8}), "a forward transform is from");
+    assert_refused(TRANSFORM(real, complex, .size = {8}, .inverse = true), "an inverse transform is from");
+    assert_refused(TRANSFORM(test_buffer(OCLET_INT2, 8, NULL), complex, .size = {8}), "int2");
+}
+
+TEST(a_transform_needs_buffers_of_exactly_its_size) {
+    oclet_buffer *real = test_buffer(OCLET_FLOAT, 8, NULL), *complex = test_buffer(OCLET_FLOAT2, 8, NULL);
+    assert_refused(TRANSFORM(complex, complex, .size = {4}), "for 4 points, `in` must have 4 elements, but it has 8");
+    assert_refused(TRANSFORM(complex, complex), "for 0 points");
+    assert_refused(TRANSFORM(complex, complex, .size = {2, 2}, .batch = 3), "a batch of 3 of 2 x 2", "12 elements");
+    assert_refused(TRANSFORM(real, complex, .size = {4, 2}), "`out` must have 6 elements", "width / 2 + 1");
+    assert_refused(TRANSFORM(complex, complex, .size = {8, 0, 1}), "8 x 0 x 1");
+    assert_refused(TRANSFORM(complex, complex, .rank = 1, .size = {4, 2}), "dimension 1");
+    assert_refused(TRANSFORM(complex, complex, .rank = 4, .size = {8}), "rank is 4");
+    assert_refused(TRANSFORM(complex, complex, .size = {(size_t)-8}), "negative");
+    assert_refused(TRANSFORM(complex, complex, .size = {8, 1u << 31, 1u << 31}), "too large");
+}
