@@ -1,0 +1,136 @@
+/* Products, against CLBlast with the same parameters and memory, and against CLBlast as it comes. */
+#include "support.h"
+
+#include <clblast_c.h>
+
+#include <stdio.h>
+#include <stdlib.h>
+
+typedef struct shape {
+    oclet_type type;
+    size_t m, n, k;
+    bool gpu_only;
+} shape;
+
+static const shape shapes[] = {
+    {OCLET_FLOAT, 17, 5, 33},         {OCLET_FLOAT, 100, 100, 100},           {OCLET_FLOAT, 256, 256, 256},
+    {OCLET_FLOAT, 701, 555, 999},     {OCLET_FLOAT, 1024, 1024, 1024},        {OCLET_FLOAT, 4096, 4096, 4096, true},
+    {OCLET_FLOAT, 2000, 2000, 8},     {OCLET_FLOAT, 8, 2000, 2000},           {OCLET_FLOAT, 16, 16, 50000},
+    {OCLET_FLOAT, 2048, 1, 2048},     {OCLET_FLOAT, 8, 8192, 8192, true},     {OCLET_FLOAT, 24, 24, 20000},
+    {OCLET_DOUBLE, 17, 5, 33},        {OCLET_DOUBLE, 256, 256, 256},          {OCLET_DOUBLE, 701, 555, 999},
+    {OCLET_DOUBLE, 1024, 1024, 1024}, {OCLET_DOUBLE, 4096, 4096, 4096, true},
+};
+
+typedef struct job {
+    shape shape;
+    oclet_buffer *a, *b, *c, *peers_c, *workspace;
+    cl_mem raw_a, raw_b, raw_c, raw_workspace;
+} job;
+
+static bool is_run(const shape *self) {
+    return !self->gpu_only || bench_device()->type == OCLET_DEVICE_GPU;
+}
+
+// Brief ones are queued in runs, so that the time is the call's and not the wait's.
+static size_t repeats(const shape *self) {
+    return self->m * self->n * self->k < 2000000 ? 16 : 1;
+}
+
+static job job_create(shape s) {
+    job self = {s, make_numbers(s.type, s.m * s.k), make_numbers(s.type, s.k * s.n), make_numbers(s.type, s.m * s.n),
+                make_numbers(s.type, s.m * s.n)};
+    self.raw_a = oclet_buffer_handle(self.a);
+    self.raw_b = oclet_buffer_handle(self.b);
+    self.raw_c = oclet_buffer_handle(self.peers_c);
+    return self;
+}
+
+static void job_free(job *self) {
+    oclet_buffer *buffers[] = {self->a, self->b, self->c, self->peers_c, self->workspace};
+    for (size_t i = 0; i < COUNT_OF(buffers); i++)
+        oclet_release(buffers[i]);
+}
+
+static void run_library(void *data) {
+    const job *self = data;
+    const shape *s = &self->shape;
+    for (size_t i = 0; i < repeats(s); i++)
+        MUST(oclet_matmul(bench_queue(), (oclet_matrix){self->c, s->m, s->n}, (oclet_matrix){self->a, s->m, s->k},
+                          (oclet_matrix){self->b, s->k, s->n}, NULL));
+    MUST(oclet_queue_finish(bench_queue()));
+}
+
+#define BLAST(self, routine, ...)                                                                                      \
+    MUST((self)->shape.type == OCLET_DOUBLE ? CLBlastD##routine(__VA_ARGS__) : CLBlastS##routine(__VA_ARGS__))
+#define UNTURNED(layout) CLBlastLayout##layout, CLBlastTransposeNo, CLBlastTransposeNo
+
+// As its manual has it.
+static void run_plainly(void *data) {
+    const job *self = data;
+    const shape *s = &self->shape;
+    cl_command_queue queue = bench_bare_queue();
+    for (size_t i = 0; i < repeats(s); i++)
+        if (s->n == 1)
+            BLAST(self, gemv, CLBlastLayoutRowMajor, CLBlastTransposeNo, s->m, s->k, 1, self->raw_a, 0, s->k,
+                  self->raw_b, 0, 1, 0, self->raw_c, 0, 1, &queue, NULL);
+        else
+            BLAST(self, gemm, UNTURNED(RowMajor), s->m, s->n, s->k, 1, self->raw_a, 0, s->k, self->raw_b, 0, s->n, 0,
+                  self->raw_c, 0, s->n, &queue, NULL);
+    MUST(clFinish(queue));
+}
+
+static void run_at_best(void *data) {
+    const job *self = data;
+    const shape *s = &self->shape;
+    cl_command_queue queue = bench_bare_queue();
+    for (size_t i = 0; i < repeats(s); i++)
+        BLAST(self, gemmWithTempBuffer, UNTURNED(ColMajor), s->n, s->m, s->k, 1, self->raw_b, 0, s->n, self->raw_a, 0,
+              s->k, 0, self->raw_c, 0, s->n, &queue, NULL, self->raw_workspace);
+    MUST(clFinish(queue));
+}
+
+// The library's parameters would hold for the whole process.
+BENCH_CHILD(stock_products) {
+    (void)argument;
+    for (const shape *s = shapes; s < shapes + COUNT_OF(shapes); s++) {
+        bench_contender stock = {.run = run_plainly};
+        if (is_run(s)) {
+            job self = job_create(*s);
+            stock.data = &self;
+            bench_time(&stock, 1, 0.1);
+            job_free(&self);
+        }
+        printf("%g ", stock.seconds);
+    }
+    printf("\n");
+    MUST(CLBlastClearCache());
+}
+
+static void compare(const shape *s, double stock_seconds) {
+    job self = job_create(*s);
+    run_library(&self);
+    size_t bytes;
+    BLAST(&self, GemmTempBufferSize, UNTURNED(ColMajor), s->n, s->m, s->k, 0, s->n, 0, s->k, 0, s->n,
+          &(cl_command_queue){bench_bare_queue()}, &bytes);
+    self.workspace = oclet_buffer_create(bench_context(), &(oclet_buffer_desc){.type = OCLET_UCHAR, .count = bytes});
+    self.raw_workspace = oclet_buffer_handle(self.workspace);
+
+    bench_contender contenders[] = {{"oclet", run_library, .data = &self},
+                                    {"CLBlast", s->n == 1 ? run_plainly : run_at_best, .data = &self},
+                                    {"untuned", .seconds = stock_seconds}};
+    bench_time(contenders, 2, 0.3);
+    require_alike(self.c, self.peers_c, 0);
+    double operations = 2 * (double)(s->m * s->n * s->k * repeats(s));
+    bench_report(bench_title("%s %zux%zux%zu, %.0f GF/s", oclet_type_name(s->type), s->m, s->n, s->k,
+                             operations / contenders[0].seconds * 1e-9),
+                 contenders, COUNT_OF(contenders), (double)repeats(s), 0);
+    job_free(&self);
+}
+
+BENCH(matmul) {
+    double stock_seconds[COUNT_OF(shapes)];
+    bench_run_child("stock_products", "", stock_seconds, COUNT_OF(shapes));
+    for (size_t i = 0; i < COUNT_OF(shapes); i++)
+        if (is_run(&shapes[i]))
+            compare(&shapes[i], stock_seconds[i]);
+}
