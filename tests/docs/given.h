@@ -33,6 +33,18 @@ extern oclet_kernel *saxpy, *blur;
 extern oclet_buffer *pixels;
 extern struct params { float sigma; } params;
 
+#elif defined PAGE_math
+#include <oclet/math.h>
+extern oclet_buffer *x, *y, *planes, *spectra;
+extern size_t m, k;
+extern float largest;
+#ifdef SECTION_Matrices
+#define a matrix_a
+#define b matrix_b
+#define c matrix_c
+extern oclet_matrix a, b, c, d, t, big;
+#endif
+
 #elif defined PAGE_memory
 typedef struct body {
     cl_float3 position;
@@ -63,13 +75,15 @@ void load_the_data(void);
 
 #elif defined PAGE_reference
 #include <oclet/gl.h>
+#include <oclet/math.h>
 #include <oclet/picture.h>
 typedef int my_state;
 extern oclet_team *team;
 extern oclet_kernel *kernel, *blur, *move;
 extern oclet_buffer *pixels, *largest, *counts, *starts, *noise, *depths, *triangles;
 extern oclet_image *blurred, *result;
-extern size_t rows;
+extern oclet_matrix matrix;
+extern size_t rows, m, k;
 extern float product;
 extern cl_float2 params;
 extern void *rgba, *tile, *picture, *film;
