@@ -136,7 +136,7 @@ def reference() -> str:
     targets |= {name for header in headers for entry in header.entries for name in entry.names}
     parts = [
         "# Reference",
-        "`scripts/make-reference.py` makes this page from [the headers](../include/oclet). `<oclet/oclet.h>` includes "
+        "`make reference` makes this page from [the headers](../include/oclet). `<oclet/oclet.h>` includes "
         f"all\nof them but {', '.join(map(link, others))}.",
         contents(headers),
         *(part for header in headers for part in section(header, targets)),

@@ -8,7 +8,8 @@
  *
  *   A number or a cl_* vector  converts as in a C call. Rounding is fine; overflow, or a fraction for an integer, is
  *                              refused. A vector must have the parameter's lanes.
- *   A buffer                   must hold the pointer's element type. Scalars may also feed a pointer to their vectors.
+ *   A buffer                   must hold the pointer's element type. Scalars may also feed a pointer to their vectors,
+ *                              of which a 3-vector takes four.
  *   An image                   must be of the parameter's kind and allow its access. If it is written, no other
  *                              parameter may be given it too.
  *   A sampler                  is for a sampler_t.

@@ -1,5 +1,7 @@
+# The cache is off, as PoCL compiles each kernel once more to fill it.
 if(TARGET example_cells)
-    oclet_add_test(docs/cells "${CMAKE_COMMAND}" -E chdir "$<TARGET_FILE_DIR:example_cells>" "$<TARGET_FILE:example_cells>" 1)
+    oclet_add_test(docs/cells "${CMAKE_COMMAND}" -E env OCLET_CACHE=0
+        "${CMAKE_COMMAND}" -E chdir "$<TARGET_FILE_DIR:example_cells>" "$<TARGET_FILE:example_cells>" 1)
 endif()
 
 include(../support/python.cmake)
@@ -16,4 +18,4 @@ if(OCLET_SANITIZE)
 endif()
 oclet_add_test_scripts(docs "${python}" "CC=${CMAKE_C_COMPILER}" "CXX=${CMAKE_CXX_COMPILER}" "CFLAGS=${flags}"
     "OCLET_LIBRARY=$<TARGET_FILE:oclet>" "OPENCL_HEADERS=${OCLET_OPENCL_INCLUDE_DIR}"
-    "OCLET_HAS_GEN=$<TARGET_EXISTS:oclet::gen>")
+    "OCLET_HAS_GEN=$<TARGET_EXISTS:oclet::gen>" OCLET_CACHE=0)
