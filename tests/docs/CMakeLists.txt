@@ -11,11 +11,6 @@ if(NOT python OR NOT TARGET oclet_tool)
     return()
 endif()
 
-# Whole programs are linked to the library, so they need its sanitizers.
-set(flags "")
-if(OCLET_SANITIZE)
-    set(flags -fsanitize=${OCLET_SANITIZE})
-endif()
-oclet_add_test_scripts(docs "${python}" "CC=${CMAKE_C_COMPILER}" "CXX=${CMAKE_CXX_COMPILER}" "CFLAGS=${flags}"
-    "OCLET_LIBRARY=$<TARGET_FILE:oclet>" "OPENCL_HEADERS=${OCLET_OPENCL_INCLUDE_DIR}"
-    "OCLET_HAS_GEN=$<TARGET_EXISTS:oclet::gen>" OCLET_CACHE=0)
+oclet_add_test_scripts(docs "${python}" "CC=${CMAKE_C_COMPILER}" "CXX=${CMAKE_CXX_COMPILER}" OCLET_CACHE=0
+    "OCLET_SANITIZE=${OCLET_SANITIZE}" "OCLET_LIBRARY=$<TARGET_FILE:oclet>" "OCLET_HAS_GEN=$<TARGET_EXISTS:oclet::gen>"
+    "OPENCL_HEADERS=${OCLET_OPENCL_INCLUDE_DIR}")

@@ -1,9 +1,10 @@
 """How a user would compile against the headers. The source comes from standard input."""
 import os
-import shlex
 
 from pages import ROOT
 
 COMPILERS = {"c": [os.environ["CC"], "-std=c11", "-xc"], "cpp": [os.environ["CXX"], "-std=c++17", "-xc++"]}
 FLAGS = ["-Wall", "-Wextra", "-Wpedantic", "-Werror", "-Wno-missing-field-initializers", "-I.", f"-I{ROOT}/include",
-         "-idirafter", os.environ["OPENCL_HEADERS"], *shlex.split(os.environ.get("CFLAGS", ""))]
+         "-idirafter", os.environ["OPENCL_HEADERS"]]
+if os.environ.get("OCLET_SANITIZE"):  # a program needs the sanitizers of the library that it links to
+    FLAGS.append("-fsanitize=" + os.environ["OCLET_SANITIZE"])
