@@ -5,6 +5,44 @@
 #include "math/fft/recorder.h"
 
 #include <locale.h>
+#include <setjmp.h>
+#include <stdlib.h>
+#include <string.h>
+
+// It leaks when an allocation fails. So its memory is on a list, and a failure leaves it at once.
+typedef struct arena {
+    linked_list blocks;
+    jmp_buf exhausted;
+} arena;
+
+typedef struct block {
+    list_link link;
+    max_align_t contents[];
+} block;
+
+static _Thread_local arena *current_arena;
+
+static void *arena_allocate(size_t bytes) {
+    block *made = malloc(sizeof *made + bytes);
+    if (!made)
+        longjmp(current_arena->exhausted, 1);
+    list_append(&current_arena->blocks, &made->link);
+    return made->contents;
+}
+
+static void block_free(block *self) {
+    list_remove(&current_arena->blocks, &self->link);
+    free(self);
+}
+
+static void arena_free(void *contents) {
+    if (contents)
+        block_free(CONTAINER_OF(contents, block, contents));
+}
+
+#define malloc arena_allocate
+#define calloc(count, bytes) memset(arena_allocate((count) * (bytes)), 0, (count) * (bytes))
+#define free arena_free
 
 #define clGetDeviceInfo recorder_get_device_info
 #define clCreateCommandQueue recorder_create_queue
@@ -35,6 +73,9 @@ static char *before_each_kernel(void *settings);
 
 #define VKFFT_BACKEND 3
 #include <vkFFT.h>
+#undef malloc
+#undef calloc
+#undef free
 
 // A long third axis with a large prime factor is padded, in working memory. The stride between the transforms of a
 // batch there leaves out the height, so that they overwrite each other.
@@ -104,12 +145,14 @@ static VkFFTResult record(recorder *recording, const fft_shape *shape, fft_role 
     config.context = &(cl_context){(cl_context)recording};
     config.device = &(cl_device_id){(cl_device_id)recording};
     VkFFTResult result = initializeVkFFT(&application, config);
-    if (result != VKFFT_SUCCESS)
-        return result;
     VkFFTLaunchParams launch = {.commandQueue = &queue, .buffer = &buffer, .inputBuffer = &input};
-    result = VkFFTAppend(&application, shape->inverse ? 1 : -1, &launch);
-    deleteVkFFT(&application);
-    return result;
+    return result == VKFFT_SUCCESS ? VkFFTAppend(&application, shape->inverse ? 1 : -1, &launch) : result;
+}
+
+static VkFFTResult record_in_arena(recorder *recording, const fft_shape *shape, fft_role from, fft_role to) {
+    if (setjmp(current_arena->exhausted) != 0)
+        return VKFFT_ERROR_MALLOC_FAILED;
+    return record(recording, shape, from, to);
 }
 
 oclet_status vkfft_add_steps(fft_plan *plan, oclet_context *context, const fft_shape *shape, fft_role from, fft_role to,
@@ -119,7 +162,12 @@ oclet_status vkfft_add_steps(fft_plan *plan, oclet_context *context, const fft_s
         return error_out_of_memory();
     locale_t users = uselocale(plain);
     recorder recording = {plan, context};
-    VkFFTResult result = record(&recording, shape, from, to);
+    arena memory = {0}, *outer = current_arena; // a callback may make a plan while another is being made
+    current_arena = &memory;
+    VkFFTResult result = record_in_arena(&recording, shape, from, to);
+    while (memory.blocks.first)
+        block_free(LIST_ITEM(memory.blocks.first, block, link));
+    current_arena = outer;
     uselocale(users);
     freelocale(plain);
     TRY(recorder_end(&recording));
