@@ -36,6 +36,13 @@ static cl_int set_arguments(const launch *self, cl_kernel kernel) {
     return code;
 }
 
+// The kernel would keep the addresses, which may be freed before its next launch. The specification spells an empty
+// list as NULL, which its older editions forbade.
+static void forget_reaches(const launch *self, cl_kernel kernel) {
+    if (DRIVER(clSetKernelExecInfo)(kernel, CL_KERNEL_EXEC_INFO_SVM_PTRS, 0, NULL) != CL_SUCCESS)
+        DRIVER(clSetKernelExecInfo)(kernel, CL_KERNEL_EXEC_INFO_SVM_PTRS, 0, self->reached);
+}
+
 // The schedule's mutex is what keeps two threads' arguments apart.
 static cl_int enqueue(const void *data, const enqueue_point *at) {
     const launch *self = data;
@@ -50,8 +57,8 @@ static cl_int enqueue(const void *data, const enqueue_point *at) {
     const size_t *offset = part->offset[0] || part->offset[1] || part->offset[2] ? part->offset : NULL;
     code = DRIVER(clEnqueueNDRangeKernel)(at->queue, kernel, self->plan->rank, offset, part->global,
                                           part->local[0] ? part->local : NULL, ENQUEUE_EVENTS(at));
-    if (self->reach_count > 0) // the kernel would keep the addresses, which may be freed before its next launch
-        DRIVER(clSetKernelExecInfo)(kernel, CL_KERNEL_EXEC_INFO_SVM_PTRS, 0, self->reached);
+    if (self->reach_count > 0)
+        forget_reaches(self, kernel);
     return code;
 }
 
@@ -96,6 +103,18 @@ static bool bind_exact(launch *self, const oclet_parameter *parameter, const ocl
     return true;
 }
 
+// Some drivers let this through, and the rest report it as a lack of memory.
+static oclet_status check_constant_size(const launch *self, size_t index, const oclet_buffer *buffer) {
+    uint64_t available = self->queue->info.device->info.constant_memory_bytes;
+    if (layout_bytes(&buffer->info.layout) <= available)
+        return OCLET_OK;
+    const oclet_signature *signature = &self->kernel->signature;
+    return FAIL_INVALID("%s: argument %zu (%s) is constant, which holds at most %" PRIu64
+                        " bytes on this device, but %s has %zu; declare it global const",
+                        signature->name, index + 1, signature->parameters[index].name, available, NAME_OF(buffer),
+                        layout_bytes(&buffer->info.layout));
+}
+
 static oclet_status bind_arguments(launch *self, const oclet_arg *args) {
     const oclet_kernel *kernel = self->kernel;
     uint64_t local_bytes = kernel->limits[self->queue->info.device_index].local_memory_bytes;
@@ -109,6 +128,8 @@ static oclet_status bind_arguments(launch *self, const oclet_arg *args) {
         TRY(argument_bind(kernel, i, &args[i], bound));
         if (bound->adopted)
             self->adopted_end = i + 1;
+        if (parameters[i].kind == OCLET_PARAMETER_CONSTANT && args[i].kind == OCLET_ARG_OBJECT)
+            TRY(check_constant_size(self, i, args[i].pointer));
         self->has_images |= bound->image != NULL;
         if (bound->use.resource)
             self->accesses[self->access_count++] = bound->use;

@@ -1,19 +1,22 @@
 /* Kernels, which are host functions. */
 #include "program.h"
+#include "svm.h"
 
 #include <stdio.h>
 
-enum { MAX_ARGUMENTS = 16, MAX_VALUE_BYTES = 128 };
+enum { MAX_ARGUMENTS = 16, MAX_VALUE_BYTES = 128, MAX_CONSTANT_BYTES = 65536 };
 
 typedef struct parameter {
     char name[32], type_name[32];
     cl_kernel_arg_address_qualifier address;
+    cl_kernel_arg_access_qualifier access;
     cl_kernel_arg_type_qualifier qualifiers;
 } parameter;
 
 typedef struct argument {
     _Alignas(16) char value[MAX_VALUE_BYTES];
     cl_mem memory;
+    void *address; // in shared virtual memory
     bool is_memory, is_set;
 } argument;
 
@@ -24,6 +27,8 @@ struct _cl_kernel {
     cl_uint count;
     parameter parameters[MAX_ARGUMENTS];
     argument arguments[MAX_ARGUMENTS];
+    void *reached[MAX_ARGUMENTS];
+    size_t reach_count;
 };
 
 static bool take(const char **text, const char *word) {
@@ -38,6 +43,11 @@ static const char *parse_parameter(const char *text, parameter *parsed) {
                       : take(&text, "constant ") ? CL_KERNEL_ARG_ADDRESS_CONSTANT
                       : take(&text, "local ")    ? CL_KERNEL_ARG_ADDRESS_LOCAL
                                                  : CL_KERNEL_ARG_ADDRESS_PRIVATE;
+    parsed->access = take(&text, "read_only ")    ? CL_KERNEL_ARG_ACCESS_READ_ONLY
+                     : take(&text, "read_write ") ? CL_KERNEL_ARG_ACCESS_READ_WRITE
+                                                  : CL_KERNEL_ARG_ACCESS_NONE;
+    if (parsed->access != CL_KERNEL_ARG_ACCESS_NONE)
+        parsed->address = CL_KERNEL_ARG_ADDRESS_GLOBAL;
     parsed->qualifiers = take(&text, "const ") ? CL_KERNEL_ARG_TYPE_CONST : 0;
     const char *type = text;
     int type_length = (int)strcspn(type, " ");
@@ -93,7 +103,7 @@ cl_int clGetKernelArgInfo(cl_kernel kernel, cl_uint index, cl_kernel_arg_info na
     // clang-format off
     switch (asked->address && !kernel->program->from_binary ? name : 0) {
     case CL_KERNEL_ARG_ADDRESS_QUALIFIER: return REPLY(to, cl_kernel_arg_address_qualifier, asked->address);
-    case CL_KERNEL_ARG_ACCESS_QUALIFIER: return REPLY(to, cl_kernel_arg_access_qualifier, CL_KERNEL_ARG_ACCESS_NONE);
+    case CL_KERNEL_ARG_ACCESS_QUALIFIER: return REPLY(to, cl_kernel_arg_access_qualifier, asked->access);
     case CL_KERNEL_ARG_TYPE_QUALIFIER: return REPLY(to, cl_kernel_arg_type_qualifier, asked->qualifiers);
     case CL_KERNEL_ARG_TYPE_NAME: return reply_string(to, asked->type_name);
     case CL_KERNEL_ARG_NAME: return reply_string(to, asked->name);
@@ -133,6 +143,30 @@ cl_int clSetKernelArg(cl_kernel kernel, cl_uint index, size_t bytes, const void 
     set->is_memory = address ? address != CL_KERNEL_ARG_ADDRESS_PRIVATE : bytes == sizeof(cl_mem);
     if (value)
         memcpy(set->is_memory ? (void *)&set->memory : set->value, value, bytes);
+    if (address == CL_KERNEL_ARG_ADDRESS_LOCAL && value)
+        violation("a local argument has a value");
+    return CL_SUCCESS;
+}
+
+cl_int clSetKernelArgSVMPointer(cl_kernel kernel, cl_uint index, const void *address) {
+    ENTER;
+    handle_check(kernel, KERNEL);
+    if (index >= kernel->count || !svm_contains(address))
+        violation("a kernel argument has a bad index, or is not shared virtual memory");
+    kernel->arguments[index] = (argument){.address = (void *)address, .is_memory = true, .is_set = true};
+    return CL_SUCCESS;
+}
+
+// Editions of the specification differ on whether an empty list is NULL, so OpenCL 2.x here wants it not to be.
+cl_int clSetKernelExecInfo(cl_kernel kernel, cl_kernel_exec_info name, size_t bytes, const void *value) {
+    ENTER;
+    handle_check(kernel, KERNEL);
+    bool is_old = strncmp(kernel->program->context->devices[0]->platform->desc.version, "OpenCL 2.", 9) == 0;
+    if (name != CL_KERNEL_EXEC_INFO_SVM_PTRS || bytes > sizeof kernel->reached || !value != (bytes == 0 && !is_old))
+        return CL_INVALID_VALUE;
+    if (bytes > 0)
+        memcpy(kernel->reached, value, bytes);
+    kernel->reach_count = bytes / sizeof(void *);
     return CL_SUCCESS;
 }
 
@@ -146,7 +180,9 @@ static void run_launch(void *data) {
     launch_job *job = data;
     for (size_t i = 0; i < MAX_ARGUMENTS; i++) {
         argument *given = &job->arguments[i];
-        job->launch.arguments[i] = given->memory ? given->memory->data : given->is_memory ? NULL : given->value;
+        job->launch.arguments[i] = given->memory      ? given->memory->data
+                                   : given->is_memory ? given->address
+                                                      : given->value;
     }
     if (job->body)
         job->body(&job->launch);
@@ -178,6 +214,12 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
             violation("a kernel argument was not set");
         if ((what.held[i] = job.arguments[i].memory))
             handle_check(what.held[i], MEMORY);
+        if (what.held[i] && kernel->parameters[i].address == CL_KERNEL_ARG_ADDRESS_CONSTANT &&
+            job.arguments[i].memory->bytes > MAX_CONSTANT_BYTES)
+            violation("a constant argument is over the device's limit");
     }
+    for (size_t i = 0; i < kernel->reach_count; i++)
+        if (!svm_contains(kernel->reached[i]))
+            violation("a kernel still lists shared virtual memory that has been freed");
     return enqueue(queue, what, wait_count, waits, event);
 }

@@ -1,5 +1,6 @@
 /* Buffers and transfers. */
 #include "internal.h"
+#include "svm.h"
 
 static size_t pinned_bytes;
 
@@ -35,7 +36,8 @@ static void destroy_buffer(void *self) {
         pinned_bytes -= buffer->bytes;
     else
         buffer->context->allocated_bytes -= buffer->bytes;
-    free(buffer->data);
+    if (buffer->host || !(buffer->flags & CL_MEM_USE_HOST_PTR))
+        free(buffer->data);
     handle_release(buffer->context);
 }
 
@@ -45,6 +47,8 @@ cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t bytes, void
     const fake_device *device = &context->devices[0]->desc;
     if (bytes == 0 || bytes > device->max_allocation_bytes)
         violation("a buffer is empty or over the device's limit");
+    if (!host != !(flags & (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR)))
+        violation("a buffer has a flag that does not go with its pointer");
     if (flags & CL_MEM_ALLOC_HOST_PTR)
         pinned_bytes += bytes;
     else if (context->allocated_bytes + bytes <= device->memory_bytes)
@@ -56,6 +60,10 @@ cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t bytes, void
     buffer->context = handle_retain(context);
     buffer->flags = flags;
     buffer->bytes = bytes;
+    if ((flags & CL_MEM_USE_HOST_PTR) && svm_contains(host)) { // it is that memory itself
+        buffer->data = host;
+        return succeed_with(buffer, error);
+    }
     buffer->data = malloc(bytes);
     buffer->host = flags & CL_MEM_USE_HOST_PTR ? host : NULL;
     if (host)
