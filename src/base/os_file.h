@@ -12,7 +12,8 @@ typedef struct os_file_info {
     int64_t age; /* since it was last written or touched, in nanoseconds */
 } os_file_info;
 
-/* False unless the path leads to a regular file. */
+/* False unless the path leads to a regular file. errno is then ENOENT if this user can reach none there, or else says
+ * why that could not be found out. */
 bool os_file_describe(const char *path, os_file_info *info);
 
 #ifdef _WIN32

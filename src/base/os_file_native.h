@@ -3,6 +3,15 @@
 
 #include "base/os_file.h"
 
+#include <errno.h>
+
+/* The errno of os_file_describe, from what looking at the path gave. */
+static inline int native_reason_for_no_file(int reason) {
+    bool leads_nowhere = reason == 0 || reason == ENOTDIR || reason == EACCES || reason == ELOOP ||
+                         reason == ENAMETOOLONG || reason == EILSEQ;
+    return leads_nowhere ? ENOENT : reason;
+}
+
 /* Both make a folder for this user alone. The second fills in the six X's that end `pattern`. */
 int native_make_folder(const char *path);
 int native_make_unique_folder(char *pattern);

@@ -39,8 +39,11 @@ static int64_t age_of(const struct stat *status) {
 
 bool os_file_describe(const char *path, os_file_info *info) {
     struct stat status;
-    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+    int reason = result_of(stat(path, &status));
+    if (reason != 0 || !S_ISREG(status.st_mode)) {
+        errno = native_reason_for_no_file(reason);
         return false;
+    }
     *info = (os_file_info){{(uint64_t)status.st_dev, status.st_ino}, (uint64_t)status.st_size, age_of(&status)};
     return true;
 }

@@ -90,10 +90,11 @@ static bool describe(HANDLE file, DWORD kind, os_file_info *info) {
 
 bool os_file_describe(const char *path, os_file_info *info) {
     HANDLE file;
-    if (open_handle(path, (opening){FILE_READ_ATTRIBUTES}, &file) != 0)
-        return false;
-    bool regular = describe(file, 0, info);
-    CloseHandle(file);
+    int reason = open_handle(path, (opening){FILE_READ_ATTRIBUTES}, &file);
+    bool regular = reason == 0 && describe(file, 0, info);
+    if (reason == 0)
+        CloseHandle(file);
+    errno = native_reason_for_no_file(reason);
     // ReFS and some file servers give many files one of these numbers, which leaves only the path to tell them apart.
     if (regular && (info->id[1] == 0 || info->id[1] == UINT64_MAX)) {
         text absolute = {0};

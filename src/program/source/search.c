@@ -7,6 +7,7 @@
 #include "base/os_file.h"
 #include "base/util.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -128,6 +129,8 @@ static oclet_status find_on_disk(search *self, const char *path, const text *con
         if (!is_known(self, by_identity, file))
             TRY(read_and_add(self, path, contents, PLACE_DISK, file));
         TRY(digest_table_set(&self->files, by_identity, *file));
+    } else if (errno != ENOENT) { // to look further might find another header of that name
+        return FAIL(OCLET_ERROR_IO, "cannot look for %s: %s", path, strerror(errno));
     }
     return digest_table_set(&self->files, by_path, *file);
 }
