@@ -5,6 +5,7 @@
 #include "driver/driver.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static void destroy(object *self) {
     oclet_context *context = (oclet_context *)self;
@@ -130,8 +131,13 @@ static oclet_status create_handle(oclet_context *context, const oclet_context_de
         return OCLET_ERROR_OUT_OF_MEMORY;
     properties[0] = CL_CONTEXT_PLATFORM;
     properties[1] = (cl_context_properties)platform;
-    for (size_t i = 0; i < given; i++)
-        properties[2 + i] = desc->properties[i];
+    // A list that was written for raw calls names the platform too, and a driver refuses to hear of it twice.
+    for (size_t i = 0, kept = 2; i < given; i += 2) {
+        if (memcmp(desc->properties + i, properties, 2 * sizeof *properties) == 0)
+            continue;
+        memcpy(properties + kept, desc->properties + i, 2 * sizeof *properties);
+        kept += 2;
+    }
     void *token = notify_open(&context->listener, desc->on_driver_message, desc->user);
     cl_int code;
     context->handle = DRIVER(clCreateContext)(properties, (cl_uint)info->device_count, context->device_handles,

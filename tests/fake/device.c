@@ -213,6 +213,9 @@ cl_context clCreateContext(const cl_context_properties *properties, cl_uint coun
     for (cl_uint i = 0; i < count; i++)
         if (properties[0] != CL_CONTEXT_PLATFORM || properties[1] != (cl_context_properties)list[i]->platform)
             violation("a context's devices are not all on the platform it names");
+    for (size_t i = 2; properties[i]; i += 2)
+        if (properties[i] == CL_CONTEXT_PLATFORM)
+            return fail_with(CL_INVALID_PROPERTY, error);
     cl_context context = handle_create(CONTEXT, sizeof *context, destroy_context);
     memcpy(context->devices, list, count * sizeof(cl_device_id));
     context->device_count = count;
