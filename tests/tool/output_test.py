@@ -138,7 +138,7 @@ class Failures(FakeTest):
         words = ["run", "copy.cl", "copy", "--global=4", "out:a.npy:1", "out:/dev/stdout:1000000"]
         with subprocess.Popen([TOOL, *words], env=self.environment, stdout=subprocess.PIPE) as process:
             process.stdout.read(1)
-            self.assertEqual(len(list(Path().glob(".oclet-*"))), 1)
+            self.assertEqual(len(list(Path().glob("a.npy.*.draft"))), 1)
             process.terminate()
             self.assertEqual(process.wait(), -signal.SIGTERM)
 

@@ -41,7 +41,7 @@ class ToolTest(unittest.TestCase):
         self.assertEqual(result.returncode, status, result.message)
         self.assertNotIn("Sanitizer", result.message)
         self.assertNotIn("runtime error", result.message)
-        self.assertEqual(list(Path().rglob(".oclet-*")), [], "a temporary file was left")
+        self.assertEqual(list(Path().rglob("*.draft")), [], "a temporary file was left")
         return result
 
     def assert_saved(self, path, expected):

@@ -8,9 +8,8 @@ file(GLOB sources CONFIGURE_DEPENDS *.c bench/*.c devices/*.c "${PROJECT_SOURCE_
 add_executable(oclet_tool ${sources})
 set_target_properties(oclet_tool PROPERTIES OUTPUT_NAME oclet)
 target_compile_definitions(oclet_tool PRIVATE _GNU_SOURCE _FILE_OFFSET_BITS=64)
-target_include_directories(oclet_tool PRIVATE "${PROJECT_SOURCE_DIR}/src") # for base/util.h alone
 target_include_directories(oclet_tool PRIVATE "${PROJECT_SOURCE_DIR}/bench")
-target_link_libraries(oclet_tool PRIVATE oclet::oclet PkgConfig::tool_libraries ${CMAKE_DL_LIBS} m)
+target_link_libraries(oclet_tool PRIVATE oclet_helpers oclet::oclet PkgConfig::tool_libraries ${CMAKE_DL_LIBS} m)
 
 if(TARGET oclet::picture)
     file(GLOB filter_sources CONFIGURE_DEPENDS filter/*.c)

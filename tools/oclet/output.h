@@ -7,7 +7,6 @@
 
 #include <oclet/oclet.h>
 
-#include <limits.h>
 #include <stdio.h>
 #include <sys/stat.h>
 
@@ -15,10 +14,10 @@ typedef struct output {
     const char *path;
     FILE *stream;
     int descriptor; /* the one that the path names, as /dev/stdout does, or -1 */
+    char *target;   /* the absolute path after symbolic links, or NULL if it is written directly */
+    char *draft;    /* or NULL while there is none */
     bool exists;
-    struct stat facts;        /* if it exists */
-    char target[PATH_MAX];    /* the absolute path after symbolic links, or "" if it is written directly */
-    char temporary[PATH_MAX]; /* or "" while there is none */
+    struct stat facts; /* if it exists */
     struct output *next;
 } output;
 
