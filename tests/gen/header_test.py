@@ -105,12 +105,16 @@ class Constants(GenTest):
         self.assertEqual(self.constants(), ["KEPT"])
 
     def test_what_depends_on_the_device_is_left_out(self):
-        conditions = ["defined cl_khr_fp64", "defined __NV_CL_C_VERSION", "__OPENCL_VERSION__ >= 200", "GIVEN"]
+        conditions = ["defined cl_khr_fp64", "defined __NV_CL_C_VERSION", "__OPENCL_VERSION__ >= 200", "GIVEN",
+                      "defined FP_FAST_FMAF", "defined __SPIR__", "defined cl_any_vendors", "__clang_major__ > 9",
+                      "defined cl_one && defined cl_two && defined __AVX__", "defined __cplusplus"]
         self.gen("".join(f"#if {condition}\n#define M{i} 1\n#else\n#define M{i} 2\n#endif\n"
                          for i, condition in enumerate(conditions))
                  + "#define TENTH 0.1\n#define HALF (M0 / 2.0f)\n#ifdef cl_khr_fp16\n#define ONLY 3\n#endif\n"
+                   "#ifdef __AMD__\n#define WAVE 64\n#elif __NV_CL_C_VERSION\n#define WAVE 32\n"
+                   "#else\n#define WAVE 64\n#endif\n#define CLANG __clang_major__\n"
                    "kernel void k(global int *out) { *out = M3; }\n", "-DGIVEN")
-        self.assertEqual(self.constants(), ["GIVEN", "M3", "TENTH", "ONLY"])
+        self.assertEqual(self.constants(), ["GIVEN", "M3", "M9", "TENTH", "ONLY"])
         self.assertEqual(self.run_for_ints(1), "1")
 
 

@@ -70,6 +70,7 @@ class Embedding(GenTest):
                  "-cl-single-precision-constant")
         self.assertIn("#define a_R 0.1f\n", Path("a.h").read_text())
         self.assertEqual(self.run_for_ints(1), "4")
+        self.gen("kernel void k(global int *out) { *out = work_group_reduce_add(1); }", "--options=-cl-std=CL3.0")
         self.assertIn("-DN", self.gen(KERNEL, "--options=-DN", status=1))
         self.assertIn("CL9", self.gen(KERNEL, "--options=-cl-std=CL9", status=1))
 
@@ -108,7 +109,7 @@ class Files(GenTest):
 
     def test_bodies_may_be_left_to_the_vendors_compiler(self):
         source = "kernel void k(global int *);\nkernel void k(global int *out) { *out = vendor_lane_id(); }\n"
-        self.assertIn("vendor_lane_id", self.gen(source, status=1))
+        self.assertRegex(self.gen(source, status=1), "vendor_lane_id.*\n.*--skip-bodies")
         self.gen(source, "--skip-bodies")
         self.assertIn("oclet_buffer *out_", Path("a.h").read_text())
 

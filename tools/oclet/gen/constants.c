@@ -1,6 +1,8 @@
 /* Clang judges what is a number: after the program, it is given a variable to initialise with each name. */
 #include "constants.h"
 
+#include "poses.h"
+
 #include "base/util.h"
 #include "program/source/lexer.h"
 
@@ -74,29 +76,12 @@ static void spoil_compilers_values(const syntax *tree, text *lines) {
             syntax_file_of(tree, cursor))
             continue;
         const char *name = name_of(cursor);
-        if (starts_with(name, "CLK_") || starts_with(name, "FP_"))
+        if (starts_with(name, "CLK_") || starts_with(name, "FP_") || starts_with(name, "__clang"))
             spoil(lines, name);
         cursor_list enumerators = children_of(cursor);
         for (size_t k = 0; k < enumerators.count; k++)
             spoil(lines, name_of(enumerators.items[k]));
     }
-}
-
-// The macros of a device that is as unlike Clang's as can be.
-static const char *pose_as_another_device(const syntax *tree) {
-    static const char *const vendors[] = {"__NV_CL_C_VERSION", "__NVPTX__", "__AMDGCN__", "__AMDGPU__",
-                                          "__AMD__",           "__APPLE__", "__x86_64__", "cl_nv_pragma_unroll"};
-    text lines = {0};
-    for (size_t i = 0; i < tree->cursors.count; i++) {
-        CXCursor cursor = tree->cursors.items[i];
-        const char *name = cursor.kind == CXCursor_MacroDefinition ? name_of(cursor) : "";
-        if ((starts_with(name, "cl_") || starts_with(name, "__opencl_c_")) && !syntax_file_of(tree, cursor))
-            text_print(&lines, "#undef %s\n", name);
-    }
-    for (size_t i = 0; i < COUNT_OF(vendors); i++)
-        text_print(&lines, "#define %s 1\n", vendors[i]);
-    text_print(&lines, "#undef __IMAGE_SUPPORT__\n#undef __OPENCL_VERSION__\n#define __OPENCL_VERSION__ 300\n");
-    return keep_text(&lines);
 }
 
 // The shortest decimal that gives the same value.
@@ -181,16 +166,30 @@ static oclet_status find_values(const syntax *program, const char *prologue, can
     return OCLET_OK;
 }
 
-oclet_status constants_write(header *self) {
-    candidate_list list = find_candidates(self->tree), elsewhere = {0};
+// One that the other device lacks keeps its value.
+static oclet_status forget_what_differs(const syntax *program, const char *pose, candidate_list list) {
+    candidate_list elsewhere = {0};
     for (size_t i = 0; i < list.count; i++)
-        APPEND(elsewhere, list.items[i]);
+        APPEND(elsewhere, (candidate){list.items[i].name});
+    TRY(find_values(program, pose, elsewhere));
+    for (size_t i = 0; i < list.count; i++) {
+        const char *here = list.items[i].value, *there = elsewhere.items[i].value;
+        if (here && there && strcmp(here, there) != 0)
+            list.items[i].value = NULL;
+    }
+    return OCLET_OK;
+}
+
+oclet_status constants_write(header *self) {
+    candidate_list list = find_candidates(self->tree);
     TRY(find_values(self->tree, NULL, list));
-    TRY(find_values(self->tree, pose_as_another_device(self->tree), elsewhere));
+    pose_list poses;
+    TRY(poses_find(self->tree->bundle, &poses));
+    for (size_t i = 0; i < poses.count; i++)
+        TRY(forget_what_differs(self->tree, poses.items[i], list));
     for (size_t i = 0; i < list.count; i++) {
         const candidate *each = &list.items[i];
-        const char *other = elsewhere.items[i].value;
-        if (!each->value || (other && strcmp(other, each->value) != 0))
+        if (!each->value)
             continue;
         text_print(&self->constants, "#define %s %s\n", header_name(self, each->name), each->value);
         if (each->check)

@@ -105,13 +105,15 @@ static struct CXUnsavedFile in_memory(const char *path, const char *contents) {
     return (struct CXUnsavedFile){path, contents, strlen(contents)};
 }
 
-static const char *write_top(const bundle *files, const char *prologue) {
+static const char *write_top(const bundle *files, syntax_desc desc) {
     text top = {0};
-    text_print(&top,
-               "#define __kernel __attribute__((annotate(\"" KERNEL_MARK "\"))) __kernel\n"
-               "#define kernel __kernel\n"
-               "#define __OPENCL_VERSION__ __OPENCL_C_VERSION__\n%s",
-               prologue);
+    text_print(&top, "#define __kernel __attribute__((annotate(\"" KERNEL_MARK "\"))) __kernel\n"
+                     "#define kernel __kernel\n"
+                     "#define __OPENCL_VERSION__ __OPENCL_C_VERSION__\n");
+    if (!desc.lacks_extensions) // the one feature that Clang 14 leaves out
+        text_print(&top, "#if __OPENCL_C_VERSION__ >= 300\n"
+                         "#define __opencl_c_work_group_collective_functions 1\n#endif\n");
+    text_print(&top, "%s", desc.prologue ? desc.prologue : "");
     for (size_t i = 0; i < files->roots.count; i++)
         text_print(&top, "#include <%s>\n", files->files.items[files->roots.items[i]].name);
     text_print(&top, "#include \"" EPILOGUE "\"\n");
@@ -123,7 +125,7 @@ oclet_status syntax_open(syntax *self, const bundle *files, syntax_desc desc) {
     word_list words = {0};
     TRY(make_command_line(&words, files->options, desc));
     ARRAY(struct CXUnsavedFile) texts = {0};
-    APPEND(texts, in_memory(TOP, write_top(files, desc.prologue ? desc.prologue : "")));
+    APPEND(texts, in_memory(TOP, write_top(files, desc)));
     APPEND(texts, in_memory(EPILOGUE, desc.epilogue ? desc.epilogue : ""));
     for (size_t i = 0; i < files->files.count; i++)
         APPEND(texts, in_memory(keep_print(FOLDER "/%s", files->files.items[i].name), files->files.items[i].text));
@@ -193,24 +195,34 @@ void syntax_set_error(const syntax *self, CXCursor at, const char *format, ...) 
     oclet_set_error(OCLET_ERROR_INVALID, CL_SUCCESS, "%s", keep_text(&message));
 }
 
-static void print_diagnostic(const syntax *self, CXDiagnostic diagnostic, const char *severity) {
+static void print_diagnostic(const syntax *self, CXDiagnostic diagnostic) {
     const char *message = keep_string(clang_getDiagnosticSpelling(diagnostic));
     if (starts_with(message, "'" BUNDLE_NOT_FOUND))
         message = keep_print("'%s", message + strlen("'" BUNDLE_NOT_FOUND));
-    fprintf(stderr, "%s: %s: %s\n", describe_place(self, clang_getDiagnosticLocation(diagnostic)), severity, message);
+    fprintf(stderr, "%s: error: %s\n", describe_place(self, clang_getDiagnosticLocation(diagnostic)), message);
+}
+
+// Clang 14 words it in the first way, and later ones in the second.
+static bool may_be_unknown_built_in(CXDiagnostic diagnostic) {
+    const char *message = keep_string(clang_getDiagnosticSpelling(diagnostic));
+    return starts_with(message, "implicit declaration of") || starts_with(message, "use of undeclared");
 }
 
 oclet_status syntax_report_errors(const syntax *self) {
     size_t errors = 0;
+    const char *advice = "";
     CXDiagnosticSet all = clang_getDiagnosticSetFromTU(self->unit);
     for (unsigned i = 0; i < clang_getNumDiagnosticsInSet(all); i++) {
         CXDiagnostic diagnostic = clang_getDiagnosticInSet(all, i);
-        if (clang_getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error && errors++ < MOST_ERRORS)
-            print_diagnostic(self, diagnostic, "error");
+        if (clang_getDiagnosticSeverity(diagnostic) < CXDiagnostic_Error || errors++ >= MOST_ERRORS)
+            continue;
+        print_diagnostic(self, diagnostic);
+        if (!self->skips_bodies && may_be_unknown_built_in(diagnostic))
+            advice = "; a built-in of a later OpenCL C needs a -cl-std in --options, and a vendor's --skip-bodies";
     }
     return errors == 0 ? OCLET_OK
-                       : FAIL(OCLET_ERROR_BUILD, "%s has %zu error%s", self->bundle->files.items[0].origin, errors,
-                              plural(errors));
+                       : FAIL(OCLET_ERROR_BUILD, "%s has %zu error%s%s", self->bundle->files.items[0].origin, errors,
+                              plural(errors), advice);
 }
 
 const bool *syntax_failed_lines(const syntax *self, size_t count) {
