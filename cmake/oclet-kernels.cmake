@@ -2,7 +2,8 @@
 #                   [OPTIONS option...] [SKIP_BODIES])
 #
 # Runs `oclet gen` on each file, again whenever it or anything that it includes changes, so that TARGET and whatever
-# links to it can #include "FILE.cl.h", or "PREFIX.cl.h". The keywords are that command's options.
+# links to it can #include "FILE.cl.h", or "PREFIX.cl.h". The keywords are that command's options, and the
+# lists may hold generator expressions.
 cmake_policy(PUSH)
 cmake_policy(VERSION 3.16...3.21)
 
@@ -21,6 +22,15 @@ function(_oclet_find_generator result)
     set(${result} "${OCLET_GENERATOR}" PARENT_SCOPE)
 endfunction()
 
+# Appends to `words` what gives FLAG before each of VALUES, once their generator expressions are evaluated. They pass
+# through a property of STEP, so that a comma or a > in one stays text.
+function(_oclet_append_flags target step flag values)
+    string(MAKE_C_IDENTIFIER "OCLET${flag}" property)
+    set_property(TARGET ${step} PROPERTY ${property} "${values}")
+    set(joined "$<JOIN:$<TARGET_GENEX_EVAL:${target},$<TARGET_PROPERTY:${step},${property}>>,$<SEMICOLON>${flag}>")
+    set(words ${words} "$<$<NOT:$<STREQUAL:${joined},>>:${flag}${joined}>" PARENT_SCOPE)
+endfunction()
+
 function(oclet_add_kernels target)
     cmake_parse_arguments(PARSE_ARGV 1 arg SKIP_BODIES PREFIX "DEFINES;INCLUDE_DIRECTORIES;OPTIONS")
     list(LENGTH arg_UNPARSED_ARGUMENTS file_count)
@@ -33,18 +43,19 @@ function(oclet_add_kernels target)
     endif()
     _oclet_find_generator(generator)
 
-    list(TRANSFORM arg_DEFINES PREPEND -D OUTPUT_VARIABLE words)
+    set(include_folders "")
     foreach(folder IN LISTS arg_INCLUDE_DIRECTORIES)
-        cmake_path(ABSOLUTE_PATH folder NORMALIZE)
-        list(APPEND words "-I${folder}")
+        if(NOT folder MATCHES "^\\$<")
+            cmake_path(ABSOLUTE_PATH folder NORMALIZE)
+        endif()
+        list(APPEND include_folders "${folder}")
     endforeach()
-    list(TRANSFORM arg_OPTIONS PREPEND --options=)
-    list(APPEND words ${arg_OPTIONS})
+    set(switches "")
     if(arg_SKIP_BODIES)
-        list(APPEND words --skip-bodies)
+        list(APPEND switches --skip-bodies)
     endif()
     if(DEFINED arg_PREFIX)
-        list(APPEND words "--prefix=${arg_PREFIX}")
+        list(APPEND switches "--prefix=${arg_PREFIX}")
     endif()
 
     set(folder "${CMAKE_CURRENT_BINARY_DIR}/${target}_kernels")
@@ -55,19 +66,27 @@ function(oclet_add_kernels target)
             set(name "${arg_PREFIX}.cl")
         endif()
         string(MAKE_C_IDENTIFIER "${name}" step)
-        if(TARGET ${target}_${step})
+        set(step ${target}_${step})
+        if(TARGET ${step})
             message(FATAL_ERROR "oclet_add_kernels: ${target} already has a header like ${name}.h; give ${file} a PREFIX")
         endif()
+        # A target of its own, as a command can only be attached to those of the current directory.
+        add_custom_target(${step} DEPENDS "${folder}/${name}.h")
+        add_dependencies(${target} ${step})
+
+        set(words ${switches})
+        _oclet_append_flags(${target} ${step} -D "${arg_DEFINES}")
+        _oclet_append_flags(${target} ${step} -I "${include_folders}")
+        _oclet_append_flags(${target} ${step} --options= "${arg_OPTIONS}")
         add_custom_command(OUTPUT "${folder}/${name}.h"
             COMMAND "${CMAKE_COMMAND}" -E make_directory "${folder}"
             COMMAND "${generator}" "${file}" -o "${folder}/${name}.h" --depfile "${folder}/${name}.d" ${words}
+            # For make, CMake adds each depfile to this record of the last, where a deleted include would stay for ever.
+            COMMAND "${CMAKE_COMMAND}" -E rm -f "CMakeFiles/${step}.dir/compiler_depend.internal"
             DEPENDS "${file}" "${generator}"
             DEPFILE "${folder}/${name}.d"
             COMMENT "Generating ${name}.h"
-            VERBATIM)
-        # A target of its own, as a command can only be attached to those of the current directory.
-        add_custom_target(${target}_${step} DEPENDS "${folder}/${name}.h")
-        add_dependencies(${target} ${target}_${step})
+            COMMAND_EXPAND_LISTS VERBATIM)
     endforeach()
 
     get_target_property(type ${target} TYPE)

@@ -5,7 +5,10 @@ endif()
 
 add_library(gen_headers INTERFACE)
 oclet_add_kernels(gen_headers shapes.cl DEFINES SIDE=4)
-oclet_add_kernels(gen_headers shapes.cl DEFINES SIDE=5 PREFIX wider)
+# Generator expressions that give nothing, or a list, beside a value that would end one.
+set_property(TARGET gen_headers PROPERTY WIDER_DEFINES "SIDE=LARGER" "LARGER=(2 > 1 ? 5 : (0, 1))")
+oclet_add_kernels(gen_headers shapes.cl PREFIX wider DEFINES $<0:NOTHING> $<TARGET_PROPERTY:WIDER_DEFINES> "N=2>1"
+    INCLUDE_DIRECTORIES $<0:nothing> OPTIONS $<0:-nothing>)
 target_compile_options(gen_headers INTERFACE -Wno-psabi)
 add_dependencies(generated_headers gen_headers)
 oclet_add_test_programs(gen gen_headers)

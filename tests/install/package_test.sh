@@ -55,6 +55,8 @@ header_follows_the_kernel_and_its_includes() {
     cp root/usr/share/doc/oclet/starter/motion.cl 'my project'
     build_starter
     fails grep MOONS "$header"
+    build_starter
+    fails grep Generating built
 }
 
 run_cases deb_names_what_it_needs starter_runs_from_the_deb header_follows_the_kernel_and_its_includes
