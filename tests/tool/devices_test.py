@@ -172,6 +172,11 @@ class Advice(FakeTest):
                      "idle.icd .* loads but offers no platform"]:
             self.assertRegex(advice, line)
 
+    def test_the_variable_may_name_one_driver(self):
+        Path("gone.icd").write_text("libgone.so.1\n")
+        for chosen in ["gone.icd", "libgone.so.1"]:
+            self.assertIn("does not load: libgone.so.1: ", self.advice(FAKE_NOTHING="platform", OCL_ICD_VENDORS=chosen))
+
     def test_no_device(self):
         self.assertRegex(self.advice("--html", FAKE_NOTHING="device"), "(?s)no OpenCL device.*render.*pocl-opencl-icd")
 

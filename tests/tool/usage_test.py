@@ -9,6 +9,14 @@ class Usage(ToolTest):
         self.assertEqual(self.oclet("-h").stdout, self.oclet("--help").stdout)
         self.assertEqual(self.oclet("run", "a.cl", "k", "-h").stdout, self.oclet("run", "--help").stdout)
 
+    def test_an_optional_command_is_there_or_says_what_it_needs(self):
+        overview = self.oclet("--help").stdout.decode()
+        for name, package in {"gen": "libclang-dev", "filter": "libpng-dev"}.items():
+            if f"\n  {name} " in overview:
+                self.assertIn(f"Usage: oclet {name}", self.oclet(name, "--help").stdout.decode())
+            else:
+                self.assertIn(package, self.oclet(name, "--help", status=1).message)
+
     def test_version(self):
         self.assertRegex(self.oclet("--version").stdout.decode(), r"^oclet \d+\.\d+\.\d+\n$")
 

@@ -37,6 +37,11 @@ static void print_overview(void) {
          "  oclet run saxpy.cl saxpy --global 1000 inout:y.npy:result.npy in:x.npy 2.5");
 }
 
+static oclet_status fail_left_out(const char *name, const char *libraries, const char *packages) {
+    return FAIL(OCLET_ERROR_UNSUPPORTED, "this build has no '%s': install %s (Debian: %s), and build Oclet again", name,
+                libraries, packages);
+}
+
 static oclet_status run_without_subcommand(const char *word) {
     if (!word)
         return FAIL_USAGE("a command is missing");
@@ -44,6 +49,10 @@ static oclet_status run_without_subcommand(const char *word) {
         print_overview();
     else if (strcmp(word, "--version") == 0)
         printf("oclet %s\n", oclet_library_version());
+    else if (strcmp(word, "gen") == 0)
+        return fail_left_out(word, "libclang", "libclang-dev");
+    else if (strcmp(word, "filter") == 0)
+        return fail_left_out(word, "libpng and libjpeg-turbo", "libpng-dev libjpeg-dev");
     else
         return FAIL_USAGE("there is no %s %s", word[0] == '-' ? "option" : "command", word);
     return OCLET_OK;

@@ -6,7 +6,9 @@
 
 #include <dlfcn.h>
 #include <stdlib.h>
+#include <string.h>
 
+#define VENDORS_FOLDER "/etc/OpenCL/vendors"
 #define PACKAGES_HEADING "                Debian              Fedora                  Arch\n"
 
 static const char loader_packages[] = "A loader finds the drivers. It is in the package\n" PACKAGES_HEADING
@@ -17,7 +19,8 @@ static const char driver_packages[] =
     "  NVIDIA GPU    nvidia-opencl-icd   (NVIDIA's own driver)   opencl-nvidia\n"
     "  AMD GPU       mesa-opencl-icd     rocm-opencl             rocm-opencl-runtime\n"
     "  Intel GPU     intel-opencl-icd    intel-compute-runtime   intel-compute-runtime\n"
-    "  any CPU       pocl-opencl-icd     pocl                    pocl";
+    "  any CPU       pocl-opencl-icd     pocl                    pocl\n"
+    "Debian keeps NVIDIA's in its non-free section.";
 
 static const char device_checks[] =
     "If the machine has a device for one of these drivers, check that\n"
@@ -28,35 +31,55 @@ static const char device_checks[] =
     "  - for Mesa, RUSTICL_ENABLE names its driver, such as radeonsi or iris.\n\n";
 
 // The loader passes over a driver that it cannot load without a word, so the same is tried here.
+static void describe_library(GString *advice, const char *namer, const char *library) {
+    if (!*library)
+        g_string_append_printf(advice, "  %s names no library\n", namer);
+    else if (!dlopen(library, RTLD_LAZY))
+        g_string_append_printf(advice, "  %s names a library that does not load: %s\n", namer, dlerror());
+    else
+        g_string_append_printf(advice, "  %s names %s, which loads but offers no platform\n", namer, library);
+}
+
 static void describe_registration(GString *advice, const char *path) {
     g_autofree char *library = NULL;
     g_autoptr(GError) error = NULL;
-    if (!g_file_get_contents(path, &library, NULL, &error))
-        g_string_append_printf(advice, "  %s\n", error->message);
-    else if (!*g_strstrip(library))
-        g_string_append_printf(advice, "  %s names no library\n", path);
-    else if (!dlopen(library, RTLD_LAZY))
-        g_string_append_printf(advice, "  %s names a library that does not load: %s\n", path, dlerror());
+    if (g_file_get_contents(path, &library, NULL, &error))
+        describe_library(advice, path, g_strstrip(library));
     else
-        g_string_append_printf(advice, "  %s names %s, which loads but offers no platform\n", path, library);
+        g_string_append_printf(advice, "  %s\n", error->message);
 }
 
-// Returns how many drivers are registered.
-static size_t describe_registrations(GString *advice) {
-    const char *chosen = getenv("OCL_ICD_VENDORS"), *folder = chosen && *chosen ? chosen : "/etc/OpenCL/vendors";
-    g_string_append_printf(advice, "Drivers register with an .icd file in %s%s:\n", folder,
-                           folder == chosen ? ", as OCL_ICD_VENDORS says" : "");
-    size_t count = 0;
+// Returns whether any driver is registered.
+static bool describe_folder(GString *advice, const char *folder, const char *remark) {
+    g_string_append_printf(advice, "Drivers register with an .icd file in %s%s:\n", folder, remark);
+    bool any = false;
     g_autoptr(GDir) files = g_dir_open(folder, 0, NULL);
     for (const char *name; files && (name = g_dir_read_name(files));) {
         g_autofree char *path = g_build_filename(folder, name, NULL);
         if (g_str_has_suffix(name, ".icd") && g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
             describe_registration(advice, path);
-            count++;
+            any = true;
         }
     }
-    g_string_append(advice, count ? "\n" : "  there is none\n\n");
-    return count;
+    g_string_append(advice, any ? "\n" : "  there is none\n\n");
+    return any;
+}
+
+// As libOpenCL(7) has it, the variable names a folder, or else an .icd file, or else a library.
+static bool describe_registrations(GString *advice) {
+    const char *chosen = getenv("OCL_ICD_VENDORS");
+    if (!chosen || !*chosen)
+        return describe_folder(advice, VENDORS_FOLDER, "");
+    if (g_file_test(chosen, G_FILE_TEST_IS_DIR))
+        return describe_folder(advice, chosen, ", as OCL_ICD_VENDORS says");
+    g_string_append(advice, "OCL_ICD_VENDORS names no folder, so the loader tries one driver only:\n");
+    g_autofree char *usual = g_build_filename(VENDORS_FOLDER, chosen, NULL);
+    if (g_str_has_suffix(chosen, ".icd"))
+        describe_registration(advice, !strchr(chosen, '/') && g_file_test(usual, G_FILE_TEST_EXISTS) ? usual : chosen);
+    else
+        describe_library(advice, "it", chosen);
+    g_string_append(advice, "\n");
+    return true;
 }
 
 oclet_status add_advice(oclet_status status) {
@@ -70,7 +93,7 @@ oclet_status add_advice(oclet_status status) {
     size_t count;
     if (!oclet_driver_function("clGetPlatformIDs"))
         g_string_append(advice, loader_packages);
-    else if (oclet_platforms(&platforms, &count) == OCLET_OK || describe_registrations(advice) > 0)
+    else if (oclet_platforms(&platforms, &count) == OCLET_OK || describe_registrations(advice))
         g_string_append(advice, device_checks);
     return FAIL(status, "%s%s", advice->str, driver_packages);
 }
