@@ -68,11 +68,11 @@ class Manual(ToolTest):
             compopt() {{ echo "<$2>"; }}
             COMP_WORDS=({shlex.join(words)}) COMP_CWORD={len(words) - 1}
             _oclet {shlex.join([TOOL, "" if words[-1] in "=:" else words[-1], words[-2]])}
-            printf '%s\\n' "${{COMPREPLY[@]}}"
+            for word in "${{COMPREPLY[@]}}"; do echo "$word"; done
         """
         result = subprocess.run(["bash", "-c", script], env=self.environment, capture_output=True, text=True)
         self.assertEqual(result.stderr, "")
-        return sorted(result.stdout.split())
+        return sorted(result.stdout.splitlines())
 
     def test_completion_offers_every_command_and_option(self):
         self.assertEqual(self.complete(""), sorted([*self.helps, "--help", "--version"]))
@@ -81,12 +81,13 @@ class Manual(ToolTest):
 
     def test_completion_of_values(self):
         Path("a.cl").write_text("kernel void first() {}\nvoid helper() {}\n"
-                                "__kernel __attribute__((reqd_work_group_size(1, 1, 1)))\nvoid second(int a) {}")
+                                "__kernel __attribute__((reqd_work_group_size(1, 1, 1)))\nvoid second(int a) {}\n"
+                                "void kernel third () {}\n#define MAKE(T) kernel void fill_##T() {}")
         for line, expected in {
             "dev": "devices", "walk ": "", "cache ": "clear", "bench ": "algorithm launch transfer", "devices g": "gpu",
             "bench --device c": "cpu", "bench --device=c": "cpu", "bench --device=": "accelerator all cpu gpu",
             "bench --items ": "", "build ": "<default>", "build a.cl -o ": "<default>", "build -I ": "<dirnames>",
-            "run a.cl ": "first second", "run --global 4 -D N=1 --device=gpu:1 a.cl s": "second", "run gone.cl ": "",
+            "run a.cl ": "first second third", "run --global 4 -D N=1 --device=gpu:1 a.cl s": "second", "run gone.cl ": "",
             "run a.cl first in:": "<default>", "run a.cl first in:x": "<default>",
         }.items():
             with self.subTest(line):

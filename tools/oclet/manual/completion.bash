@@ -27,7 +27,7 @@ _oclet_offer_printed() {
 _oclet_kernels_in() {
     [[ -f $1 ]] && tr -s '[:space:]' ' ' <"$1" |
         sed -E 's/__attribute__ ?\(\(([^()]|\([^()]*\))*\)\) ?//g' |
-        grep -aoE 'kernel void [A-Za-z0-9_]+' | cut -d ' ' -f 3
+        grep -aoP '(kernel void|void (__)?kernel) \K\w+(?= ?\()'
 }
 
 # _oclet_value_of OPTION: prints what $help calls its value, if it takes one.
@@ -71,7 +71,7 @@ _oclet() {
     COMPREPLY=()
     if ((COMP_CWORD == 1)); then
         _oclet_offer --help --version
-        _oclet_offer_printed sed -n 's/^  \([a-z]*\)   *[a-z].*/\1/p' < <("$tool" --help 2>/dev/null)
+        _oclet_offer_printed sed -n 's/^  \([a-z][a-z]*\)   *[a-z].*/\1/p' < <("$tool" --help 2>/dev/null)
         return
     fi
     help=$("$tool" "${COMP_WORDS[1]}" --help 2>/dev/null) || return
