@@ -26,7 +26,7 @@ starter_runs_from_a_git_url() {
     git -C sources -c user.name=test -c user.email= commit -qm sources
     cp -R sources/starter starter
     "$CMAKE" -S starter -B fetched -DOCLET_REPOSITORY="file://$work/sources" -DCMAKE_INCLUDE_PATH="$OPENCL_HEADERS" \
-        -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
+        -DCMAKE_EXPORT_COMPILE_COMMANDS=ON -DCMAKE_RULE_MESSAGES=OFF # each of which starts a cmake
     "$CMAKE" --build fetched
     fetched/starter | grep 'results are right'
 
