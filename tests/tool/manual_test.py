@@ -87,8 +87,8 @@ class Manual(ToolTest):
             "dev": "devices", "walk ": "", "cache ": "clear", "bench ": "algorithm launch transfer", "devices g": "gpu",
             "bench --device c": "cpu", "bench --device=c": "cpu", "bench --device=": "accelerator all cpu gpu",
             "bench --items ": "", "build ": "<default>", "build a.cl -o ": "<default>", "build -I ": "<dirnames>",
-            "run a.cl ": "first second third", "run --global 4 -D N=1 --device=gpu:1 a.cl s": "second", "run gone.cl ": "",
-            "run a.cl first in:": "<default>", "run a.cl first in:x": "<default>",
+            "run a.cl ": "first second third", "run --global 4 -D N=1 --device=gpu:1 a.cl s": "second",
+            "run gone.cl ": "", "run a.cl first in:": "<default>", "run a.cl first in:x": "<default>",
         }.items():
             with self.subTest(line):
                 self.assertEqual(self.complete(line), expected.split())
