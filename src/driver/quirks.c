@@ -11,7 +11,7 @@ static const struct {
     {"NVIDIA CUDA", QUIRK_PHANTOM_LOCAL_BYTE | QUIRK_NEEDS_A_PARAMETER | QUIRK_SUB_BUFFERS_CANNOT_OVERLAP |
                         QUIRK_FIRST_LAYER_ONLY | QUIRK_3D_FILL_BLOCKS},
     {"Portable Computing Language", QUIRK_BLIND_TO_TYPEDEFS},
-    {"Oclgrind", QUIRK_FLUSH_BLOCKS},
+    {"Oclgrind", QUIRK_FLUSH_BLOCKS | QUIRK_ONE_THREAD_AT_A_TIME},
 };
 
 unsigned quirks_of_platform(const char *name) {

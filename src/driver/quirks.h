@@ -8,7 +8,8 @@ typedef enum quirk {
     QUIRK_BLIND_TO_TYPEDEFS = 1 << 3,  /* an image or sampler parameter behind a typedef reads garbage, or crashes */
     QUIRK_SUB_BUFFERS_CANNOT_OVERLAP = 1 << 4, /* releasing one crashes if two have overlapped */
     QUIRK_FIRST_LAYER_ONLY = 1 << 5,           /* a copy or a fill of a 1D image array reaches no other */
-    QUIRK_3D_FILL_BLOCKS = 1 << 6, /* filling a 3D image waits for its queue, so it hangs behind a user event */
+    QUIRK_3D_FILL_BLOCKS = 1 << 6,       /* filling a 3D image waits for its queue, so it hangs behind a user event */
+    QUIRK_ONE_THREAD_AT_A_TIME = 1 << 7, /* commands of all contexts share unguarded state: kernels lose groups */
 } quirk;
 
 unsigned quirks_of_platform(const char *name);

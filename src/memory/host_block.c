@@ -16,17 +16,18 @@ static cl_int enqueue_unmap(const void *data, const enqueue_point *at) {
     return DRIVER(clEnqueueUnmapMemObject)(at->queue, block->allocation->handle, block->data, ENQUEUE_EVENTS(at));
 }
 
-static cl_int enqueue_map(const void *data, const enqueue_point *at) {
-    const allocation *memory = ((const oclet_host_block *)data)->allocation;
+static cl_int start_fetching(const allocation *memory, const oclet_queue *service, cl_event *mapped) {
     cl_int code;
+    queue_begin_turn(service);
     DRIVER(clEnqueueMapBuffer)
-    (at->queue, memory->handle, CL_FALSE, CL_MAP_READ | CL_MAP_WRITE, 0, memory->bytes, ENQUEUE_EVENTS(at), &code);
+    (service->handle, memory->handle, CL_FALSE, CL_MAP_READ | CL_MAP_WRITE, 0, memory->bytes, 0, NULL, mapped, &code);
+    queue_end_turn(service);
     return code;
 }
 
 // If the map fails, the driver still has the memory, and the next call must ask again.
 static cl_int finish_fetching(oclet_host_block *block, const oclet_queue *service, cl_event mapped) {
-    cl_int code = wait_for_service(service->handle, mapped);
+    cl_int code = wait_for_service(service, mapped);
     lock_acquire(&block->schedule->mutex);
     if (code != CL_SUCCESS) {
         block->resource.first_command = NULL;
@@ -52,7 +53,7 @@ static oclet_status take_from_driver(oclet_host_block *block) {
     oclet_status status = is_loan ? OCLET_OK : hazard_check_mappings(&use, OCLET_COMMAND_MAP, block);
     bool others_are_fetching = block->fetching;
     if (status == OCLET_OK && !block->resource.first_command && !block->lent &&
-        !(code = enqueue_map(block, &(enqueue_point){service->handle, .done = &mapped}))) {
+        !(code = start_fetching(memory, service, &mapped))) {
         block->lent = is_loan;
         if (!is_loan)
             allocation_defer(memory, OCLET_COMMAND_UNMAP, ACCESS_WRITE, enqueue_unmap, block);
@@ -63,15 +64,17 @@ static oclet_status take_from_driver(oclet_host_block *block) {
     if (mapped) {
         code = finish_fetching(block, service, mapped);
     } else if (others_are_fetching && code == CL_SUCCESS) {
-        code = DRIVER(clFinish)(service->handle);
+        code = queue_finish_in_driver(service);
     }
     return code == CL_SUCCESS ? OCLET_OK : error_from_driver(code, "cannot map %s", NAME_OF(block));
 }
 
 static cl_int unmap_now(const oclet_host_block *block) {
-    cl_command_queue service = schedule_service_queue(block->schedule, 0)->handle;
+    const oclet_queue *service = schedule_service_queue(block->schedule, 0);
     cl_event done;
-    cl_int code = enqueue_unmap(block, &(enqueue_point){service, .done = &done});
+    queue_begin_turn(service);
+    cl_int code = enqueue_unmap(block, &(enqueue_point){service->handle, .done = &done});
+    queue_end_turn(service);
     return code == CL_SUCCESS ? wait_for_service(service, done) : code;
 }
 

@@ -87,35 +87,39 @@ static cl_int enqueue_copy(const void *data, const enqueue_point *at) {
 // A copy that the driver cannot do on the device, as a job for the attendant.
 typedef struct host_copy {
     errand job;
-    cl_command_queue queue;
+    const oclet_queue *service;
     end ends[2]; // from, to
     size_t origins[2][3], size[3], bytes;
     char pixels[];
 } host_copy;
 
 static cl_int read_or_write(host_copy *self, size_t side, cl_event *done) {
+    cl_command_queue queue = self->service->handle;
     const end *at = &self->ends[side];
     const size_t *origin = self->origins[side];
     if (at->origin && side == 0)
-        return DRIVER(clEnqueueReadImage)(self->queue, at->memory, CL_FALSE, origin, self->size, 0, 0, self->pixels, 0,
-                                          NULL, done);
+        return DRIVER(clEnqueueReadImage)(queue, at->memory, CL_FALSE, origin, self->size, 0, 0, self->pixels, 0, NULL,
+                                          done);
     if (at->origin)
-        return DRIVER(clEnqueueWriteImage)(self->queue, at->memory, CL_FALSE, origin, self->size, 0, 0, self->pixels, 0,
-                                           NULL, done);
+        return DRIVER(clEnqueueWriteImage)(queue, at->memory, CL_FALSE, origin, self->size, 0, 0, self->pixels, 0, NULL,
+                                           done);
     if (side == 0)
-        return DRIVER(clEnqueueReadBuffer)(self->queue, at->memory, CL_FALSE, at->offset, self->bytes, self->pixels, 0,
-                                           NULL, done);
-    return DRIVER(clEnqueueWriteBuffer)(self->queue, at->memory, CL_FALSE, at->offset, self->bytes, self->pixels, 0,
-                                        NULL, done);
+        return DRIVER(clEnqueueReadBuffer)(queue, at->memory, CL_FALSE, at->offset, self->bytes, self->pixels, 0, NULL,
+                                           done);
+    return DRIVER(clEnqueueWriteBuffer)(queue, at->memory, CL_FALSE, at->offset, self->bytes, self->pixels, 0, NULL,
+                                        done);
 }
 
 static oclet_status copy_through_host(errand *job, oclet_status status) {
     host_copy *self = (host_copy *)job;
-    cl_int code;
-    cl_event done;
-    for (size_t side = 0; status == OCLET_OK && side < 2; side++)
-        if ((code = read_or_write(self, side, &done)) || (code = wait_for_service(self->queue, done)))
+    for (size_t side = 0; status == OCLET_OK && side < 2; side++) {
+        cl_event done;
+        queue_begin_turn(self->service);
+        cl_int code = read_or_write(self, side, &done);
+        queue_end_turn(self->service);
+        if (code != CL_SUCCESS || (code = wait_for_service(self->service, done)))
             return error_from_driver(code, "the copy of an image failed");
+    }
     return status;
 }
 
@@ -125,7 +129,7 @@ static oclet_status issue_through_host(oclet_queue *queue, const copy *self, com
     host_copy *job = service ? memory_allocate(1, sizeof *job + work->bytes) : NULL;
     if (!job)
         return error_last_status();
-    *job = (host_copy){{.run = copy_through_host}, service->handle, {self->from, self->to}, .bytes = work->bytes};
+    *job = (host_copy){{.run = copy_through_host}, service, {self->from, self->to}, .bytes = work->bytes};
     memcpy(job->size, self->box->size, sizeof job->size);
     for (size_t side = 0; side < 2; side++)
         if (job->ends[side].origin)

@@ -170,10 +170,12 @@ static cl_int run_staged(pipeline *self, staging *stage) {
     return self->code;
 }
 
-static cl_int run_direct(cl_command_queue queue, const host_transfer *job) {
+static cl_int run_direct(const oclet_queue *service, const host_transfer *job) {
     cl_event done;
-    cl_int code = job->enqueue(job, &job->box, &(enqueue_point){queue, .done = &done});
-    return code == CL_SUCCESS ? wait_for_service(queue, done) : code;
+    queue_begin_turn(service);
+    cl_int code = job->enqueue(job, &job->box, &(enqueue_point){service->handle, .done = &done});
+    queue_end_turn(service);
+    return code == CL_SUCCESS ? wait_for_service(service, done) : code;
 }
 
 cl_int pipeline_run(const oclet_queue *service, const host_transfer *job) {
@@ -183,7 +185,7 @@ cl_int pipeline_run(const oclet_queue *service, const host_transfer *job) {
     staging *stage = worth_it ? staging_take(context_of(service), self.bytes) : NULL;
     // One thread cannot copy any faster than the driver's does.
     bool staged = stage && stage->core_count > 1 && cut_into_pieces(&self, stage->ring.bytes);
-    cl_int code = staged ? run_staged(&self, stage) : run_direct(service->handle, job);
+    cl_int code = staged ? run_staged(&self, stage) : run_direct(service, job);
     if (stage)
         staging_give_back(stage);
     return code;

@@ -4,6 +4,8 @@
 #include "driver/quirks.h"
 #include "queue/wait.h"
 
+os_mutex queue_turn = OS_MUTEX_INIT;
+
 // Nobody can wait on the queue now, so its commands must be started and must be seen to end.
 static void abandon(object *self) {
     oclet_queue *queue = (oclet_queue *)self;
@@ -55,6 +57,7 @@ oclet_queue *queue_create(schedule *owner, const oclet_queue_desc *desc, cl_comm
         return NULL;
     queue->schedule = owner;
     queue->info = info;
+    queue->takes_turns = info.device->info.platform->quirks & QUIRK_ONE_THREAD_AT_A_TIME;
     queue->timed = info.profiling || (!adopted && owner->observer.records && info.device->info.profiling);
 
     cl_command_queue_properties mode = (info.out_of_order ? CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE : 0) |
@@ -103,7 +106,9 @@ cl_int queue_seal(oclet_queue *queue) {
     if (!newest || !event_is_unmarked(newest))
         return CL_SUCCESS;
     cl_event marker;
+    queue_begin_turn(queue);
     cl_int code = DRIVER(clEnqueueMarkerWithWaitList)(queue->handle, 0, NULL, &marker);
+    queue_end_turn(queue);
     if (code == CL_SUCCESS)
         newest->handle = marker;
     queue->unflushed = true;
@@ -122,9 +127,23 @@ static bool flush_blocks(const oclet_queue *queue) {
     return queue->info.device->info.platform->quirks & QUIRK_FLUSH_BLOCKS;
 }
 
+static cl_int flush_in_driver(const oclet_queue *queue) {
+    queue_begin_turn(queue);
+    cl_int code = DRIVER(clFlush)(queue->handle);
+    queue_end_turn(queue);
+    return code;
+}
+
+cl_int queue_finish_in_driver(const oclet_queue *queue) {
+    queue_begin_turn(queue);
+    cl_int code = DRIVER(clFinish)(queue->handle);
+    queue_end_turn(queue);
+    return code;
+}
+
 void queue_prepare_for_gate(oclet_queue *queue) {
     if (flush_blocks(queue) && !queue_is_gated(queue))
-        DRIVER(clFlush)(queue->handle);
+        flush_in_driver(queue);
 }
 
 static bool is_ready(oclet_event *event) {
@@ -138,18 +157,21 @@ static bool is_ready(oclet_event *event) {
 static void run_ready_commands(oclet_queue *queue) {
     for (oclet_event *event = queue_oldest(queue), *next, *cover; event; event = next) {
         next = event_next(event);
-        if (!event_has_ended(event) && is_ready(event) && event_cover(event, &cover) == CL_SUCCESS)
+        if (!event_has_ended(event) && is_ready(event) && event_cover(event, &cover) == CL_SUCCESS) {
+            queue_begin_turn(queue);
             DRIVER(clWaitForEvents)(1, &cover->handle);
+            queue_end_turn(queue);
+        }
         if (!event_settle(event) && !queue->info.out_of_order)
             return;
     }
 }
 
-static cl_int flush_driver_queue(oclet_queue *queue) {
+static cl_int flush_with_retries(oclet_queue *queue) {
     queue->unflushed = false;
-    cl_int code = DRIVER(clFlush)(queue->handle);
+    cl_int code = flush_in_driver(queue);
     for (int attempt = 1; code != CL_SUCCESS && attempt < DRIVER_ATTEMPTS; attempt++) // other queues may wait on it
-        code = DRIVER(clFlush)(queue->handle);
+        code = flush_in_driver(queue);
     if (code != CL_SUCCESS)
         queue->unflushed = true;
     return code;
@@ -160,13 +182,13 @@ cl_int queue_flush(oclet_queue *queue) {
     if (!queue->unflushed)
         return CL_SUCCESS;
     if (!flush_blocks(queue))
-        return flush_driver_queue(queue);
+        return flush_with_retries(queue);
     cl_int code = CL_SUCCESS;
     lock_acquire(&queue->schedule->mutex);
     if (queue_is_gated(queue))
         run_ready_commands(queue);
     else
-        code = flush_driver_queue(queue);
+        code = flush_with_retries(queue);
     lock_release(&queue->schedule->mutex);
     return code;
 }

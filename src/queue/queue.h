@@ -10,6 +10,7 @@ struct oclet_queue {
     cl_command_queue handle;
     oclet_queue_info info;
     bool timed; /* the driver profiles it, for the user or for the observer */
+    bool takes_turns;
     atomic_bool unflushed;
     atomic_bool exposed; /* it may hold raw commands */
 
@@ -48,6 +49,20 @@ static inline oclet_event *queue_newest(const oclet_queue *queue) {
     return LIST_ITEM(queue->in_flight.last, oclet_event, link);
 }
 
+/* Bracket a driver call that adds commands or may run them, with or without the mutex. Only on a driver with
+ * QUIRK_ONE_THREAD_AT_A_TIME do they do anything: take and drop one lock for the whole process. */
+extern os_mutex queue_turn;
+
+static inline void queue_begin_turn(const oclet_queue *queue) {
+    if (queue->takes_turns)
+        lock_acquire(&queue_turn);
+}
+
+static inline void queue_end_turn(const oclet_queue *queue) {
+    if (queue->takes_turns)
+        lock_release(&queue_turn);
+}
+
 /* Whether the queue may be waiting for something that only the host can do. */
 bool queue_is_gated(oclet_queue *queue);
 
@@ -68,3 +83,6 @@ void queue_prepare_for_gate(oclet_queue *queue);
 
 /* Must not be called under the mutex. */
 cl_int queue_flush(oclet_queue *queue);
+
+/* clFinish, in its turn. */
+cl_int queue_finish_in_driver(const oclet_queue *queue);

@@ -142,7 +142,9 @@ static oclet_status call_driver(submission *self, oclet_event *event) {
         at.waits = at.wait_count == 0 ? NULL : step == 0 ? queue->schedule->waits : &event->handle;
         at.done =
             self->marked && (step == work->extra_steps || queue->info.out_of_order || queue->timed) ? &done : NULL;
+        queue_begin_turn(queue);
         cl_int code = (work->enqueue ? work->enqueue : enqueue_marker)(work->data, &at);
+        queue_end_turn(queue);
         if (code != CL_SUCCESS && step == 0)
             return note_refusal(self, code);
         if (code != CL_SUCCESS) { // too late to refuse

@@ -26,7 +26,7 @@ typedef struct watch {
 // The driver will not start the queue or mark a place in it, so only clFinish can tell when host memory is safe.
 static void force_finish(const watch *self) {
     schedule *owner = self->queue->schedule;
-    cl_int code = DRIVER(clFinish)(self->queue->handle);
+    cl_int code = queue_finish_in_driver(self->queue);
     lock_acquire(&owner->mutex);
     LIST_FOR_EACH(oclet_event, event, &self->queue->in_flight, link) {
         if (event->sequence <= self->issued && !event->hosted)
@@ -77,7 +77,8 @@ static bool poll(watch *self, oclet_event *event) {
 static bool wait_in_driver(const watch *self) {
     const oclet_event *cover = self->cover;
     return self->on_processor && !attendant_is_this_thread() && !cover->hosted && !event_has_ended(cover) &&
-           !self->queue->unflushed && DRIVER(clWaitForEvents)(1, &cover->handle) == CL_SUCCESS;
+           !self->queue->unflushed && !self->queue->takes_turns &&
+           DRIVER(clWaitForEvents)(1, &cover->handle) == CL_SUCCESS;
 }
 
 int64_t wait_sleep_length(int64_t waited) {
@@ -141,8 +142,8 @@ void wait_for_queue(oclet_queue *queue, uint64_t issued_by) {
     lock_release(&owner->mutex);
 }
 
-cl_int wait_for_service(cl_command_queue service, cl_event done) {
-    cl_int code = DRIVER(clFinish)(service);
+cl_int wait_for_service(const oclet_queue *service, cl_event done) {
+    cl_int code = queue_finish_in_driver(service);
     if (code != CL_SUCCESS)
         DRIVER(clWaitForEvents)(1, &done);
     cl_int status = event_query(done);

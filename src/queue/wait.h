@@ -22,7 +22,7 @@ oclet_status wait_and_report(oclet_event *event);
 
 /* For a command that went straight to a service queue. Waits for it, releases `done` and returns how it ended, which
  * clFinish would not say. */
-cl_int wait_for_service(cl_command_queue service, cl_event done);
+cl_int wait_for_service(const oclet_queue *service, cl_event done);
 
 /* Waits for the queue's commands that were issued before the call, up to the schedule's sequence number `issued_by`. */
 void wait_for_queue(oclet_queue *queue, uint64_t issued_by);

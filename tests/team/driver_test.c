@@ -55,7 +55,6 @@ static void check_pair(oclet_device *first, oclet_device *second) {
 }
 
 static oclet_device *default_device(void) {
-    skip_unless(!test_is_simulated(), "Oclgrind cannot run kernels on two threads at once");
     return MADE(oclet_device_select(NULL));
 }
 
