@@ -29,7 +29,8 @@ OCLET_API oclet_host_barrier *oclet_host_barrier_create(const oclet_host_barrier
 /* Waits until all that has been issued to these queues, of any contexts, has ended, and the same holds for every other
  * party. A command that failed fails the round for all of them; the next round starts afresh.
  *
- * A party that gives up, with OCLET_ERROR_TIMEOUT, has not arrived and may call again. */
+ * A party that gives up, with OCLET_ERROR_TIMEOUT, has not arrived and may call again. Once a round has ended, any
+ * party may release the barrier, even if others have yet to return. */
 OCLET_API OCLET_NODISCARD oclet_status oclet_host_barrier_wait(oclet_host_barrier *barrier, oclet_queue *const *queues,
                                                                size_t queue_count, double timeout_seconds);
 

@@ -15,7 +15,7 @@ OCLET_BEGIN_DECLS
 OCLET_API void *oclet_retain(void *object);
 
 /* Gives up a handle; NULL is ignored. It does not wait, except that releasing the very last handle of a context and
- * of all that was made from it closes the context. */
+ * of all that was made from it closes the context, and that of a team waits for its tasks. */
 OCLET_API void oclet_release(void *object);
 
 /* The label given at creation, which errors and traces show, or "". */
@@ -24,7 +24,7 @@ OCLET_API const char *oclet_label(const void *object);
 /* "buffer", "queue" and so on. */
 OCLET_API const char *oclet_kind(const void *object);
 
-/* The context that an object was made from; NULL for platforms and devices. */
+/* The context that an object was made from; NULL for those that have none, such as devices and teams. */
 OCLET_API oclet_context *oclet_context_of(const void *object);
 
 OCLET_END_DECLS

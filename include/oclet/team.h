@@ -11,7 +11,7 @@
  * A worker runs one function at a time, always on its own thread, so its state needs no lock. A function's work is done
  * when it has returned and the worker's queue has finished. It fails if either does; to give a failure of your own a
  * message, return oclet_set_error(...). It may call anything in the library, but a wait for its own team is refused, as
- * that could be waiting for itself.
+ * that could be waiting for itself. So is one by an event's callback in a worker's context.
  *
  * When work fails in the driver, the team tries a small read on that device. If that fails too, the device is lost: its
  * worker gets no more work, and the others go on.

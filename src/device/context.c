@@ -52,6 +52,8 @@ static void close_unreported(object_owner *owner) {
 
 oclet_status oclet_context_close(oclet_context *context) {
     TRY(object_check(context, &context_class, NULL, __func__));
+    if (context->worker_count > 0)
+        return FAIL_INVALID("%s: a team is using %s; close the team first", __func__, NAME_OF(context));
     begin_closing(context);
     return finish_closing(context);
 }

@@ -25,7 +25,8 @@ struct oclet_context {
     cl_device_id *device_handles;
     _Atomic(struct attachment *) attachments;
     listener listener;
-    oclet_cache_desc cache; /* owns its folder */
+    oclet_cache_desc cache;     /* owns its folder */
+    atomic_size_t worker_count; /* of teams; it cannot be closed under them */
     /* Optional: waits for threads that may still call the library, before anything else is closed. */
     void (*_Atomic join_threads)(oclet_context *context);
 };

@@ -24,7 +24,8 @@ static oclet_status unmap(oclet_queue *queue, oclet_mapping *self, const oclet_s
                           1,
                           enqueue_unmap,
                           self,
-                          .after = self->event, .irrevocable = delivers,
+                          .after = self->event,
+                          .irrevocable = delivers,
                           .bytes = self->range.writes ? self->range.end - self->range.first : 0};
     return submit(queue, &work, sync, NULL);
 }
@@ -56,7 +57,7 @@ static void close_quietly(oclet_mapping *self) {
         give_up(self);
     // Nobody else will wait for it once the context has drained its queues.
     if (self->base.owner->closing)
-        wait_for_queue(self->queue, UINT64_MAX);
+        wait_for_queue(self->queue, UINT64_MAX, WAIT_FOREVER);
     error_restore(saved);
 }
 

@@ -217,6 +217,10 @@ bool attendant_is_this_thread(void) {
     return this_thread.schedule != NULL;
 }
 
+bool attendant_of_context_is_this_thread(const oclet_context *context) {
+    return this_thread.schedule && this_thread.schedule->context == context;
+}
+
 bool attendant_command_holds(const object *held) {
     const oclet_event *own = this_thread.command;
     if (!own || own->kind != OCLET_COMMAND_HOST_FUNCTION)

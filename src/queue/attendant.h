@@ -1,7 +1,7 @@
 /* A context's own thread. It runs callbacks and host functions, and polls the queues while any is waiting. */
 #pragma once
 
-#include "base/object.h"
+#include "device/context.h"
 
 struct schedule;
 struct predecessor;
@@ -44,6 +44,7 @@ void attendant_notify(attendant *self, const struct predecessor *watch);
 bool attendant_is_idle(const attendant *self);
 
 bool attendant_is_this_thread(void);
+bool attendant_of_context_is_this_thread(const oclet_context *context);
 
 /* On the schedule's attendant, outside any command: runs one job that is ready and that `awaited` may need (any, if it
  * is NULL), and says whether there was one. */

@@ -224,16 +224,20 @@ oclet_status oclet_queue_flush(oclet_queue *queue) {
     return code == CL_SUCCESS ? OCLET_OK : error_from_driver(code, "cannot flush %s", NAME_OF(queue));
 }
 
+oclet_status queue_report_failures(oclet_queue *queue) {
+    lock_acquire(&queue->schedule->mutex);
+    oclet_status status = failures_report(&queue->failures);
+    lock_release(&queue->schedule->mutex);
+    return status;
+}
+
 oclet_status oclet_queue_finish(oclet_queue *queue) {
     TRY(object_check(queue, &queue_class, NULL, __func__));
     TRY(wait_check_allowed(__func__));
     if (queue->exposed)
         TRY(oclet_marker(queue, NULL));
-    wait_for_queue(queue, UINT64_MAX);
-    lock_acquire(&queue->schedule->mutex);
-    oclet_status status = failures_report(&queue->failures);
-    lock_release(&queue->schedule->mutex);
-    return status;
+    wait_for_queue(queue, UINT64_MAX, WAIT_FOREVER);
+    return queue_report_failures(queue);
 }
 
 const oclet_queue_info *oclet_queue_get_info(const oclet_queue *queue) {

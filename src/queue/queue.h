@@ -35,7 +35,7 @@ struct oclet_queue {
 extern const object_class queue_class;
 
 /* With one reference and no handle; NULL on failure. It retains `adopted`, if given, instead of making a driver queue.
- * This and the rest, but for queue_flush, need the mutex. */
+ * This and the rest need the mutex, unless they say otherwise. */
 oclet_queue *queue_create(schedule *owner, const oclet_queue_desc *desc, cl_command_queue adopted);
 
 /* Counts a queue that is about to get a handle among the user's. */
@@ -81,8 +81,9 @@ void queue_start_all(oclet_queue *queue);
 /* For a driver whose flush would hang once the queue is behind a gate: runs what is there before that happens. */
 void queue_prepare_for_gate(oclet_queue *queue);
 
-/* Must not be called under the mutex. */
+/* These two must not be called under the mutex. The second is how oclet_queue_finish ends. */
 cl_int queue_flush(oclet_queue *queue);
+oclet_status queue_report_failures(oclet_queue *queue);
 
-/* clFinish, in its turn. */
+/* clFinish, in its turn. It needs no mutex. */
 cl_int queue_finish_in_driver(const oclet_queue *queue);

@@ -130,7 +130,7 @@ void schedule_drain(schedule *self) {
         if (oldest)
             record_throttle(queue, oldest, DRAIN_PATIENCE);
         else
-            wait_for_queue(queue, issued);
+            wait_for_queue(queue, issued, WAIT_FOREVER);
     }
 }
 

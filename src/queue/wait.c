@@ -130,16 +130,18 @@ static oclet_event *next_to_await(const oclet_queue *queue, uint64_t issued_by) 
     return event;
 }
 
-void wait_for_queue(oclet_queue *queue, uint64_t issued_by) {
+bool wait_for_queue(oclet_queue *queue, uint64_t issued_by, int64_t deadline) {
     schedule *owner = queue->schedule;
+    bool in_time = true;
     lock_acquire(&owner->mutex);
     issued_by = MIN(issued_by, owner->issued);
-    for (oclet_event *event; (event = object_ref(next_to_await(queue, issued_by))); object_unref(event)) {
+    for (oclet_event *event; in_time && (event = object_ref(next_to_await(queue, issued_by))); object_unref(event)) {
         lock_release(&owner->mutex);
-        wait_for_event(event, WAIT_FOREVER);
+        in_time = wait_for_event(event, deadline);
         lock_acquire(&owner->mutex);
     }
     lock_release(&owner->mutex);
+    return in_time;
 }
 
 cl_int wait_for_service(const oclet_queue *service, cl_event done) {

@@ -24,5 +24,6 @@ oclet_status wait_and_report(oclet_event *event);
  * clFinish would not say. */
 cl_int wait_for_service(const oclet_queue *service, cl_event done);
 
-/* Waits for the queue's commands that were issued before the call, up to the schedule's sequence number `issued_by`. */
-void wait_for_queue(oclet_queue *queue, uint64_t issued_by);
+/* Waits for the queue's commands that were issued before the call, up to the schedule's sequence number `issued_by`.
+ * Says whether they ended by the deadline. */
+bool wait_for_queue(oclet_queue *queue, uint64_t issued_by, int64_t deadline);

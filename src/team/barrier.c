@@ -61,6 +61,7 @@ static void release_all(oclet_host_barrier *barrier, const saved_error *outcome)
 void oclet_host_barrier_cancel(oclet_host_barrier *barrier, const char *reason) {
     saved_error own = error_save(); // which keeps `reason` too, if it is that error's message
     if (object_check(barrier, &barrier_class, NULL, __func__) == OCLET_OK) {
+        object_ref(barrier); // a party that this frees may release it
         lock_acquire(&barrier->mutex);
         if (barrier->cancellation.status == OCLET_OK) {
             oclet_set_error(OCLET_ERROR_CANCELLED, CL_SUCCESS, "%s was cancelled: %s", NAME_OF(barrier),
@@ -69,6 +70,7 @@ void oclet_host_barrier_cancel(oclet_host_barrier *barrier, const char *reason) 
             release_all(barrier, &barrier->cancellation);
         }
         lock_release(&barrier->mutex);
+        object_unref(barrier);
     }
     error_restore(own);
 }
@@ -81,19 +83,15 @@ static void keep_first(saved_error *first, oclet_status status) {
 // Says whether they ended in time; only then does a command's failure count as reported. Every queue is started before
 // any is waited for.
 static bool await_queues(oclet_queue *const *queues, size_t count, int64_t deadline, saved_error *failure) {
-    oclet_event_list markers = {0};
     for (size_t i = 0; i < count; i++) {
-        oclet_status status = oclet_marker(queues[i], &(oclet_sync){.signal = &markers});
+        oclet_status status = queues[i]->exposed ? oclet_marker(queues[i], NULL) : OCLET_OK; // after raw commands
         keep_first(failure, status == OCLET_OK ? oclet_queue_flush(queues[i]) : status);
     }
     bool in_time = true;
-    for (size_t i = 0; in_time && i < markers.count; i++)
-        in_time = wait_for_event(markers.events[i], deadline);
-    for (size_t i = 0; in_time && i < markers.count; i++)
-        keep_first(failure, oclet_event_wait_for(markers.events[i], 0));
-    for (size_t i = 0; in_time && failure->status != OCLET_OK && i < count; i++)
-        (void)!oclet_queue_finish(queues[i]); // so that the next round does not hear of other failures in this one
-    oclet_event_list_clear(&markers);
+    for (size_t i = 0; i < count; i++)
+        in_time &= wait_for_queue(queues[i], UINT64_MAX, deadline);
+    for (size_t i = 0; in_time && i < count; i++)
+        keep_first(failure, queue_report_failures(queues[i]));
     return in_time;
 }
 
@@ -130,6 +128,7 @@ oclet_status oclet_host_barrier_wait(oclet_host_barrier *barrier, oclet_queue *c
     TRY(wait_deadline(timeout_seconds, &deadline, __func__));
     saved_error failure = {0};
     oclet_status status;
+    object_ref(barrier); // the first party to leave may release it
     if (await_queues(queues, queue_count, deadline, &failure)) {
         lock_acquire(&barrier->mutex);
         status = meet(barrier, &failure, deadline, timeout_seconds);
@@ -138,6 +137,7 @@ oclet_status oclet_host_barrier_wait(oclet_host_barrier *barrier, oclet_queue *c
         status = FAIL(OCLET_ERROR_TIMEOUT, "%s: after %g seconds, a queue had not finished", NAME_OF(barrier),
                       timeout_seconds);
     }
+    object_unref(barrier);
     free(failure.message);
     return status;
 }

@@ -27,6 +27,7 @@ struct oclet_future {
     char *results;
     void *result_memory;
     size_t count;
+    atomic_bool released; /* so no wait of its own will report a failure */
 
     /* Under the team's mutex. */
     size_t queued_count, ended_count, unreported_count, cancelled_count;

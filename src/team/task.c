@@ -14,7 +14,11 @@ static void destroy(object *self) {
     object_unref(future->team);
 }
 
-const object_class future_class = {.kind = "future", .destroy = destroy};
+static void abandon(object *self) {
+    ((oclet_future *)self)->released = true;
+}
+
+const object_class future_class = {.kind = "future", .abandon = abandon, .destroy = destroy};
 
 static linked_list *list_for(const task *self) {
     return self->only ? &self->only->tasks : &self->future->team->tasks;
@@ -47,6 +51,19 @@ static void end(task *self, task_state state) {
         bell_ring(&future->team->news);
 }
 
+// Only the oldest failure of all released futures can ever be returned, and the rest would pile up.
+static void thin_failures(oclet_team *team) {
+    bool has_older = false;
+    for (task *each = first_in(&team->failures), *next; each; each = next) {
+        next = LIST_ITEM(each->link.next, task, link);
+        bool released = each->future->released;
+        if (released && has_older)
+            task_mark_reported(each);
+        has_older |= released;
+    }
+    team->thin_failures_at = 2 * team->failures.count;
+}
+
 // Takes the thread's error.
 static void fail(task *self) {
     oclet_future *future = self->future;
@@ -56,6 +73,8 @@ static void fail(task *self) {
         end(self, TASK_ENDED);
         return;
     }
+    if (future->team->failures.count >= future->team->thin_failures_at)
+        thin_failures(future->team);
     list_append(&future->team->failures, &self->link);
     future->unreported_count++;
     object_ref(future);
@@ -275,10 +294,12 @@ oclet_status oclet_team_finish(oclet_team *team) {
     int64_t deadline;
     TRY(object_check(team, &team_class, NULL, __func__));
     TRY(team_deadline(team, OCLET_FOREVER, &deadline, __func__));
+    object_ref(team); // a task may release the caller's handle
     lock_acquire(&team->mutex);
     while (team->job_count > team->loops.count)
         bell_wait(&team->news, &team->mutex, deadline);
     oclet_status status = tasks_report_failures(team);
     lock_release(&team->mutex);
+    object_unref(team);
     return status;
 }

@@ -41,8 +41,13 @@ void team_end_job(oclet_team *team) {
 
 oclet_status team_deadline(const oclet_team *team, double timeout_seconds, int64_t *deadline, const char *call) {
     TRY(wait_deadline(timeout_seconds, deadline, call));
-    if (timeout_seconds > 0 && worker_team_of_this_thread() == team)
+    if (timeout_seconds == 0)
+        return OCLET_OK;
+    if (worker_team_of_this_thread() == team)
         return FAIL_INVALID("%s: a worker must not wait for its own team", call);
+    for (size_t i = 0; attendant_is_this_thread() && i < team->size; i++)
+        if (attendant_of_context_is_this_thread(team->workers[i].info.context)) // which a task's host function needs
+            return FAIL_INVALID("%s: a callback of a worker's context must not wait for the team", call);
     return OCLET_OK;
 }
 
@@ -101,8 +106,8 @@ static oclet_status finish_closing(oclet_team *team) {
     saved_error first = error_save();
     for (size_t i = 0; i < team->size; i++) {
         oclet_context *context = team->workers[i].info.context;
-        bool was_lost = team->workers[i].activity == WORKER_LOST; // which has been told already
-        if (team->borrows_contexts || !context) {
+        bool was_lost = team->workers[i].activity == WORKER_LOST;              // which has been told already
+        if (team->borrows_contexts || !context || context->worker_count > 0) { // the last has been lent to another team
             oclet_release(context);
         } else if (oclet_context_close(context) != OCLET_OK && status == OCLET_OK && !was_lost) {
             free(first.message);
@@ -168,6 +173,8 @@ static void start_thread(worker *self) {
     if ((self->has_thread = os_thread_start(&self->thread, worker_main, self)))
         return;
     object_unref(self->info.team);
+    oclet_release(self->info.context); // as its thread would have; the caller has a handle too
+    self->info.context = NULL;
     oclet_set_error(OCLET_ERROR_OUT_OF_MEMORY, CL_SUCCESS, "cannot start a thread");
     worker_fail_to_start(self);
 }

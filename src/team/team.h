@@ -49,6 +49,7 @@ struct oclet_team {
     uint64_t ended_futures;
     linked_list tasks;    /* for any worker */
     linked_list failures; /* tasks that no wait has reported, each with a reference to its future */
+    size_t thin_failures_at;
     linked_list loops;
     linked_list histories; /* of speeds (share.h) */
 
@@ -58,7 +59,7 @@ struct oclet_team {
 
 extern const object_class team_class;
 
-/* As wait_deadline, and it refuses a wait by one of the team's own workers. */
+/* As wait_deadline, and it refuses a wait by a thread that the team's work may need. */
 oclet_status team_deadline(const oclet_team *team, double timeout_seconds, int64_t *deadline, const char *call);
 
 /* Counts a job, unless nobody could run it, and counts it out again. These and the next need the mutex. */

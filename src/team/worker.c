@@ -1,6 +1,7 @@
 /* A worker's thread: setting up, running the user's functions, and telling a lost device from a failed function. */
 #include "base/log.h"
 #include "base/memory.h"
+#include "device/context.h"
 #include "queue/wait.h"
 #include "team/team.h"
 
@@ -111,8 +112,6 @@ oclet_status worker_end(worker *self, oclet_status returned) {
 static oclet_status equip(worker *self) {
     oclet_worker *info = &self->info;
     const oclet_team_desc *desc = &info->team->desc;
-    if (desc->state_bytes > 0 && !(info->state = allocate_aligned(1, desc->state_bytes, &self->state_memory)))
-        return OCLET_ERROR_OUT_OF_MEMORY;
     char label[160];
     snprintf(label, sizeof label, "%.120s%sworker %zu", oclet_label(info->team), *oclet_label(info->team) ? " " : "",
              info->index);
@@ -120,12 +119,25 @@ static oclet_status equip(worker *self) {
         info->context = oclet_context_create(&(oclet_context_desc){label, &info->device, 1, .cache = desc->cache});
     if (!info->context)
         return error_last_status();
+    info->context->worker_count++;
+    if (desc->state_bytes > 0 && !(info->state = allocate_aligned(1, desc->state_bytes, &self->state_memory)))
+        return OCLET_ERROR_OUT_OF_MEMORY;
     const oclet_queue_desc queue = {label, self->device_index, .profiling = desc->profiling};
     if (!(info->queue = oclet_queue_create(info->context, &queue)))
         return error_last_status();
     const oclet_buffer_desc probe = {"probe", OCLET_UCHAR, .count = 1};
     self->probe = object_keep(oclet_buffer_create(info->context, &probe));
     return self->probe ? try_device(self) : error_last_status();
+}
+
+static void unequip(worker *self) {
+    oclet_context *context = object_ref(self->info.context);
+    object_unref(self->probe);
+    oclet_release(self->info.queue);
+    if (!self->info.team->closes_contexts)
+        oclet_release(context);
+    context->worker_count--; // last, as another thread may then close it
+    object_unref(context);
 }
 
 static void serve(worker *self, oclet_status setup_status) {
@@ -156,10 +168,8 @@ void *worker_main(void *argument) {
     serve(self, status);
     if (is_equipped && desc->teardown)
         desc->teardown(&self->info, desc->user);
-    object_unref(self->probe);
-    oclet_release(self->info.queue);
-    if (!team->closes_contexts)
-        oclet_release(self->info.context);
+    if (self->info.context)
+        unequip(self);
     object_unref(team);
     return NULL;
 }

@@ -94,6 +94,9 @@ TEST(a_party_that_gives_up_has_not_arrived_and_one_that_cancels_frees_the_rest) 
 TEST(a_lost_device_fails_the_round) {
     oclet_team *team = team_of(2);
     oclet_host_barrier *barrier = MADE(oclet_host_barrier_create(&(oclet_host_barrier_desc){.parties = 2}));
+    const oclet_worker *doomed = oclet_team_worker(team, 1);
+    oclet_buffer *buffer = BUFFER_ON(doomed->queue, .type = OCLET_INT, .count = 1);
+    assert_ok(fill(doomed->queue, buffer, NULL));
     lose_after(team, 1, 0);
     oclet_future *both = oclet_submit_each(team, &(oclet_task_desc){.run = arrive, .user = barrier, .result_bytes = 1});
     for (size_t i = 0; i < 2; i++)
@@ -157,4 +160,39 @@ TEST(a_wrong_copy_is_refused_and_changes_nothing) {
     assert_fails(oclet_copy_across(test_queue(), to, 0, other, ints, 0, 2, AFTER(gate)), OCLET_ERROR_CANCELLED, "no");
     assert_holds(to, int, 8, 9);
     CLOSE(other);
+}
+
+static oclet_status arrive_and_let_go(const oclet_task *task) {
+    oclet_status status = oclet_host_barrier_wait(task->user, NULL, 0, OCLET_FOREVER);
+    if (task->index == 0)
+        oclet_release(task->user);
+    return status;
+}
+
+TEST(a_party_may_release_the_barrier_while_others_are_leaving) {
+    oclet_team *team = team_of(PARTIES);
+    for (int round = 0; round < ROUNDS; round++) {
+        oclet_host_barrier *barrier = MADE(oclet_host_barrier_create(&(oclet_host_barrier_desc){.parties = PARTIES}));
+        oclet_release(MADE(oclet_submit_each(team, &(oclet_task_desc){.run = arrive_and_let_go, .user = barrier})));
+        assert_ok(oclet_team_finish(team));
+    }
+    assert_ok(oclet_team_close(team));
+}
+
+TEST(a_barrier_can_be_polled) {
+    add_gpus(1);
+    oclet_queue *queue = test_queue();
+    oclet_host_barrier *barrier = MADE(oclet_host_barrier_create(NULL));
+    assert_ok(fill(queue, holding(0), NULL));
+    fake_pause(true);
+    size_t markers = fake_call_count("clEnqueueMarkerWithWaitList");
+    for (int i = 0; i < 10; i++)
+        assert_fails(oclet_host_barrier_wait(barrier, &queue, 1, 0), OCLET_ERROR_TIMEOUT, "had not finished");
+    assert_in_range(fake_call_count("clEnqueueMarkerWithWaitList") - markers, 0, 1);
+    fake_pause(false);
+    assert_ok(oclet_queue_finish(queue));
+    fake_pause(true); // a real device, too, would not end a new command in no time
+    assert_ok(oclet_host_barrier_wait(barrier, &queue, 1, 0));
+    fake_pause(false);
+    oclet_release(barrier);
 }

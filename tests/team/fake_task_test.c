@@ -1,5 +1,6 @@
 /* Tasks and futures. */
 #include "fake_support.h"
+#include "support/system.h"
 
 TEST(many_tasks_give_their_results_and_none_is_valid) {
     oclet_team *team = team_of(3);
@@ -291,4 +292,47 @@ TEST(threads_share_a_team) {
     oclet_team *team = team_of(3);
     test_threads(4, submit_and_cancel, team);
     assert_ok(oclet_team_close(team));
+}
+
+static oclet_status fail_plainly(const oclet_task *task) {
+    (void)task;
+    return own_failure();
+}
+
+TEST(the_oldest_unreported_failure_is_kept_among_many) {
+    oclet_team *team = team_of(1);
+    oclet_future *early = SUBMIT(team, 1, "early", fail_plainly);
+    for (int i = 0; i < 200; i++)
+        oclet_release(SUBMIT(team, 1, i == 0 ? "first" : "later", fail_plainly));
+    atomic_int count = 0;
+    oclet_future *last = SUBMIT(team, 1, .run = count_task, .user = &count);
+    assert_ok(oclet_future_wait(last));
+    assert_fails(oclet_future_wait(early), OCLET_ERROR_IO, "early");
+    assert_fails(oclet_team_finish(team), OCLET_ERROR_IO, "first");
+
+    oclet_future *held = SUBMIT(team, 200, "held", fail_plainly), *later = SUBMIT(team, 1, "later", fail_plainly);
+    oclet_release(SUBMIT(team, 200, "released", fail_plainly));
+    assert_fails(oclet_future_wait(held), OCLET_ERROR_IO, "task 0 of future \"held\"");
+    assert_fails(oclet_team_close(team), OCLET_ERROR_IO, "later");
+    oclet_release(early);
+    oclet_release(last);
+    oclet_release(held);
+    oclet_release(later);
+}
+
+TEST(failures_that_nobody_asks_for_do_not_pile_up) {
+    enum { TASKS = 2000 };
+    oclet_team *team = team_of(1);
+    atomic_int count = 0;
+    size_t before = system_heap_bytes();
+    for (int i = 1; i <= TASKS; i++) {
+        oclet_release(SUBMIT(team, 1, .run = fail_plainly));
+        if (i % 20 == 0) {
+            oclet_future *last = SUBMIT(team, 1, .run = count_task, .user = &count);
+            assert_ok(oclet_future_wait(last));
+            oclet_release(last);
+        }
+    }
+    assert_true(system_heap_bytes() < before + 100 * (size_t)TASKS);
+    assert_fails(oclet_team_close(team), OCLET_ERROR_IO, "the disc is full");
 }

@@ -275,3 +275,60 @@ TEST(mistakes_are_named_and_a_chain_keeps_its_cause) {
     oclet_release(team);
     oclet_release(other);
 }
+
+TEST(a_context_does_not_close_under_a_team) {
+    add_gpus(1);
+    oclet_context *context = MADE(oclet_context_create(NULL));
+    oclet_team *teams[] = {MADE(NEW_TEAM(.contexts = &context, .context_count = 1, SQUARERS)),
+                           MADE(NEW_TEAM(SQUARERS))};
+    for (size_t i = 0; i < 2; i++) {
+        assert_refused(oclet_context_close(oclet_team_worker(teams[i], 0)->context), "close the team first");
+        squares job = {test_memory(40), 1};
+        assert_ok(FOR(teams[i], .count = 10, .run = square_chunk, .user = &job));
+        check_squares(&job, 10);
+        assert_ok(oclet_team_close(teams[i]));
+    }
+    assert_ok(oclet_context_close(context));
+}
+
+TEST(a_team_may_borrow_the_context_of_one_that_closes_first) {
+    oclet_team *lender = team_of(1);
+    oclet_team *borrower =
+        MADE(NEW_TEAM(.contexts = &oclet_team_worker(lender, 0)->context, .context_count = 1, SQUARERS));
+    assert_ok(oclet_team_close(lender));
+    squares job = {test_memory(40), 1};
+    assert_ok(FOR(borrower, .count = 10, .run = square_chunk, .user = &job));
+    check_squares(&job, 10);
+    assert_ok(oclet_team_close(borrower));
+}
+
+typedef struct vigil {
+    oclet_team *team;
+    oclet_status status;
+    atomic_int ended;
+} vigil;
+
+static void finish_team(oclet_status status, void *user) {
+    (void)status;
+    vigil *self = user;
+    self->status = oclet_team_finish(self->team);
+    self->ended++;
+}
+
+static oclet_status finish_in_callback(oclet_team *team, oclet_context *context) {
+    vigil self = {team};
+    oclet_event *gate = MADE(oclet_user_event_create(context, NULL));
+    assert_ok(oclet_event_on_end(gate, finish_team, &self));
+    assert_ok(oclet_user_event_complete(gate));
+    assert_true(reaches(&self.ended, 1));
+    oclet_release(gate);
+    return self.status;
+}
+
+// A task's host function would need the thread that the callback is on.
+TEST(a_callback_may_wait_for_a_team_unless_it_is_of_a_workers_context) {
+    oclet_team *team = team_of(2);
+    assert_int_equal(finish_in_callback(team, oclet_team_worker(team, 1)->context), OCLET_ERROR_INVALID);
+    assert_ok(finish_in_callback(team, test_context()));
+    assert_ok(oclet_team_close(team));
+}
