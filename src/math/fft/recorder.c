@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "math/pocl.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -161,9 +162,13 @@ cl_program recorder_create_program(cl_context context, cl_uint count, const char
                                    cl_int *code) {
     (void)count, (void)lengths;
     stand_in *program = add((recorder *)context, code);
-    if (program)
-        copy_with_consts(sources[0], &program->source);
-    if (program && program->source.failed)
+    if (!program)
+        return NULL;
+    // PoCL 7 miscompiles kernels that hold what they read from local memory across barriers, while that is rewritten.
+    if (pocl_version(oclet_device_get_info(program->owner->plan->shape.device)) >= 7)
+        text_print(&program->source, "#define __local __local volatile\n");
+    copy_with_consts(sources[0], &program->source);
+    if (program->source.failed)
         note(program->owner, error_out_of_memory());
     return (cl_program)program;
 }

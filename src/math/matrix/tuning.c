@@ -4,10 +4,10 @@
 #include "base/memory.h"
 #include "base/os.h"
 #include "base/util.h"
+#include "math/pocl.h"
 
 #include <clblast_c.h>
 
-#include <stdlib.h>
 #include <string.h>
 
 enum { TRANSPOSE, PADDED_TRANSPOSE, PAD, LARGE_PRODUCT, THRESHOLD, KERNEL_COUNT };
@@ -55,11 +55,10 @@ static const entry *find_entry(const oclet_device *device, bool doubles) {
         return NULL;
     if (strstr(info->name, "NVIDIA H100") || strstr(info->name, "NVIDIA H200")) // which differs only in its memory
         return &table[H100][doubles];
-    if (info->type != OCLET_DEVICE_CPU ||
-        strcmp(oclet_platform_get_info(info->platform)->name, "Portable Computing Language") != 0 ||
+    long version = pocl_version(info);
+    if (version == 0 ||
         oclet_device_query(device, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT, sizeof lanes, &lanes, NULL) != OCLET_OK)
         return NULL;
-    long version = strtol(info->driver_version, NULL, 10);
     return lanes < 8 ? NULL : &table[version == 5 || version == 6 ? POCL_5_AND_6 : POCL][doubles];
 }
 
