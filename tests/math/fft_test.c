@@ -1,6 +1,5 @@
 /* What surrounds a transform: buffers, order, plans and the cache. numpy_test.py has the many shapes. */
 #include "matrices.h"
-#include "support/programs.h"
 
 #include <ftw.h>
 #include <locale.h>
@@ -121,6 +120,7 @@ static bool transform_often(size_t index, void *context) {
 }
 
 TEST(threads_make_and_share_a_plan) {
+    skip_unless(!test_is_simulated(), "Oclgrind aborts when two threads run kernels");
     test_threads(4, transform_often, test_context());
 }
 

@@ -1,7 +1,7 @@
 /* Matrices of random numbers, with a copy on the host to work out what their buffers should hold. */
 #pragma once
 
-#include "support/test.h"
+#include "support/programs.h"
 
 #include <oclet/math.h>
 

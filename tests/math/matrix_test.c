@@ -40,10 +40,11 @@ static void check_products(oclet_type type, size_t count, const size_t *sides, s
 
 TEST(products_of_any_shape_and_layout_are_right_and_read_nothing_that_a_zero_multiplies) {
     const size_t sides[] = {0, 1, 1, 2, 3, 17, 33, 64, 65, 127, 128};
-    check_products(OCLET_FLOAT, 300, sides, COUNT_OF(sides));
+    check_products(OCLET_FLOAT, test_is_simulated() ? 20 : 300, sides, COUNT_OF(sides));
 }
 
 TEST(large_products_are_right_in_double) {
+    skip_unless(!test_is_simulated(), "Oclgrind is too slow");
     skip_unless(test_device()->doubles, "the device has no doubles");
     const size_t sides[] = {61, 70, 129};
     check_products(OCLET_DOUBLE, 8, sides, COUNT_OF(sides));
@@ -80,6 +81,7 @@ TEST(blocks_of_one_matrix_may_be_multiplied_into_another_that_shares_no_element)
 }
 
 TEST(a_long_product_is_not_padded_all_at_once) {
+    skip_unless(!test_is_simulated(), "Oclgrind is too slow");
     enum { MOST = 17, LONG = 500000 };
     oclet_buffer *ones = test_buffer(OCLET_FLOAT, MOST * LONG, NULL), *c = test_buffer(OCLET_FLOAT, MOST * MOST, NULL);
     assert_ok(oclet_fill(test_queue(), ones, 0, MOST * LONG, &(float){1}, 1, NULL));
@@ -96,12 +98,14 @@ TEST(a_long_product_is_not_padded_all_at_once) {
 }
 
 TEST(thin_products_are_right) {
+    skip_unless(!test_is_simulated(), "Oclgrind is too slow");
     check_product(test_queue(), OCLET_FLOAT, 7, 301, 555);
     check_product(test_queue(), OCLET_FLOAT, 555, 16, 301);
     check_product(test_queue(), OCLET_FLOAT, 301, 555, 7);
 }
 
 TEST(a_chain_of_products_on_an_out_of_order_queue_needs_no_events) {
+    skip_unless(!test_is_simulated(), "Oclgrind is too slow");
     enum { SIDE = 70 };
     oclet_queue *queue = test_new_queue(true);
     sample a = packed_sample(OCLET_FLOAT, SIDE, SIDE), x = packed_sample(OCLET_FLOAT, SIDE, SIDE);
@@ -157,6 +161,7 @@ static bool add_products(size_t index, void *data) {
 }
 
 TEST(threads_that_add_to_one_matrix_lose_nothing) {
+    skip_unless(!test_is_simulated(), "Oclgrind aborts when two threads run kernels");
     sample operands[] = {packed_sample(OCLET_FLOAT, 70, 70), packed_sample(OCLET_FLOAT, 70, 70)};
     test_threads(THREADS, add_products, operands);
     sample_multiply(&operands[0], THREADS * ADDITIONS, &operands[1], &operands[1], 1);
