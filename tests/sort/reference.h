@@ -75,7 +75,7 @@ typedef struct column {
 
 static inline column make_column(oclet_type type, size_t bytes, size_t count, size_t margin, uint64_t fixed_bits) {
     column made = {.bytes = bytes, .total = count + 2 * margin};
-    made.before = MADE(malloc(made.total * bytes + sizeof(uint64_t)));
+    made.before = MADE(calloc(1, made.total * bytes + sizeof(uint64_t)));
     uint64_t pattern = test_random();
     for (size_t at = 0; at < made.total * bytes; at += bytes < sizeof pattern ? bytes : sizeof pattern) {
         uint64_t bits = (test_random() & ~fixed_bits) | (pattern & fixed_bits);
@@ -90,7 +90,7 @@ static inline column make_column(oclet_type type, size_t bytes, size_t count, si
 
 /* Frees the column, and returns the first place that does not hold what stood at its origin, or SIZE_MAX. */
 static inline size_t settle_column(column *self, const size_t *origins) {
-    char *after = MADE(malloc(self->total * self->bytes + 1));
+    char *after = MADE(calloc(1, self->total * self->bytes + 1));
     assert_ok(oclet_read(test_queue(), self->whole, 0, self->total, after, NULL));
     size_t at = 0;
     while (at < self->total && !memcmp(after + at * self->bytes, self->before + origins[at] * self->bytes, self->bytes))
@@ -111,7 +111,7 @@ static inline void check_trial(trial asked) {
     assert_ok(SORT(.keys = keys.view, .values = values.view, .descending = asked.descending, .key_bits = asked.key_bits,
                    .row_length = asked.rows ? asked.length : 0));
 
-    size_t *origins = MADE(malloc(keys.total * sizeof *origins + 1));
+    size_t *origins = MADE(calloc(1, keys.total * sizeof *origins + 1));
     for (size_t at = 0; at < keys.total; at++)
         origins[at] = at;
     comparing.asked = &asked;
