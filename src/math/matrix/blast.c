@@ -8,10 +8,6 @@
 
 #define COLUMNS CLBlastLayoutColMajor
 
-// Padded to the tuned tiles, a product with a side this short would be mostly zeros. A CPU does better to cut it into
-// small ones.
-enum { THIN_SIDE = 16 };
-
 typedef struct operand {
     cl_mem memory;
     size_t start, stride;
@@ -100,6 +96,15 @@ static size_t workspace_limit(const call *self, const product *wanted) {
     return (size_t)MIN(bytes, oclet_context_get_info(self->context)->max_allocation_bytes);
 }
 
+// Padded to a CPU's tuned tiles, a thin product would be mostly zeros. It is faster cut into small ones.
+static bool is_mostly_padding(const call *self, const arguments *x) {
+    const size_t tile = 64, sides[] = {x->m, x->n, x->k};
+    double growth = 1;
+    for (size_t i = 0; i < COUNT_OF(sides); i++)
+        growth *= (double)(divide_up(sides[i], tile) * tile) / (double)sides[i];
+    return growth >= 4 && oclet_device_get_info(device_of(self))->type == OCLET_DEVICE_CPU;
+}
+
 // Along its longest dimension.
 static void halve(const product *whole, product halves[2]) {
     size_t m = whole->c.rows, n = whole->c.columns, k = whole->a.columns, longest = MAX(MAX(m, n), k);
@@ -127,8 +132,7 @@ static oclet_status gemm(call *self, const product *wanted, oclet_buffer **works
     TRY(prepare(self, ROUTINE_GEMM, wanted, &x));
     size_t side = blast_small_side(self, x.state, x.doubles), bytes = 0;
     bool is_small = (double)x.m * (double)x.n * (double)x.k < (double)(side * side * side);
-    bool is_thin = !is_small && side > 0 && MIN(MIN(x.m, x.n), x.k) <= THIN_SIDE &&
-                   oclet_device_get_info(device_of(self))->type == OCLET_DEVICE_CPU;
+    bool is_thin = !is_small && side > 0 && is_mostly_padding(self, &x);
     if (!is_small && !is_thin)
         TRY(measure_workspace(self, &x, &bytes));
     if (is_thin || (bytes > workspace_limit(self, wanted) && MAX(MAX(x.m, x.n), x.k) > 1)) {
