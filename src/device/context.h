@@ -3,20 +3,11 @@
 #include "device/device.h"
 #include "device/notify.h"
 
+#include <oclet/addon.h>
 #include <oclet/context.h>
 
-/* State that a higher layer attaches to a context on first need. The address of this description is its key. */
-typedef struct context_slot {
-    size_t bytes;
-    /* Fills in zeroed state. Two threads may race to do so; the loser's is destroyed. */
-    oclet_status (*init)(void *state, oclet_context *context);
-    /* Optional: gives up memory that is only kept for later use. Called from any thread, under no lock. */
-    void (*trim)(void *state);
-    /* Optional: the context is closing. Ends all work and lets go of objects; every slot is still there. */
-    oclet_status (*close)(void *state);
-    /* After the last object has gone, newest slot first. Also called if `init` failed. */
-    void (*destroy)(void *state);
-} context_slot;
+/* State that a higher layer attaches to a context on first need. */
+typedef oclet_attachment context_slot;
 
 struct oclet_context {
     object_owner owner;

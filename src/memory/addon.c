@@ -17,11 +17,10 @@ oclet_status oclet_check_argument(const void *given, const char *kind, const ocl
 }
 
 void *oclet_context_attach(oclet_context *context, const oclet_attachment *attachment) {
-    _Static_assert(sizeof(context_slot) == sizeof(oclet_attachment), "an attachment is a slot");
     if (object_check(context, &context_class, NULL, __func__) != OCLET_OK)
         return NULL;
     if (attachment && attachment->init && attachment->destroy)
-        return context_attach(context, (const context_slot *)attachment);
+        return context_attach(context, attachment);
     oclet_set_error(OCLET_ERROR_INVALID, CL_SUCCESS, "%s: an attachment needs `init` and `destroy`", __func__);
     return NULL;
 }
