@@ -3,6 +3,7 @@ BUILD ?= build
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 CMAKE_FLAGS ?=
 PACKAGES = build parts
+MAKEFLAGS += --no-print-directory
 
 .PHONY: all configure demo test test-drivers test-load test-windows bench install lint reference format clean
 

@@ -47,10 +47,11 @@ static bool work(size_t thread, void *all) {
     static workload *const workloads[] = {use_buffers, use_host_blocks, use_events, use_reduce_and_scan};
     for (size_t step = 0; step < STEPS; step++) {
         use_shared_context(all, step);
-        if (step % 12 != thread)
+        if (step != thread * STEPS / THREADS)
             continue;
         oclet_context *context = oclet_context_create(NULL);
-        EXPECT(workloads[step / 12](context) == OCLET_OK && oclet_context_close(context) == OCLET_OK);
+        EXPECT(workloads[thread % COUNT_OF(workloads)](context) == OCLET_OK &&
+               oclet_context_close(context) == OCLET_OK);
     }
     return true;
 }

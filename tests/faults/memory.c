@@ -43,16 +43,16 @@ oclet_status use_buffers(oclet_context *context) {
     return oclet_queue_finish(queue);
 }
 
-// Enough to go through pinned memory, and then through the staging ring, on a discrete GPU.
+// On a discrete GPU, the third round has earned the staging ring, and the last goes through it in one piece.
 oclet_status use_large_transfers(oclet_context *context) {
-    enum { COUNT = 1 << 19, SMALL = 1 << 14 };
+    enum { COUNT = 140000, SMALL = 1 << 14 };
     static cl_int sent[COUNT], seen[COUNT];
     for (size_t i = 0; i < COUNT; i += 509)
         sent[i]++;
     oclet_queue *queue = oclet_queue_create(context, NULL);
     oclet_buffer *buffer = oclet_buffer_create(context, &(oclet_buffer_desc){.type = OCLET_INT, .count = COUNT});
-    for (int round = 0; round < 3; round++) {
-        size_t count = round == 1 ? SMALL : COUNT;
+    for (int round = 0; round < 4; round++) {
+        size_t count = round == 3 ? SMALL : COUNT;
         TRY(oclet_write(queue, buffer, 0, count, sent, NULL));
         TRY(oclet_read(queue, buffer, 0, count, seen, NULL));
         EXPECT(memcmp(seen, sent, count * sizeof *seen) == 0);
