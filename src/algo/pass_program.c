@@ -130,7 +130,7 @@ static void write_key(const pass *self, text *key) {
 
 // Not every compiler quotes the line that it objects to, and none says what the names stood for.
 static oclet_status explain_failed_build(const pass *self) {
-    const oclet_error *error = oclet_last_error();
+    const oclet_error *error = error_last();
     if (self->variant.needs_vector && strstr(error->message, "'" VECTOR_CHECK "'"))
         return FAIL_INVALID("%s: the expression gives a scalar, but type is left to be that of in, %s; set type",
                             self->job.call, oclet_type_name(self->variant.item_type));

@@ -10,6 +10,7 @@
 // The message is the thread's os_thread_memory, so that it is freed with the thread.
 static _Thread_local oclet_error last;
 static _Thread_local size_t cause_offset;     // where the root cause starts in the message
+static _Thread_local bool cause_was_read;     // by the user, who has then had the chance to deal with it
 static _Thread_local const char *failed_kind; // of a constructor whose error the user has not read
 
 static const char *last_message(void) {
@@ -19,18 +20,24 @@ static const char *last_message(void) {
     return last.status == OCLET_OK ? "" : "out of host memory while describing an error";
 }
 
-const oclet_error *oclet_last_error(void) {
-    failed_kind = NULL;
+const oclet_error *error_last(void) {
     last.message = last_message();
     return &last;
 }
 
+const oclet_error *oclet_last_error(void) {
+    cause_was_read = true;
+    failed_kind = NULL;
+    return error_last();
+}
+
 saved_error error_save(void) {
-    saved_error saved = {last.status, last.cl_code, os_thread_memory(), cause_offset, failed_kind};
+    saved_error saved = {last.status, last.cl_code, os_thread_memory(), cause_offset, cause_was_read, failed_kind};
     if (saved.message)
         os_set_thread_memory(NULL);
     last = (oclet_error){.message = ""};
     cause_offset = 0;
+    cause_was_read = false;
     failed_kind = NULL;
     return saved;
 }
@@ -42,6 +49,7 @@ void error_restore(saved_error saved) {
     last = (oclet_error){.status = saved.status, .cl_code = saved.cl_code};
     last.message = last_message();
     cause_offset = os_thread_memory() ? saved.cause_offset : 0;
+    cause_was_read = saved.cause_was_read;
     failed_kind = saved.failed_kind;
 }
 
@@ -102,16 +110,25 @@ oclet_status error_add_context(const char *format, ...) {
     return status;
 }
 
+// Nothing tells a failed constructor's NULL from a field that was left out. So an error that the user has read is still
+// quoted, but is not blamed.
 oclet_status error_null_handle(const char *format, ...) {
+    bool has_cause = last.status != OCLET_OK && last.status != OCLET_ERROR_TIMEOUT; // no constructor times out
+    bool is_old = has_cause && cause_was_read, blames = has_cause && !is_old;
     text what = {0};
     TEXT_PRINT_ARGUMENTS(&what, format);
-    text_print(&what, " is NULL%s", last.status != OCLET_OK ? ", after this error: " : "");
+    text_print(&what, " is NULL%s",
+               blames   ? ", after this error: "
+               : is_old ? "; an earlier error, which may be unrelated: "
+                        : "");
+
     // Only the root is carried on, so a long chain of calls does not make a long message.
-    const char *cause = os_thread_memory() ? last_message() + cause_offset : last_message();
-    bool has_cause = last.status != OCLET_OK;
-    oclet_status status = oclet_set_error(error_last_status(), last.cl_code, "%s%s", text_string(&what), cause);
+    const char *cause = has_cause ? last_message() + (os_thread_memory() ? cause_offset : 0) : "";
+    oclet_status status = oclet_set_error(blames ? last.status : OCLET_ERROR_INVALID,
+                                          blames ? last.cl_code : CL_SUCCESS, "%s%s", text_string(&what), cause);
     if (has_cause && os_thread_memory())
         cause_offset = what.length;
+    cause_was_read = is_old;
     text_free(&what);
     return status;
 }

@@ -18,13 +18,17 @@ oclet_status error_status_of_code(cl_int cl_code);
 /* "<message>: <the last error's message>", keeping its status and code. */
 oclet_status error_add_context(const char *format, ...) OCLET_PRINTF(1, 2);
 
-/* A handle that the message names is NULL, most likely from a failed constructor: the last error stays as the cause. */
+/* A handle that the message names is NULL, perhaps from a failed constructor. The last error stays in the message and,
+ * unless the user has read it, gives the status. */
 oclet_status error_null_handle(const char *format, ...) OCLET_PRINTF(1, 2);
 
 /* Ends a public constructor whose result may be given for an optional field: returns `made`, and remembers if it is
  * NULL. Until the user has read or cleared the error, error_if_null_is_failure then refuses to take NULL for "none". */
 void *error_note_constructed(const char *kind, void *made);
 oclet_status error_if_null_is_failure(const char *kind, const char *call, const char *field);
+
+/* As oclet_last_error, but the error does not then count as read. */
+const oclet_error *error_last(void);
 
 /* The status of the last error, for a caller that got NULL. */
 oclet_status error_last_status(void);
@@ -38,6 +42,7 @@ typedef struct saved_error {
     cl_int cl_code;
     char *message;
     size_t cause_offset;
+    bool cause_was_read;
     const char *failed_kind;
 } saved_error;
 

@@ -3,8 +3,10 @@
 #include "gl/opengl.h"
 #include "gl/sharing.h"
 
+#include <oclet/addon.h>
 #include <oclet/oclet.h>
 
+#include <stdio.h>
 #include <stdlib.h>
 
 typedef struct handover {
@@ -23,13 +25,15 @@ static gl_object *record_of(const void *object) {
 
 static oclet_status check_object(const handover *self, size_t index, const char *call) {
     const void *object = self->objects ? self->objects[index] : NULL;
-    if (!object)
-        return FAIL(OCLET_ERROR_INVALID, "%s: objects[%zu] is NULL: %s", call, index, oclet_last_error()->message);
+    if (!object) {
+        char parameter[32];
+        snprintf(parameter, sizeof parameter, "objects[%zu]", index);
+        return oclet_check_argument(NULL, "buffer", NULL, call, parameter);
+    }
     if (!record_of(object))
-        return FAIL(OCLET_ERROR_INVALID, "%s: objects[%zu] was not made by oclet_gl_buffer or oclet_gl_image", call,
-                    index);
+        return FAIL_INVALID("%s: objects[%zu] was not made by oclet_gl_buffer or oclet_gl_image", call, index);
     if (oclet_context_of(object) != oclet_context_of(self->queue))
-        return FAIL(OCLET_ERROR_INVALID, "%s: objects[%zu] is from another context", call, index);
+        return FAIL_INVALID("%s: objects[%zu] is from another context", call, index);
     return OCLET_OK;
 }
 
@@ -54,14 +58,13 @@ static oclet_status change_all(const handover *self, bool acquired) {
 
 static oclet_status begin(handover *self, const oclet_sync *sync, const char *call) {
     self->follow.wait = sync ? sync->wait : NULL;
-    if (!self->queue)
-        return FAIL(OCLET_ERROR_INVALID, "%s: the queue is NULL: %s", call, oclet_last_error()->message);
+    TRY(oclet_check_argument(self->queue, "queue", NULL, call, "the queue"));
     for (size_t i = 0; i < self->count; i++)
         TRY(check_object(self, i, call));
     TRY(opengl_begin(call));
     self->shared = calloc(self->count + 1, sizeof(cl_mem));
     if (!self->shared)
-        return FAIL(OCLET_ERROR_OUT_OF_MEMORY, "out of host memory");
+        return error_out_of_memory();
     for (size_t i = 0; i < self->count; i++)
         if (record_of(self->objects[i])->info.shared)
             self->shared[self->shared_count++] = record_of(self->objects[i])->handle;

@@ -73,7 +73,7 @@ oclet_status opengl_check(const gl_object *object, const char *doing) {
 
 oclet_status opengl_begin(const char *call) {
     if (!glGetString(GL_VERSION))
-        return FAIL(OCLET_ERROR_INVALID, "%s: no OpenGL context is current on this thread", call);
+        return FAIL_INVALID("%s: no OpenGL context is current on this thread", call);
     if (epoxy_gl_version() < (epoxy_is_desktop_gl() ? 32 : 31))
         return FAIL(OCLET_ERROR_UNSUPPORTED, "%s: needs OpenGL 3.2 or OpenGL ES 3.1, but the version is %s", call,
                     (const char *)glGetString(GL_VERSION));
@@ -157,7 +157,7 @@ static oclet_status ask_texture(const gl_object *object, GLint facts[FACT_COUNT]
     if (!bound)
         return refuse(object, OCLET_ERROR_INVALID, "was made for another target");
     if (!answered || facts[WIDTH] == 0)
-        return FAIL(OCLET_ERROR_INVALID, "OpenGL texture %u has no level %d", object->info.name, object->info.level);
+        return FAIL_INVALID("OpenGL texture %u has no level %d", object->info.name, object->info.level);
     return compressed ? refuse(object, OCLET_ERROR_UNSUPPORTED, "is compressed") : OCLET_OK;
 }
 
@@ -231,8 +231,8 @@ oclet_status opengl_describe(gl_object *object, oclet_context *context, oclet_ac
         return describe_buffer(object);
     const texture_target *target = find_target(object);
     if (!target)
-        return FAIL(OCLET_ERROR_INVALID, "oclet_gl_image: 0x%04x is not one of the targets that it takes%s",
-                    object->info.target, object->info.target == GL_TEXTURE_CUBE_MAP ? "; name a face" : "");
+        return FAIL_INVALID("oclet_gl_image: 0x%04x is not one of the targets that it takes%s", object->info.target,
+                            object->info.target == GL_TEXTURE_CUBE_MAP ? "; name a face" : "");
     GLint facts[FACT_COUNT] = {0};
     TRY(object->info.kind == OCLET_GL_TEXTURE ? ask_texture(object, facts) : ask_renderbuffer(object, facts));
     object->image_kind = target->kind;

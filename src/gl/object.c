@@ -3,6 +3,7 @@
 #include "gl/opengl.h"
 #include "gl/sharing.h"
 
+#include <oclet/addon.h>
 #include <oclet/object.h>
 
 const oclet_foreign_api opengl_api = {"OpenGL", "oclet_gl_acquire", sizeof(gl_object)};
@@ -28,10 +29,9 @@ static cl_mem share(oclet_context *context, const gl_object *object, oclet_acces
 }
 
 static oclet_status describe(oclet_context *context, gl_object *object, oclet_access access, const char *call) {
-    if (!context)
-        return FAIL(OCLET_ERROR_INVALID, "%s: the context is NULL: %s", call, oclet_last_error()->message);
+    TRY(oclet_check_argument(context, "context", NULL, call, "the context"));
     if ((unsigned)access > OCLET_WRITE_ONLY)
-        return FAIL(OCLET_ERROR_INVALID, "%s: %d is not an oclet_access", call, (int)access);
+        return FAIL_INVALID("%s: %d is not an oclet_access", call, (int)access);
     TRY(opengl_begin(call));
     return opengl_describe(object, context, access);
 }
@@ -51,11 +51,10 @@ static void *finish(void *made, cl_mem shared, gl_object *object) {
 static oclet_status count_elements(const gl_object *object, oclet_buffer_desc *plain) {
     size_t element_bytes = plain->type == OCLET_STRUCT ? plain->element_bytes : oclet_type_size(plain->type);
     if (element_bytes == 0)
-        return FAIL(OCLET_ERROR_INVALID, "oclet_gl_buffer: give a type, or element_bytes");
+        return FAIL_INVALID("oclet_gl_buffer: give a type, or element_bytes");
     if (object->bytes % element_bytes != 0)
-        return FAIL(OCLET_ERROR_INVALID,
-                    "OpenGL buffer %u has %zu bytes, which is no whole number of %zu-byte elements", object->info.name,
-                    object->bytes, element_bytes);
+        return FAIL_INVALID("OpenGL buffer %u has %zu bytes, which is no whole number of %zu-byte elements",
+                            object->info.name, object->bytes, element_bytes);
     plain->count = object->bytes / element_bytes;
     return OCLET_OK;
 }
@@ -67,8 +66,8 @@ oclet_buffer *oclet_gl_buffer(oclet_context *context, const oclet_gl_buffer_desc
     if (describe(context, &object, desc->access, __func__) != OCLET_OK || count_elements(&object, &plain) != OCLET_OK)
         return NULL;
     cl_mem shared = share(context, &object, desc->access);
-    return finish(shared ? oclet_buffer_adopt(context, shared, &plain) : oclet_buffer_create(context, &plain), shared,
-                  &object);
+    oclet_buffer *made = shared ? oclet_buffer_adopt(context, shared, &plain) : oclet_buffer_create(context, &plain);
+    return finish(made, shared, &object);
 }
 
 static oclet_image *create_copy(oclet_context *context, const gl_object *object, const oclet_gl_image_desc *desc) {

@@ -1,11 +1,11 @@
 /* The OpenGL side: what an object is, and its bytes. Each function needs opengl_begin, and restores what it changes. */
 #pragma once
 
+#include "base/error.h"
+
 #include <oclet/gl.h>
 
 #include <epoxy/gl.h>
-
-#define FAIL(status, ...) (oclet_set_error(status, CL_SUCCESS, __VA_ARGS__), status)
 
 /* What is kept with each buffer or image. */
 typedef struct gl_object {

@@ -12,6 +12,7 @@ typedef struct decoding {
 
     oclet_picture *picture; /* the caller frees it, whatever the result */
     unsigned orientation;
+    oclet_status failure; /* for a decoder that jumps out */
 } decoding;
 
 /* Makes `picture`, unless it is past the limit. */

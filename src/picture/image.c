@@ -3,6 +3,8 @@
 #include "base/util.h"
 #include "picture/pixels.h"
 
+#include <oclet/addon.h>
+
 #include <CL/cl_half.h>
 #include <string.h>
 
@@ -23,9 +25,11 @@ static oclet_image *upload(oclet_context *context, const oclet_picture *packed_r
 }
 
 static oclet_status check_upload(oclet_context *context, const oclet_picture *picture, const char *label) {
+    const char *call = "oclet_picture_upload";
     size_t most[3];
+    TRY(oclet_check_argument(context, "context", NULL, call, "the context"));
+    TRY(picture_check(picture, call));
     TRY(oclet_image_max_size(context, OCLET_IMAGE_2D, most));
-    TRY(picture_check(picture, "oclet_picture_upload"));
     if (oclet_context_get_info(context)->images && (picture->width > most[0] || picture->height > most[1]))
         return FAIL(OCLET_ERROR_UNSUPPORTED, "%s has %zu x %zu pixels, and the device's images have at most %zu x %zu",
                     label ? label : "the picture", picture->width, picture->height, most[0], most[1]);
@@ -44,8 +48,8 @@ oclet_image *oclet_picture_upload(oclet_context *context, const oclet_picture *p
 }
 
 oclet_image *oclet_image_load(oclet_context *context, const oclet_picture_desc *desc) {
-    if (!context)
-        return oclet_picture_upload(NULL, &(oclet_picture){0}, NULL); // which fails, and keeps the cause
+    if (oclet_check_argument(context, "context", NULL, __func__, "the context") != OCLET_OK)
+        return NULL;
     oclet_picture *picture = oclet_picture_load(desc);
     oclet_image *image =
         picture ? oclet_picture_upload(context, picture, desc->label ? desc->label : desc->path) : NULL;
@@ -110,10 +114,11 @@ static void swap_red_and_blue(oclet_picture *picture) {
     }
 }
 
-static oclet_status download(oclet_queue *queue, oclet_image *image, const oclet_sync *sync, oclet_picture **picture) {
+static oclet_status download(oclet_queue *queue, oclet_image *image, const oclet_sync *sync, oclet_picture **picture,
+                             const char *call) {
+    TRY(oclet_check_argument(queue, "queue", NULL, call, "the queue"));
+    TRY(oclet_check_argument(image, "image", oclet_context_of(queue), call, "the image"));
     const oclet_image_info *info = oclet_image_get_info(image);
-    if (!info)
-        return oclet_image_read(queue, image, NULL, NULL, sync); // which fails, and keeps the cause
     TRY(check_download(image, info));
     cl_image_format format = info->format;
     *picture = picture_create(info->size[0], info->size[1], oclet_image_format_channels(format),
@@ -130,21 +135,25 @@ static oclet_status download(oclet_queue *queue, oclet_image *image, const oclet
 
 oclet_picture *oclet_picture_download(oclet_queue *queue, oclet_image *image, const oclet_sync *sync) {
     oclet_picture *picture = NULL;
-    if (download(queue, image, sync, &picture) == OCLET_OK)
+    if (download(queue, image, sync, &picture, __func__) == OCLET_OK)
         return picture;
     oclet_picture_free(picture);
     return NULL;
 }
 
-oclet_status oclet_image_save(oclet_queue *queue, oclet_image *image, const char *path, const oclet_encode_desc *desc) {
-    oclet_picture *picture = oclet_picture_download(queue, image, NULL);
-    if (!picture)
-        return oclet_last_error()->status;
+static oclet_status save(const oclet_picture *picture, const char *path, const oclet_encode_desc *desc) {
     const oclet_picture plain_grey = {.channels = 1, .type = picture->type};
     oclet_encode_desc settled = desc ? *desc : (oclet_encode_desc){0};
     if (!settled.like)
         settled.like = &plain_grey;
-    oclet_status status = oclet_picture_save(picture, path, &settled);
+    return oclet_picture_save(picture, path, &settled);
+}
+
+oclet_status oclet_image_save(oclet_queue *queue, oclet_image *image, const char *path, const oclet_encode_desc *desc) {
+    oclet_picture *picture = NULL;
+    oclet_status status = download(queue, image, NULL, &picture, __func__);
+    if (status == OCLET_OK)
+        status = save(picture, path, desc);
     oclet_picture_free(picture);
     return status;
 }

@@ -4,6 +4,8 @@
 #include "base/memory.h"
 #include "base/util.h"
 
+#include <oclet/addon.h>
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -44,13 +46,8 @@ bool profile_suits(oclet_bytes profile, unsigned channels) {
 }
 
 oclet_status picture_check(const oclet_picture *picture, const char *call) {
-    if (!picture) {
-        const oclet_error *cause = oclet_last_error();
-        if (cause->status == OCLET_OK)
-            return FAIL_INVALID("%s: the picture is NULL", call);
-        return oclet_set_error(cause->status, cause->cl_code, "%s: the picture is NULL, after this error: %s", call,
-                               cause->message);
-    }
+    if (!picture)
+        return oclet_check_argument(NULL, "picture", NULL, call, "the picture");
     if (picture->channels < 1 || picture->channels > 4)
         return FAIL_INVALID("%s: a picture has 1 to 4 channels, not %u", call, picture->channels);
     if (picture->type != OCLET_UCHAR && picture->type != OCLET_USHORT && picture->type != OCLET_FLOAT)

@@ -27,8 +27,8 @@ static void use_host_byte_order(png_structp png) {
 }
 
 static void on_read_error(png_structp png, const char *message) {
-    const decoding *self = png_get_error_ptr(png);
-    decoding_fail(self, "PNG", feof(self->stream) ? NULL : message);
+    decoding *self = png_get_error_ptr(png);
+    self->failure = decoding_fail(self, "PNG", feof(self->stream) ? NULL : message);
     png_longjmp(png, 1);
 }
 
@@ -120,7 +120,7 @@ static oclet_status read_file(decoding *self, png_structp png, png_infop info) {
 
 static oclet_status try_read(decoding *self, png_structp png, png_infop info) {
     if (setjmp(png_jmpbuf(png)))
-        return oclet_last_error()->status;
+        return self->failure;
     return read_file(self, png, info);
 }
 

@@ -73,7 +73,7 @@ static void enter_phase(oclet_program *program, build_phase phase) {
 }
 
 static void keep_failure(oclet_program *program, oclet_status status) {
-    const oclet_error *error = oclet_last_error();
+    const oclet_error *error = error_last();
     program->failure = (saved_error){status, error->cl_code};
     program->failure.message = memory_duplicate_string(error->message);
 }

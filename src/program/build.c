@@ -144,7 +144,7 @@ static void trace_build(const oclet_program *program, int64_t start, oclet_statu
                              .name = text_string(&name),
                              .start = start,
                              .end = os_now(),
-                             .failure = status == OCLET_OK ? NULL : oclet_last_error()->message});
+                             .failure = status == OCLET_OK ? NULL : error_last()->message});
     text_free(&name);
 }
 

@@ -24,7 +24,38 @@ TEST(one_check_ends_a_chain_and_shows_the_root_cause_once) {
     assert_string_equal(oclet_last_error()->message,
                         "oclet_run: the queue is NULL, after this error: cannot create a context on device "
                         "\"Fake GPU\": CL_DEVICE_NOT_AVAILABLE (-2)");
-    assert_fails(oclet_context_close(context), OCLET_ERROR_DRIVER, "CL_DEVICE_NOT_AVAILABLE");
+    assert_refused(oclet_context_close(context), "CL_DEVICE_NOT_AVAILABLE");
+}
+
+TEST(an_error_that_has_been_read_is_quoted_but_not_blamed) {
+    fake_fail_call("clCreateCommandQueue", 1, CL_OUT_OF_HOST_MEMORY, false);
+    assert_not_made(oclet_queue_create(test_context(), NULL), OCLET_ERROR_OUT_OF_MEMORY, "cannot create a queue");
+
+    assert_null(oclet_buffer_view(NULL, NULL));
+    assert_int_equal(oclet_queue_finish(NULL), OCLET_ERROR_INVALID);
+    assert_int_equal(oclet_last_error()->cl_code, CL_SUCCESS);
+    assert_string_equal(oclet_last_error()->message,
+                        "oclet_queue_finish: the queue is NULL; an earlier error, which may be unrelated: cannot "
+                        "create a queue on device \"Fake GPU\": CL_OUT_OF_HOST_MEMORY (-6)");
+
+    oclet_buffer *huge = NEW_BUFFER(.type = OCLET_INT, .count = 1u << 30);
+    assert_fails(oclet_read(test_queue(), huge, 0, 0, NULL, NULL), OCLET_ERROR_OUT_OF_MEMORY, "after this error");
+}
+
+// A loop that waits again after each time-out would never end.
+TEST(a_null_event_does_not_inherit_a_time_out) {
+    oclet_event *unset = MADE(oclet_user_event_create(test_context(), NULL));
+    assert_int_equal(oclet_event_wait_for(unset, 0), OCLET_ERROR_TIMEOUT);
+    assert_int_equal(oclet_event_wait_for(NULL, 0), OCLET_ERROR_INVALID);
+    assert_string_equal(oclet_last_error()->message, "oclet_event_wait_for: the event is NULL");
+    assert_ok(oclet_user_event_complete(unset));
+}
+
+TEST(tracing_a_failed_build_does_not_count_as_reading_its_error) {
+    setenv("OCLET_TRACE", test_text_file("trace.json", ""), 1);
+    fake_fail_call("clBuildProgram", 1, CL_BUILD_PROGRAM_FAILURE, false);
+    oclet_program *program = oclet_program_build(test_context(), &(oclet_program_desc){.source = "k"});
+    assert_not_made(oclet_program_kernel(program, "k"), OCLET_ERROR_BUILD, "after this error");
 }
 
 TEST(a_failed_buffer_is_not_a_null_argument) {
