@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/util.h"
+#include "program/number.h"
 
 #include <inttypes.h>
 
@@ -64,10 +65,9 @@ void fold_write_settings(const pass *self, text *source) {
         text_print(source, "#define GREATEST INFINITY\n#define LEAST (-INFINITY)\n");
         return;
     }
-    size_t unused_bits = 64 - 8 * oclet_type_size(oclet_type_scalar(item)) + oclet_type_is_signed(item);
     const char *scalar = oclet_type_name(oclet_type_scalar(item));
     text_print(source, "#define GREATEST ((%s)%" PRIu64 "ul)\n#define LEAST ((%s)~GREATEST)\n", scalar,
-               UINT64_MAX >> unused_bits, scalar);
+               integer_greatest(oclet_type_scalar(item)), scalar);
 }
 
 // A ticket counter, and then an entry for each tile and for each block of tiles, all zero.

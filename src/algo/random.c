@@ -1,11 +1,11 @@
 #include "algo/job.h"
 #include "base/error.h"
+#include "base/half.h"
 #include "base/util.h"
 #include "program/number.h"
 
 #include <oclet/random.h>
 
-#include <CL/cl_half.h>
 #include <float.h>
 #include <inttypes.h>
 #include <math.h>
@@ -68,7 +68,7 @@ static oclet_status check_fields(const oclet_random_desc *desc, oclet_type scala
                             is_float ? "mean and deviation" : "bound");
     if ((desc->mean != 0 || desc->deviation != 0) && !is_normal)
         return FAIL_INVALID("%s: mean and deviation are for OCLET_NORMAL", call);
-    uint64_t greatest = UINT64_MAX >> (64 - 8 * oclet_type_size(scalar) + oclet_type_is_signed(scalar));
+    uint64_t greatest = integer_greatest(scalar);
     if (desc->bound > 0 && desc->bound - 1 > greatest)
         return FAIL_INVALID("%s: the bound is %" PRIu64 ", but %s ends at %" PRIu64, call, desc->bound, type, greatest);
     return OCLET_OK;
@@ -90,7 +90,7 @@ static double value_below(double limit, oclet_type scalar, bool or_equal) {
     if (scalar != OCLET_FLOAT) {
         value.wide_bits = or_equal ? value.wide_bits : step_down(value.wide_bits, UINT64_C(1) << 63);
         cl_half half = cl_half_from_double(value.wide, CL_HALF_RTN);
-        return scalar == OCLET_HALF ? number_load(OCLET_HALF, &half).real : value.wide;
+        return scalar == OCLET_HALF ? half_to_float(half) : value.wide;
     }
     value.narrow = (float)limit;
     if (or_equal ? value.narrow > limit : value.narrow >= limit)

@@ -1,11 +1,11 @@
 /* Pictures to and from the device. */
 #include "base/error.h"
+#include "base/half.h"
 #include "base/util.h"
 #include "picture/pixels.h"
 
 #include <oclet/addon.h>
 
-#include <CL/cl_half.h>
 #include <string.h>
 
 // RGBA in these three types is what OpenCL asks of every device that has images.
@@ -98,8 +98,7 @@ static void widen_halves(oclet_picture *picture) {
     for (size_t i = picture->width * picture->height * picture->channels; i-- > 0;) {
         cl_half half;
         memcpy(&half, (cl_half *)picture->pixels + i, sizeof half);
-        float size = cl_half_to_float(half & INT16_MAX); // Khronos's code overflows an int with the sign
-        ((float *)picture->pixels)[i] = half > INT16_MAX ? -size : size;
+        ((float *)picture->pixels)[i] = half_to_float(half);
     }
 }
 

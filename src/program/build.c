@@ -25,7 +25,8 @@ static bool are_plain(const char *options) {
     return options_find_doubtful(options).length == 0;
 }
 
-bool build_is_sealed(const oclet_program *program) {
+// Whether the program's source, its options and the drivers' variables hold all that the compiler will read.
+static bool is_sealed(const oclet_program *program) {
     return !program->source.unfollowed && options_pass(program, are_plain);
 }
 
@@ -34,7 +35,7 @@ static bool is_splittable(const oclet_program *program) {
     for (size_t i = 0; i < seen->file_count; i++)
         if (!split_is_invisible(seen->files[i].text))
             return false;
-    return seen->root_count > 0 && build_is_sealed(program) && options_pass(program, split_options_are_safe);
+    return seen->root_count > 0 && is_sealed(program) && options_pass(program, split_options_are_safe);
 }
 
 oclet_status build_describe(oclet_program *program, const stage *staged) {
@@ -77,17 +78,18 @@ static bool is_plain_cpu(const oclet_device *device) {
 }
 
 static bool is_for_debugger(const oclet_program *program) {
-    const char *wanted = os_variable("OCLET_DEBUG");
-    for (size_t i = 0; wanted && i < program->target_count; i++)
+    if (!os_variable_is_on("OCLET_DEBUG"))
+        return false;
+    for (size_t i = 0; i < program->target_count; i++)
         if (!is_plain_cpu(program_target(program, i)))
             return false;
-    return wanted && strcmp(wanted, "0") != 0 && program->source.root_count > 0;
+    return program->source.root_count > 0;
 }
 
 static bool is_cacheable(const oclet_program *program, const cache_store *cache) {
     if (!cache_store_is_usable(cache) || program->linkable)
         return false;
-    if (!program->source.dated && build_is_sealed(program))
+    if (!program->source.dated && is_sealed(program))
         return true;
     LOG(OCLET_LOG_INFO, "%s is not cached: %s", NAME_OF(program),
         program->source.unfollowed ? program->source.unfollowed

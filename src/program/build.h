@@ -6,8 +6,5 @@
 
 oclet_status build_run(oclet_program *program, const build_request *request);
 
-/* Whether the program's source, its options and the drivers' variables hold all that the compiler will read. */
-bool build_is_sealed(const oclet_program *program);
-
 /* For a program that the driver has built from `staged`: finds its kernels, their types, and whether they split. */
 oclet_status build_describe(oclet_program *program, const stage *staged);

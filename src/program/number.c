@@ -1,8 +1,8 @@
 #include "program/number.h"
 
+#include "base/half.h"
 #include "base/type.h"
 
-#include <CL/cl_half.h>
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
@@ -19,12 +19,6 @@ typedef union scalar_bits {
     float f32;
     double f64;
 } scalar_bits;
-
-// Khronos's function shifts the sign into an int's top bit, which is undefined.
-static float half_to_float(cl_half bits) {
-    float magnitude = cl_half_to_float(bits & 0x7fff);
-    return bits & 0x8000 ? -magnitude : magnitude;
-}
 
 static number from_signed(int64_t value) {
     return value < 0 ? (number){NUMBER_NEGATIVE, .negative = value}
@@ -82,7 +76,7 @@ static number_fit to_integer(number value, oclet_type scalar, scalar_bits *bits)
         return fit;
     size_t bytes = scalar_bytes(scalar);
     bool is_signed = scalar_is_signed(scalar);
-    uint64_t largest = UINT64_MAX >> (64 - 8 * bytes + is_signed);
+    uint64_t largest = integer_greatest(scalar);
     if (value.form == NUMBER_NATURAL ? value.natural > largest : !is_signed || value.negative < -(int64_t)largest - 1)
         return NUMBER_OUT_OF_RANGE;
     if (bytes == 1)

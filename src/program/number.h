@@ -2,8 +2,7 @@
 #pragma once
 
 #include "base/text.h"
-
-#include <oclet/type.h>
+#include "base/type.h"
 
 typedef struct number {
     enum { NUMBER_NEGATIVE, NUMBER_NATURAL, NUMBER_REAL } form;
@@ -15,6 +14,10 @@ typedef struct number {
 } number;
 
 typedef enum number_fit { NUMBER_FITS, NUMBER_OUT_OF_RANGE, NUMBER_NOT_WHOLE } number_fit;
+
+static inline uint64_t integer_greatest(oclet_type scalar) {
+    return UINT64_MAX >> (64 - 8 * scalar_bytes(scalar) + scalar_is_signed(scalar));
+}
 
 /* Neither pointer need be aligned. */
 number number_load(oclet_type scalar, const void *source);

@@ -3,6 +3,7 @@
 #include "driver/query.h"
 #include "driver/quirks.h"
 #include "program/compile.h"
+#include "program/signature.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -72,9 +73,7 @@ void padding_hide(oclet_signature *signature) {
     const oclet_parameter *only = signature->parameters;
     if (signature->parameter_count != 1 || !only->name || strcmp(only->name, PARAMETER) != 0)
         return;
-    free((void *)only->name);
-    free((void *)only->type_name);
-    free((void *)only->declaration);
+    parameter_free(only);
     signature->parameter_count = 0;
 }
 

@@ -166,12 +166,15 @@ oclet_status signature_read_all(oclet_program *program) {
     return status;
 }
 
+void parameter_free(const oclet_parameter *parameter) {
+    free((void *)parameter->name);
+    free((void *)parameter->type_name);
+    free((void *)parameter->declaration);
+}
+
 void signature_free(oclet_signature *signature) {
-    for (size_t i = 0; i < signature->parameter_count; i++) {
-        free((void *)signature->parameters[i].name);
-        free((void *)signature->parameters[i].type_name);
-        free((void *)signature->parameters[i].declaration);
-    }
+    for (size_t i = 0; i < signature->parameter_count; i++)
+        parameter_free(&signature->parameters[i]);
     free((void *)signature->parameters);
     free((void *)signature->name);
 }

@@ -11,6 +11,7 @@ oclet_status signature_read_all(oclet_program *program);
 /* Turns the driver's name for a kernel or a parameter into the user's, in place, and returns it. */
 char *signature_restore_name(char *name);
 
+void parameter_free(const oclet_parameter *parameter);
 void signature_free(oclet_signature *signature);
 
 static inline bool parameter_is_pointer(const oclet_parameter *parameter) {
