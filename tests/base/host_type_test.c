@@ -37,3 +37,14 @@ TEST(other_values_are_not_types) {
     assert_int_equal(oclet_type_from_name("Point"), OCLET_STRUCT);
     assert_int_equal(oclet_type_from_name("float5"), OCLET_STRUCT);
 }
+
+TEST(the_library_has_the_version_of_its_headers) {
+    char expected[32];
+    snprintf(expected, sizeof expected, "%d.%d.%d", OCLET_VERSION_MAJOR, OCLET_VERSION_MINOR, OCLET_VERSION_PATCH);
+    assert_string_equal(oclet_library_version(), expected);
+}
+
+TEST(a_kind_of_image_is_named_as_in_opencl_c) {
+    assert_string_equal(oclet_image_kind_name(OCLET_IMAGE_2D_ARRAY), "image2d_array_t");
+    assert_string_equal(oclet_image_kind_name(0), "unknown kind");
+}

@@ -12,8 +12,9 @@ static void assert_numbers_arrive_exactly(const double *values, size_t count, bo
     const char *source =
         test_print("#define real %s\nkernel void k(global real *out) {\n", doubles ? "double" : "float");
     for (size_t i = 0; i < count; i++) {
-        defines[i] =
-            (oclet_define){test_print("V%zu", i), .type = doubles ? OCLET_DOUBLE : OCLET_FLOAT, .real = values[i]};
+        const char *name = test_print("V%zu", i);
+        defines[i] = doubles ? (oclet_define)OCLET_DEFINE_DOUBLE(name, values[i])
+                             : (oclet_define)OCLET_DEFINE_FLOAT(name, values[i]);
         source = test_print("%s*out++ = sizeof(V%zu) == sizeof(real) ? V%zu : 99;\n", source, i, i);
     }
     oclet_program *program =

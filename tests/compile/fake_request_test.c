@@ -122,3 +122,13 @@ TEST(a_device_without_spirv_says_so) {
     const uint32_t module[8] = {0x07230203};
     assert_not_made(TRY_BUILD(.spirv = {module, sizeof module}), OCLET_ERROR_UNSUPPORTED, "does not take SPIR-V");
 }
+
+TEST(kernels_are_listed_by_name) {
+    fake_add_kernel("zeta", "int a", NULL);
+    fake_add_kernel("alpha", "int a", NULL);
+    oclet_program *program = BUILD(.source = "zeta alpha");
+    assert_int_equal(oclet_program_kernel_count(program), 2);
+    assert_string_equal(oclet_label(oclet_program_kernel_at(program, 0)), "alpha");
+    assert_ptr_equal(MADE(oclet_program_kernel_at(program, 1)), oclet_program_kernel(program, "zeta"));
+    assert_not_made(oclet_program_kernel_at(program, 2), OCLET_ERROR_INVALID, "has 2 kernels");
+}

@@ -188,3 +188,12 @@ TEST(extension_functions_resolve_per_platform) {
     assert_not_made(oclet_platform_function(platforms[0], "clOther"), OCLET_ERROR_UNSUPPORTED,
                     "has no function clOther");
 }
+
+TEST(a_platform_has_its_handle_and_its_extensions) {
+    add_workstation();
+    const oclet_device_info *xeon = oclet_device_get_info(MADE(SELECT("xeon")));
+    assert_string_equal(oclet_device_type_name(xeon->type), "cpu");
+    assert_ptr_equal(oclet_platform_adopt(oclet_platform_handle(xeon->platform)), xeon->platform);
+    assert_true(oclet_platform_has_extension(xeon->platform, "cl_khr_icd"));
+    assert_false(oclet_platform_has_extension(xeon->platform, "cl_khr_fp64"));
+}

@@ -140,3 +140,12 @@ TEST(failures_leave_objects_with_opengl) {
     assert_int_equal(memory[1], 4);
     assert_ok(oclet_context_close(context));
 }
+
+TEST(one_check_ends_a_chain) {
+    begin();
+    oclet_context *none = oclet_gl_context_create(&(oclet_context_desc){.filter.selector = "no-such-device"});
+    oclet_buffer *buffer = oclet_gl_buffer(none, NULL);
+    assert_fails(oclet_gl_acquire(queue, OCLET_GL_OBJECTS(buffer), NULL), OCLET_ERROR_NOT_FOUND,
+                 "objects[0] is NULL, after this error: no OpenCL device matches");
+    assert_ok(oclet_context_close(context));
+}

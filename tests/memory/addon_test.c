@@ -93,3 +93,19 @@ TEST(a_raw_command_that_the_driver_refuses_says_so) {
                  OCLET_ERROR_DRIVER, "CL_INVALID_VALUE");
     assert_refused(oclet_raw_command(test_queue(), &(oclet_raw_desc){0}, NULL), "`enqueue`");
 }
+
+TEST(an_argument_is_checked_for_null_its_kind_and_its_context) {
+    oclet_queue *queue = test_queue();
+    oclet_context *other = MADE(oclet_context_create(NULL));
+    oclet_clear_error();
+    assert_ok(oclet_check_argument(queue, "queue", test_context(), "add", "q"));
+    assert_refused(oclet_check_argument(NULL, "queue", NULL, "add", "q"), "add: q is NULL");
+    assert_refused(oclet_check_argument(queue, "buffer", NULL, "add", "q"), "where the buffer belongs");
+    assert_refused(oclet_check_argument(queue, "queue", other, "add", "q"), "from another context");
+    oclet_release(other);
+}
+
+TEST(a_borrowed_queue_is_the_drivers) {
+    cl_command_queue borrowed = MADE(oclet_queue_borrow(test_queue()));
+    assert_ptr_equal(borrowed, oclet_queue_handle(test_queue()));
+}

@@ -28,3 +28,14 @@ TEST(scratch_is_not_pooled_with_its_owner) {
     oclet_release(scratch);
     assert_ok(write_to(NEW_BUFFER(.type = OCLET_UCHAR, .count = 1, .scratch = true)));
 }
+
+TEST(a_record_is_copied_and_is_only_its_own_objects_and_apis) {
+    static const oclet_foreign_api recording = {"Recording", "acquire", sizeof(int)};
+    oclet_buffer *buffer = test_buffer(OCLET_UCHAR, 1, NULL), *view = MADE(NEW_VIEW(buffer, .count = 1));
+    int record = 7;
+    assert_ok(oclet_foreign_attach(buffer, &recording, &record));
+    record = 0;
+    assert_int_equal(*(int *)MADE(oclet_foreign_record(buffer, &recording)), 7);
+    assert_null(oclet_foreign_record(buffer, &api));
+    assert_null(oclet_foreign_record(view, &recording));
+}

@@ -85,6 +85,8 @@ TEST(the_last_byte_past_4_gib_is_written_and_read) {
 TEST(host_blocks_carry_data_both_ways) {
     oclet_host_block *block = NEW_BLOCK("frame", OCLET_INT, .count = 6);
     oclet_buffer *buffer = test_buffer(OCLET_INT, 3, NULL);
+    const oclet_layout *layout = oclet_host_block_layout(block);
+    assert_true(layout->type == OCLET_INT && layout->element_bytes == 4 && layout->count == 6);
     int *data = MADE(oclet_host_block_acquire(block));
     data[0] = 1, data[1] = 2;
     assert_ok(oclet_write_async(test_new_queue(true), buffer, 1, 2, block, 0, NULL));

@@ -156,3 +156,10 @@ TEST(random_damage_never_crashes_or_prints) {
         assert_true(refused > ROUNDS / 4);
     }
 }
+
+TEST(the_ending_of_a_path_gives_the_format) {
+    assert_int_equal(oclet_picture_format_of("a.png.JPeG"), OCLET_JPEG);
+    assert_int_equal(oclet_picture_format_of("a.PNG"), OCLET_PNG);
+    assert_int_equal(oclet_picture_format_of("a.jpg/plain"), OCLET_PNG);
+    assert_not_made(oclet_picture_format_of("a.gif"), OCLET_ERROR_INVALID, "a.gif", ".png, .jpg or .jpeg");
+}

@@ -103,5 +103,8 @@ TEST(one_check_ends_a_chain) {
     assert_fails(oclet_image_save(queue, oclet_image_load(test_context(), &absent), "out.png", NULL),
                  OCLET_ERROR_NOT_FOUND, "cannot read absent.png");
     oclet_context *none = oclet_context_create(&(oclet_context_desc){.filter.selector = "no-such-device"});
-    assert_not_made(oclet_image_load(none, &absent), OCLET_ERROR_NOT_FOUND, "no-such-device");
+    assert_not_made(oclet_image_load(none, &absent), OCLET_ERROR_NOT_FOUND, "oclet_image_load: the context is NULL",
+                    "no-such-device");
+    const oclet_picture_desc cut = {.file = {"\x89PNG", 4}};
+    assert_refused(oclet_picture_save(oclet_picture_load(&cut), "out.png", NULL), "after this error", "truncated");
 }

@@ -109,3 +109,11 @@ TEST(with_oclet_sync_a_fault_names_its_kernel) {
     launch_add(test_queue(), sound, holding(0), 1, ONLY(gate));
     assert_ok(oclet_user_event_complete(gate));
 }
+
+TEST(a_flush_reaches_the_driver_only_if_there_is_something_to_start) {
+    assert_ok(oclet_run(test_queue(), adder("add"), OCLET_RANGE(1), holding(0), 1));
+    size_t before = fake_call_count("clFlush");
+    assert_ok(oclet_queue_flush(test_queue()));
+    assert_ok(oclet_queue_flush(test_queue()));
+    assert_int_equal(fake_call_count("clFlush"), before + 1);
+}
