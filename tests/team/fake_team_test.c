@@ -259,8 +259,8 @@ TEST(mistakes_are_named_and_a_chain_keeps_its_cause) {
     oclet_future *future = oclet_submit(none, &(oclet_task_desc){.run = fail_task});
     assert_true(oclet_future_poll(future));
     assert_fails(oclet_future_wait(future), OCLET_ERROR_NOT_FOUND, "no OpenCL device matches \"cpu\"");
-    assert_fails(FOR(none, .run = skip_chunk), OCLET_ERROR_NOT_FOUND, "no OpenCL device matches");
-    assert_fails(oclet_team_close(none), OCLET_ERROR_NOT_FOUND, "no OpenCL device matches");
+    assert_refused(FOR(none, .run = skip_chunk), "no OpenCL device matches");
+    assert_refused(oclet_team_close(none), "no OpenCL device matches");
 
     oclet_team *team = MADE(oclet_team_create(NULL)), *other = MADE(oclet_team_create(NULL));
     oclet_task_desc task = {.run = fail_task, .worker = oclet_team_worker(team, 1)};
