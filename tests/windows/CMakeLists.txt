@@ -12,7 +12,7 @@ foreach(test windows/fake_process_win32 memory/fake_transfer)
     oclet_add_driver_free_test(static/${name} static_${name})
 endforeach()
 
-oclet_add_test(windows/exports "${CMAKE_COMMAND}" "-Dinclude=${PROJECT_SOURCE_DIR}/include"
+oclet_add_test(windows/exports "${CMAKE_COMMAND}" "-Droot=${PROJECT_SOURCE_DIR}"
     "-Dnm=${CMAKE_NM}" "-Dobjdump=${CMAKE_OBJDUMP}" "-Ddll=$<TARGET_FILE:oclet>" "-Darchive=$<TARGET_FILE:oclet_static>"
     "-Dstatic_program=$<TARGET_FILE:static_fake_transfer>" -P "${CMAKE_CURRENT_SOURCE_DIR}/exports.cmake")
 set_tests_properties(windows/exports PROPERTIES LABELS driver-free)
