@@ -120,7 +120,8 @@ static bool scan_and_sum(size_t index, void *data) {
 }
 
 TEST(threads_share_queues_and_programs) {
-    workplace self = {{test_queue(), test_new_queue(true)}, .count = is_oclgrind() ? 1001 : 100001};
+    skip_unless(!is_oclgrind(), "Oclgrind fails when threads share a context");
+    workplace self = {{test_queue(), test_new_queue(true)}, .count = 100001};
     self.in = ones(self.count, OCLET_READ_ONLY);
     for (size_t i = 0; i < COUNT_OF(self.outs); i++)
         self.outs[i] = test_buffer(OCLET_UINT, self.count, NULL);
