@@ -29,7 +29,9 @@ static size_t number_of(const oclet_kernel *kernel, oclet_program *numbered) {
 
 oclet_status order_kernels(source *built, oclet_kernel **kernels) {
     size_t count = oclet_program_kernel_count(built->program);
-    kernels[0] = oclet_program_kernel_at(built->program, 0);
+    for (size_t i = 0; i < count; i++)
+        if (!(kernels[i] = oclet_program_kernel_at(built->program, i)))
+            return oclet_last_error()->status;
     if (count == 1)
         return OCLET_OK;
     oclet_program *numbered = build_numbered(built);
@@ -37,7 +39,7 @@ oclet_status order_kernels(source *built, oclet_kernel **kernels) {
         return FAIL(OCLET_ERROR_UNSUPPORTED, "cannot tell the order of the kernels, which takes their source: %s",
                     LAST_MESSAGE);
     for (size_t i = 0; i < count; i++) {
-        oclet_kernel *kernel = oclet_program_kernel_at(built->program, i);
+        oclet_kernel *kernel = kernels[i];
         size_t number = number_of(kernel, numbered), place = i;
         if (number == 0)
             return FAIL(OCLET_ERROR_UNSUPPORTED, "cannot tell where %s stands among the kernels of %s",
