@@ -30,14 +30,12 @@ static void *arena_allocate(size_t bytes) {
     return made->contents;
 }
 
-static void block_free(block *self) {
+static void arena_free(void *contents) {
+    if (!contents)
+        return;
+    block *self = CONTAINER_OF(contents, block, contents);
     list_remove(&current_arena->blocks, &self->link);
     free(self);
-}
-
-static void arena_free(void *contents) {
-    if (contents)
-        block_free(CONTAINER_OF(contents, block, contents));
 }
 
 #define malloc arena_allocate
@@ -165,8 +163,10 @@ oclet_status vkfft_add_steps(fft_plan *plan, oclet_context *context, const fft_s
     arena memory = {0}, *outer = current_arena; // a callback may make a plan while another is being made
     current_arena = &memory;
     VkFFTResult result = record_in_arena(&recording, shape, from, to);
-    while (memory.blocks.first)
-        block_free(LIST_ITEM(memory.blocks.first, block, link));
+    for (list_link *link = memory.blocks.first, *next; link; link = next) {
+        next = link->next;
+        free(CONTAINER_OF(link, block, link));
+    }
     current_arena = outer;
     uselocale(users);
     freelocale(plain);
