@@ -99,9 +99,9 @@ TEST(a_long_product_is_not_padded_all_at_once) {
 
 TEST(thin_products_are_right) {
     skip_unless(!test_is_simulated(), "Oclgrind is too slow");
-    check_product(test_queue(), OCLET_FLOAT, 7, 301, 555);
-    check_product(test_queue(), OCLET_FLOAT, 555, 16, 301);
-    check_product(test_queue(), OCLET_FLOAT, 301, 555, 7);
+    check_product(test_queue(), OCLET_FLOAT, 7, 20, 5555);
+    check_product(test_queue(), OCLET_FLOAT, 5555, 16, 9);
+    check_product(test_queue(), OCLET_FLOAT, 30, 5555, 7);
 }
 
 TEST(a_chain_of_products_on_an_out_of_order_queue_needs_no_events) {

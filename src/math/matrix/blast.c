@@ -96,13 +96,11 @@ static size_t workspace_limit(const call *self, const product *wanted) {
     return (size_t)MIN(bytes, oclet_context_get_info(self->context)->max_allocation_bytes);
 }
 
-// Padded to a CPU's tuned tiles, a thin product would be mostly zeros. It is faster cut into small ones.
+// Padded to a CPU's tuned tiles, a product with two short sides would be mostly zeros. Small ones are faster.
 static bool is_mostly_padding(const call *self, const arguments *x) {
-    const size_t tile = 64, sides[] = {x->m, x->n, x->k};
-    double growth = 1;
-    for (size_t i = 0; i < COUNT_OF(sides); i++)
-        growth *= (double)(divide_up(sides[i], tile) * tile) / (double)sides[i];
-    return growth >= 4 && oclet_device_get_info(device_of(self))->type == OCLET_DEVICE_CPU;
+    const size_t half_tile = 32;
+    int short_sides = (x->m <= half_tile) + (x->n <= half_tile) + (x->k <= half_tile);
+    return short_sides >= 2 && oclet_device_get_info(device_of(self))->type == OCLET_DEVICE_CPU;
 }
 
 // Along its longest dimension.
