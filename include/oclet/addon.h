@@ -12,6 +12,10 @@ OCLET_API OCLET_NODISCARD oclet_status oclet_check_argument(const void *object, 
                                                             const oclet_context *context, const char *call,
                                                             const char *parameter);
 
+/* Ends a constructor of buffers, and returns `made`. If that is NULL, it is not mistaken for "none" where a buffer is
+ * optional (error.h). */
+OCLET_API oclet_buffer *oclet_buffer_constructed(oclet_buffer *made);
+
 /* State on a context */
 
 /* Its address stands for the state, so it must last. */

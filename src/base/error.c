@@ -53,6 +53,13 @@ void error_restore(saved_error saved) {
     failed_kind = saved.failed_kind;
 }
 
+oclet_status error_repeat(const saved_error *kept) {
+    if (kept->status == OCLET_OK)
+        return OCLET_OK;
+    return oclet_set_error(kept->status, kept->cl_code, "%s",
+                           kept->message ? kept->message : oclet_status_name(kept->status));
+}
+
 void oclet_clear_error(void) {
     error_restore((saved_error){0});
 }

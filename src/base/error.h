@@ -48,3 +48,6 @@ typedef struct saved_error {
 
 saved_error error_save(void);
 void error_restore(saved_error saved);
+
+/* Makes an error that error_save has set aside the thread's, and returns its status. `kept` stays as it is. */
+oclet_status error_repeat(const saved_error *kept);

@@ -236,7 +236,7 @@ oclet_context *oclet_context_create(const oclet_context_desc *desc) {
 oclet_context *oclet_context_adopt(cl_context handle, const oclet_context_desc *desc) {
     if (handle)
         return make_context(desc, handle);
-    oclet_set_error(OCLET_ERROR_INVALID, CL_SUCCESS, "oclet_context_adopt: the handle is NULL");
+    error_null_handle("oclet_context_adopt: the handle");
     return NULL;
 }
 

@@ -186,7 +186,7 @@ static cl_int find_or_add_device(oclet_platform *platform, cl_device_id handle, 
 
 static oclet_status adopt_device(cl_device_id handle, oclet_device **device) {
     if (!handle)
-        return FAIL_INVALID("oclet_device_adopt: the handle is NULL");
+        return error_null_handle("oclet_device_adopt: the handle");
     TRY(driver_open());
     cl_platform_id platform_handle;
     cl_int code = QUERY(((query_subject){QUERY_DEVICE, handle}), CL_DEVICE_PLATFORM, platform_handle);

@@ -64,10 +64,10 @@ oclet_buffer *oclet_gl_buffer(oclet_context *context, const oclet_gl_buffer_desc
     gl_object object = {{OCLET_GL_BUFFER, desc->name}, desc->discard};
     oclet_buffer_desc plain = {desc->label, desc->type, desc->element_bytes, .access = desc->access};
     if (describe(context, &object, desc->access, __func__) != OCLET_OK || count_elements(&object, &plain) != OCLET_OK)
-        return NULL;
+        return oclet_buffer_constructed(NULL);
     cl_mem shared = share(context, &object, desc->access);
     oclet_buffer *made = shared ? oclet_buffer_adopt(context, shared, &plain) : oclet_buffer_create(context, &plain);
-    return finish(made, shared, &object);
+    return oclet_buffer_constructed(finish(made, shared, &object));
 }
 
 static oclet_image *create_copy(oclet_context *context, const gl_object *object, const oclet_gl_image_desc *desc) {

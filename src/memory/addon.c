@@ -16,6 +16,10 @@ oclet_status oclet_check_argument(const void *given, const char *kind, const ocl
     return object_check(checked, checked->class, context ? &context->owner : NULL, call);
 }
 
+oclet_buffer *oclet_buffer_constructed(oclet_buffer *made) {
+    return error_note_constructed(buffer_class.kind, made);
+}
+
 void *oclet_context_attach(oclet_context *context, const oclet_attachment *attachment) {
     if (object_check(context, &context_class, NULL, __func__) != OCLET_OK)
         return NULL;

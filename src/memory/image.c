@@ -216,7 +216,7 @@ static oclet_image *create_empty(oclet_context *context, const void *given, cons
         return NULL;
     if (given)
         return object_create(&image_class, sizeof(oclet_image), &context->owner, label);
-    oclet_set_error(OCLET_ERROR_INVALID, CL_SUCCESS, "%s: the %s is NULL", call, what);
+    error_null_handle("%s: the %s", call, what);
     return NULL;
 }
 

@@ -109,8 +109,10 @@ static oclet_status describe_adopted(oclet_context *context, cl_mem handle, cons
                                      oclet_buffer_info *info) {
     const char *call = "oclet_buffer_adopt";
     TRY(object_check(context, &context_class, NULL, call));
-    if (!handle || !desc)
-        return FAIL_INVALID("%s: the handle or the descriptor is NULL", call);
+    if (!handle)
+        return error_null_handle("%s: the handle", call);
+    if (!desc)
+        return FAIL_INVALID("%s: the descriptor is NULL", call);
     cl_mem_object_type kind;
     cl_mem_flags flags;
     size_t bytes;

@@ -73,11 +73,7 @@ void program_wait_out(const oclet_program *program, build_phase phase) {
 oclet_status program_check(const oclet_program *program, const object_owner *owner, const char *call) {
     TRY(object_check(program, &program_class, owner, call));
     program_wait_out(program, PHASE_BUILDING);
-    const saved_error *failure = &program->failure;
-    if (failure->status == OCLET_OK)
-        return OCLET_OK;
-    oclet_set_error(failure->status, failure->cl_code, "%s", failure->message ? failure->message : "the build failed");
-    return failure->status;
+    return error_repeat(&program->failure);
 }
 
 bool program_is_there(const oclet_program *program) {

@@ -30,13 +30,6 @@ void *allocate_aligned(size_t count, size_t item_bytes, void **block) {
     return start ? start + alignment - (uintptr_t)start % alignment : NULL;
 }
 
-oclet_status error_repeat(const saved_error *kept) {
-    if (kept->status == OCLET_OK)
-        return OCLET_OK;
-    return oclet_set_error(kept->status, kept->cl_code, "%s",
-                           kept->message ? kept->message : oclet_status_name(kept->status));
-}
-
 void bell_init(bell *self) {
     os_condition_init(&self->condition);
 }

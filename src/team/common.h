@@ -1,4 +1,4 @@
-/* What teams and barriers share: living outside any context, keeping errors for other threads, and waiting. */
+/* What teams and barriers share: living outside any context, and waiting. */
 #pragma once
 
 #include "base/object.h"
@@ -8,9 +8,6 @@ void *standalone_create(const object_class *class, size_t bytes, const char *lab
 
 /* Zeroed memory that suits any cl_* vector, which malloc's need not. The caller frees `*block`. */
 void *allocate_aligned(size_t count, size_t item_bytes, void **block);
-
-/* Makes an error that error_save has set aside the thread's, and returns its status. `kept` stays as it is. */
-oclet_status error_repeat(const saved_error *kept);
 
 /* A condition whose waiters stay awake briefly, as waking a thread costs more than a small task. */
 typedef struct bell {

@@ -123,3 +123,12 @@ TEST(the_variable_prints_the_log) {
     assert_string_equal(printed_by_an_error(),
                         "oclet: error: oclet_queue_create: device_index is 7, but the context has 1 device\n");
 }
+
+TEST(adopting_the_handle_of_what_was_not_made_keeps_the_cause) {
+    oclet_context *context = test_context();
+    oclet_buffer *huge = NEW_BUFFER("huge", OCLET_INT, .count = 1u << 30);
+    assert_null(oclet_buffer_adopt(context, oclet_buffer_handle(huge), &(oclet_buffer_desc){.type = OCLET_INT}));
+    assert_null(oclet_image_adopt(context, oclet_image_handle(NULL), NULL));
+    assert_null(oclet_context_adopt(oclet_context_handle(NULL), NULL));
+    assert_not_made(oclet_device_adopt(oclet_device_handle(NULL)), OCLET_ERROR_OUT_OF_MEMORY, "\"huge\" needs");
+}

@@ -2,6 +2,8 @@
 #include "headless.h"
 #include "support.h"
 
+#include <oclet/sort.h>
+
 // As any of the float types, these are finite and normal; as a signed normalised one, above its spare least value.
 static unsigned char *noise(size_t bytes) {
     unsigned char *data = test_memory(bytes);
@@ -271,6 +273,12 @@ TEST(objects_are_usable_only_while_acquired) {
     assert_ok(RELEASE(a));
     assert_ok(oclet_gl_acquire(test_queue(), NULL, 0, NULL));
     assert_ok(oclet_gl_release(test_queue(), NULL, 0, NULL));
+}
+
+TEST(a_buffer_that_was_not_made_is_not_taken_for_none) {
+    gl_begin(false);
+    oclet_buffer *keys = test_buffer(OCLET_INT, 1, NULL), *values = GL_BUFFER_OF(.name = 99, .type = OCLET_INT);
+    assert_refused(oclet_sort(test_queue(), &(oclet_sort_desc){keys, values}, NULL), "values", "99 does not exist");
 }
 
 TEST(unusable_objects_are_explained) {
