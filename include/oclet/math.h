@@ -54,9 +54,7 @@ typedef struct oclet_matrix_input {
 } oclet_matrix_input;
 
 /* In C, sets a descriptor's `matrices` and `matrix_count`, as in OCLET_MATRICES({"a", a}, {"b", b}). */
-#define OCLET_MATRICES(...)                                                                                            \
-    .matrices = (const oclet_matrix_input[]){__VA_ARGS__},                                                             \
-    .matrix_count = sizeof((const oclet_matrix_input[]){__VA_ARGS__}) / sizeof(oclet_matrix_input)
+#define OCLET_MATRICES(...) OCLET_LIST_(oclet_matrix_input, matrices, matrix_count, __VA_ARGS__)
 
 /* As oclet_evaluate_desc (expression.h). The items are the elements, row by row, so `i` is row * columns + column. */
 typedef struct oclet_matrix_evaluate_desc {

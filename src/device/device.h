@@ -20,7 +20,7 @@ struct oclet_device {
     struct split *splits;        /* under split.c's mutex */
 };
 
-extern const object_class platform_class, device_class;
+extern const object_class device_class;
 
 /* Asks the driver for the device's properties. Records no error: a faulty device must not hide the others. */
 cl_int device_describe(oclet_platform *platform, cl_device_id handle, oclet_device **device);

@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-const object_class platform_class = {.kind = "platform"};
+static const object_class platform_class = {.kind = "platform"};
 
 static os_mutex mutex = OS_MUTEX_INIT;
 static oclet_platform **all_platforms;

@@ -29,7 +29,8 @@ static void destroy(object *self) {
     free(event->failure.message);
 }
 
-const object_class event_class = {.kind = "event", .abandon = abandon, .destroy = destroy, .outlives_owner = true};
+static const object_class event_class = {
+    .kind = "event", .abandon = abandon, .destroy = destroy, .outlives_owner = true};
 
 oclet_status event_check(const oclet_event *event, const object_owner *owner, const char *call) {
     TRY(object_check(event, &event_class, owner, call));

@@ -63,8 +63,6 @@ struct oclet_event {
     size_t command_count;
 };
 
-extern const object_class event_class;
-
 /* As object_check; it also refuses an event that has outlived its context. Needs no mutex. */
 oclet_status event_check(const oclet_event *event, const object_owner *owner, const char *call);
 

@@ -4,9 +4,10 @@
 
 enum { BUFFERS = 4, QUEUES = 3, CONSTANT_ELEMENTS = 8192 };
 
-const char model_source[] = "#define MIX size_t i = get_global_id(0); to[i] = to[i] * 31 + from[i] + salt\n"
-                            "kernel void from_global(global uint *to, global const uint *from, uint salt) { MIX; }\n"
-                            "kernel void from_constant(global uint *to, constant uint *from, uint salt) { MIX; }\n";
+static const char model_source[] =
+    "#define MIX size_t i = get_global_id(0); to[i] = to[i] * 31 + from[i] + salt\n"
+    "kernel void from_global(global uint *to, global const uint *from, uint salt) { MIX; }\n"
+    "kernel void from_constant(global uint *to, constant uint *from, uint salt) { MIX; }\n";
 
 void model_mix(cl_uint *to, const cl_uint *from, cl_uint salt, size_t first, size_t count) {
     for (size_t i = first; i < first + count; i++)

@@ -4,7 +4,6 @@
 #include "test.h"
 
 /* The kernels from_global and from_constant, both (global uint *to, const uint *from, uint salt), do this. */
-extern const char model_source[];
 void model_mix(cl_uint *to, const cl_uint *from, cl_uint salt, size_t first, size_t count);
 
 /* On test_context, with buffers of `length` elements. */
