@@ -56,7 +56,7 @@ void os_yield(void);
 /* NULL if unset, empty, or not to be trusted in a set-user-ID program. */
 const char *os_variable(const char *name);
 
-/* Whether it is set to anything but 0. */
+/* Whether it is set to anything but 0, off, false or no. */
 bool os_variable_is_on(const char *name);
 
 /* NULL on failure, which os_library_error then explains. A bare name is not looked for in the current folder. */

@@ -164,7 +164,7 @@ static oclet_status explain_refusal(const launch *self, oclet_status status) {
     const size_t *local = self->plan->parts[0].local;
     size_t group = local[0] * local[1] * local[2];
     size_t limit = self->kernel->limits[self->queue->info.device_index].max_group_size;
-    cl_int code = oclet_last_error()->cl_code;
+    cl_int code = error_last()->cl_code;
     if (group > limit && (code == CL_INVALID_WORK_GROUP_SIZE || code == CL_OUT_OF_RESOURCES))
         return oclet_set_error(OCLET_ERROR_INVALID, code, "%s: a group of %zu items is over the kernel's limit of %zu",
                                self->kernel->signature.name, group, limit);

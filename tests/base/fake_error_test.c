@@ -118,6 +118,11 @@ TEST(nothing_is_printed_unasked) {
     assert_string_equal(printed_by_an_error(), "");
 }
 
+TEST(the_variable_may_say_off) {
+    setenv("OCLET_LOG", "off", 1);
+    assert_string_equal(printed_by_an_error(), "");
+}
+
 TEST(the_variable_prints_the_log) {
     setenv("OCLET_LOG", "error", 1);
     assert_string_equal(printed_by_an_error(),

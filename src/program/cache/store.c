@@ -19,8 +19,7 @@
 enum { KEY_DIGITS = 32 };
 
 static bool is_switched_off(void) {
-    const char *value = os_variable("OCLET_CACHE");
-    return value && text_has_word("0 off false no", value, strlen(value));
+    return os_variable("OCLET_CACHE") && !os_variable_is_on("OCLET_CACHE");
 }
 
 oclet_status cache_store_open(cache_store *self, const oclet_cache_desc *program, const oclet_cache_desc *context) {
