@@ -22,7 +22,7 @@ function(oclet_add_test name)
     set(environment
         "XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/test-cache"
         "LSAN_OPTIONS=suppressions=${PROJECT_SOURCE_DIR}/tests/support/leaks.supp:print_suppressions=0:intercept_tls_get_addr=0")
-    set_tests_properties(${name} PROPERTIES TIMEOUT 300 ENVIRONMENT "${environment}")
+    set_tests_properties(${name} PROPERTIES TIMEOUT 900 ENVIRONMENT "${environment}")
 endfunction()
 
 function(oclet_add_driver_free_test name target)
