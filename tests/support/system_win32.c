@@ -79,10 +79,14 @@ bool system_keep_to_one_core(void) {
            SetProcessAffinityMask(GetCurrentProcess(), allowed & -allowed);
 }
 
+// Locked, as a walk ends early if another thread changes the heap.
 size_t system_heap_bytes(void) {
+    HANDLE heap = (HANDLE)_get_heap_handle(); // NOLINT(performance-no-int-to-ptr)
     size_t bytes = 0;
-    for (_HEAPINFO block = {0}; _heapwalk(&block) == _HEAPOK;)
-        bytes += block._useflag == _USEDENTRY ? block._size : 0;
+    HeapLock(heap);
+    for (PROCESS_HEAP_ENTRY block = {0}; HeapWalk(heap, &block);)
+        bytes += block.wFlags & PROCESS_HEAP_ENTRY_BUSY ? block.cbData : 0;
+    HeapUnlock(heap);
     return bytes;
 }
 

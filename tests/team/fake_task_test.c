@@ -324,8 +324,10 @@ TEST(failures_that_nobody_asks_for_do_not_pile_up) {
     enum { TASKS = 2000 };
     oclet_team *team = team_of(1);
     atomic_int count = 0;
-    size_t before = system_heap_bytes();
+    size_t before = 0;
     for (int i = 1; i <= TASKS; i++) {
+        if (i == TASKS / 10) // by when whatever is made once is there
+            before = system_heap_bytes();
         oclet_release(SUBMIT(team, 1, .run = fail_plainly));
         if (i % 20 == 0) {
             oclet_future *last = SUBMIT(team, 1, .run = count_task, .user = &count);
