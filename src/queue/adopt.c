@@ -23,6 +23,8 @@ static oclet_status describe_queue(const oclet_context *context, cl_command_queu
         desc->device_index++;
     if (home != context->handle || desc->device_index == context->info.device_count)
         return FAIL_INVALID("oclet_queue_adopt: the queue belongs to another cl_context, or to another device");
+    if (mode & CL_QUEUE_ON_DEVICE)
+        return FAIL_INVALID("oclet_queue_adopt: the queue is on the device, so only kernels can add to it");
     desc->out_of_order = mode & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
     desc->profiling = mode & CL_QUEUE_PROFILING_ENABLE;
     return OCLET_OK;

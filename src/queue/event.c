@@ -79,6 +79,9 @@ cl_int event_query(cl_event handle) {
     for (int attempt = 0; attempt < DRIVER_ATTEMPTS; attempt++) {
         cl_int status;
         code = DRIVER(clGetEventInfo)(handle, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL);
+        // Only a wait makes a command's writes visible to the host and to other queues. This one returns at once.
+        if (code == CL_SUCCESS && status == CL_COMPLETE)
+            DRIVER(clWaitForEvents)(1, &handle);
         if (code == CL_SUCCESS)
             return status;
     }
