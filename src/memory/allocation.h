@@ -11,6 +11,7 @@ struct allocation {
     cl_mem handle; /* NULL if it is empty */
     size_t bytes;
     void *svm;
+    const char *host; /* the memory that it stands over, shared or a host block's, or NULL */
     resource *resource, own_resource;
     bool charged; /* to the heap */
 

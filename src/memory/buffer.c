@@ -114,6 +114,7 @@ static cl_mem make_buffer(allocation *memory, const void *data, cl_int *code) {
     if (wanted->svm && !memory->svm &&
         !(memory->svm = DRIVER(clSVMAlloc)(context, CL_MEM_READ_WRITE, memory->bytes, 0)))
         return NULL;
+    memory->host = memory->svm;
     cl_mem_flags flags = wanted->flags | (wanted->svm ? CL_MEM_USE_HOST_PTR : wanted->data ? CL_MEM_COPY_HOST_PTR : 0);
     return DRIVER(clCreateBuffer)(context, flags, memory->bytes, wanted->svm ? memory->svm : (void *)wanted->data,
                                   code);

@@ -113,11 +113,15 @@ static const oclet_queue *only_queue(const schedule *owner) {
     return NULL;
 }
 
+// Of constant memory, on any device. A buffer that fits there must not be given memory that does not.
+#define LEAST_CONSTANT_BYTES (64 * KIB)
+
 // Of equals, the newest: it is the likeliest to be in a cache.
 static allocation *best_fit(const heap *self, size_t bytes, const oclet_queue *queue) {
     allocation *best = NULL;
     LIST_FOR_EACH(allocation, pooled, &self->pool, pool_link) {
         bool fits = pooled->bytes >= bytes && pooled->bytes - bytes <= MAX(bytes / 2, 4 * KIB);
+        fits &= bytes > LEAST_CONSTANT_BYTES || pooled->bytes <= LEAST_CONSTANT_BYTES;
         if (fits && (!best || pooled->bytes <= best->bytes) && resource_is_free_for(pooled->resource, queue))
             best = pooled;
     }

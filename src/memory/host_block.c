@@ -179,6 +179,7 @@ static oclet_status cover(oclet_host_block *block) {
         return error_last_status();
     cl_int code = CL_SUCCESS;
     memory->resource = &block->resource;
+    memory->host = block->data;
     if ((memory->bytes = layout_bytes(&block->layout)) > 0)
         memory->handle =
             DRIVER(clCreateBuffer)(context->handle, CL_MEM_USE_HOST_PTR, memory->bytes, block->data, &code);

@@ -40,3 +40,6 @@ oclet_status image_convert_color(cl_image_format format, oclet_color color, fill
 
 /* Refuses a kind, format or size that one of the context's devices does not take, and says what they do take. */
 oclet_status image_check_support(oclet_context *context, const oclet_image_info *info, const char *call);
+
+/* Whether it may be a kernel's read_write argument, which takes fewer formats than reading and writing apart do. */
+bool image_allows_read_write(oclet_context *context, const oclet_image_info *info);

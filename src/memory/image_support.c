@@ -16,12 +16,11 @@ typedef struct format_list {
 
 typedef struct image_support {
     format_list lists[IMAGE_KIND_END][OCLET_WRITE_ONLY + 1];
+    format_list read_write[IMAGE_KIND_END]; // by one kernel
     size_t max_size[IMAGE_KIND_END][3];
 } image_support;
 
-static oclet_status list_formats(oclet_context *context, oclet_image_kind kind, oclet_access access,
-                                 format_list *list) {
-    cl_mem_flags flags = access_flags(access);
+static oclet_status list_formats(oclet_context *context, oclet_image_kind kind, cl_mem_flags flags, format_list *list) {
     cl_mem_object_type type = image_kinds[kind].type;
     cl_uint count = 0;
     cl_int code = DRIVER(clGetSupportedImageFormats)(context->handle, flags, type, 0, NULL, &count);
@@ -39,6 +38,13 @@ static oclet_status list_formats(oclet_context *context, oclet_image_kind kind, 
     return OCLET_OK;
 }
 
+// A driver without such parameters may refuse the question.
+static void list_read_write_formats(oclet_context *context, oclet_image_kind kind, format_list *list) {
+    saved_error saved = error_save();
+    list_formats(context, kind, CL_MEM_KERNEL_READ_AND_WRITE, list);
+    error_restore(saved);
+}
+
 static oclet_status find_limit(const oclet_context *context, cl_device_info property, size_t *least) {
     *least = property ? SIZE_MAX : 1;
     for (size_t i = 0; property && i < context->info.device_count; i++) {
@@ -53,7 +59,9 @@ static oclet_status init(void *state, oclet_context *context) {
     image_support *self = state;
     for (oclet_image_kind kind = OCLET_IMAGE_1D; context->info.images && kind <= OCLET_IMAGE_1D_BUFFER; kind++) {
         for (oclet_access access = OCLET_READ_WRITE; access <= OCLET_WRITE_ONLY; access++)
-            TRY(list_formats(context, kind, access, &self->lists[kind][access]));
+            TRY(list_formats(context, kind, access_flags(access), &self->lists[kind][access]));
+        if (oclet_version_at_least(context->info.version, 2, 0))
+            list_read_write_formats(context, kind, &self->read_write[kind]);
         for (size_t d = 0; d < 3; d++)
             TRY(find_limit(context, image_kinds[kind].limits[d], &self->max_size[kind][d]));
     }
@@ -62,9 +70,11 @@ static oclet_status init(void *state, oclet_context *context) {
 
 static void destroy(void *state) {
     image_support *self = state;
-    for (size_t kind = 0; kind < COUNT_OF(self->lists); kind++)
+    for (size_t kind = 0; kind < COUNT_OF(self->lists); kind++) {
         for (size_t access = 0; access < COUNT_OF(self->lists[0]); access++)
             free(self->lists[kind][access].formats);
+        free(self->read_write[kind].formats);
+    }
 }
 
 static const context_slot support_slot = {.bytes = sizeof(image_support), .init = init, .destroy = destroy};
@@ -103,6 +113,13 @@ bool oclet_image_format_supported(oclet_context *context, oclet_image_kind kind,
     return oclet_image_formats(context, kind, access, (const cl_image_format **)&list.formats, &list.count) ==
                OCLET_OK &&
            contains(list, format);
+}
+
+// A driver that compiles such a parameter and lists no format for it has told us nothing.
+bool image_allows_read_write(oclet_context *context, const oclet_image_info *info) {
+    const image_support *support = context_attach(context, &support_slot);
+    return !support || support->read_write[info->kind].count == 0 ||
+           contains(support->read_write[info->kind], info->format);
 }
 
 oclet_status oclet_image_max_size(oclet_context *context, oclet_image_kind kind, size_t size[3]) {

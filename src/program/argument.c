@@ -5,6 +5,7 @@
 #include "driver/quirks.h"
 #include "memory/buffer.h"
 #include "memory/image.h"
+#include "memory/image_format.h"
 #include "memory/sampler.h"
 #include "program/number.h"
 #include "program/signature.h"
@@ -126,6 +127,27 @@ static access_mode mode_of(const oclet_parameter *parameter, const oclet_buffer 
     return parameter->access == OCLET_READ_ONLY ? ACCESS_CONST : ACCESS_WRITE;
 }
 
+// A driver aligns memory of its own, but may use the host's where it lies.
+static oclet_status check_alignment(const binding *self, const oclet_buffer *buffer) {
+    size_t unit = self->parameter->type == OCLET_STRUCT ? 1 : self->parameter->element_bytes;
+    const char *host = buffer->allocation->host;
+    if (!host || ((uintptr_t)host + buffer->info.offset_bytes) % unit == 0)
+        return OCLET_OK;
+    return refuse(self, "the address of %s is not a multiple of %zu bytes", NAME_OF(buffer), unit);
+}
+
+// A view of a buffer's start can go as the buffer itself, but no kernel may write a buffer beside a part of it.
+static bool is_beside_another_part(const binding *self, const oclet_buffer *view) {
+    const oclet_arg *args = self->arg - self->index;
+    for (size_t i = 0; i < self->kernel->signature.parameter_count; i++) {
+        const oclet_buffer *other = args[i].kind == OCLET_ARG_OBJECT ? args[i].pointer : NULL;
+        if (other && other->base.class == &buffer_class && other->allocation == view->allocation &&
+            other->info.offset_bytes >= view->info.offset_bytes + layout_bytes(&view->info.layout))
+            return true;
+    }
+    return false;
+}
+
 static oclet_status bind_buffer(const binding *self, oclet_buffer *buffer) {
     const oclet_parameter *parameter = self->parameter;
     if (!takes_buffer(self))
@@ -140,6 +162,7 @@ static oclet_status bind_buffer(const binding *self, oclet_buffer *buffer) {
         return refuse(self, "%s is read-only; declare the parameter const", NAME_OF(buffer));
     if (buffer->info.access == OCLET_WRITE_ONLY && parameter->access == OCLET_READ_ONLY)
         return refuse(self, "%s is write-only", NAME_OF(buffer));
+    TRY(check_alignment(self, buffer));
     bound_argument *bound = self->bound;
     const allocation *memory = buffer->allocation;
     bound->use = (memory_use){memory->resource, mode_of(parameter, buffer)};
@@ -150,7 +173,8 @@ static oclet_status bind_buffer(const binding *self, oclet_buffer *buffer) {
     if (buffer->info.whole == buffer || bound->is_svm)
         return OCLET_OK;
     // Constant memory is limited, so there the length matters.
-    if (buffer_lend_handle(buffer, parameter->kind != OCLET_PARAMETER_GLOBAL, &bound->handle, &bound->adopted))
+    bool exact = parameter->kind != OCLET_PARAMETER_GLOBAL || is_beside_another_part(self, buffer);
+    if (buffer_lend_handle(buffer, exact, &bound->handle, &bound->adopted))
         return error_add_context("%s: argument %zu (%s)", self->kernel->signature.name, self->index + 1,
                                  parameter->name);
     bound->use.holder = bound->adopted;
@@ -193,6 +217,15 @@ static bool names_another_kind(const oclet_parameter *parameter, oclet_image_kin
     return false;
 }
 
+// The name of the parameter's type, if that is one for images of depth, and this is such an image.
+static const char *depth_type_of(const oclet_parameter *parameter, const oclet_image *image) {
+    const char *name = image->info.kind == OCLET_IMAGE_2D_ARRAY ? "image2d_array_depth_t" : "image2d_depth_t";
+    bool is_flat = image->info.kind == OCLET_IMAGE_2D || image->info.kind == OCLET_IMAGE_2D_ARRAY;
+    bool fits =
+        is_flat && image->info.format.image_channel_order == CL_DEPTH && strcmp(parameter->type_name, name) == 0;
+    return fits ? name : NULL;
+}
+
 static oclet_status check_spelling(const binding *self, const char *type_name) {
     if (self->parameter->kind == OCLET_PARAMETER_UNKNOWN || strcmp(self->parameter->type_name, type_name) == 0 ||
         !(context_of(self->kernel)->info.platform->quirks & QUIRK_BLIND_TO_TYPEDEFS))
@@ -209,7 +242,15 @@ static oclet_status bind_image(const binding *self, oclet_image *image) {
         return refuse(self, "%s is an %s", NAME_OF(image), oclet_image_kind_name(image->info.kind));
     if (allowed != OCLET_READ_WRITE && allowed != parameter->access && parameter->kind != OCLET_PARAMETER_UNKNOWN)
         return refuse(self, "%s is %s-only", NAME_OF(image), allowed == OCLET_READ_ONLY ? "read" : "write");
-    TRY(check_spelling(self, oclet_image_kind_name(image->info.kind)));
+    const char *depth_type = depth_type_of(parameter, image), *type_name = parameter->type_name;
+    if (!depth_type && text_has_word("image2d_depth_t image2d_array_depth_t", type_name, strlen(type_name)))
+        return refuse(self, "%s is an %s of format %s", NAME_OF(image), oclet_image_kind_name(image->info.kind),
+                      FORMAT_NAME(image->info.format));
+    if (parameter->kind == OCLET_PARAMETER_IMAGE && parameter->access == OCLET_READ_WRITE &&
+        !image_allows_read_write(context_of(image), &image->info))
+        return refuse(self, "no kernel on this device may both read and write the format %s of %s",
+                      FORMAT_NAME(image->info.format), NAME_OF(image));
+    TRY(check_spelling(self, depth_type ? depth_type : oclet_image_kind_name(image->info.kind)));
     bool only_reads = parameter->access == OCLET_READ_ONLY || allowed == OCLET_READ_ONLY;
     self->bound->bytes = sizeof(cl_mem);
     self->bound->value = &image->handle;

@@ -89,7 +89,7 @@ static bool bind_exact(launch *self, const oclet_parameter *parameter, const ocl
     } else if (arg->kind == OCLET_ARG_OBJECT && parameter->kind == OCLET_PARAMETER_GLOBAL &&
                buffer->base.class == &buffer_class && buffer->base.owner == self->queue->base.owner &&
                buffer->info.layout.type == parameter->type && buffer->info.access == OCLET_READ_WRITE &&
-               buffer->info.whole == buffer && !buffer->allocation->svm) {
+               buffer->info.whole == buffer && !buffer->allocation->host) {
         bound->bytes = sizeof(cl_mem);
         bound->value = &buffer->allocation->handle;
         access_mode mode = parameter->access == OCLET_READ_ONLY ? ACCESS_CONST : ACCESS_WRITE;

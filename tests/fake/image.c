@@ -9,13 +9,14 @@ enum { FORMAT_COUNT = sizeof formats / sizeof formats[0], ROW_ALIGNMENT = 32 };
 cl_int clGetSupportedImageFormats(cl_context context, cl_mem_flags flags, cl_mem_object_type type, cl_uint capacity,
                                   cl_image_format *list, cl_uint *count) {
     ENTER;
-    (void)flags, (void)type;
+    (void)type;
+    cl_uint known = flags == CL_MEM_KERNEL_READ_AND_WRITE ? 1 : FORMAT_COUNT;
     if (!context->devices[0]->desc.images)
         violation("a device without images was asked for formats");
-    for (cl_uint i = 0; list && i < capacity && i < FORMAT_COUNT; i++)
+    for (cl_uint i = 0; list && i < capacity && i < known; i++)
         list[i] = formats[i];
     if (count)
-        *count = FORMAT_COUNT;
+        *count = known;
     return CL_SUCCESS;
 }
 
