@@ -37,6 +37,7 @@ static host_transfer through(const host_transfer *self, char *memory, copy_funct
     host_transfer packed = *self;
     packed.box = box_packed(&self->box, memory);
     packed.swap_bytes = 0;
+    packed.askew = false;
     if (self->upload)
         box_gather(&self->box, 0, box_bytes(&self->box), memory, copy);
     if (self->upload && self->swap_bytes)
@@ -101,11 +102,12 @@ static oclet_status stage(oclet_queue *queue, const host_transfer *self, const o
     return status;
 }
 
-// With no queue, it is a buffer's first contents.
-static oclet_status move(schedule *owner, oclet_queue *queue, const host_transfer *self, const oclet_sync *sync) {
+// With no queue, it is a buffer's first contents or a hosted command, and goes to that device.
+static oclet_status move(schedule *owner, size_t device_index, oclet_queue *queue, const host_transfer *self,
+                         const oclet_sync *sync) {
     size_t bytes = box_bytes(&self->box);
     if (!queue)
-        return run_pipeline(owner, 0, self);
+        return run_pipeline(owner, device_index, self);
     if (host_transfer_is_staged(queue->info.device, bytes))
         return stage(queue, self, sync);
     staging *ring = queue->info.device->info.shares_memory ? NULL : staging_take(owner->context, bytes);
@@ -113,15 +115,15 @@ static oclet_status move(schedule *owner, oclet_queue *queue, const host_transfe
     return ring ? bounce(queue, self, ring, sync) : submit_and_wait(queue, &work, sync);
 }
 
-static oclet_status convert_and_move(schedule *owner, oclet_queue *queue, const host_transfer *self,
-                                     const oclet_sync *sync) {
-    if (!self->swap_bytes)
-        return move(owner, queue, self, sync);
+static oclet_status convert_and_move(schedule *owner, size_t device_index, oclet_queue *queue,
+                                     const host_transfer *self, const oclet_sync *sync) {
+    if (!self->swap_bytes && !self->askew)
+        return move(owner, device_index, queue, self, sync);
     char *converted = memory_allocate(box_bytes(&self->box), 1);
     if (!converted)
         return OCLET_ERROR_OUT_OF_MEMORY;
     host_transfer packed = through(self, converted, copy_cached);
-    oclet_status status = deliver(self, converted, move(owner, queue, &packed, sync));
+    oclet_status status = deliver(self, converted, move(owner, device_index, queue, &packed, sync));
     free(converted);
     return status;
 }
@@ -136,11 +138,11 @@ oclet_status host_transfer_run(oclet_queue *queue, const host_transfer *transfer
     bool direct = box_is_line(&transfer->box) || queue->info.device->info.shares_memory;
     if (transfer->upload && bytes <= EAGER_WRITE_BYTES && direct)
         return write_eagerly(queue, transfer, sync);
-    return convert_and_move(queue->schedule, queue, transfer, sync);
+    return convert_and_move(queue->schedule, queue->info.device_index, queue, transfer, sync);
 }
 
 oclet_status host_transfer_initial(schedule *owner, const host_transfer *transfer) {
-    return convert_and_move(owner, NULL, transfer, NULL);
+    return convert_and_move(owner, 0, NULL, transfer, NULL);
 }
 
 typedef struct staging_job {
@@ -151,7 +153,8 @@ typedef struct staging_job {
 
 static oclet_status run_staging_job(errand *self, oclet_status status) {
     const staging_job *staged = (staging_job *)self;
-    return status == OCLET_OK ? run_pipeline(self->command->schedule, staged->device_index, &staged->transfer) : status;
+    TRY(status);
+    return convert_and_move(self->command->schedule, staged->device_index, NULL, &staged->transfer, NULL);
 }
 
 // NVIDIA's driver may take a small upload's bytes when it is enqueued, and not when its turn comes.
@@ -173,7 +176,7 @@ oclet_status host_transfer_start(oclet_queue *queue, const host_transfer *transf
     work.urgent = true;
     // With much plain memory a driver would block for the whole of it, and be slow as well.
     bool staged = !is_pinned && host_transfer_is_staged(queue->info.device, work.bytes);
-    if (!staged && !must_wait_for_source(queue, transfer, block_use.resource))
+    if (!staged && !transfer->askew && !must_wait_for_source(queue, transfer, block_use.resource))
         return submit(queue, &work, sync, NULL);
 
     TRY(attendant_start(queue->schedule));

@@ -150,7 +150,7 @@ static oclet_status allocate(oclet_image *image, const image_box *box, const voi
         return status;
     }
     // Creation takes fewer pitches than a write does, and reads the gap after the last row.
-    bool copied = box->span == box->bytes && !image_swap_bytes(image) &&
+    bool copied = box->span == box->bytes && !image_swap_bytes(image) && !image_box_is_askew(image, box, data) &&
                   !host_transfer_is_staged(context->info.devices[0], box->bytes);
     TRY(allocation_fill(image->allocation, box->bytes, make_image, &(recipe){image, copied ? data : NULL}));
     image->handle = image->allocation->handle;

@@ -69,6 +69,14 @@ static pixels on_host(const void *host, size_t row, size_t slice, cl_mem memory,
     return (pixels){(char *)host, layered ? slice : row, slice};
 }
 
+static pixels in_host_memory(const void *host, size_t row, size_t slice, cl_mem memory, const size_t *region) {
+    pixels found = on_host(host, row, slice, memory, region);
+    uintptr_t steps = (region[1] > 1 ? found.row : 0) | (region[2] > 1 ? found.slice : 0);
+    if (((uintptr_t)host | steps) % memory->image.pixel_bytes != 0)
+        violation("pixels on the host are not aligned to their size");
+    return found;
+}
+
 static pixels in_buffer(cl_mem buffer, size_t offset, cl_mem image, const size_t *region) {
     handle_check(buffer, MEMORY);
     size_t bytes = region[0] * region[1] * region[2] * image->image.pixel_bytes;
@@ -108,8 +116,9 @@ cl_mem clCreateImage(cl_context context, cl_mem_flags flags, const cl_image_form
     cl_mem memory = image_create(context, flags & ~(cl_mem_flags)CL_MEM_COPY_HOST_PTR, format, desc, error);
     if (memory && host) {
         const size_t *size = memory->image.size;
-        box_copy job = plan(in_image(memory, (size_t[3]){0}, size),
-                            on_host(host, desc->image_row_pitch, desc->image_slice_pitch, memory, size), memory, size);
+        box_copy job =
+            plan(in_image(memory, (size_t[3]){0}, size),
+                 in_host_memory(host, desc->image_row_pitch, desc->image_slice_pitch, memory, size), memory, size);
         run_box_copy(&job);
     }
     return memory;
@@ -151,7 +160,8 @@ cl_int clEnqueueReadImage(cl_command_queue queue, cl_mem image, cl_bool blocking
                           const size_t *region, size_t row, size_t slice, void *host, cl_uint wait_count,
                           const cl_event *waits, cl_event *event) {
     ENTER;
-    box_copy job = plan(on_host(host, row, slice, image, region), in_image(image, origin, region), image, region);
+    box_copy job =
+        plan(in_host_memory(host, row, slice, image, region), in_image(image, origin, region), image, region);
     return ENQUEUE_COPY(job, blocking, image);
 }
 
@@ -159,7 +169,8 @@ cl_int clEnqueueWriteImage(cl_command_queue queue, cl_mem image, cl_bool blockin
                            const size_t *region, size_t row, size_t slice, const void *host, cl_uint wait_count,
                            const cl_event *waits, cl_event *event) {
     ENTER;
-    box_copy job = plan(in_image(image, origin, region), on_host(host, row, slice, image, region), image, region);
+    box_copy job =
+        plan(in_image(image, origin, region), in_host_memory(host, row, slice, image, region), image, region);
     return ENQUEUE_COPY(job, blocking, image);
 }
 
