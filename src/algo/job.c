@@ -35,6 +35,10 @@ static operand operand_of(oclet_buffer *buffer) {
     return (operand){buffer, info->whole, info->offset_bytes, layout->type, layout->element_bytes, layout->count};
 }
 
+size_t operand_address(const operand *self) {
+    return (self->whole ? (uintptr_t)self->whole->allocation->host : 0) + (size_t)self->offset_bytes;
+}
+
 bool operands_overlap(const operand *a, const operand *b) {
     cl_ulong a_end = a->offset_bytes + a->count * a->element_bytes;
     cl_ulong b_end = b->offset_bytes + b->count * b->element_bytes;

@@ -48,6 +48,10 @@ typedef struct operand {
 
 #define OPERAND_ARGS(from) operand_memory(from), (from)->offset_bytes
 
+/* A number that is aligned as its first element is. A driver aligns its own memory, but may use the host's where it
+ * lies. */
+size_t operand_address(const operand *self);
+
 /* A null pointer if it is absent. */
 static inline oclet_arg operand_memory(const operand *self) {
     return self->whole ? OCLET_ARG(self->whole) : OCLET_NULL;

@@ -42,7 +42,7 @@ KERNEL random_fill(OUTPUT(out), ulong count, ulong seed, uint stream, ulong firs
     /* Unsigned, so that the numbers before the buffer's start fail the test against its end. */
     ulong first = start * BLOCK - skipped;
     if (first < count && count - first >= GROUP * BLOCKS * BLOCK) {
-        bool aligned = !PATH_CPU && (out_offset + first * sizeof(STORED)) % sizeof(BLOCK_OF(STORED)) == 0;
+        bool aligned = !PATH_CPU && (size_t)(out + first) % sizeof(BLOCK_OF(STORED)) == 0;
         for (size_t own = item_id(), turn = 0; turn < BLOCKS; turn++, own += GROUP) {
             union {
                 BLOCK_OF(STORED) whole;

@@ -39,7 +39,7 @@ static size_t widest_element(const pass *self) {
 }
 
 static bool starts_pack(const operand *of, size_t pack) {
-    return of->offset_bytes % (pack * of->element_bytes) == 0;
+    return operand_address(of) % (pack * of->element_bytes) == 0;
 }
 
 static bool is_aligned(const pass *self, size_t pack) {

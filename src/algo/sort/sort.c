@@ -112,7 +112,7 @@ static void write_source(const void *data, const strategy *device, text *source)
 }
 
 static oclet_status load_program(sorting *self) {
-    size_t addresses = self->values.element_bytes | self->values.offset_bytes;
+    size_t addresses = self->values.element_bytes | operand_address(&self->values);
     sort_problem problem = {.rows = self->rows,
                             .row_length = self->row_length,
                             .key_bytes = self->keys.element_bytes,
