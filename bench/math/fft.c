@@ -36,14 +36,22 @@ static void run_direct(void *data) {
 
 static void compare(oclet_type type, oclet_fft_desc shape) {
     job self = {with_buffers(shape, type), with_buffers(shape, type)};
-    self.direct = direct_fft_create(&self.theirs);
+    bool is_real_rows = oclet_type_lanes(type) == 1 && shape.rank == 1;
+    self.direct = direct_fft_create(&self.theirs, is_real_rows);
     self.repeats = oclet_buffer_get_info(self.ours.in)->layout.count <= 4096 ? 16 : 1;
-    bench_contender contenders[] = {{"oclet", run_library, .data = &self}, {"VkFFT", run_direct, .data = &self}};
-    bench_time(contenders, COUNT_OF(contenders), 0.3);
+    job merged = self;
+    merged.direct = is_real_rows ? direct_fft_create(&self.theirs, false) : NULL;
+    bench_contender contenders[] = {{"oclet", run_library, .data = &self},
+                                    {"VkFFT", run_direct, .data = &self},
+                                    {"rows merged", run_direct, .data = &merged, .for_scale = true}};
+    size_t count = merged.direct ? 3 : 2;
+    bench_time(contenders, count, 0.3);
+    run_direct(&self);
     require_alike(self.ours.out, self.theirs.out, 1e-5);
     bench_report(bench_title("%s, %zu of %zu^%u", oclet_type_name(type), shape.batch, shape.size[0], shape.rank),
-                 contenders, COUNT_OF(contenders), (double)self.repeats, 0);
+                 contenders, count, (double)self.repeats, 0);
     direct_fft_free(self.direct);
+    direct_fft_free(merged.direct);
     oclet_buffer *buffers[] = {self.ours.in, self.ours.out, self.theirs.in, self.theirs.out};
     for (size_t i = 0; i < COUNT_OF(buffers); i++)
         oclet_release(buffers[i]);
@@ -71,11 +79,10 @@ BENCH_CHILD(first_fft) {
     oclet_fft_desc desc = with_buffers((oclet_fft_desc){OCLET_SIZE(length), .batch = 1}, OCLET_FLOAT2);
     bench_bare_queue();
     double start = bench_now();
-    job self = {desc, desc, argument[0] == 'v' ? direct_fft_create(&desc) : NULL, 1};
+    job self = {desc, desc, argument[0] == 'v' ? direct_fft_create(&desc, false) : NULL, 1};
     (self.direct ? run_direct : run_library)(&self);
     printf("%g\n", bench_now() - start);
-    if (self.direct)
-        direct_fft_free(self.direct);
+    direct_fft_free(self.direct);
 }
 
 static int remove_entry(const char *path, const struct stat *facts, int kind, struct FTW *place) {

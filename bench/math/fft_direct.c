@@ -11,7 +11,7 @@ struct direct_fft {
     cl_mem in, out;
 };
 
-direct_fft *direct_fft_create(const oclet_fft_desc *desc) {
+direct_fft *direct_fft_create(const oclet_fft_desc *desc, bool keeps_rows_apart) {
     direct_fft *self = calloc(1, sizeof *self);
     REQUIRE(self);
     self->device = oclet_device_handle(oclet_queue_get_info(bench_queue())->device);
@@ -26,6 +26,7 @@ direct_fft *direct_fft_create(const oclet_fft_desc *desc) {
         .numberBatches = desc->batch,
         .doublePrecision = oclet_type_scalar(type) == OCLET_DOUBLE,
         .performR2C = oclet_type_lanes(type) == 1,
+        .disableMergeSequencesR2C = keeps_rows_apart,
         .makeForwardPlanOnly = true,
         .isInputFormatted = true,
         .inputBufferStride = {desc->size[0]},
@@ -37,7 +38,8 @@ direct_fft *direct_fft_create(const oclet_fft_desc *desc) {
 }
 
 void direct_fft_free(direct_fft *self) {
-    deleteVkFFT(&self->application);
+    if (self)
+        deleteVkFFT(&self->application);
     free(self);
 }
 

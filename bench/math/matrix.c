@@ -25,6 +25,7 @@ typedef struct job {
     shape shape;
     oclet_buffer *a, *b, *c, *peers_c, *workspace;
     cl_mem raw_a, raw_b, raw_c, raw_workspace;
+    bool skips_fill;
 } job;
 
 static bool is_run(const shape *self) {
@@ -64,6 +65,16 @@ static void run_library(void *data) {
     MUST((self)->shape.type == OCLET_DOUBLE ? CLBlastD##routine(__VA_ARGS__) : CLBlastS##routine(__VA_ARGS__))
 #define UNTURNED(layout) CLBlastLayout##layout, CLBlastTransposeNo, CLBlastTransposeNo
 
+// CLBlast multiplies the old result even by a beta of 0, so without the fill a NaN there would stay.
+static void multiply_vector(const job *self, cl_command_queue queue) {
+    const shape *s = &self->shape;
+    size_t size = oclet_type_size(s->type);
+    if (!self->skips_fill)
+        MUST(clEnqueueFillBuffer(queue, self->raw_c, &(double){0}, size, 0, s->m * size, 0, NULL, NULL));
+    BLAST(self, gemv, CLBlastLayoutRowMajor, CLBlastTransposeNo, s->m, s->k, 1, self->raw_a, 0, s->k, self->raw_b, 0, 1,
+          0, self->raw_c, 0, 1, &queue, NULL);
+}
+
 // As its manual has it.
 static void run_plainly(void *data) {
     const job *self = data;
@@ -71,15 +82,15 @@ static void run_plainly(void *data) {
     cl_command_queue queue = bench_bare_queue();
     for (size_t i = 0; i < repeats(s); i++)
         if (s->n == 1)
-            BLAST(self, gemv, CLBlastLayoutRowMajor, CLBlastTransposeNo, s->m, s->k, 1, self->raw_a, 0, s->k,
-                  self->raw_b, 0, 1, 0, self->raw_c, 0, 1, &queue, NULL);
+            multiply_vector(self, queue);
         else
             BLAST(self, gemm, UNTURNED(RowMajor), s->m, s->n, s->k, 1, self->raw_a, 0, s->k, self->raw_b, 0, s->n, 0,
                   self->raw_c, 0, s->n, &queue, NULL);
     MUST(clFinish(queue));
 }
 
-static void run_at_best(void *data) {
+// For a product that goes through padded copies.
+static void run_with_workspace(void *data) {
     const job *self = data;
     const shape *s = &self->shape;
     cl_command_queue queue = bench_bare_queue();
@@ -115,15 +126,21 @@ static void compare(const shape *s, double stock_seconds) {
     self.workspace = oclet_buffer_create(bench_context(), &(oclet_buffer_desc){.type = OCLET_UCHAR, .count = bytes});
     self.raw_workspace = oclet_buffer_handle(self.workspace);
 
-    bench_contender contenders[] = {{"oclet", run_library, .data = &self},
-                                    {"CLBlast", s->n == 1 ? run_plainly : run_at_best, .data = &self},
-                                    {"untuned", .seconds = stock_seconds}};
-    bench_time(contenders, 2, 0.3);
+    job unfilled = self;
+    unfilled.skips_fill = true;
+    bench_contender contenders[4] = {
+        {"oclet", run_library, .data = &self},
+        {"CLBlast", bytes > 0 && s->n > 1 ? run_with_workspace : run_plainly, .data = &self}};
+    size_t count = 2;
+    if (s->n == 1)
+        contenders[count++] = (bench_contender){"no fill", run_plainly, .data = &unfilled, .for_scale = true};
+    bench_time(contenders, count, 0.3);
+    contenders[count++] = (bench_contender){"untuned", .seconds = stock_seconds};
     require_alike(self.c, self.peers_c, 0);
     double operations = 2 * (double)(s->m * s->n * s->k * repeats(s));
     bench_report(bench_title("%s %zux%zux%zu, %.0f GF/s", oclet_type_name(s->type), s->m, s->n, s->k,
                              operations / contenders[0].seconds * 1e-9),
-                 contenders, COUNT_OF(contenders), (double)repeats(s), 0);
+                 contenders, count, (double)repeats(s), 0);
     job_free(&self);
 }
 
