@@ -7,7 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-// VkFFT sizes its kernels to fill what a device has, and is made for GPUs, which have no more than this.
+// VkFFT sizes its kernels to fill what a device has, and is made for GPUs, which have no more than this. Given all that
+// PoCL has, some lengths are faster, but others take three times as long, and 32749 crashes.
 enum { MAX_LOCAL_BYTES = 64 << 10, MAX_GROUP_SIZE = 1024 };
 
 // What VkFFT takes for a queue, a buffer, or a program and its one kernel.
