@@ -38,7 +38,7 @@ OCLET_API OCLET_NODISCARD oclet_status oclet_matmul(oclet_queue *queue, oclet_ma
 OCLET_API OCLET_NODISCARD oclet_status oclet_gemm(oclet_queue *queue, oclet_matrix c, double alpha, oclet_matrix a,
                                                   oclet_matrix b, double beta, const oclet_sync *sync);
 
-/* y = a x. For alpha, beta or a strided vector, give oclet_gemm matrices of one column, which is as fast. */
+/* y = a x. For alpha, beta or a strided vector, give oclet_gemm matrices of one column, for the same kernel. */
 OCLET_API OCLET_NODISCARD oclet_status oclet_matvec(oclet_queue *queue, oclet_buffer *y, oclet_matrix a,
                                                     oclet_buffer *x, const oclet_sync *sync);
 

@@ -46,7 +46,7 @@ TEST(products_of_any_shape_and_layout_are_right_and_read_nothing_that_a_zero_mul
 TEST(large_products_are_right_in_double) {
     skip_unless(!test_is_simulated(), "Oclgrind is too slow");
     skip_unless(test_device()->doubles, "the device has no doubles");
-    const size_t sides[] = {61, 70, 129};
+    const size_t sides[] = {81, 90, 129};
     check_products(OCLET_DOUBLE, 8, sides, COUNT_OF(sides));
 
     const size_t more[] = {0, 1, 2, 31, 64, 256, 333, 640, 701, 768, 900};
@@ -82,19 +82,18 @@ TEST(blocks_of_one_matrix_may_be_multiplied_into_another_that_shares_no_element)
 
 TEST(a_long_product_is_not_padded_all_at_once) {
     skip_unless(!test_is_simulated(), "Oclgrind is too slow");
-    enum { MOST = 17, LONG = 500000 };
-    oclet_buffer *ones = test_buffer(OCLET_FLOAT, MOST * LONG, NULL), *c = test_buffer(OCLET_FLOAT, MOST * MOST, NULL);
-    assert_ok(oclet_fill(test_queue(), ones, 0, MOST * LONG, &(float){1}, 1, NULL));
-    for (size_t side = 3; side <= MOST; side += 14) {
-        const oclet_matrix a = {ones, side, LONG};
-        float got[MOST * MOST];
-        assert_ok(oclet_fill(test_queue(), c, 0, MOST * MOST, &(float){1}, 1, NULL));
-        assert_ok(oclet_gemm(test_queue(), (oclet_matrix){c, side, side}, 1, a, oclet_transposed(a), 5, NULL));
-        assert_ok(oclet_read(test_queue(), c, 0, side * side, got, NULL));
-        for (size_t i = 0; i < side * side; i++)
-            assert_true(got[i] == LONG + 5);
-    }
-    assert_in_range(oclet_context_memory_usage(test_context()).peak_bytes, 0, 7 * sizeof(float) * MOST * LONG);
+    enum { ROWS = 8, COLUMNS = 33, LONG = 400001 }; // whose two halves are padded to different lengths
+    oclet_buffer *ones = test_buffer(OCLET_FLOAT, COLUMNS * LONG, NULL);
+    const oclet_matrix a = {ones, ROWS, LONG}, b = {ones, LONG, COLUMNS},
+                       c = {test_buffer(OCLET_FLOAT, ROWS * COLUMNS, NULL), ROWS, COLUMNS};
+    float got[ROWS * COLUMNS];
+    assert_ok(oclet_fill(test_queue(), ones, 0, COLUMNS * LONG, &(float){1}, 1, NULL));
+    assert_ok(oclet_fill(test_queue(), c.buffer, 0, COUNT_OF(got), &(float){1}, 1, NULL));
+    assert_ok(oclet_gemm(test_queue(), c, 1, a, b, 5, NULL));
+    assert_ok(oclet_read(test_queue(), c.buffer, 0, COUNT_OF(got), got, NULL));
+    for (size_t i = 0; i < COUNT_OF(got); i++)
+        assert_true(got[i] == LONG + 5);
+    assert_in_range(oclet_context_memory_usage(test_context()).peak_bytes, 0, 4 * sizeof(float) * COLUMNS * LONG);
 }
 
 TEST(thin_products_are_right) {
@@ -102,6 +101,20 @@ TEST(thin_products_are_right) {
     check_product(test_queue(), OCLET_FLOAT, 7, 20, 5555);
     check_product(test_queue(), OCLET_FLOAT, 5555, 16, 9);
     check_product(test_queue(), OCLET_FLOAT, 30, 5555, 7);
+}
+
+// CLBlast reads the result if it is a vector, or if the product is summed in parts.
+TEST(a_result_may_be_write_only) {
+    const size_t shapes[][3] = {{5, 1, 3}, {1, 5, 3}, {5, 4, 3}, {7, 20, 5555}};
+    for (size_t i = 0; i < COUNT_OF(shapes) - test_is_simulated(); i++) {
+        size_t m = shapes[i][0], n = shapes[i][1], k = shapes[i][2];
+        sample a = any_sample(OCLET_FLOAT, m, k), b = any_sample(OCLET_FLOAT, k, n), c = any_sample(OCLET_FLOAT, m, n);
+        c.matrix.buffer = NEW_BUFFER(.type = OCLET_FLOAT, .count = c.count, .access = OCLET_WRITE_ONLY);
+        sample_spoil(&c);
+        assert_ok(oclet_matmul(test_queue(), c.matrix, a.matrix, b.matrix, NULL));
+        sample_multiply(&c, 1, &a, &b, 0);
+        assert_matches(&c, tolerance(OCLET_FLOAT, k));
+    }
 }
 
 TEST(a_chain_of_products_on_an_out_of_order_queue_needs_no_events) {

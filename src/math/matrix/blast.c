@@ -1,5 +1,5 @@
-/* Every routine is called column-major. Its product kernel then needs one operand transposed rather than two, and its
- * matrix-vector kernels are chosen by the right dimensions. */
+/* All but small products are given to CLBlast column-major. Its kernel for large ones then needs one operand transposed
+ * rather than two, and its matrix-vector kernels are chosen by the right dimensions. */
 #include "math/matrix/blast.h"
 
 #include "math/matrix/programs.h"
@@ -18,6 +18,7 @@ typedef struct operand {
 typedef struct arguments {
     const blast_state *state;
     bool doubles, out_of_order;
+    CLBlastLayout layout;
     size_t m, n, k;
     double alpha, beta;
     operand a, b, c;
@@ -41,6 +42,7 @@ static oclet_status take_operand(const call *self, const oclet_matrix *matrix, o
 static oclet_status prepare(const call *self, blast_routine routine, const product *wanted, arguments *result) {
     *result = (arguments){.doubles = matrix_type(&wanted->c) == OCLET_DOUBLE,
                           .out_of_order = oclet_queue_get_info(self->queue)->out_of_order,
+                          .layout = COLUMNS,
                           .m = wanted->c.rows,
                           .n = wanted->c.columns,
                           .k = wanted->a.columns,
@@ -71,10 +73,10 @@ static oclet_status issue(const call *self, const product *wanted, oclet_buffer 
 static cl_int enqueue_gemm(cl_command_queue queue, cl_event *done, void *user) {
     arguments *x = user;
     if (x->doubles)
-        return x->code = CLBlastDgemmWithTempBuffer(COLUMNS, x->a.turned, x->b.turned, x->m, x->n, x->k, x->alpha,
+        return x->code = CLBlastDgemmWithTempBuffer(x->layout, x->a.turned, x->b.turned, x->m, x->n, x->k, x->alpha,
                                                     PLACE(x->a), PLACE(x->b), x->beta, PLACE(x->c), &queue, done,
                                                     x->workspace);
-    return x->code = CLBlastSgemmWithTempBuffer(COLUMNS, x->a.turned, x->b.turned, x->m, x->n, x->k, (float)x->alpha,
+    return x->code = CLBlastSgemmWithTempBuffer(x->layout, x->a.turned, x->b.turned, x->m, x->n, x->k, (float)x->alpha,
                                                 PLACE(x->a), PLACE(x->b), (float)x->beta, PLACE(x->c), &queue, done,
                                                 x->workspace);
 }
@@ -103,46 +105,100 @@ static bool is_mostly_padding(const call *self, const arguments *x) {
     return short_sides >= 2 && oclet_device_get_info(device_of(self))->type == OCLET_DEVICE_CPU;
 }
 
+// The transpose of a product is the product of the transposes, in the other order.
+static product transposed(const product *of) {
+    return (product){oclet_transposed(of->c), oclet_transposed(of->b), oclet_transposed(of->a), of->alpha, of->beta};
+}
+
+static void describe_by_rows(arguments *x) {
+    const arguments by_columns = *x;
+    x->layout = CLBlastLayoutRowMajor;
+    x->m = by_columns.n;
+    x->n = by_columns.m;
+    x->a = by_columns.b;
+    x->b = by_columns.a;
+}
+
+// A product, or a part of one, and how to do it.
+typedef struct piece {
+    product product;
+    arguments arguments;
+    size_t workspace_bytes;
+    bool is_halved;
+} piece;
+
+static oclet_status plan_piece(const call *self, const product *wanted, piece *result) {
+    arguments *x = &result->arguments;
+    result->product = *wanted;
+    result->workspace_bytes = 0;
+    const product by_columns = wanted->c.column_major ? *wanted : transposed(wanted);
+    TRY(prepare(self, ROUTINE_GEMM, &by_columns, x));
+    size_t side = blast_small_side(self, x->state, x->doubles);
+    bool is_small = (double)x->m * (double)x->n * (double)x->k < (double)(side * side * side);
+    if (is_small && !wanted->c.column_major)
+        describe_by_rows(x); // which that kernel does faster
+    result->is_halved = !is_small && side > 0 && is_mostly_padding(self, x);
+    if (is_small || result->is_halved)
+        return OCLET_OK;
+    TRY(measure_workspace(self, x, &result->workspace_bytes));
+    result->is_halved = result->workspace_bytes > workspace_limit(self, wanted) && MAX(MAX(x->m, x->n), x->k) > 1;
+    return OCLET_OK;
+}
+
 // Along its longest dimension.
-static void halve(const product *whole, product halves[2]) {
+static oclet_status halve(const call *self, const product *whole, piece halves[2]) {
     size_t m = whole->c.rows, n = whole->c.columns, k = whole->a.columns, longest = MAX(MAX(m, n), k);
     for (size_t i = 0; i < 2; i++) {
         size_t first = i * (longest / 2), count = i == 0 ? longest / 2 : longest - first;
-        product *half = &halves[i];
-        *half = *whole;
+        product half = *whole;
         if (longest == m) {
-            half->a = oclet_matrix_block(whole->a, first, 0, count, k);
-            half->c = oclet_matrix_block(whole->c, first, 0, count, n);
+            half.a = oclet_matrix_block(whole->a, first, 0, count, k);
+            half.c = oclet_matrix_block(whole->c, first, 0, count, n);
         } else if (longest == n) {
-            half->b = oclet_matrix_block(whole->b, 0, first, k, count);
-            half->c = oclet_matrix_block(whole->c, 0, first, m, count);
+            half.b = oclet_matrix_block(whole->b, 0, first, k, count);
+            half.c = oclet_matrix_block(whole->c, 0, first, m, count);
         } else {
-            half->a = oclet_matrix_block(whole->a, 0, first, m, count);
-            half->b = oclet_matrix_block(whole->b, first, 0, count, n);
-            half->beta = i == 0 ? whole->beta : 1;
+            half.a = oclet_matrix_block(whole->a, 0, first, m, count);
+            half.b = oclet_matrix_block(whole->b, first, 0, count, n);
+            half.beta = i == 0 ? whole->beta : 1;
         }
+        TRY(plan_piece(self, &half, &halves[i]));
     }
+    return OCLET_OK;
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): each level halves the product
-static oclet_status gemm(call *self, const product *wanted, oclet_buffer **workspace, const oclet_sync *sync) {
-    arguments x;
-    TRY(prepare(self, ROUTINE_GEMM, wanted, &x));
-    size_t side = blast_small_side(self, x.state, x.doubles), bytes = 0;
-    bool is_small = (double)x.m * (double)x.n * (double)x.k < (double)(side * side * side);
-    bool is_thin = !is_small && side > 0 && is_mostly_padding(self, &x);
-    if (!is_small && !is_thin)
-        TRY(measure_workspace(self, &x, &bytes));
-    if (is_thin || (bytes > workspace_limit(self, wanted) && MAX(MAX(x.m, x.n), x.k) > 1)) {
-        product halves[2];
-        halve(wanted, halves);
-        TRY(gemm(self, &halves[0], workspace, &self->more));
-        return gemm(self, &halves[1], workspace, sync);
+static oclet_status find_largest_workspace(const call *self, const piece *whole, size_t *bytes) {
+    if (!whole->is_halved) {
+        *bytes = MAX(*bytes, whole->workspace_bytes);
+        return OCLET_OK;
     }
-    if (bytes > (*workspace ? layout_of(*workspace)->count : 0))
-        TRY(call_scratch(self, OCLET_UCHAR, bytes, workspace));
-    x.workspace = oclet_buffer_borrow(*workspace);
-    return issue(self, wanted, *workspace, &(oclet_raw_desc){.enqueue = enqueue_gemm, .user = &x}, sync);
+    piece halves[2];
+    TRY(halve(self, &whole->product, halves));
+    TRY(find_largest_workspace(self, &halves[0], bytes));
+    return find_largest_workspace(self, &halves[1], bytes);
+}
+
+// NOLINTNEXTLINE(misc-no-recursion)
+static oclet_status issue_pieces(const call *self, piece *whole, oclet_buffer *workspace, const oclet_sync *sync) {
+    if (!whole->is_halved) {
+        whole->arguments.workspace = oclet_buffer_borrow(workspace);
+        oclet_raw_desc command = {.enqueue = enqueue_gemm, .user = &whole->arguments};
+        return issue(self, &whole->product, workspace, &command, sync);
+    }
+    piece halves[2];
+    TRY(halve(self, &whole->product, halves));
+    TRY(issue_pieces(self, &halves[0], workspace, &self->more));
+    return issue_pieces(self, &halves[1], workspace, sync);
+}
+
+static oclet_status gemm(call *self, piece *whole, const oclet_sync *sync) {
+    size_t bytes = 0;
+    oclet_buffer *workspace = NULL;
+    TRY(find_largest_workspace(self, whole, &bytes));
+    if (bytes > 0)
+        TRY(call_scratch(self, OCLET_UCHAR, bytes, &workspace));
+    return issue_pieces(self, whole, workspace, sync);
 }
 
 // This routine multiplies the old result even by a beta of 0, which would keep a NaN.
@@ -173,26 +229,34 @@ static cl_int enqueue_gemv(cl_command_queue queue, cl_event *done, void *user) {
                                   (float)x->beta, PLACE(x->c), &queue, done);
 }
 
-static oclet_status gemv(const call *self, const product *wanted) {
+static oclet_status gemv(const call *self, const product *wanted, const oclet_sync *sync) {
+    const product column = wanted->c.columns > 1 ? transposed(wanted) : *wanted;
     arguments x;
-    TRY(prepare(self, ROUTINE_GEMV, wanted, &x));
-    x.b.stride = vector_step(&wanted->b);
-    x.c.stride = vector_step(&wanted->c);
-    return issue(self, wanted, NULL, &(oclet_raw_desc){.enqueue = enqueue_gemv, .user = &x}, &self->last);
+    TRY(prepare(self, ROUTINE_GEMV, &column, &x));
+    x.b.stride = vector_step(&column.b);
+    x.c.stride = vector_step(&column.c);
+    return issue(self, &column, NULL, &(oclet_raw_desc){.enqueue = enqueue_gemv, .user = &x}, sync);
 }
 
-// The transpose of a product is the product of the transposes, in the other order.
-static product transposed(const product *of) {
-    return (product){oclet_transposed(of->c), oclet_transposed(of->b), oclet_transposed(of->a), of->alpha, of->beta};
-}
-
-oclet_status blast_multiply(call *self, product wanted) {
-    // The matrix-vector routine always reads its result, and a fill cannot clear one that has gaps.
-    bool by_vector = matrix_is_vector(&wanted.c) && (wanted.beta != 0 || !matrix_has_gaps(&wanted.c)) &&
-                     oclet_buffer_get_info(wanted.c.buffer)->access == OCLET_READ_WRITE;
-    if (by_vector ? wanted.c.columns > 1 : !wanted.c.column_major)
-        wanted = transposed(&wanted);
-    return by_vector ? gemv(self, &wanted) : gemm(self, &wanted, &(oclet_buffer *){NULL}, &self->last);
+// The matrix-vector routine always reads its result, and so may the second half of a product. A result that cannot be
+// read, or cleared by a fill, is made in scratch memory.
+// NOLINTNEXTLINE(misc-no-recursion): that needs no more, so this goes one level deep
+oclet_status blast_multiply(call *self, const product *wanted, const oclet_sync *sync) {
+    const oclet_matrix *c = &wanted->c;
+    bool is_readable = oclet_buffer_get_info(c->buffer)->access == OCLET_READ_WRITE;
+    if (matrix_is_vector(c)) {
+        if (is_readable && (wanted->beta != 0 || !matrix_has_gaps(c)))
+            return gemv(self, wanted, sync);
+    } else {
+        piece whole;
+        TRY(plan_piece(self, wanted, &whole));
+        if (is_readable || !whole.is_halved)
+            return gemm(self, &whole, sync);
+    }
+    product aside = *wanted;
+    TRY(matrix_scratch(self, c, c->column_major, &aside.c));
+    TRY(blast_multiply(self, &aside, &self->more));
+    return matrix_copy_lines(self, c, &aside.c, sync);
 }
 
 static cl_int enqueue_transpose(cl_command_queue queue, cl_event *done, void *user) {

@@ -9,41 +9,15 @@ static bool is_packed(const oclet_matrix *matrix) {
     return !matrix_has_gaps(matrix) && (!matrix->column_major || matrix_is_vector(matrix));
 }
 
-static oclet_status view_span(call *self, const oclet_matrix *matrix, oclet_buffer **view) {
-    return call_view(self, matrix->buffer, matrix->offset, matrix_span(matrix), view);
-}
-
-// Packed, with that shape and type.
-static oclet_status make_like(call *self, const oclet_matrix *model, oclet_matrix *made) {
-    *made = (oclet_matrix){NULL, model->rows, model->columns, model->columns};
-    return call_scratch(self, matrix_type(model), element_count(model), &made->buffer);
-}
-
-// For vectors, and for matrices whose lines run the same way.
-static oclet_status copy_lines(call *self, const oclet_matrix *to, const oclet_matrix *from, const oclet_sync *sync) {
-    size_t count = element_count(to);
-    if (!matrix_has_gaps(to) && !matrix_has_gaps(from))
-        return call_pass_on(self,
-                            oclet_copy(self->queue, to->buffer, to->offset, from->buffer, from->offset, count, sync));
-    oclet_rect rect = {
-        OCLET_SIZE(line_length(to), line_count(to)), {.row_pitch = from->stride}, {.row_pitch = to->stride}};
-    if (to->column_major != from->column_major)
-        rect = (oclet_rect){OCLET_SIZE(1, count), {.row_pitch = vector_step(from)}, {.row_pitch = vector_step(to)}};
-    oclet_buffer *target, *source;
-    TRY(view_span(self, to, &target));
-    TRY(view_span(self, from, &source));
-    return call_pass_on(self, oclet_copy_rect(self->queue, target, source, &rect, sync));
-}
-
 static oclet_status move(call *self, const oclet_matrix *to, const oclet_matrix *from, const oclet_sync *sync) {
     if (to->column_major == from->column_major || matrix_is_vector(to))
-        return copy_lines(self, to, from, sync);
+        return matrix_copy_lines(self, to, from, sync);
     if (!matrices_overlap(to, from))
         return blast_reorder(self, to, from, sync);
-    oclet_matrix between = {NULL, to->rows, to->columns, line_length(to), 0, to->column_major};
-    TRY(call_scratch(self, matrix_type(to), element_count(to), &between.buffer));
+    oclet_matrix between;
+    TRY(matrix_scratch(self, to, to->column_major, &between));
     TRY(blast_reorder(self, &between, from, &self->more));
-    return copy_lines(self, to, &between, sync);
+    return matrix_copy_lines(self, to, &between, sync);
 }
 
 static oclet_status copy(call *self, oclet_matrix to, oclet_matrix from, bool transposes) {
@@ -74,9 +48,9 @@ oclet_status oclet_transpose(oclet_queue *queue, oclet_matrix to, oclet_matrix f
 // A buffer of just its elements, row by row.
 static oclet_status pack(call *self, const oclet_matrix *matrix, oclet_buffer **elements) {
     if (is_packed(matrix))
-        return view_span(self, matrix, elements);
+        return matrix_view_span(self, matrix, elements);
     oclet_matrix packed;
-    TRY(make_like(self, matrix, &packed));
+    TRY(matrix_scratch(self, matrix, false, &packed));
     *elements = packed.buffer;
     return move(self, &packed, matrix, &self->more);
 }
@@ -84,11 +58,11 @@ static oclet_status pack(call *self, const oclet_matrix *matrix, oclet_buffer **
 // Gives `desc` its output.
 static oclet_status evaluate_into(call *self, const oclet_matrix *out, oclet_evaluate_desc *desc) {
     if (is_packed(out)) {
-        TRY(view_span(self, out, &desc->out));
+        TRY(matrix_view_span(self, out, &desc->out));
         return call_pass_on(self, oclet_evaluate(self->queue, desc, &self->last));
     }
     oclet_matrix packed;
-    TRY(make_like(self, out, &packed));
+    TRY(matrix_scratch(self, out, false, &packed));
     desc->out = packed.buffer;
     TRY(call_pass_on(self, oclet_evaluate(self->queue, desc, &self->more)));
     return move(self, out, &packed, &self->last);

@@ -81,3 +81,28 @@ bool matrices_overlap(const oclet_matrix *a, const oclet_matrix *b) {
     }
     return false;
 }
+
+oclet_status matrix_view_span(call *self, const oclet_matrix *matrix, oclet_buffer **view) {
+    return call_view(self, matrix->buffer, matrix->offset, matrix_span(matrix), view);
+}
+
+oclet_status matrix_scratch(call *self, const oclet_matrix *model, bool column_major, oclet_matrix *made) {
+    *made = (oclet_matrix){NULL, model->rows, model->columns, .column_major = column_major};
+    made->stride = line_length(made);
+    return call_scratch(self, matrix_type(model), element_count(model), &made->buffer);
+}
+
+oclet_status matrix_copy_lines(call *self, const oclet_matrix *to, const oclet_matrix *from, const oclet_sync *sync) {
+    size_t count = element_count(to);
+    if (!matrix_has_gaps(to) && !matrix_has_gaps(from))
+        return call_pass_on(self,
+                            oclet_copy(self->queue, to->buffer, to->offset, from->buffer, from->offset, count, sync));
+    oclet_rect rect = {
+        OCLET_SIZE(line_length(to), line_count(to)), {.row_pitch = from->stride}, {.row_pitch = to->stride}};
+    if (to->column_major != from->column_major)
+        rect = (oclet_rect){OCLET_SIZE(1, count), {.row_pitch = vector_step(from)}, {.row_pitch = vector_step(to)}};
+    oclet_buffer *target, *source;
+    TRY(matrix_view_span(self, to, &target));
+    TRY(matrix_view_span(self, from, &source));
+    return call_pass_on(self, oclet_copy_rect(self->queue, target, source, &rect, sync));
+}

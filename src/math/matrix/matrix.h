@@ -46,5 +46,13 @@ size_t matrix_start(const oclet_matrix *matrix);
 /* Whether they share an element. They must have one type. */
 bool matrices_overlap(const oclet_matrix *a, const oclet_matrix *b);
 
+/* Both last until call_end: a view from its first element to its last, and a matrix of its shape and type with no gaps.
+ */
+oclet_status matrix_view_span(call *self, const oclet_matrix *matrix, oclet_buffer **view);
+oclet_status matrix_scratch(call *self, const oclet_matrix *model, bool column_major, oclet_matrix *made);
+
+/* For vectors, and for matrices whose lines run the same way. */
+oclet_status matrix_copy_lines(call *self, const oclet_matrix *to, const oclet_matrix *from, const oclet_sync *sync);
+
 /* For "%zu x %zu". */
 #define SHAPE_OF(matrix) (matrix)->rows, (matrix)->columns

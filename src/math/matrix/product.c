@@ -51,7 +51,7 @@ static oclet_status multiply(call *self, const names *name, product x) {
         return call_skip(self, x.c.buffer);
     if (x.a.columns == 0 || x.alpha == 0)
         return elements_scale(self, &x.c, x.beta);
-    return blast_multiply(self, x);
+    return blast_multiply(self, &x, &self->last);
 }
 
 static oclet_status multiply_matrices(oclet_queue *queue, product wanted, const oclet_sync *sync, const char *name) {
