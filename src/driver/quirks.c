@@ -9,7 +9,7 @@ static const struct {
     unsigned quirks;
 } table[] = {
     {"NVIDIA CUDA", QUIRK_PHANTOM_LOCAL_BYTE | QUIRK_NEEDS_A_PARAMETER | QUIRK_SUB_BUFFERS_CANNOT_OVERLAP |
-                        QUIRK_FIRST_LAYER_ONLY | QUIRK_3D_FILL_BLOCKS},
+                        QUIRK_FIRST_LAYER_ONLY | QUIRK_3D_FILL_BLOCKS | QUIRK_COMPLETE_IS_VISIBLE},
     {"Portable Computing Language", QUIRK_BLIND_TO_TYPEDEFS},
     {"Oclgrind", QUIRK_FLUSH_BLOCKS | QUIRK_ONE_THREAD_AT_A_TIME},
 };

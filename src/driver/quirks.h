@@ -10,6 +10,8 @@ typedef enum quirk {
     QUIRK_FIRST_LAYER_ONLY = 1 << 5,           /* a copy or a fill of a 1D image array reaches no other */
     QUIRK_3D_FILL_BLOCKS = 1 << 6,       /* filling a 3D image waits for its queue, so it hangs behind a user event */
     QUIRK_ONE_THREAD_AT_A_TIME = 1 << 7, /* commands of all contexts share unguarded state: kernels lose groups */
+    QUIRK_COMPLETE_IS_VISIBLE =
+        1 << 8, /* a command that polls as complete needs no wait, which would cost microseconds */
 } quirk;
 
 unsigned quirks_of_platform(const char *name);

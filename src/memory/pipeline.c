@@ -29,7 +29,7 @@ typedef struct run {
 typedef struct pipeline {
     const host_transfer *job;
     cl_command_queue queue;
-    os_mutex *mutex;
+    schedule *schedule;
     char *ring;
     copy_function copy;
     size_t bytes, piece_bytes, piece_count, slot_count;
@@ -103,9 +103,9 @@ static bool send_run(pipeline *self) {
     if (end == self->sent || self->run_count == MAX_RUNS)
         return false;
     run *next = &self->runs[self->run_count];
-    lock_acquire(self->mutex); // as for any other command
+    lock_acquire(&self->schedule->mutex); // as for any other command
     self->code = enqueue_run(self, end, &next->done);
-    lock_release(self->mutex);
+    lock_release(&self->schedule->mutex);
     if (self->code != CL_SUCCESS)
         return false;
     next->end = self->sent = end;
@@ -115,7 +115,7 @@ static bool send_run(pipeline *self) {
 }
 
 static bool land_run(pipeline *self) {
-    cl_int status = self->run_count > 0 ? event_query(self->runs[0].done) : CL_QUEUED;
+    cl_int status = self->run_count > 0 ? event_check_off(self->schedule, self->runs[0].done) : CL_QUEUED;
     if (status > CL_COMPLETE)
         return false;
     self->code = status;
@@ -180,7 +180,7 @@ static cl_int run_direct(const oclet_queue *service, const host_transfer *job) {
 
 cl_int pipeline_run(const oclet_queue *service, const host_transfer *job) {
     pipeline self = {
-        .job = job, .queue = service->handle, .mutex = &service->schedule->mutex, .bytes = box_bytes(&job->box)};
+        .job = job, .queue = service->handle, .schedule = service->schedule, .bytes = box_bytes(&job->box)};
     bool worth_it = host_transfer_is_staged(service->info.device, self.bytes);
     staging *stage = worth_it ? staging_take(context_of(service), self.bytes) : NULL;
     // One thread cannot copy any faster than the driver's does.

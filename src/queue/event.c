@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "driver/driver.h"
+#include "driver/quirks.h"
 #include "queue/queue.h"
 
 #include <stdlib.h>
@@ -79,13 +80,18 @@ cl_int event_query(cl_event handle) {
     for (int attempt = 0; attempt < DRIVER_ATTEMPTS; attempt++) {
         cl_int status;
         code = DRIVER(clGetEventInfo)(handle, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL);
-        // Only a wait makes a command's writes visible to the host and to other queues. This one returns at once.
-        if (code == CL_SUCCESS && status == CL_COMPLETE)
-            DRIVER(clWaitForEvents)(1, &handle);
         if (code == CL_SUCCESS)
             return status;
     }
     return code;
+}
+
+// By the specification, only a wait makes a command's writes visible to the host and to other queues.
+cl_int event_check_off(const schedule *owner, cl_event handle) {
+    cl_int status = event_query(handle);
+    if (status == CL_COMPLETE && !(owner->context->info.platform->quirks & QUIRK_COMPLETE_IS_VISIBLE))
+        DRIVER(clWaitForEvents)(1, &handle);
+    return status;
 }
 
 static void set_failure(oclet_event *event, oclet_status status, cl_int cl_code, text *message) {
@@ -193,7 +199,7 @@ static bool poll_ended(oclet_event *event) {
     if (event_has_ended(event))
         return true;
     oclet_event *cover = event->hosted ? NULL : find_cover(event);
-    cl_int status = cover ? event_query(cover->handle) : CL_QUEUED;
+    cl_int status = cover ? event_check_off(event->schedule, cover->handle) : CL_QUEUED;
     if (status <= CL_COMPLETE)
         event_conclude(cover, status);
     return status <= CL_COMPLETE;

@@ -97,6 +97,9 @@ cl_int event_driver_handle(oclet_event *event, cl_event *handle);
 /* A driver event's status; if the driver cannot say, the reason. Needs no mutex. */
 cl_int event_query(cl_event handle);
 
+/* The same, for a caller that will use the command's results if it is complete. */
+cl_int event_check_off(const schedule *owner, cl_event handle);
+
 /* Notes that a driver command has ended, and with it those that it covers. */
 void event_conclude(oclet_event *event, cl_int outcome);
 

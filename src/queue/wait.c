@@ -21,7 +21,6 @@ typedef struct watch {
     uint64_t issued;
     cl_int code;
     bool on_processor;
-    bool has_backlog; // earlier commands of an in-order queue, to retire meanwhile
 } watch;
 
 // The driver will not start the queue or mark a place in it, so only clFinish can tell when host memory is safe.
@@ -45,19 +44,9 @@ static bool start_watching(watch *self, oclet_event *event) {
         object_ref(self->cover);
         self->on_processor =
             event->hosted || (event->queue && event->queue->info.device->info.type == OCLET_DEVICE_CPU);
-        self->has_backlog = event->queue && !self->on_processor && !event->queue->info.out_of_order &&
-                            queue_oldest(event->queue) != event;
     }
     lock_release(&owner->mutex);
     return self->cover != NULL;
-}
-
-// Retiring a command with a driver event takes a microsecond or two, which is free while the device is still busy.
-static void retire_backlog(watch *self, const oclet_event *event) {
-    lock_acquire(&event->schedule->mutex);
-    queue_collect(self->queue);
-    self->has_backlog = !event->settled && queue_oldest(self->queue) != event;
-    lock_release(&event->schedule->mutex);
 }
 
 // The driver is asked outside the mutex, so that polling does not hold up other threads.
@@ -74,9 +63,7 @@ static bool poll(watch *self, oclet_event *event) {
     }
     cl_int status = cover->outcome;
     if (status > CL_COMPLETE && !cover->hosted)
-        status = event_query(cover->handle);
-    if (status > CL_COMPLETE && self->has_backlog)
-        retire_backlog(self, event);
+        status = event_check_off(event->schedule, cover->handle);
     if (status > CL_COMPLETE)
         return event->settled;
     lock_acquire(&event->schedule->mutex);
