@@ -42,3 +42,16 @@ cl_int query_string(query_subject subject, cl_uint property, char **string) {
     *string = value;
     return CL_SUCCESS;
 }
+
+// If there are none, NVIDIA's driver crashes when asked for their names, and Intel's says that there is no executable.
+cl_int query_kernel_names(cl_program program, char **names) {
+    const query_subject subject = {QUERY_PROGRAM, program};
+    size_t count = 0;
+    *names = NULL;
+    cl_int code = QUERY(subject, CL_PROGRAM_NUM_KERNELS, count);
+    if (code != CL_SUCCESS && code != CL_INVALID_PROGRAM_EXECUTABLE)
+        return code;
+    if (count > 0)
+        return query_string(subject, CL_PROGRAM_KERNEL_NAMES, names);
+    return (*names = calloc(1, 1)) ? CL_SUCCESS : CL_OUT_OF_HOST_MEMORY;
+}

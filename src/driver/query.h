@@ -15,4 +15,7 @@ cl_int query_value(query_subject subject, cl_uint property, size_t bytes, void *
 /* A string of any length, for the caller to free. It is terminated and initialised whatever the driver does. */
 cl_int query_string(query_subject subject, cl_uint property, char **string);
 
+/* As query_string: the names of a built program's kernels, between semicolons. */
+cl_int query_kernel_names(cl_program program, char **names);
+
 #define QUERY(subject, property, variable) query_value(subject, property, sizeof(__typeof__(variable)), &(variable))

@@ -42,7 +42,7 @@ static void write_macros(const oclet_program *program, const stage *staged, text
     cl_program built = NULL;
     char *names = NULL;
     if (!plain.options.failed && compile_staged(program, &plain, NULL, false, &built) == CL_SUCCESS)
-        query_string((query_subject){QUERY_PROGRAM, built}, CL_PROGRAM_KERNEL_NAMES, &names);
+        query_kernel_names(built, &names);
     for (char *name = names, *end; name; name = end ? end + 1 : NULL) {
         if ((end = strchr(name, ';')))
             *end = '\0';

@@ -154,9 +154,7 @@ static oclet_status name_kernels(oclet_program *program, const char *names) {
 
 oclet_status signature_read_all(oclet_program *program) {
     char *names;
-    cl_int code = query_string((query_subject){QUERY_PROGRAM, program->handle}, CL_PROGRAM_KERNEL_NAMES, &names);
-    if (code == CL_INVALID_PROGRAM_EXECUTABLE) // Intel's answer when there are none
-        return name_kernels(program, "");
+    cl_int code = query_kernel_names(program->handle, &names);
     if (code != CL_SUCCESS)
         return error_from_driver(code, "cannot list the kernels of %s", NAME_OF(program));
     oclet_status status = name_kernels(program, names);

@@ -72,3 +72,8 @@ TEST(spirv_builds_from_memory_or_a_file_and_is_cached) {
     assert_origin(program, OCLET_FROM_CACHE);
     assert_int_equal(test_value(program), 42);
 }
+
+TEST(a_program_may_have_no_kernels) {
+    for (int cached = 0; cached < 2; cached++)
+        assert_int_equal(oclet_program_kernel_count(test_program("float same(float x) { return x; }")), 0);
+}

@@ -179,7 +179,16 @@ cl_int clGetProgramBuildInfo(cl_program program, cl_device_id device, cl_program
     // clang-format on
 }
 
+static size_t count_kernels(cl_program program) {
+    size_t count = 0;
+    for (size_t i = 0; i < definition_count; i++)
+        count += program_find_kernel(program, definitions[i].name) != NULL;
+    return count;
+}
+
 static cl_int reply_kernel_names(cl_program program, reply to) {
+    if (count_kernels(program) == 0)
+        violation("a program with no kernels was asked for their names, which crashes NVIDIA's driver");
     char names[1024] = "";
     for (size_t i = 0, length = 0; i < definition_count; i++, length = strlen(names))
         if (program_find_kernel(program, definitions[i].name))
@@ -209,6 +218,7 @@ cl_int clGetProgramInfo(cl_program program, cl_program_info name, size_t capacit
     case CL_PROGRAM_NUM_DEVICES: return REPLY(to, cl_uint, program->device_count);
     case CL_PROGRAM_DEVICES: return reply_bytes(to, program->devices, program->device_count * sizeof(cl_device_id));
     case CL_PROGRAM_SOURCE: return program->from_binary ? reply_bytes(to, "", 0) : reply_string(to, program->source);
+    case CL_PROGRAM_NUM_KERNELS: return REPLY(to, size_t, count_kernels(program));
     case CL_PROGRAM_KERNEL_NAMES: return reply_kernel_names(program, to);
     case CL_PROGRAM_BINARY_SIZES: return reply_binaries(program, false, to);
     case CL_PROGRAM_BINARIES: return reply_binaries(program, true, to);
