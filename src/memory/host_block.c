@@ -87,7 +87,9 @@ static oclet_status end_loan(object *self) {
 // The caller's own memory ends up holding the last results, and the driver is done with it before it is freed.
 static void release_allocation(oclet_host_block *block) {
     saved_error saved = error_save();
-    if (take_from_driver(block) == OCLET_OK && block->allocation->handle)
+    bool is_seen = block->on_release || (!block->from_calloc && !block->pinned.data);
+    bool is_mapped = block->resource.first_command != NULL;
+    if ((is_seen || is_mapped) && take_from_driver(block) == OCLET_OK && block->allocation->handle)
         unmap_now(block);
     error_restore(saved);
     object_unref(block->allocation);

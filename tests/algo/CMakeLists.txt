@@ -12,6 +12,7 @@ add_path_test(sub-groups 256)
 add_path_test(local 64)
 add_path_test(local 12 sum scan_inclusive_and_in_place select_none_few_half_and_all)
 add_path_test(local 1 sum scan_inclusive_and_in_place select_none_few_half_and_all)
+set_tests_properties(algo/boundary/local/12 algo/boundary/local/1 PROPERTIES LABELS long)
 
 if(TARGET example_conjugate_gradient)
     oclet_add_test(algo/example example_conjugate_gradient)

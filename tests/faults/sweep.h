@@ -41,9 +41,9 @@ typedef struct fault {
     void (*arm)(size_t nth, cl_int code); /* in place of inject; 0 disarms */
 } fault;
 
-/* Each run must end in a clear error or the right result, keep its promises, and leave no memory, open file, draft or driver
- * object behind. After a fault that does not last, the workload must succeed on the same context. Prints the number of
- * faults. SWEEP_AT=N runs only that one. */
+/* Each run must end in a clear error or the right result, keep its promises, and leave no memory, open file, draft or
+ * driver object behind. After a fault that does not last, the workload must succeed on the same context. Prints the
+ * number of faults. SWEEP_AT=N runs only that one. */
 void sweep(workload *run, const fault *faults, size_t fault_count);
 
 /* The faults that any driver can be given. */

@@ -8,18 +8,18 @@
 #include <sys/stat.h>
 
 // NOLINTBEGIN(bugprone-reserved-identifier,bugprone-macro-parentheses): the linker chooses these names
-#define WRAP_GIVING(name, what, type, failure, parameters, arguments, gives_block) \
-    type __real_##name parameters; \
-    type __wrap_##name parameters; \
-    type __wrap_##name parameters { \
-        if (inject_strikes(what, #name)) { \
-            errno = what == ALLOCATION ? ENOMEM : EIO; \
-            return failure; \
-        } \
-        bool gives = gives_block; \
-        type result = __real_##name arguments; \
-        live_blocks += gives && result; \
-        return result; \
+#define WRAP_GIVING(name, what, type, failure, parameters, arguments, gives_block)                                     \
+    type __real_##name parameters;                                                                                     \
+    type __wrap_##name parameters;                                                                                     \
+    type __wrap_##name parameters {                                                                                    \
+        if (inject_strikes(what, #name)) {                                                                             \
+            errno = what == ALLOCATION ? ENOMEM : EIO;                                                                 \
+            return failure;                                                                                            \
+        }                                                                                                              \
+        bool gives = gives_block;                                                                                      \
+        type result = __real_##name arguments;                                                                         \
+        live_blocks += gives && result;                                                                                \
+        return result;                                                                                                 \
     }
 #define WRAP(...) WRAP_GIVING(__VA_ARGS__, false)
 

@@ -98,6 +98,14 @@ TEST(threads_compete_for_the_ring_on_one_queue) {
     test_threads(4, round_trip_on, test_queue());
 }
 
+TEST(results_that_nobody_can_see_are_not_fetched) {
+    oclet_host_block *block = NEW_BLOCK(.type = OCLET_INT, .count = 1);
+    assert_ok(oclet_fill(test_queue(), oclet_buffer_over(block, NULL), 0, 1, &(int){7}, 1, NULL));
+    size_t maps = fake_call_count("clEnqueueMapBuffer");
+    assert_ok(test_close_context());
+    assert_int_equal(fake_call_count("clEnqueueMapBuffer"), maps);
+}
+
 TEST(a_block_cannot_be_acquired_while_its_buffer_is_mapped) {
     oclet_host_block *block = NEW_BLOCK(.type = OCLET_INT, .count = 1);
     oclet_buffer *buffer = MADE(oclet_buffer_over(block, NULL));

@@ -10,6 +10,7 @@ endfunction()
 add_limited_test(boundary 64)
 add_limited_test(boundary 12 short_rows keys_that_are_a_power_of_two_apart)
 add_limited_test(boundary 1 short_rows keys_that_are_a_power_of_two_apart)
+set_tests_properties(sort/boundary/local/12 sort/boundary/local/1 PROPERTIES LABELS long)
 
 # Saving a program makes PoCL build it twice.
 get_property(tests DIRECTORY PROPERTY TESTS)
