@@ -14,12 +14,13 @@ enum { SECONDS_PER_RUN = 100 };
 atomic_int callbacks_owed;
 static char situation[200];
 
+// NOLINTBEGIN(bugprone-signal-handler,cert-sig30-c): the process is dying, and this is its only clue
 static void name_situation(int signal_number) {
-    if (dprintf(STDERR_FILENO, "%s: %s\n", situation, inject_victim() ? inject_victim() : "-") >
-        0) // NOLINT(bugprone-signal-handler)
-        signal(signal_number, SIG_DFL);
+    dprintf(STDERR_FILENO, "%s: %s\n", situation, inject_victim() ? inject_victim() : "-");
+    signal(signal_number, SIG_DFL);
     raise(signal_number);
 }
+// NOLINTEND(bugprone-signal-handler,cert-sig30-c)
 
 _Noreturn void sweep_fail(const char *condition, const char *file, int line) {
     print_error("%s:%d: expected %s\nlast error: %s: %s\n", file, line, condition,
@@ -92,7 +93,8 @@ void sweep(workload *run, const fault *faults, size_t fault_count) {
     const int fatal[] = {SIGABRT, SIGALRM, SIGSEGV};
     for (size_t i = 0; i < COUNT_OF(fatal); i++)
         signal(fatal[i], name_situation);
-    size_t only = getenv("SWEEP_AT") ? strtoul(getenv("SWEEP_AT"), NULL, 10) : 0, injected = 0, total, ignored;
+    const char *chosen = getenv("SWEEP_AT");
+    size_t only = chosen ? strtoul(chosen, NULL, 10) : 0, injected = 0, total, ignored;
     run_once(run, faults, 0, &total); // what a process does once is done
     long blocks = live_blocks;
     size_t open_files = count_files("/proc/self/fd/*");

@@ -65,6 +65,7 @@ class Embedding(GenTest):
         self.assertIn("value.h", Path("a.d").read_text())
         self.assertEqual(self.run_for_ints(2), "1 2")
 
+    @unittest.skipIf("oclgrind" in os.environ.get("LD_PRELOAD", ""), "Oclgrind ignores -cl-single-precision-constant")
     def test_options_reach_clang_and_the_device(self):
         self.gen("#define R 0.1\nkernel void k(global int *out) { out[0] = sizeof R; }\n", "--options",
                  "-cl-single-precision-constant")
@@ -121,7 +122,8 @@ class Files(GenTest):
             self.assertIn(cause, self.oclet_gen(*line.split(), status=2))
 
     def test_the_tool_itself_does_not_load_clang(self):
-        self.assertNotRegex(self.command("ldd", os.environ["OCLET_TOOL"]), r"libclang[-.]|libLLVM")
+        needed = self.command("env", "-u", "LD_PRELOAD", "ldd", os.environ["OCLET_TOOL"])
+        self.assertNotRegex(needed, r"libclang[-.]|libLLVM")
 
 
 if __name__ == "__main__":

@@ -84,7 +84,8 @@ class MandelbrotTest(unittest.TestCase):
         entries = {path.name: path.stat().st_ino for path in cache.iterdir()}
         self.assertTrue(entries and all(name.endswith(".oclet") for name in entries), entries)
         self.assertEqual(self.draw(ranks=3, OCLET_CACHE_DIR=str(cache), **TWO_DEVICES), one)
-        self.assertEqual({path.name: path.stat().st_ino for path in cache.iterdir()}, entries)
+        # A third platform's device may add an entry, but none is written again.
+        self.assertEqual({name: (cache / name).stat().st_ino for name in entries}, entries)
 
     @unittest.skipUnless(MPIRUN, "it needs MPI (Debian: libopenmpi-dev)")
     def test_ranks_that_fail_all_end(self):

@@ -217,6 +217,8 @@ class RealMachine(ToolTest):
         apart = {"CL_DEVICE_GLOBAL_MEM_SIZE", "CL_DEVICE_MAX_MEM_ALLOC_SIZE", "CL_DEVICE_IMAGE_MAX_BUFFER_SIZE",
                  "CL_DEVICE_PARTITION_TYPE", "CL_DEVICE_PARTITION_PROPERTIES", "CL_DEVICE_PCI_BUS_INFO_KHR",
                  "CL_DEVICE_DOUBLE_FP_CONFIG", "CL_DEVICE_COMMAND_BUFFER_CAPABILITIES_KHR"}
+        if len(ours["CL_DEVICE_TYPE"]) > 1:  # as on Oclgrind; clinfo lists them in another order
+            apart.add("CL_DEVICE_TYPE")
         compared = [name for name in ours.keys() & theirs.keys() - apart if ours[name] is not None]
         self.assertGreater(len(compared), 60)
         for name in compared:
