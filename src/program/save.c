@@ -48,7 +48,12 @@ static oclet_status write_archive(archive_writer *writer, const oclet_program *p
     }
     for (size_t i = 0; i < program->saved.binary_count; i++)
         archive_add(writer, &program->saved.binaries[i]);
-    return archive_end(writer) ? OCLET_OK : error_out_of_memory();
+    if (!archive_end(writer))
+        return error_out_of_memory();
+    if (writer->bytes.length > ARCHIVE_MAX_BYTES)
+        return FAIL_INVALID("oclet_program_save: the file would have %zu bytes, and at most %zu can be loaded",
+                            writer->bytes.length, ARCHIVE_MAX_BYTES);
+    return OCLET_OK;
 }
 
 oclet_status oclet_program_save(oclet_program *program, const char *path, const oclet_save_desc *desc) {

@@ -37,6 +37,12 @@ if(TARGET oclet::math)
     target_link_libraries(faults_sweep PRIVATE oclet::math_static)
 endif()
 
+if(TARGET oclet::gl)
+    target_sources(faults_sweep PRIVATE opengl.c "${PROJECT_SOURCE_DIR}/examples/particles/headless.c")
+    target_include_directories(faults_sweep PRIVATE "${PROJECT_SOURCE_DIR}/examples/particles")
+    target_link_libraries(faults_sweep PRIVATE oclet::gl_static PkgConfig::epoxy)
+endif()
+
 # The static core must come before the shared one, which test_support brings.
 target_link_libraries(faults_sweep PRIVATE faults oclet::oclet_static test_support)
 target_link_libraries(faults_load PRIVATE faults oclet::oclet_static test_support)
