@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
-from support import TOOL, FakeTest, npy_bytes
+from support import TOOL, FakeTest, needs_signals, npy_bytes
 
 SEVEN = np.int32([7, 0])
 TWO_BUFFERS = "global int *to, global int *from"
@@ -116,6 +116,7 @@ class Failures(FakeTest):
         self.environment["FAKE_FAILING_CALL"] = "clEnqueueNDRangeKernel"
         self.assertIn("CL_OUT_OF_RESOURCES", self.fail_with("out:b.npy:1"))
 
+    @needs_signals
     def test_crash_in_the_kernel(self):
         self.assertIn("the kernel crashed", self.fail_with("null"))
 
@@ -133,6 +134,7 @@ class Failures(FakeTest):
         self.addCleanup(os.close, writing)
         self.assertIn("Broken pipe", self.fail_with("out:/dev/stdout:1", stdout=writing))
 
+    @needs_signals
     def test_termination_while_saving(self):
         self.environment["FAKE_PARAMETERS"] = TWO_BUFFERS
         words = ["run", "copy.cl", "copy", "--global=4", "out:a.npy:1", "out:/dev/stdout:1000000"]

@@ -16,6 +16,9 @@ DTYPES = {
     "long": np.int64, "ulong": np.uint64, "half": np.float16, "float": np.float32, "double": np.float64,
 }
 
+needs_signals = unittest.skipIf("thread" in os.environ.get("OCLET_SANITIZE", ""),
+                                "ThreadSanitizer holds signals back, and objects to ending in a handler")
+
 
 def npy_bytes(array, version=None):
     stream = io.BytesIO()
