@@ -12,6 +12,8 @@ typedef enum quirk {
     QUIRK_ONE_THREAD_AT_A_TIME = 1 << 7, /* commands of all contexts share unguarded state: kernels lose groups */
     QUIRK_COMPLETE_IS_VISIBLE =
         1 << 8, /* a command that polls as complete needs no wait, which would cost microseconds */
+    QUIRK_FAILURES_STAY_PUT =
+        1 << 9, /* a marker added after a kernel has crashed succeeds, so it cannot speak for it */
 } quirk;
 
-unsigned quirks_of_platform(const char *name);
+unsigned quirks_of_platform(const char *name, const char *version);

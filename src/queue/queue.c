@@ -59,6 +59,8 @@ oclet_queue *queue_create(schedule *owner, const oclet_queue_desc *desc, cl_comm
     queue->info = info;
     queue->takes_turns = info.device->info.platform->quirks & QUIRK_ONE_THREAD_AT_A_TIME;
     queue->timed = info.profiling || (!adopted && owner->observer.records && info.device->info.profiling);
+    queue->marks_all =
+        info.out_of_order || queue->timed || (info.device->info.platform->quirks & QUIRK_FAILURES_STAY_PUT);
 
     cl_command_queue_properties mode = (info.out_of_order ? CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE : 0) |
                                        (queue->timed ? CL_QUEUE_PROFILING_ENABLE : 0);

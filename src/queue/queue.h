@@ -11,6 +11,7 @@ struct oclet_queue {
     oclet_queue_info info;
     bool timed; /* the driver profiles it, for the user or for the observer */
     bool takes_turns;
+    bool marks_all; /* every command needs a driver event */
     atomic_bool unflushed;
     atomic_bool exposed; /* it may hold raw commands */
 

@@ -122,10 +122,9 @@ static oclet_status follow_loops(submission *self) {
 static bool needs_driver_event(const submission *self) {
     const oclet_queue *queue = self->queue;
     const schedule *owner = queue->schedule;
-    return self->wants_event || self->work->marked || self->work->urgent || !self->work->enqueue ||
-           queue->info.out_of_order || queue->timed || !queue->counted ||
-           (owner->user_queue_count > 1 && queue->repeats < LOOP_LENGTH) || owner->observer.records ||
-           owner->observer.synchronous || record_needs_checkpoint(queue);
+    return self->wants_event || self->work->marked || self->work->urgent || !self->work->enqueue || queue->marks_all ||
+           !queue->counted || (owner->user_queue_count > 1 && queue->repeats < LOOP_LENGTH) ||
+           owner->observer.records || owner->observer.synchronous || record_needs_checkpoint(queue);
 }
 
 static oclet_status call_driver(submission *self, oclet_event *event) {

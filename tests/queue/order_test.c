@@ -1,6 +1,8 @@
 /* The order of commands, on a real driver. */
 #include "support/test.h"
 
+#include <unistd.h>
+
 static const char source[] = "kernel void add(global int *a, int k) { a[get_global_id(0)] += k; }\n"
                              "kernel void scale(global int *a, int k) { a[get_global_id(0)] *= k; }\n";
 
@@ -164,5 +166,18 @@ TEST(an_empty_launch_runs_nothing_and_its_event_follows_its_wait_list) {
         assert_ok(oclet_event_wait(events.events[2]));
         assert_holds(buffer, int, 0);
         oclet_event_list_clear(&events);
+    }
+}
+
+TEST(a_kernel_that_crashed_long_before_the_wait_is_reported) {
+    const char *pocl = strstr(oclet_platform_get_info(test_device()->platform)->version_text, "PoCL ");
+    skip_unless(pocl && strtol(pocl + strlen("PoCL "), NULL, 10) >= 7, "only PoCL 7 and later survive a trap");
+    oclet_kernel *trap = test_kernel("kernel void trap(global int *out) { __builtin_trap(); }", "trap");
+    for (int round = 0; round < 2; round++) { // the first compiles it
+        oclet_buffer *out = test_buffer(OCLET_INT, 1, &round);
+        assert_ok(oclet_run(test_queue(), trap, OCLET_RANGE(1), out));
+        assert_ok(oclet_queue_flush(test_queue()));
+        usleep(100000);
+        assert_fails(oclet_queue_finish(test_queue()), OCLET_ERROR_DRIVER, "trap");
     }
 }

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from support import FakeTest, ToolTest, needs_signals
+from support import FakeTest, ToolTest
 
 KERNEL = """#include "types.h"
 #warning mind this
@@ -42,7 +42,6 @@ class Build(ToolTest):
         self.assertRegex(self.oclet("build", "main.cl", "-o", "a", status=1).message, r"(?m)^bad.h:2:18: error: ")
         self.assertFalse(Path("a").exists())
 
-    @needs_signals
     def test_a_kernel_that_traps_is_reported(self):
         if b"Oclgrind" in self.oclet("devices").stdout:
             self.skipTest("the simulator carries on after a trap")
