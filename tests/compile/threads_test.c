@@ -22,6 +22,7 @@ static bool build_one(size_t index, void *data) {
 }
 
 TEST(threads_build_at_once_on_one_cold_cache) {
+    skip_unless(!test_is_simulated(), "Oclgrind crashes when threads load programs in one context");
     race shared = {test_context(), test_path("cache")};
     test_threads(THREADS, build_one, &shared);
     for (size_t i = 0; i < THREADS; i++)

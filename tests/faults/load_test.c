@@ -1,5 +1,6 @@
 /* Eight threads of mixed work, in rounds, after each of which the process must hold no more than it did. It runs a few
  * rounds, or as many as fit in $LOAD_SECONDS. */
+#include "support/programs.h"
 #include "workloads.h"
 
 #include <malloc.h>
@@ -82,6 +83,7 @@ static void print_holdings(size_t round, holdings held) {
 }
 
 TEST(memory_and_handles_stay_flat) {
+    skip_unless(!test_is_simulated(), "Oclgrind crashes when threads load programs in one context");
     const char *seconds = getenv("LOAD_SECONDS");
     time_t end = time(NULL) + (seconds ? strtol(seconds, NULL, 10) : 0);
     shared all = {test_context(), test_queue(), test_program(ADD_SOURCE)};
