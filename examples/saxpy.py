@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Oclet from Python, with ctypes alone: y += 2.5 * x on the default device.
 
-    python3 saxpy.py [PATH/liboclet.so.0.2]
+    python3 saxpy.py [PATH/liboclet.so.0.3]
 
 Each structure mirrors one of the C headers' in full, as the library reads every field.
 """
@@ -21,7 +21,7 @@ class Error(Structure):
 
 
 class CacheDesc(Structure):
-    _fields_ = [("off", c_bool), ("folder", c_char_p), ("max_bytes", c_uint64)]
+    _fields_ = [("off", c_bool), ("eager", c_bool), ("folder", c_char_p), ("max_bytes", c_uint64)]
 
 
 class ProgramDesc(Structure):
@@ -47,7 +47,7 @@ class BufferDesc(Structure):
 class LaunchDesc(Structure):
     _fields_ = [("rank", c_uint), ("global_", c_size_t * 3), ("local", c_size_t * 3), ("offset", c_size_t * 3),
                 ("round_up", c_bool), ("sync", c_void_p), ("reaches", c_void_p), ("reach_count", c_size_t),
-                ("label", c_char_p)]
+                ("label", c_char_p), ("choice", c_void_p)]
 
 
 class Arg(Structure):
@@ -99,7 +99,7 @@ def saxpy(oclet: ctypes.CDLL, y: "array[float]", x: "array[float]", a: float) ->
 
 def main() -> None:
     x, y = array("f", range(8)), array("f", [1] * 8)
-    saxpy(load(sys.argv[1] if len(sys.argv) > 1 else "liboclet.so.0.2"), y, x, 2.5)
+    saxpy(load(sys.argv[1] if len(sys.argv) > 1 else "liboclet.so.0.3"), y, x, 2.5)
     print(*y)
 
 

@@ -10,7 +10,7 @@ if(OCLET_REPOSITORY)
     FetchContent_Declare(oclet GIT_REPOSITORY "${OCLET_REPOSITORY}" GIT_TAG "${OCLET_TAG}")
     FetchContent_MakeAvailable(oclet)
 else()
-    find_package(oclet 0.2 REQUIRED)
+    find_package(oclet 0.3 REQUIRED)
 endif()
 
 add_executable(starter main.c)

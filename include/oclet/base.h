@@ -21,7 +21,7 @@
 
 /* The first two are the soname, which changes whenever a public layout or signature does. */
 #define OCLET_VERSION_MAJOR 0
-#define OCLET_VERSION_MINOR 2
+#define OCLET_VERSION_MINOR 3
 #define OCLET_VERSION_PATCH 0
 
 /* On Windows the linker chooses the exports, and calls need no mark, so one header serves the DLL and the archive. */

@@ -52,6 +52,22 @@ typedef struct oclet_kernel_limits {
 /* On one of the context's devices; NULL if there is no such device, or the program was not built for it. */
 OCLET_API const oclet_kernel_limits *oclet_kernel_get_limits(const oclet_kernel *kernel, size_t device_index);
 
+/* What the library may do with a range that is given no group size, because the kernel could not tell. */
+typedef enum oclet_freedom {
+    OCLET_NOT_FREE,        /* nothing: the driver chooses the groups */
+    OCLET_FREE_TO_REGROUP, /* choose any groups that divide it, as the kernel asks only about the whole range */
+    OCLET_FREE,            /* that, and also run it as several launches */
+} oclet_freedom;
+
+typedef struct oclet_kernel_freedom {
+    oclet_freedom level;
+    const char *obstacle; /* why it is not freer, as in "blur.cl:14 uses barrier"; NULL if it is free */
+} oclet_kernel_freedom;
+
+/* It is judged from all that the kernel can reach, through functions and macros. In doubt, a kernel is not free. NULL
+ * only for a NULL kernel. */
+OCLET_API const oclet_kernel_freedom *oclet_kernel_get_freedom(const oclet_kernel *kernel);
+
 /* Retains a kernel that was made elsewhere, and adopts its program (see oclet_program_adopt). Release the result. */
 OCLET_API oclet_kernel *oclet_kernel_adopt(oclet_context *context, cl_kernel handle);
 

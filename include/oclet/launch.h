@@ -31,13 +31,28 @@
 
 OCLET_BEGIN_DECLS
 
+typedef enum oclet_group_grounds {
+    OCLET_GROUP_GIVEN,       /* by the launch, or by the kernel's required size */
+    OCLET_GROUP_BY_RULE,     /* the kernel is not free, the range is tiny, or tuning is off */
+    OCLET_GROUP_BEST_SO_FAR, /* other shapes may yet be tried */
+    OCLET_GROUP_ON_TRIAL,
+    OCLET_GROUP_SETTLED,
+} oclet_group_grounds;
+
+/* How a launch was run. */
+typedef struct oclet_group_choice {
+    size_t local[3];     /* zeros if the driver chose, as it does not say what */
+    unsigned tail_count; /* further launches, for the items that those groups left over */
+    oclet_group_grounds grounds;
+} oclet_group_choice;
+
 /* Exactly `global` items run, even for a prime count, at close to the speed of a round one. If a count is 0, none do.
  */
 typedef struct oclet_launch_desc {
     unsigned rank;    /* 1 to 3 */
     size_t global[3]; /* the number of work-items in each dimension */
     /* The work-group's size in each dimension, which must divide `global`. By default it is the kernel's required
-     * size, or else the library chooses. */
+     * size. Failing that, if the kernel is free (kernel.h), the library times shapes over its launches and keeps the best. */
     size_t local[3];
     size_t offset[3];             /* the first global id in each dimension */
     bool round_up;                /* rounds `global` up to whole groups; the kernel must ignore the extra items */
@@ -45,6 +60,7 @@ typedef struct oclet_launch_desc {
     oclet_buffer *const *reaches; /* SVM buffers that the kernel gets at only through pointers in other memory */
     size_t reach_count;
     const char *label; /* names the launch in profiles and traces, in place of the kernel's name */
+    oclet_group_choice *choice; /* optional: is told the groups before the call returns */
 } oclet_launch_desc;
 
 typedef enum oclet_arg_kind {

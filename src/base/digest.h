@@ -18,6 +18,10 @@ static inline bool digest_equal(digest a, digest b) {
     return a.low == b.low && a.high == b.high;
 }
 
+static inline bool digest_is_zero(digest value) {
+    return digest_equal(value, (digest){0});
+}
+
 /* Starts as {0}. */
 typedef struct digest_table {
     struct digest_slot *slots;

@@ -62,6 +62,11 @@ const char *os_variable(const char *name);
 /* Whether it is set to anything but 0, off, false or no. */
 bool os_variable_is_on(const char *name);
 
+/* Whether it is set to one of those. */
+static inline bool os_variable_is_off(const char *name) {
+    return os_variable(name) && !os_variable_is_on(name);
+}
+
 /* Whether the program has a C library of its own, beside which no shared library can run. */
 bool os_is_fully_static(void);
 

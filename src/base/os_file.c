@@ -55,13 +55,27 @@ static bool remove_if_abandoned(const char *name, void *parent) {
     return true;
 }
 
-static int make_temporary_folder_in(char *parent, text *path) {
+// A folder that is there already is never used, so it does no harm that others can foresee the name.
+static int make_seeded_folder(uint64_t seed, char *pattern) {
+    enum { ATTEMPTS = 8, DIGITS = 6 };
+    char *digits = pattern + strlen(pattern) - DIGITS;
+    for (unsigned attempt = 0; attempt < ATTEMPTS; attempt++) {
+        snprintf(digits, DIGITS + 1, "%06x", (unsigned)(seed + attempt) & 0xffffff);
+        int reason = native_make_folder(pattern);
+        if (reason != EEXIST)
+            return reason;
+    }
+    memset(digits, 'X', DIGITS);
+    return native_make_unique_folder(pattern);
+}
+
+static int make_temporary_folder_in(char *parent, uint64_t seed, text *path) {
     static atomic_flag swept = ATOMIC_FLAG_INIT;
     static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789/._-~:";
     if (!parent || !os_path_is_absolute(parent) || parent[strspn(parent, plain)])
         return ENOENT;
     text_print(path, "%s/" TEMPORARY_NAME, parent);
-    int reason = path->failed ? ENOMEM : native_make_unique_folder(path->data);
+    int reason = path->failed ? ENOMEM : make_seeded_folder(seed, path->data);
     if (reason != 0)
         text_free(path);
     else if (!atomic_flag_test_and_set(&swept))
@@ -69,11 +83,11 @@ static int make_temporary_folder_in(char *parent, text *path) {
     return reason;
 }
 
-int os_make_temporary_folder(text *path) {
+int os_make_temporary_folder(uint64_t seed, text *path) {
     int reason = ENOENT;
     text parent = {0};
     for (size_t i = 0; reason != 0 && native_temporary_parent(i, &parent); i++) {
-        reason = parent.failed ? ENOMEM : make_temporary_folder_in(parent.data, path);
+        reason = parent.failed ? ENOMEM : make_temporary_folder_in(parent.data, seed, path);
         text_free(&parent);
     }
     return reason;

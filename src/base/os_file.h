@@ -38,9 +38,10 @@ int os_make_parents(const char *path);
 
 int os_check_writable(const char *folder);
 
-/* Makes a new private folder whose path needs no quoting, in an option or in an #include. The first call also
- * removes those that this user's killed processes left a day or more ago. */
-int os_make_temporary_folder(text *path);
+/* Makes a new private folder whose path needs no quoting, in an option or in an #include. Its name follows from
+ * `seed`, unless several that do are taken. The first call also removes those that this user's killed processes left a
+ * day or more ago. */
+int os_make_temporary_folder(uint64_t seed, text *path);
 
 /* Follows no link. */
 void os_remove_tree(const char *path);

@@ -135,6 +135,12 @@ void trace_add(const trace_slice *slice) {
         print_thousandths("GB/s", (int64_t)(1000.0 * (double)slice->bytes / (double)MAX(duration, 1)));
         text_print(&pending, "\"bytes\":%zu%s", slice->bytes, slice->failure ? "," : "");
     }
+    if (slice->range) {
+        print_string("range", slice->range);
+        text_print(&pending, ",");
+        print_string("group", slice->group);
+        text_print(&pending, "%s", slice->failure ? "," : "");
+    }
     if (slice->failure)
         print_string("failure", slice->failure);
     text_print(&pending, "}}");

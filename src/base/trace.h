@@ -16,6 +16,7 @@ typedef struct trace_slice {
     const char *category, *name;
     int64_t start, end;
     size_t bytes;        /* moved, if any */
+    const char *range, *group; /* of a launch, or NULL */
     const char *failure; /* or NULL */
 } trace_slice;
 

@@ -209,6 +209,7 @@ static oclet_status adopt_devices(cl_context handle, const oclet_context_desc *d
 static oclet_status open_context(oclet_context *context, const oclet_context_desc *desc, cl_context adopted) {
     oclet_context_info *info = &context->info;
     context->cache = desc->cache;
+    context->tunes = !desc->no_tuning && !os_variable_is_off("OCLET_TUNE");
     if (desc->cache.folder && !(context->cache.folder = memory_duplicate_string(desc->cache.folder)))
         return OCLET_ERROR_OUT_OF_MEMORY;
     TRY(adopted ? adopt_devices(adopted, desc, info) : choose_devices(desc, info));

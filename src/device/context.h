@@ -15,6 +15,7 @@ struct oclet_context {
     _Atomic(struct attached *) attachments;
     listener listener;
     oclet_cache_desc cache;     /* owns its folder */
+    bool tunes;                 /* group shapes */
     atomic_size_t worker_count; /* teams' workers on it; it cannot be closed while there are any */
     /* Optional: waits for threads that may still call the library, before anything else is closed. */
     void (*_Atomic join_threads)(oclet_context *context);

@@ -5,6 +5,12 @@
 
 #include <oclet/error.h>
 
+/* The headers declare it only on request, and then as deprecated. */
+#ifndef CL_USE_DEPRECATED_OPENCL_1_0_APIS
+cl_int CL_API_CALL clSetCommandQueueProperty(cl_command_queue queue, cl_command_queue_properties properties,
+                                             cl_bool enable, cl_command_queue_properties *old);
+#endif
+
 typedef struct driver_table {
 #define CALL(name, version) __typeof__(name) *name; /* NOLINT(bugprone-macro-parentheses) */
 #include "driver/calls.def"

@@ -24,6 +24,11 @@ cl_int driver_enqueue(const quirks *driver, enqueue_function enqueue, const void
     return end_turn(driver, enqueue(data, at));
 }
 
+bool driver_switch_profiling(cl_command_queue queue, bool on) {
+    return DRIVER_HAS(clSetCommandQueueProperty) &&
+           DRIVER(clSetCommandQueueProperty)(queue, CL_QUEUE_PROFILING_ENABLE, on, NULL) == CL_SUCCESS;
+}
+
 cl_int driver_flush(const quirks *driver, cl_command_queue queue) {
     begin_turn(driver);
     return end_turn(driver, DRIVER(clFlush)(queue));

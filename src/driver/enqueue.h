@@ -23,6 +23,9 @@ typedef cl_int (*enqueue_function)(const void *data, const enqueue_point *at);
 cl_int enqueue_marker(const void *data, const enqueue_point *at);
 
 cl_int driver_enqueue(const quirks *driver, enqueue_function enqueue, const void *data, const enqueue_point *at);
+/* For a driver whose profiling_switches. False if that did not work. */
+bool driver_switch_profiling(cl_command_queue queue, bool on);
+
 cl_int driver_flush(const quirks *driver, cl_command_queue queue);
 cl_int driver_finish(const quirks *driver, cl_command_queue queue);
 cl_int driver_wait(const quirks *driver, cl_event event);

@@ -27,6 +27,8 @@ static const struct row {
                      .builds_any_required_group = true,
                      .takes_ptx = true,
                      .native_sines_are_accurate = true,
+                     .cache_sees_headers = true,
+                     .profiling_switches = true,
                      .sub_buffers_cannot_overlap = true,
                      .first_layer_only = true,
                      .fill_3d_blocks = true,
@@ -36,7 +38,7 @@ static const struct row {
     {NVIDIA, "H100", .has = {.tuned_as_h100 = true}},
     {NVIDIA, "H200", .has = {.tuned_as_h100 = true}}, // it differs only in its memory
 
-    {POCL, .has = {.blind_to_typedefs = true, .binary_spoils_variables = true}},
+    {POCL, .has = {.cache_sees_headers = true, .blind_to_typedefs = true, .binary_compiles_kernels = true, .binary_spoils_variables = true}},
     {POCL, .only_cpus = true,
      .has = {.polling_is_enough = true,
              .builds_any_required_group = true,

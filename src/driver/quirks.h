@@ -24,6 +24,12 @@ typedef struct quirks {
     /* native_sin and native_cos are accurate enough for a Fourier transform. */
     bool native_sines_are_accurate;
 
+    /* Its own cache of programs notices when a header that a source includes has changed. */
+    bool cache_sees_headers;
+    /* OpenCL 1.0's clSetCommandQueueProperty turns a queue's profiling on and off, and does not wait. That matters,
+     * as profiling doubles what a command with an event costs there. */
+    bool profiling_switches;
+
     /* Which of oclet-math's parameters for matrix products were tuned on it. */
     bool tuned_as_h100, tuned_as_pocl;
     bool vectors_gain_nothing;
@@ -68,6 +74,8 @@ typedef struct quirks {
     bool rereads_local_memory;
     /* A group whose items' private memory is together larger than a thread's stack crashes. */
     bool group_shares_a_stack;
+    /* Taking a binary compiles every kernel, which otherwise waits for its first launch. */
+    bool binary_compiles_kernels;
     /* Taking a binary before the first launch leaves program-scope variables without their initial values. */
     bool binary_spoils_variables;
     /* It quotes a fault's line from the text that it was given, ignoring #line, and has no text for a binary. */

@@ -83,7 +83,7 @@ static oclet_status check_request(const oclet_context *context, const void *hand
 
 oclet_program *oclet_program_adopt(oclet_context *context, cl_program handle) {
     oclet_program *program =
-        check_request(context, handle, __func__) == OCLET_OK ? program_create(context, NULL) : NULL;
+        check_request(context, handle, __func__) == OCLET_OK ? program_create(context, NULL, NULL) : NULL;
     return program ? object_publish(program, take_over(program, handle)) : NULL;
 }
 

@@ -51,11 +51,11 @@ static bool has_variables_at_risk(const oclet_program *program) {
 }
 
 static bool needs_twin(const oclet_program *program) {
-    return program->origin == OCLET_FROM_ADOPTION && has_variables_at_risk(program);
+    return !program->keeps_binaries && has_variables_at_risk(program);
 }
 
 oclet_status binary_check_available(const oclet_program *program, const char *call) {
-    if (program->source.root_count > 0 || !needs_twin(program))
+    if (source_is_known(&program->source) || !needs_twin(program))
         return OCLET_OK;
     return FAIL(OCLET_ERROR_UNSUPPORTED,
                 "%s: this driver would lose the initial values of the variables in %s; build it with Oclet, rather "
@@ -79,18 +79,12 @@ static cl_int take_kept(const oclet_program *program, binary_set *set) {
 
 static cl_int take_from_twin(const oclet_program *program, binary_set *set) {
     *set = (binary_set){0};
-    if (program->source.root_count == 0)
-        return CL_INVALID_OPERATION;
-    stage staged;
     cl_program twin = NULL;
-    cl_int code = stage_open(&staged, &program->source, NULL) == OCLET_OK
-                      ? compile_staged(program, &staged, NULL, false, &twin)
-                      : CL_OUT_OF_HOST_MEMORY;
+    cl_int code = source_is_known(&program->source) ? compile_again(program, &twin) : CL_INVALID_OPERATION;
     if (code == CL_SUCCESS)
         code = binary_set_take_from(program, twin, set);
     if (twin)
         DRIVER(clReleaseProgram)(twin);
-    stage_close(&staged);
     return code;
 }
 
@@ -119,7 +113,7 @@ oclet_status binary_protect_variables(oclet_program *program) {
     if (!codes)
         return OCLET_ERROR_OUT_OF_MEMORY;
     binary_set set;
-    cl_int code = binary_set_take(program, &set);
+    cl_int code = binary_set_take_from(program, program->handle, &set);
     if (code == CL_SUCCESS) {
         for (size_t i = 0; i < program->target_count; i++)
             codes[i] = binary_set_find(&set, program->target_handles[i]);

@@ -21,14 +21,14 @@ cl_int binary_set_take_from(const oclet_program *program, cl_program handle, bin
 oclet_bytes binary_set_find(const binary_set *set, cl_device_id device);
 void binary_set_free(binary_set *set);
 
-/* PoCL leaves a program's variables without their initial values if its binary is taken before its first launch. So a
- * program that has any is made from binaries, which are kept and given out in place of the driver's. An adopted one
- * cannot be made again, and its binaries come from a second build of its source. */
+/* PoCL leaves a program's variables without their initial values if its binary is taken before its first launch. So
+ * the binaries of a program that has any come from a second build of its source. One that was made from binaries keeps
+ * those, and a linked one is made again from its own. */
 
 /* As compile_binaries, and keeps them if need be. */
 cl_int binary_load(oclet_program *program, const oclet_bytes *binaries);
 
-/* After compiling or linking. */
+/* After linking. */
 oclet_status binary_protect_variables(oclet_program *program);
 
 /* Refuses, for the public function `call`, a program whose binaries cannot be had in either way. */

@@ -6,72 +6,64 @@
 #include "program/cache/entry.h"
 #include "program/cache/pack.h"
 #include "program/compile.h"
+#include "program/freedom/freedom.h"
 #include "program/padding.h"
 #include "program/probe.h"
 #include "program/respell.h"
 #include "program/signature.h"
 #include "program/source/options.h"
-#include "program/split.h"
 #include "program/stack/stack.h"
 
 #include <string.h>
 
-static bool options_pass(const oclet_program *program, bool (*test)(const char *options)) {
-    text options = {0};
-    options_with_environment(program->source.options, &options);
-    bool passed = !options.failed && test(text_string(&options));
-    text_free(&options);
-    return passed;
-}
-
-static bool are_plain(const char *options) {
-    return options_find_doubtful(options).length == 0;
-}
-
 // Whether the program's source, its options and the drivers' variables hold all that the compiler will read.
 static bool is_self_contained(const oclet_program *program) {
-    return !program->source.unfollowed && options_pass(program, are_plain);
+    text options = {0};
+    options_with_environment(program->source.options, &options);
+    bool are_plain = !options.failed && options_find_doubtful(text_string(&options)).length == 0;
+    text_free(&options);
+    return !program->source.unfollowed && are_plain;
 }
 
-static bool is_splittable(const oclet_program *program) {
-    const source *seen = &program->source;
-    for (size_t i = 0; i < seen->file_count; i++)
-        if (!split_is_invisible(seen->files[i].text))
-            return false;
-    return seen->root_count > 0 && is_self_contained(program) && options_pass(program, split_options_are_safe);
-}
-
-oclet_status build_describe(oclet_program *program, const stage *staged) {
-    program->splittable = is_splittable(program);
+static oclet_status read_signatures(oclet_program *program, const stage *staged) {
     if (program->linkable)
         return OCLET_OK;
     TRY(signature_read_all(program));
     return program->source.root_count > 0 ? probe_resolve_types(program, &(probe_scope){staged}) : OCLET_OK;
 }
 
+static oclet_status judge_kernels(oclet_program *program) {
+    return program->linkable ? OCLET_OK : freedom_judge(program, &program, 1);
+}
+
+oclet_status build_describe(oclet_program *program, const stage *staged) {
+    TRY(read_signatures(program, staged));
+    return judge_kernels(program);
+}
+
 static bool quotes_its_text(const oclet_program *program) {
     return context_of(program)->quirks.quotes_its_text;
 }
 
-// `cache` is where it will be kept, or NULL. A binary that is to be taken for that can be measured for nothing.
-static oclet_status compile(oclet_program *program, stage *staged, const cache_store *cache) {
+// A binary that is to be taken for the cache can be measured for nothing.
+static oclet_status compile(oclet_program *program, stage *staged, bool is_to_be_cached) {
     cl_int code = compile_staged(program, staged, NULL, program->linkable, &program->handle);
     TRY(compile_report(program, staged, padding_rebuild(program, staged, code)));
-    TRY(build_describe(program, staged));
-    TRY(respell_program(program, staged));
-    TRY(binary_protect_variables(program));
-    return cache && cache_store_prepare(cache) == 0 ? stack_measure(program) : stack_measure_source(program, staged);
+    TRY(read_signatures(program, staged));
+    TRY(respell_program(program));
+    TRY(judge_kernels(program));
+    bool takes_binary = is_to_be_cached && cache_entry_takes_binary(program) && cache_store_prepare(&program->cache) == 0;
+    return takes_binary ? stack_measure(program) : stack_measure_source(program, staged);
 }
 
-static oclet_status build_from_source(oclet_program *program, const cache_store *cache, bool for_debugger) {
+static oclet_status build_from_source(oclet_program *program, bool is_to_be_cached) {
     program->origin = OCLET_FROM_SOURCE;
     if (program->source.spirv.data)
         TRY(compile_check_spirv(program));
-    const stage_settings settings = {for_debugger, .quotable = quotes_its_text(program)};
     stage staged;
-    oclet_status status = stage_open(&staged, &program->source, &settings);
+    oclet_status status = stage_open(&staged, &program->source, &program->staging);
     if (status == OCLET_OK)
-        status = compile(program, &staged, cache);
+        status = compile(program, &staged, is_to_be_cached);
     stage_close(&staged);
     return status;
 }
@@ -80,6 +72,7 @@ static oclet_status build_from_binaries(oclet_program *program, const oclet_byte
     program->origin = OCLET_FROM_BINARIES;
     TRY(compile_report(program, NULL, binary_load(program, binaries)));
     TRY(signature_read_all(program));
+    TRY(judge_kernels(program));
     return stack_measure_binary(program, binaries[0]);
 }
 
@@ -101,8 +94,8 @@ static bool is_for_debugger(const oclet_program *program) {
     return program->source.root_count > 0;
 }
 
-static bool is_cacheable(const oclet_program *program, const cache_store *cache) {
-    if (!cache_store_is_usable(cache) || program->linkable)
+static bool is_cacheable(const oclet_program *program) {
+    if (!cache_store_is_usable(&program->cache) || program->linkable)
         return false;
     if (!program->source.dated && is_self_contained(program) && !quotes_its_text(program))
         return true;
@@ -132,22 +125,23 @@ static oclet_status try_saved(oclet_program *program) {
 static oclet_status build_by_best_route(oclet_program *program, const build_request *request) {
     if (request->binaries)
         return build_from_binaries(program, request->binaries);
-    if (is_for_debugger(program))
-        return build_from_source(program, NULL, true);
+    program->staging = (stage_settings){is_for_debugger(program), quotes_its_text(program),
+                                        context_of(program)->quirks.cache_sees_headers};
+    if (program->staging.for_debugger)
+        return build_from_source(program, false);
     if (program->saved.bytes)
         TRY(try_saved(program));
     if (program->handle)
         return OCLET_OK;
-    if (!is_cacheable(program, &request->cache))
-        return build_from_source(program, NULL, false);
+    if (!is_cacheable(program))
+        return build_from_source(program, false);
 
-    digest key = cache_entry_key(program);
-    if (cache_entry_restore(program, &request->cache, key)) {
+    if (cache_entry_restore(program)) {
         program->origin = OCLET_FROM_CACHE;
         return OCLET_OK;
     }
-    TRY(build_from_source(program, &request->cache, false));
-    cache_entry_publish(program, &request->cache, key);
+    TRY(build_from_source(program, true));
+    cache_entry_publish(program);
     return OCLET_OK;
 }
 

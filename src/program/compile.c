@@ -71,6 +71,18 @@ cl_int compile_staged(const oclet_program *program, const stage *staged, const c
     return DRIVER(clBuildProgram)(*handle, count, program->target_handles, options, NULL, NULL);
 }
 
+cl_int compile_again(const oclet_program *program, cl_program *handle) {
+    saved_error saved = error_save();
+    stage staged;
+    *handle = NULL;
+    cl_int code = stage_open(&staged, &program->source, &program->staging) == OCLET_OK
+                      ? compile_staged(program, &staged, NULL, false, handle)
+                      : CL_OUT_OF_HOST_MEMORY;
+    stage_close(&staged);
+    error_restore(saved);
+    return code;
+}
+
 cl_int compile_link(const oclet_program *program, const cl_program *objects, size_t count, cl_program *handle) {
     // PoCL forgets the kernels' parameters if it is given options, even empty ones.
     const char *options = *program->source.options ? program->source.options : NULL;

@@ -10,6 +10,9 @@
 cl_int compile_staged(const oclet_program *program, const stage *staged, const char *appendix, bool to_object,
                       cl_program *handle);
 
+/* Builds the program's source once more, just as it was built before. Sets no error. */
+cl_int compile_again(const oclet_program *program, cl_program *handle);
+
 /* The same for linking, with the program's options. */
 cl_int compile_link(const oclet_program *program, const cl_program *objects, size_t count, cl_program *handle);
 

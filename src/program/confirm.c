@@ -38,12 +38,7 @@ static oclet_status build_extended(oclet_program *extended, const oclet_program 
     TRY(source_take_file(whole, memory_duplicate_string(checks.name), memory_duplicate_string(checks.text),
                          PLACE_TEXT));
     TRY(source_add_root(whole, whole->file_count - 1));
-    build_request request = {0};
-    oclet_status status = cache_store_open(&request.cache, &(oclet_cache_desc){0}, &context_of(program)->cache);
-    if (status == OCLET_OK)
-        status = build_run(extended, &request);
-    request_close(&request);
-    return status;
+    return build_run(extended, &(build_request){0});
 }
 
 static bool can_be_extended(const oclet_program *program) {
@@ -56,7 +51,7 @@ oclet_status oclet_program_confirm(oclet_program *program, oclet_source checks) 
         return FAIL_INVALID("%s: the checks need a name and a text", __func__);
     if (!can_be_extended(program))
         return FAIL(OCLET_ERROR_UNSUPPORTED, "%s has no source for the compiler to be asked about", NAME_OF(program));
-    oclet_program *extended = program_create(context_of(program), program->base.label);
+    oclet_program *extended = program_create(context_of(program), program->base.label, NULL);
     oclet_status status = extended ? build_extended(extended, program, checks) : error_last_status();
     object_unref(extended);
     return status;

@@ -19,7 +19,7 @@ void kernel_init(oclet_kernel *kernel, oclet_program *program, const char *name)
 }
 
 cl_int kernel_new_handle(const oclet_kernel *kernel, cl_kernel *handle) {
-    const oclet_program *program = (oclet_program *)kernel->base.whole;
+    const oclet_program *program = kernel_program(kernel);
     cl_int code = CL_SUCCESS;
     *handle = DRIVER(clCreateKernel)(program->handle, kernel->signature.name, &code);
     if (code == CL_INVALID_KERNEL_NAME) {
@@ -60,6 +60,8 @@ static oclet_status open_kernel(const oclet_program *program, oclet_kernel *kern
     const oclet_context_info *context = &context_of(kernel)->info;
     TRY(kernel_create_handle(kernel));
     if (!kernel->limits && !(kernel->limits = memory_allocate(context->device_count, sizeof *kernel->limits)))
+        return OCLET_ERROR_OUT_OF_MEMORY;
+    if (!kernel->tuners && !(kernel->tuners = memory_allocate(context->device_count, sizeof *kernel->tuners)))
         return OCLET_ERROR_OUT_OF_MEMORY;
     for (size_t i = 0; i < program->target_count; i++)
         TRY(read_limits(kernel, program_target(program, i), &kernel->limits[program->targets[i]]));
@@ -120,8 +122,12 @@ const oclet_signature *oclet_kernel_signature(const oclet_kernel *kernel) {
     return kernel ? &kernel->signature : NULL;
 }
 
+const oclet_kernel_freedom *oclet_kernel_get_freedom(const oclet_kernel *kernel) {
+    return kernel ? &kernel->freedom : NULL;
+}
+
 const oclet_kernel_limits *oclet_kernel_get_limits(const oclet_kernel *kernel, size_t device_index) {
-    bool built = kernel && oclet_program_status((oclet_program *)kernel->base.whole, device_index) != OCLET_BUILD_NONE;
+    bool built = kernel && oclet_program_status(kernel_program(kernel), device_index) != OCLET_BUILD_NONE;
     return built ? &kernel->limits[device_index] : NULL;
 }
 

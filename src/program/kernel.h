@@ -8,11 +8,13 @@
 struct oclet_kernel {
     object base;
     oclet_signature signature; /* owns its strings and parameters */
+    oclet_kernel_freedom freedom; /* owns its obstacle */
     uint64_t stack_bytes;      /* see stack/stack.h; 0 where that does not apply */
     bool is_stack_bound;       /* so the driver must not choose its groups */
-    atomic_bool open;
+    atomic_bool open, was_launched;
     cl_kernel handle;
     oclet_kernel_limits *limits; /* one a device */
+    struct tuner *_Atomic *tuners; /* likewise, each made on first need */
 
     /* For launches with shared virtual memory, under the schedule's mutex. */
     cl_kernel svm_handle;
@@ -21,6 +23,10 @@ struct oclet_kernel {
 };
 
 extern const object_class kernel_class;
+
+static inline oclet_program *kernel_program(const oclet_kernel *kernel) {
+    return (oclet_program *)kernel->base.whole;
+}
 
 /* PoCL's macros put this before the name of every built-in function, and so of a kernel or a parameter called `step`.
  * Signatures have the names that the user wrote. */
@@ -36,7 +42,7 @@ cl_int kernel_new_handle(const oclet_kernel *kernel, cl_kernel *handle);
 oclet_status kernel_create_handle(oclet_kernel *kernel);
 
 static inline oclet_status kernel_check_device(const oclet_kernel *kernel, size_t device_index) {
-    if (((const oclet_program *)kernel->base.whole)->builds[device_index].status == OCLET_BUILD_SUCCEEDED)
+    if (kernel_program(kernel)->builds[device_index].status == OCLET_BUILD_SUCCEEDED)
         return OCLET_OK;
     return FAIL_INVALID("%s: its program was not built for %s", kernel->signature.name,
                         NAME_OF(context_of(kernel)->info.devices[device_index]));

@@ -8,9 +8,11 @@
 #include "program/range.h"
 #include "program/signature.h"
 #include "program/stores.h"
+#include "program/tuning/tuner.h"
 #include "queue/submit.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -236,6 +238,42 @@ static void narrow_to_footprints(launch *self, const oclet_arg *args) {
     }
 }
 
+static void print_counts(char *out, size_t room, const size_t counts[3], unsigned rank, const char *ending) {
+    size_t length = 0;
+    for (unsigned d = 0; d < rank; d++)
+        length += (size_t)snprintf(out + length, room - length, "%s%zu", d > 0 ? " x " : "", counts[d]);
+    snprintf(out + length, room - length, "%s", ending);
+}
+
+// The note stays out of the trace if there is no memory for it.
+static launch_note *describe(const range_plan *plan, const size_t global[3], oclet_group_grounds grounds) {
+    launch_note *note = calloc(1, sizeof *note);
+    if (!note)
+        return NULL;
+    const size_t *local = plan->parts[0].local;
+    char ending[32];
+    snprintf(ending, sizeof ending, "%s%s", !local[0] ? "left to the driver" : plan->part_count > 1 ? " and a tail" : "",
+             grounds == OCLET_GROUP_ON_TRIAL ? ", on trial" : "");
+    print_counts(note->range, sizeof note->range, global, plan->rank, "");
+    print_counts(note->group, sizeof note->group, local, local[0] ? plan->rank : 0, ending);
+    return note;
+}
+
+// This comes last, as a launch that the tuner has counted on must be submitted.
+static void choose_groups(const launch *self, const oclet_launch_desc *desc, command_desc *work) {
+    range_plan *plan = self->plan;
+    const range_part whole = plan->parts[0];
+    oclet_group_grounds grounds =
+        plan->is_open ? tuner_plan(self->kernel, self->queue, plan, &work->watch) : OCLET_GROUP_GIVEN;
+    work->extra_steps = plan->part_count - 1;
+    const size_t *local = plan->parts[0].local;
+    if (desc->choice)
+        *desc->choice = (oclet_group_choice){{local[0], local[1], local[2]}, work->extra_steps, grounds};
+    if (self->queue->schedule->observer.is_on)
+        work->payload = describe(plan, whole.global, grounds);
+    atomic_store_explicit(&self->kernel->was_launched, true, memory_order_relaxed);
+}
+
 static oclet_status check_and_submit(launch *self, const oclet_launch_desc *desc, const oclet_arg *args) {
     TRY(bind_arguments(self, args));
     TRY(range_make_plan(self->kernel, self->queue->info.device_index, desc, self->plan));
@@ -253,7 +291,9 @@ static oclet_status check_and_submit(launch *self, const oclet_launch_desc *desc
         work.access_count = self->access_count;
         work.enqueue = enqueue;
         work.data = self;
-        work.extra_steps = self->plan->part_count - 1;
+        choose_groups(self, desc, &work);
+    } else if (desc->choice) {
+        *desc->choice = (oclet_group_choice){.grounds = OCLET_GROUP_BY_RULE};
     }
     oclet_status status = submit(self->queue, &work, desc->sync, NULL);
     return status == OCLET_OK ? OCLET_OK : explain_refusal(self, status);

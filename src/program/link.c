@@ -3,6 +3,7 @@
 #include "driver/driver.h"
 #include "program/binary.h"
 #include "program/compile.h"
+#include "program/freedom/freedom.h"
 #include "program/kernel.h"
 #include "program/probe.h"
 #include "program/signature.h"
@@ -64,10 +65,8 @@ static oclet_status resolve_types(oclet_program *program, const oclet_link_desc 
 }
 
 static oclet_status link_inputs(oclet_program *program, const oclet_link_desc *desc, cl_program *handles) {
-    for (size_t i = 0; i < desc->input_count; i++) {
+    for (size_t i = 0; i < desc->input_count; i++)
         handles[i] = desc->inputs[i]->handle;
-        program->splittable = desc->inputs[i]->splittable && (i == 0 || program->splittable);
-    }
     text options = {0};
     text_print(&options, "%s%s%s", desc->library ? "-create-library" : "", desc->library && desc->options ? " " : "",
                desc->options ? desc->options : "");
@@ -75,10 +74,12 @@ static oclet_status link_inputs(oclet_program *program, const oclet_link_desc *d
         return error_out_of_memory();
     cl_int code = compile_link(program, handles, desc->input_count, &program->handle);
     TRY(compile_report(program, NULL, code));
+    if (!desc->library)
+        TRY(signature_read_all(program));
+    TRY(freedom_judge(program, desc->inputs, desc->input_count));
     if (desc->library)
         return OCLET_OK;
 
-    TRY(signature_read_all(program));
     size_t *homes = memory_allocate(program->kernel_count, sizeof *homes);
     oclet_status status = homes ? resolve_types(program, desc, handles, homes) : OCLET_ERROR_OUT_OF_MEMORY;
     free(homes);
@@ -92,7 +93,7 @@ static oclet_status link_inputs(oclet_program *program, const oclet_link_desc *d
 
 oclet_program *oclet_program_link(oclet_context *context, const oclet_link_desc *desc) {
     oclet_program *program =
-        check_inputs(context, desc, __func__) == OCLET_OK ? program_create(context, desc->label) : NULL;
+        check_inputs(context, desc, __func__) == OCLET_OK ? program_create(context, desc->label, NULL) : NULL;
     if (!program)
         return NULL;
     program->origin = OCLET_FROM_LINKER;

@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "driver/driver.h"
 #include "program/kernel.h"
+#include "program/tuning/tuner.h"
 #include "queue/pace.h"
 
 #include <stdlib.h>
@@ -23,6 +24,10 @@ static void signature_free(oclet_signature *signature) {
 }
 
 static void kernel_free(oclet_kernel *kernel) {
+    for (size_t i = 0; kernel->tuners && i < context_of(kernel)->info.device_count; i++)
+        tuner_destroy(kernel->tuners[i]);
+    free((void *)kernel->tuners);
+    free((void *)kernel->freedom.obstacle);
     if (kernel->handle)
         DRIVER(clReleaseKernel)(kernel->handle);
     if (kernel->svm_handle)
@@ -76,6 +81,7 @@ void program_reset(oclet_program *program) {
         *build = (device_build){OCLET_BUILD_FAILED};
     }
     program->keeps_binaries = false;
+    aliases_free(&program->staging.aliases);
     program_replace_handle(program, NULL);
 }
 
@@ -84,6 +90,8 @@ static void destroy(object *self) {
     program_reset(program);
     source_free(&program->source);
     archive_free(&program->saved);
+    cache_store_close(&program->cache);
+    free((void *)program->freedom.obstacle);
     free(program->builds);
     free(program->targets);
     free(program->target_handles);
@@ -94,7 +102,11 @@ static void destroy(object *self) {
 
 // Launches in flight keep their program, which takes megabytes in some drivers.
 static void abandon(object *self) {
+    oclet_program *program = (oclet_program *)self;
     saved_error saved = error_save();
+    void (*complete_entry)(oclet_program *) = atomic_exchange(&program->complete_entry, NULL);
+    if (complete_entry && program->phase != PHASE_BUILDING)
+        complete_entry(program);
     schedule *owner = self->references > 1 ? schedule_of(context_of(self)) : NULL;
     if (owner)
         pace_note_untracked(owner, 4 * MIB);
@@ -103,7 +115,7 @@ static void abandon(object *self) {
 
 const object_class program_class = {.kind = "program", .abandon = abandon, .destroy = destroy};
 
-oclet_program *program_create(oclet_context *context, const char *label) {
+oclet_program *program_create(oclet_context *context, const char *label, const oclet_cache_desc *cache) {
     oclet_program *program = object_create(&program_class, sizeof *program, &context->owner, label);
     if (!program)
         return NULL;
@@ -112,7 +124,8 @@ oclet_program *program_create(oclet_context *context, const char *label) {
     size_t count = context->info.device_count;
     if ((program->builds = memory_allocate(count, sizeof *program->builds)) &&
         (program->targets = memory_allocate(count, sizeof *program->targets)) &&
-        (program->target_handles = memory_allocate(count, sizeof(cl_device_id))))
+        (program->target_handles = memory_allocate(count, sizeof(cl_device_id))) &&
+        cache_store_open(&program->cache, cache ? cache : &context->cache, &context->cache) == OCLET_OK)
         return program;
     object_unref(program);
     return NULL;

@@ -2,7 +2,8 @@
 
 #include "device/context.h"
 #include "program/cache/archive.h"
-#include "program/source/source.h"
+#include "program/cache/store.h"
+#include "program/source/stage.h"
 
 #include <oclet/kernel.h>
 #include <oclet/program.h>
@@ -26,6 +27,12 @@ struct oclet_program {
     bool linkable; /* an object or a library, which has no kernels */
     source source; /* always has the options */
     archive saved; /* the file that it was loaded from, if any */
+    stage_settings staging; /* how the source was set out for the compiler; owns its aliases */
+
+    cache_store cache;
+    digest cache_key; /* once its entry has been looked for */
+    /* Optional: completes its entry there, when the user has done with it. */
+    void (*_Atomic complete_entry)(oclet_program *program);
 
     bool keeps_binaries;  /* in `builds`, from the start; see binary.h */
     device_build *builds; /* one for each device of the context */
@@ -35,7 +42,7 @@ struct oclet_program {
 
     oclet_kernel *kernels; /* sorted by name */
     size_t kernel_count;
-    bool splittable; /* no kernel can tell how a range is divided into launches and groups */
+    oclet_kernel_freedom freedom; /* that of its least free function; owns its obstacle */
 
     os_mutex mutex; /* for opening kernels, taking binaries and changing phase */
     os_condition phase_changed;
@@ -45,8 +52,8 @@ struct oclet_program {
 
 extern const object_class program_class;
 
-/* With one reference, and no devices yet. */
-oclet_program *program_create(oclet_context *context, const char *label);
+/* With one reference, and no devices yet. `cache` may be NULL. */
+oclet_program *program_create(oclet_context *context, const char *label, const oclet_cache_desc *cache);
 void program_add_target(oclet_program *program, size_t device_index);
 
 static inline oclet_device *program_target(const oclet_program *program, size_t index) {

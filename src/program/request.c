@@ -136,7 +136,7 @@ static oclet_status fill(build_request *self, oclet_program *program, const ocle
     TRY(read_input(self, program, desc, goal));
     if (program->linkable && (self->binaries || program->saved.bytes))
         return FAIL_INVALID("%s: %s has been compiled already", call, NAME_OF(program));
-    return cache_store_open(&self->cache, &desc->cache, &context_of(program)->cache);
+    return OCLET_OK;
 }
 
 oclet_program *request_open(build_request *self, oclet_context *context, const oclet_program_desc *desc,
@@ -145,7 +145,7 @@ oclet_program *request_open(build_request *self, oclet_context *context, const o
     if (object_check(context, &context_class, NULL, call) != OCLET_OK || check_desc(desc, call) != OCLET_OK)
         return NULL;
     const char *name = desc->sources ? desc->sources[desc->source_count - 1].name : desc->path;
-    oclet_program *program = program_create(context, desc->label ? desc->label : name);
+    oclet_program *program = program_create(context, desc->label ? desc->label : name, &desc->cache);
     if (!program || fill(self, program, desc, goal, call) == OCLET_OK)
         return program;
     request_close(self);
@@ -154,7 +154,6 @@ oclet_program *request_open(build_request *self, oclet_context *context, const o
 }
 
 void request_close(build_request *self) {
-    cache_store_close(&self->cache);
     for (size_t i = 0; i < self->binary_count; i++)
         free((void *)self->binaries[i].data);
     free(self->binaries);

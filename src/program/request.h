@@ -1,12 +1,10 @@
 /* The first half of a build: checking the descriptor and reading what it names. Nothing of it is needed afterwards. */
 #pragma once
 
-#include "program/cache/store.h"
 #include "program/program.h"
 
 /* What the second half needs, beyond the program's source and saved file. */
 typedef struct build_request {
-    cache_store cache;
     oclet_bytes *binaries; /* copies, one for each device, or NULL */
     size_t binary_count;
 } build_request;

@@ -1,18 +1,11 @@
 #include "program/respell.h"
 
-#include "base/memory.h"
 #include "driver/query.h"
 #include "program/compile.h"
 #include "program/probe.h"
 #include "program/signature.h"
 
-#include <stdlib.h>
 #include <string.h>
-
-typedef struct alias_list {
-    type_alias *items;
-    size_t count, capacity;
-} alias_list;
 
 static const char *written_type(const oclet_parameter *parameter) {
     const char *space = strrchr(parameter->declaration, ' ');
@@ -31,28 +24,26 @@ static oclet_status list_aliases(const oclet_kernel *kernel, alias_list *aliases
         bool is_image = parameter->kind == OCLET_PARAMETER_IMAGE;
         if (!(is_image || parameter->kind == OCLET_PARAMETER_SAMPLER) || !respell_is_needed(kernel, parameter))
             continue;
-        TRY(MEMORY_RESERVE(aliases->items, aliases->capacity, aliases->count + 1));
-        aliases->items[aliases->count++] = (type_alias){
-            written_type(parameter), is_image ? signature_access_name(parameter->access) : "", parameter->type_name};
+        TRY(aliases_add(aliases, written_type(parameter), is_image ? signature_access_name(parameter->access) : "",
+                        parameter->type_name));
     }
     return OCLET_OK;
 }
 
-static oclet_status rebuild(oclet_program *program, const stage *original, const alias_list *aliases) {
-    stage_settings settings = original->settings;
-    settings.aliases = aliases->items;
-    settings.alias_count = aliases->count;
+static oclet_status rebuild(oclet_program *program) {
     stage staged;
     cl_program handle = NULL;
-    oclet_status status = stage_open(&staged, &program->source, &settings);
+    oclet_status status = stage_open(&staged, &program->source, &program->staging);
     cl_int code = status == OCLET_OK ? compile_staged(program, &staged, NULL, false, &handle) : CL_SUCCESS;
     if (status == OCLET_OK && code == CL_SUCCESS) {
         program_forget_kernels(program);
         program_replace_handle(program, handle);
         if ((status = signature_read_all(program)) == OCLET_OK)
             status = probe_resolve_types(program, &(probe_scope){&staged});
-    } else if (handle) {
-        DRIVER(clReleaseProgram)(handle);
+    } else {
+        if (handle)
+            DRIVER(clReleaseProgram)(handle);
+        aliases_free(&program->staging.aliases);
     }
     stage_close(&staged);
     if (code != CL_SUCCESS && error_status_of_code(code) != OCLET_ERROR_BUILD)
@@ -60,13 +51,8 @@ static oclet_status rebuild(oclet_program *program, const stage *original, const
     return status;
 }
 
-oclet_status respell_program(oclet_program *program, const stage *staged) {
-    alias_list aliases = {0};
-    oclet_status status = OCLET_OK;
-    for (size_t i = 0; status == OCLET_OK && program->source.root_count > 0 && i < program->kernel_count; i++)
-        status = list_aliases(&program->kernels[i], &aliases);
-    if (status == OCLET_OK && aliases.count > 0)
-        status = rebuild(program, staged, &aliases);
-    free(aliases.items);
-    return status;
+oclet_status respell_program(oclet_program *program) {
+    for (size_t i = 0; program->source.root_count > 0 && i < program->kernel_count; i++)
+        TRY(list_aliases(&program->kernels[i], &program->staging.aliases));
+    return program->staging.aliases.count > 0 ? rebuild(program) : OCLET_OK;
 }

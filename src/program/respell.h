@@ -9,4 +9,4 @@
 bool respell_is_needed(const oclet_kernel *kernel, const oclet_parameter *parameter);
 
 /* Replaces the driver's program, if that is needed and the result builds. */
-oclet_status respell_program(oclet_program *program, const stage *staged);
+oclet_status respell_program(oclet_program *program);

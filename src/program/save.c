@@ -1,24 +1,18 @@
 /* Saving a program for the user. */
 #include "base/os_file.h"
 #include "program/binary.h"
+#include "program/cache/key.h"
 #include "program/cache/pack.h"
 
 #include <string.h>
-
-// A program that was saved without its source still has the digest of it.
-static digest fingerprint_of(const oclet_program *program) {
-    return program->saved.bytes                ? program->saved.key
-           : source_is_known(&program->source) ? source_digest(&program->source)
-                                               : (digest){0};
-}
 
 static oclet_status check_build(const oclet_program *program, const oclet_program *first) {
     TRY(program_check(program, NULL, "oclet_program_save"));
     TRY(binary_check_available(program, "oclet_program_save"));
     if (program->linkable)
         return FAIL_INVALID("oclet_program_save: link %s first", NAME_OF(program));
-    if (program != first && (!digest_equal(fingerprint_of(program), fingerprint_of(first)) ||
-                             digest_equal(fingerprint_of(first), (digest){0})))
+    if (program != first && (!digest_equal(program_fingerprint(program), program_fingerprint(first)) ||
+                             digest_is_zero(program_fingerprint(first))))
         return FAIL_INVALID("oclet_program_save: %s is not known to have the source and configuration of %s",
                             NAME_OF(program), NAME_OF(first));
     return OCLET_OK;
@@ -38,13 +32,10 @@ static oclet_status check_request(const oclet_program *program, const char *path
 
 // What the file that it came from held for other devices goes last, so that fresher binaries replace it.
 static oclet_status write_archive(archive_writer *writer, const oclet_program *program, const oclet_save_desc *desc) {
-    bool splittable = program->splittable;
-    for (size_t i = 0; i < desc->other_count; i++)
-        splittable &= desc->others[i]->splittable;
-    archive_begin(writer, fingerprint_of(program), splittable, &program->source, !desc->without_source);
+    archive_begin(writer, program_fingerprint(program), program->saved.is_all_free, &program->source, !desc->without_source);
     for (size_t i = 0; i <= desc->other_count; i++) {
         const oclet_program *each = i == 0 ? program : desc->others[i - 1];
-        cl_int code = pack_add(writer, each);
+        cl_int code = pack_add(writer, each, true);
         if (code != CL_SUCCESS)
             return error_from_driver(code, "cannot get the binaries of %s", NAME_OF(each));
     }

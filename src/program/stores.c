@@ -61,7 +61,7 @@ static bool body_only_stores(lexer *reader, const char *pointer) {
 }
 
 bool kernel_only_stores(const oclet_kernel *kernel, const char *pointer) {
-    const source *code = &((const oclet_program *)kernel->base.whole)->source;
+    const source *code = &kernel_program(kernel)->source;
     bool found = false, stores = false;
     for (size_t i = 0; !found && i < code->file_count; i++) {
         lexer reader;

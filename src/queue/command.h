@@ -33,12 +33,18 @@ typedef struct progress {
 /* Outside work is two commands on its queue, and is shown as one that lasts from the first to the second. */
 typedef enum outside_mark { OUTSIDE_NO_MARK, OUTSIDE_BEGINS, OUTSIDE_ENDS } outside_mark;
 
+/* Is told a command's times as it retires, under the schedule's mutex; or NULL, if it failed or was refused. */
+typedef struct stopwatch {
+    void (*stop)(struct stopwatch *self, const oclet_event_times *times);
+} stopwatch;
+
 /* For profiles and traces. The host's times are taken only if one of them may be asked for. */
 typedef struct timing {
     int64_t issued, started, ended; /* the last two only by the host */
     cl_event first_step;            /* if it took several driver calls */
     size_t bytes;
     outside_mark mark;
+    stopwatch *watch;
 } timing;
 
 typedef struct command {

@@ -22,6 +22,7 @@ typedef struct command_desc {
     size_t bytes;            /* moved, for traces */
     bool first_step_is_idle; /* it only gives a timed command its start, so the second can still be refused */
     outside_mark mark;
+    stopwatch *watch; /* only on a queue that can be timed */
 
     command *after;     /* one more to follow, without its failure */
     bool follows_all;   /* every earlier command of the queue */

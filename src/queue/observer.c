@@ -17,6 +17,8 @@ typedef struct profile_row {
     size_t count;
     int64_t total, longest;
     uint64_t bytes;
+    launch_note latest;
+    bool has_other_ranges;
 } profile_row;
 
 void observer_init(observer *self) {
@@ -73,7 +75,7 @@ static profile_row *find_row(observer *self, oclet_command_kind kind, const char
     return NULL;
 }
 
-static void add_to_profile(observer *self, oclet_command_kind kind, const char *name, const trace_slice *slice) {
+static void add_to_profile(observer *self, oclet_command_kind kind, const char *name, const trace_slice *slice, const launch_note *note) {
     profile_row *row = find_row(self, kind, name);
     if (!row && self->row_count >= MAX_ROWS)
         row = find_row(self, kind, name = "(others)");
@@ -90,6 +92,10 @@ static void add_to_profile(observer *self, oclet_command_kind kind, const char *
     row->total += slice->end - slice->start;
     row->longest = MAX(row->longest, slice->end - slice->start);
     row->bytes += slice->bytes;
+    if (!note)
+        return;
+    row->has_other_ranges |= *row->latest.range && strcmp(row->latest.range, note->range) != 0;
+    row->latest = *note;
 }
 
 void observer_add(observer *self, command *issued) {
@@ -97,6 +103,9 @@ void observer_add(observer *self, command *issued) {
     const char *label = *issued->base.label ? issued->base.label : issued->holds.items[0]->label;
     const failure *cause = command_failure(issued);
     trace_slice slice = {.category = kind, .bytes = issued->timing.bytes, .failure = cause ? cause->message : NULL};
+    const launch_note *note = issued->kind == OCLET_COMMAND_LAUNCH ? issued->payload : NULL;
+    slice.range = note ? note->range : NULL;
+    slice.group = note ? note->group : NULL;
     find_span(issued, &slice);
     trace_lanes *lanes = &issued->queue->lanes;
     if (issued->timing.mark == OUTSIDE_BEGINS) {
@@ -109,7 +118,7 @@ void observer_add(observer *self, command *issued) {
     }
     bool only_marks = issued->kind == OCLET_COMMAND_MARKER || issued->kind == OCLET_COMMAND_BARRIER;
     if (self->profiles && !only_marks)
-        add_to_profile(self, issued->kind, label, &slice);
+        add_to_profile(self, issued->kind, label, &slice, note);
     if (!self->traces)
         return;
     text name = {0};
@@ -138,7 +147,11 @@ static void print_row(profile_row *row, text *table) {
     else
         text_print(table, "%8s", "");
     const char *kind = oclet_command_name(row->kind);
-    text_print(table, "  %s %s\n", kind, strcmp(row->name, kind) == 0 ? "" : row->name);
+    text_print(table, "  %s %s", kind, strcmp(row->name, kind) == 0 ? "" : row->name);
+    if (*row->latest.range)
+        text_print(table, " (%srange %s, group %s)", row->has_other_ranges ? "last " : "", row->latest.range,
+                   row->latest.group);
+    text_print(table, "\n");
 }
 
 void observer_close(observer *self, const oclet_context *context) {

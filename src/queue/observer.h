@@ -19,6 +19,11 @@ typedef struct trace_lanes {
     int64_t outside_began; /* 0 unless outside work has begun and not ended */
 } trace_lanes;
 
+/* The payload of a launch, while the observer is on. */
+typedef struct launch_note {
+    char range[72], group[104];
+} launch_note;
+
 void observer_init(observer *self);
 
 /* As a command retires, under the mutex. */

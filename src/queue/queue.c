@@ -60,9 +60,11 @@ static oclet_queue *create(schedule *owner, const oclet_queue_desc *desc, cl_com
     queue->timed = info.profiling || (!adopted && owner->observer.is_on && info.device->info.profiling);
     queue->marks_all = info.out_of_order || queue->timed || owner->observer.is_on || owner->observer.synchronous ||
                        !queue->driver->markers_share_failures;
+    queue->can_be_timed = queue->timed || (!adopted && owner->context->tunes && info.device->info.profiling);
+    queue->switches_profiling = queue->can_be_timed && !queue->timed && queue->driver->profiling_switches;
 
     cl_command_queue_properties mode = (info.out_of_order ? CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE : 0) |
-                                       (queue->timed ? CL_QUEUE_PROFILING_ENABLE : 0);
+                                       (queue->can_be_timed && !queue->switches_profiling ? CL_QUEUE_PROFILING_ENABLE : 0);
     cl_int code;
     if (adopted)
         queue->handle = (code = DRIVER(clRetainCommandQueue)(adopted)) == CL_SUCCESS ? adopted : NULL;

@@ -11,6 +11,8 @@ struct oclet_queue {
     oclet_queue_info info;
     const quirks *driver;
     bool timed; /* the driver profiles it, for the user or for the observer */
+    bool can_be_timed;       /* for a stopwatch */
+    bool switches_profiling; /* so it is profiled only while such a command is enqueued */
     atomic_bool unflushed, flush_owed;
     atomic_bool takes_raw_commands; /* the user has its handle */
     deferred flushing;

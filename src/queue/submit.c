@@ -88,6 +88,14 @@ static oclet_status gather_dependencies(const submission *self) {
     return dependency_follow(queue, queue->fence, FOLLOW_ORDER);
 }
 
+static bool is_timed(const submission *self) {
+    return self->queue->timed || self->desc->watch;
+}
+
+static bool marks_every_step(const submission *self) {
+    return self->queue->marks_all || self->desc->watch;
+}
+
 // Where a command does not learn of a crash that came before it was enqueued, each step must be asked for itself.
 static bool step_has_failed(const submission *self, command *issued) {
     cl_event step = self->queue->driver->markers_share_failures ? NULL : issued->progress.handle;
@@ -104,8 +112,8 @@ static cl_int enqueue_later_steps(const submission *self, command *issued) {
     cl_event *latest = &issued->progress.handle;
     for (unsigned step = 1; step <= desc->extra_steps && !step_has_failed(self, issued); step++) {
         cl_event done = NULL;
-        bool chained = *latest && (queue->info.out_of_order || queue->timed);
-        bool marked = self->marked && (step == desc->extra_steps || queue->marks_all);
+        bool chained = *latest && (queue->info.out_of_order || is_timed(self));
+        bool marked = self->marked && (step == desc->extra_steps || marks_every_step(self));
         const enqueue_point at = {queue->handle, step, chained, chained ? latest : NULL, marked ? &done : NULL};
         cl_int code = driver_enqueue(queue->driver, desc->enqueue, desc->data, &at);
         if (code != CL_SUCCESS && step == 1 && desc->first_step_is_idle) {
@@ -118,7 +126,7 @@ static cl_int enqueue_later_steps(const submission *self, command *issued) {
             break;
         }
         step_has_failed(self, issued); // it may have crashed meanwhile
-        if (step == 1 && queue->timed)
+        if (step == 1 && is_timed(self))
             issued->timing.first_step = *latest;
         else if (*latest)
             DRIVER(clReleaseEvent)(*latest);
@@ -137,7 +145,7 @@ static oclet_status enqueue(submission *self, command *issued) {
     cl_event done = NULL;
     const enqueue_point at = {queue->handle, 0, self->wait_count,
                               self->wait_count > 0 ? queue->schedule->gathered.handles : NULL,
-                              self->marked && (desc->extra_steps == 0 || queue->marks_all) ? &done : NULL};
+                              self->marked && (desc->extra_steps == 0 || marks_every_step(self)) ? &done : NULL};
     TRY(note_refusal(self,
                      driver_enqueue(queue->driver, desc->enqueue ? desc->enqueue : enqueue_marker, desc->data, &at)));
     issued->progress.handle = done;
@@ -146,12 +154,21 @@ static oclet_status enqueue(submission *self, command *issued) {
     return note_refusal(self, code);
 }
 
+// If profiling cannot be switched on, the command has no times, and its stopwatch is told so.
+static oclet_status enqueue_profiled(submission *self, command *issued) {
+    bool is_on = driver_switch_profiling(self->queue->handle, true);
+    oclet_status status = enqueue(self, issued);
+    if (is_on)
+        driver_switch_profiling(self->queue->handle, false);
+    return status;
+}
+
 // A driver event adds half again to a launch on NVIDIA, so a command goes without unless something may wait for it.
 static oclet_status choose_marking(submission *self) {
     const command_desc *desc = self->desc;
     bool host_waits = self->is_wanted || desc->marked || desc->urgent || !desc->enqueue, queue_waits;
     TRY(note_refusal(self, batch_may_be_awaited(self->queue, desc, &queue_waits)));
-    self->marked = self->queue->marks_all || host_waits || queue_waits || pace_needs_checkpoint(self->queue);
+    self->marked = marks_every_step(self) || host_waits || queue_waits || pace_needs_checkpoint(self->queue);
     return OCLET_OK;
 }
 
@@ -174,7 +191,7 @@ static oclet_status issue(submission *self) {
 
     if (!(batch = batch_prepare(queue, desc, self->marked, self->signal ? sizeof(oclet_event) : 0)))
         return OCLET_ERROR_OUT_OF_MEMORY;
-    oclet_status status = desc->by_host ? OCLET_OK : enqueue(self, batch);
+    oclet_status status = desc->by_host ? OCLET_OK : desc->watch && queue->switches_profiling ? enqueue_profiled(self, batch) : enqueue(self, batch);
     if (status == OCLET_OK)
         batch_enter(queue, desc, batch);
     if (status == OCLET_OK && self->is_wanted)
@@ -238,6 +255,8 @@ oclet_status submit(oclet_queue *queue, const command_desc *desc, const oclet_sy
     oclet_status status = issue_and_signal(&self);
     if (status != OCLET_OK) {
         free(desc->payload);
+        if (desc->watch)
+            desc->watch->stop(desc->watch, NULL);
         return status;
     }
     if (synchronous && wait_at_once(queue, self.issued) && !issued)

@@ -1,12 +1,12 @@
-/* Gathers any text, with headers, a define and options; sets it out for a compiler; and saves and reloads it.
+/* Gathers any text, with headers, a define and options; sets it out for a compiler; saves, reloads and outlines it.
  * Zero bytes divide the input into those parts. */
 #include "fuzz.h"
 
 #include "base/util.h"
 #include "program/cache/archive.h"
+#include "program/freedom/outline.h"
 #include "program/source/gather.h"
 #include "program/source/messages.h"
-#include "program/split.h"
 
 #include <string.h>
 
@@ -45,8 +45,14 @@ static void exercise(const source *gathered, const char *log) {
             check_staged(gathered, &staged);
     }
     stage_close(&staged);
-    if (!gathered->unfollowed)
-        check_round_trip(gathered);
+    if (gathered->unfollowed)
+        return;
+    check_round_trip(gathered);
+    outline all;
+    outline_open(&all);
+    REQUIRE(outline_add(&all, gathered) == OCLET_OK);
+    graph_settle(&all.graph);
+    graph_free(&all.graph);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
@@ -60,8 +66,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     source gathered = {0};
     if (source_gather(&gathered, &desc, NULL) == OCLET_OK)
         exercise(&gathered, parts[LOG_TEXT]);
-    split_is_invisible(parts[MAIN]);
-    split_options_are_safe(parts[OPTIONS]);
     source_free(&gathered);
     free(copy);
     return 0;

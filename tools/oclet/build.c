@@ -1,4 +1,5 @@
 /* oclet build */
+#include "printable.h"
 #include "source.h"
 
 #include <stdio.h>
@@ -8,7 +9,7 @@
 static const char help[] =
     "Usage: oclet build FILE [OPTION...]\n\n"
     "Builds FILE, which holds OpenCL C, SPIR-V or a saved program, and prints the compiler's messages and each\n"
-    "kernel's signature and needs.\n\n"
+    "kernel's signature and needs, and whether it is free to have its range split and regrouped.\n\n"
     "Options:\n"
     "  -o SAVED            save the program, for 'oclet run' or oclet_program_load\n"
     "  --no-source         leave the source out, so that it loads only on this kind of device and driver\n" SOURCE_HELP
@@ -82,6 +83,17 @@ static void print_kernel(const oclet_signature *signature, const oclet_kernel_li
            BYTES_TEXT(limits->private_memory_bytes));
 }
 
+static void print_freedom(const oclet_kernel_freedom *freedom) {
+    static const char *const levels[] = {
+        [OCLET_NOT_FREE] = "not free: ",
+        [OCLET_FREE_TO_REGROUP] = "free to be regrouped, but not split: ",
+        [OCLET_FREE] = "free to be regrouped and split",
+    };
+    char *obstacle = printable(freedom->obstacle ? freedom->obstacle : "");
+    printf("    range    %s%s\n", levels[freedom->level], obstacle);
+    g_free(obstacle);
+}
+
 static bool is_text_file(const char *path) {
     struct stat status;
     FILE *file = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "rb") : NULL;
@@ -117,6 +129,7 @@ static oclet_status run_invocation(invocation *self) {
         if (!kernel)
             return oclet_last_error()->status;
         print_kernel(oclet_kernel_signature(kernel), oclet_kernel_get_limits(kernel, 0));
+        print_freedom(oclet_kernel_get_freedom(kernel));
     }
     return self->saved_path ? save(self) : OCLET_OK;
 }

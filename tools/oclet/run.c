@@ -20,7 +20,7 @@ static const char help[] =
     "  --global X[,Y[,Z]]  how many work-items run\n"
     "  --local X[,Y[,Z]]   the size of a work-group\n"
     "  --offset X[,Y[,Z]]  the first global id\n" SOURCE_HELP
-    "  --repeat N          launch N times on the same buffers, print the times, and save what the last one left\n\n"
+    "  --repeat N          launch N times on the same buffers, print the times and the groups, and save the last result\n\n"
     "Example:\n"
     "  oclet run saxpy.cl saxpy --global 1000 inout:y.npy:result.npy in:x.npy 2.5\n";
 
@@ -30,6 +30,7 @@ typedef struct invocation {
     source source;
     const char *kernel_name;
     oclet_launch_desc range;
+    oclet_group_choice choice; // of the latest launch
     unsigned local_rank, offset_rank;
     size_t repeat; // 0 for one launch that is not timed
     argument *arguments;
@@ -113,6 +114,25 @@ static oclet_status check_count(const oclet_signature *signature, size_t given) 
     return OCLET_ERROR_INVALID;
 }
 
+static void print_counts(const size_t counts[3], unsigned rank) {
+    for (unsigned d = 0; d < rank; d++)
+        fprintf(stderr, "%s%zu", d > 0 ? " x " : "", counts[d]);
+}
+
+static void print_groups(const oclet_launch_desc *range) {
+    static const char *const grounds[] = {
+        [OCLET_GROUP_GIVEN] = "as given",          [OCLET_GROUP_BY_RULE] = "not tuned",
+        [OCLET_GROUP_BEST_SO_FAR] = "the best so far", [OCLET_GROUP_ON_TRIAL] = "on trial",
+        [OCLET_GROUP_SETTLED] = "the best found",
+    };
+    const oclet_group_choice *choice = range->choice;
+    fputs("  range ", stderr);
+    print_counts(range->global, range->rank);
+    fputs(choice->local[0] ? ", group " : ", group left to the driver", stderr);
+    print_counts(choice->local, choice->local[0] ? range->rank : 0);
+    fprintf(stderr, "%s (%s)\n", choice->tail_count > 0 ? " and a tail" : "", grounds[choice->grounds]);
+}
+
 // The first launch stands apart, as drivers compile and move memory in it.
 static oclet_status launch_all(const invocation *self, oclet_queue *queue, oclet_kernel *kernel) {
     const timed_launch launch = {
@@ -133,6 +153,7 @@ static oclet_status launch_all(const invocation *self, oclet_queue *queue, oclet
     if (self->repeat > 1)
         fprintf(stderr, ", then min %.3f, mean %.3f, max %.3f ms", least, total / (double)(self->repeat - 1), most);
     fputc('\n', stderr);
+    print_groups(&self->range);
     return OCLET_OK;
 }
 
@@ -171,7 +192,7 @@ static oclet_status run_invocation(invocation *self) {
 }
 
 static oclet_status run(int argc, char **argv) {
-    invocation self = {.records.source = &self.source};
+    invocation self = {.range.choice = &self.choice, .records.source = &self.source};
     oclet_status status = read_invocation(&self, argc, argv);
     if (status == OCLET_OK)
         status = run_invocation(&self);

@@ -201,7 +201,7 @@ static oclet_kernel *build(stand_in *kernel) {
     recorder *self = kernel->owner;
     const oclet_build_config config = {
         .warnings = OCLET_WARNINGS_OFF, .devices = &self->plan->shape.device, .device_count = 1};
-    const oclet_program_desc desc = {"FFT", .source = kernel->source.data, .config = &config};
+    const oclet_program_desc desc = {"FFT", .source = kernel->source.data, .config = &config, .cache.eager = true};
     if (!kernel->object)
         kernel->object = oclet_program_build(self->context, &desc);
     return note_made(self, kernel->object ? oclet_program_kernel(kernel->object, kernel->kernel_name) : NULL);

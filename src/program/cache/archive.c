@@ -8,21 +8,10 @@
 // Like PNG's, it is changed by whatever treats the file as text.
 static const char magic[] = "\x89OCLET\r\n";
 
-enum { FORMAT_VERSION = 2 };
-enum { FLAG_SPLITTABLE = 1, FLAG_DATED = 2, ALL_FLAGS = 3 };
+enum { FORMAT_VERSION = 3 };
+enum { FLAG_ALL_FREE = 1, FLAG_DATED = 2, ALL_FLAGS = 3 };
 
 #define MAGIC_BYTES (sizeof magic - 1)
-#define CHECKSUM_BYTES (2 * WIRE_NUMBER_BYTES)
-
-static void put_digest(text *out, digest value) {
-    wire_put_number(out, value.low);
-    wire_put_number(out, value.high);
-}
-
-static digest get_digest(wire_reader *in) {
-    uint64_t low = wire_get_number(in, UINT64_MAX);
-    return (digest){low, wire_get_number(in, UINT64_MAX)};
-}
 
 static void put_source(text *out, const source *saved) {
     wire_put_block(out, saved->spirv);
@@ -45,12 +34,12 @@ static void put_source(text *out, const source *saved) {
         wire_put_number(out, saved->roots[i] + 1);
 }
 
-void archive_begin(archive_writer *self, digest key, bool splittable, const source *saved, bool with_source) {
+void archive_begin(archive_writer *self, digest key, bool is_all_free, const source *saved, bool with_source) {
     *self = (archive_writer){0};
     text_append(&self->bytes, magic, MAGIC_BYTES);
     wire_put_number(&self->bytes, FORMAT_VERSION);
-    put_digest(&self->bytes, key);
-    wire_put_number(&self->bytes, (splittable ? FLAG_SPLITTABLE : 0) | (saved->dated ? FLAG_DATED : 0));
+    wire_put_digest(&self->bytes, key);
+    wire_put_number(&self->bytes, (is_all_free ? FLAG_ALL_FREE : 0) | (saved->dated ? FLAG_DATED : 0));
     wire_put_string(&self->bytes, saved->options);
     put_source(&self->bytes, with_source ? saved : &(source){0});
 }
@@ -69,7 +58,7 @@ void archive_add(archive_writer *self, const archive_binary *binary) {
 bool archive_end(archive_writer *self) {
     wire_put_number(&self->bytes, self->identities.count);
     text_append(&self->bytes, text_string(&self->binaries), self->binaries.length);
-    put_digest(&self->bytes, digest_of(self->bytes.data, self->bytes.length));
+    wire_put_checksum(&self->bytes);
     return !self->bytes.failed && !self->binaries.failed;
 }
 
@@ -123,7 +112,6 @@ static void get_binaries(wire_reader *in, archive *self) {
         binary->log = wire_get_string(in);
         binary->signatures = wire_get_block(in);
         binary->code = wire_get_block(in);
-        wire_require(in, binary->code.size > 0, wire_malformed);
     }
 }
 
@@ -134,23 +122,16 @@ bool archive_is_recognised(oclet_bytes bytes) {
 
 // Every version will start and end as this one does, so damage is never taken for a newer format.
 const char *archive_read(archive *self, char *bytes, size_t size, source *saved) {
-    static const char damaged[] = "it is damaged or cut short, as its checksum does not match";
     *self = (archive){bytes};
     if (!archive_is_recognised((oclet_bytes){bytes, size}))
         return "it is not a saved program";
-    if (size < MAGIC_BYTES + CHECKSUM_BYTES)
-        return damaged;
-    size_t summed = size - CHECKSUM_BYTES;
-    wire_reader in = {(unsigned char *)bytes + summed, CHECKSUM_BYTES};
-    if (!digest_equal(get_digest(&in), digest_of(bytes, summed)))
-        return damaged;
-
-    in = (wire_reader){(unsigned char *)bytes + MAGIC_BYTES, summed - MAGIC_BYTES};
+    wire_reader in = wire_open_checked((oclet_bytes){bytes, size});
+    wire_get_number(&in, UINT64_MAX); // the magic
     uint64_t version = wire_get_number(&in, UINT64_MAX);
     wire_require(&in, version >= 1 && version <= FORMAT_VERSION, "it needs a newer version of Oclet");
-    self->key = get_digest(&in);
+    self->key = wire_get_digest(&in);
     uint64_t flags = wire_get_number(&in, ALL_FLAGS);
-    self->splittable = flags & FLAG_SPLITTABLE;
+    self->is_all_free = flags & FLAG_ALL_FREE;
     saved->dated = flags & FLAG_DATED;
     saved->options = wire_copy_string(&in);
     get_source(&in, saved);

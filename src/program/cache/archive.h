@@ -9,13 +9,14 @@
 typedef struct archive_binary {
     const char *identity; /* of the device and its driver */
     const char *log;
-    oclet_bytes signatures, code;
+    oclet_bytes signatures;
+    oclet_bytes code; /* empty in an entry that leaves it to the driver's own cache */
 } archive_binary;
 
 typedef struct archive {
     char *bytes; /* which the binaries point into */
     digest key;
-    bool splittable;
+    bool is_all_free; /* speaks for the kernels of binaries from before version 3 */
     archive_binary *binaries;
     size_t binary_count;
 } archive;
@@ -33,7 +34,7 @@ typedef struct archive_writer {
     digest_table identities;
 } archive_writer;
 
-void archive_begin(archive_writer *self, digest key, bool splittable, const source *saved, bool with_source);
+void archive_begin(archive_writer *self, digest key, bool is_all_free, const source *saved, bool with_source);
 
 /* Does nothing if there is one with that identity already. */
 void archive_add(archive_writer *self, const archive_binary *binary);

@@ -1,31 +1,35 @@
 #include "program/cache/entry.h"
 
 #include "base/log.h"
+#include "program/cache/key.h"
 #include "program/cache/pack.h"
-#include "program/source/options.h"
 
 #include <errno.h>
 #include <string.h>
 
-// The signatures, the log and the decision to split are the library's own work, so its version counts. Raise this when
-// they change between versions.
-enum { REVISION = 3 };
+enum { SMALL_SOURCE_BYTES = 32 << 10 };
 
-digest cache_entry_key(const oclet_program *program) {
-    digest key = source_digest(&program->source), environment = options_environment_digest(), previous = {0};
-    digest_add(&key, &environment, sizeof environment);
-    digest_add_string(&key, oclet_library_version());
-    digest_add_number(&key, REVISION);
-    for (size_t i = 0; i < program->target_count; i++) {
-        text identity = {0};
-        pack_identity(program_target(program, i), &identity);
-        digest device = digest_of(identity.data, identity.length);
-        if (!digest_equal(device, previous)) // one binary serves any number of like devices
-            digest_add(&key, &device, sizeof device);
-        previous = device;
-        text_free(&identity);
-    }
-    return key;
+static bool is_small(const source *code) {
+    size_t bytes = code->spirv.size;
+    for (size_t i = 0; i < code->file_count; i++)
+        bytes += code->files[i].length;
+    return bytes <= SMALL_SOURCE_BYTES;
+}
+
+// Where taking a binary compiles every kernel once more, that is done only for a small program, and never for a kernel
+// that goes unused.
+bool cache_entry_takes_binary(const oclet_program *program) {
+    if (program->cache.eager || !context_of(program)->quirks.binary_compiles_kernels)
+        return true;
+    for (size_t i = 0; program->kernel_count > 1 && i < program->kernel_count; i++)
+        if (!program->kernels[i].was_launched)
+            return false;
+    return is_small(&program->source);
+}
+
+static void complete_if_used(oclet_program *program) {
+    if (cache_entry_takes_binary(program))
+        cache_entry_publish(program);
 }
 
 static bool restore(oclet_program *program, digest key, char *bytes, size_t size, text *reason) {
@@ -36,15 +40,18 @@ static bool restore(oclet_program *program, digest key, char *bytes, size_t size
         fault = "it is another program's";
     text_print(reason, "%s", fault ? fault : "");
     bool restored = !fault && pack_restore(program, &entry, reason);
+    if (restored && entry.binaries[0].code.size == 0)
+        program->complete_entry = complete_if_used;
     source_free(&saved);
     archive_free(&entry);
     return restored;
 }
 
-bool cache_entry_restore(oclet_program *program, const cache_store *store, digest key) {
+bool cache_entry_restore(oclet_program *program) {
+    digest key = program->cache_key = cache_key_of_program(program);
     char *bytes;
     size_t size;
-    int failure = cache_store_read(store, key, &bytes, &size);
+    int failure = cache_store_read(&program->cache, key, &bytes, &size);
     text reason = {0};
     bool restored = failure == 0 && restore(program, key, bytes, size, &reason);
     if (restored)
@@ -56,23 +63,27 @@ bool cache_entry_restore(oclet_program *program, const cache_store *store, diges
     return restored;
 }
 
-static const char *publish(archive_writer *writer, const oclet_program *program, const cache_store *store, digest key) {
+static const char *publish(archive_writer *writer, const oclet_program *program, digest key, bool with_code) {
     // First, as taking a binary makes some drivers compile for a long time.
-    int failure = cache_store_prepare(store);
+    int failure = cache_store_prepare(&program->cache);
     if (failure != 0)
         return strerror(failure);
-    cl_int code = pack_add(writer, program);
+    cl_int code = pack_add(writer, program, with_code);
     if (code != CL_SUCCESS)
         return oclet_cl_code_name(code);
-    failure = archive_end(writer) ? cache_store_write(store, key, writer->bytes.data, writer->bytes.length) : ENOMEM;
+    const text *bytes = &writer->bytes;
+    failure = archive_end(writer) ? cache_store_write(&program->cache, key, bytes->data, bytes->length) : ENOMEM;
     return failure ? strerror(failure) : NULL;
 }
 
-void cache_entry_publish(const oclet_program *program, const cache_store *store, digest key) {
+void cache_entry_publish(oclet_program *program) {
+    bool with_code = cache_entry_takes_binary(program);
     archive_writer writer;
-    archive_begin(&writer, key, program->splittable, &program->source, false);
-    const char *fault = publish(&writer, program, store, key);
+    archive_begin(&writer, program->cache_key, false, &program->source, false);
+    const char *fault = publish(&writer, program, program->cache_key, with_code);
     if (fault)
-        LOG(OCLET_LOG_WARNING, "cannot keep %s in the cache at %s: %s", NAME_OF(program), store->folder, fault);
+        LOG(OCLET_LOG_WARNING, "cannot keep %s in the cache at %s: %s", NAME_OF(program), program->cache.folder, fault);
+    else if (!with_code)
+        program->complete_entry = complete_if_used;
     archive_writer_free(&writer);
 }

@@ -2,19 +2,13 @@
 
 #include "base/memory.h"
 #include "program/binary.h"
-#include "program/kernel.h"
+#include "program/cache/key.h"
+#include "program/compile.h"
+#include "program/freedom/freedom.h"
 #include "program/stack/stack.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-void pack_identity(const oclet_device *device, text *identity) {
-    const oclet_device_info *info = &device->info;
-    const oclet_platform_info *platform = &info->platform->info;
-    text_print(identity, "%s (%s, driver %s)\n%s\n%s\n%s\n%u\n%u\n%s", info->name, platform->name, info->driver_version,
-               platform->version_text, info->version_text, info->vendor, info->vendor_id, info->address_bits,
-               info->extensions);
-}
 
 static void put_signatures(text *out, const oclet_program *program) {
     wire_put_number(out, program->kernel_count);
@@ -57,6 +51,42 @@ static void get_details(wire_reader *in, oclet_program *program) {
     }
 }
 
+// What version 3 added, likewise.
+static void put_freedoms(text *out, const oclet_program *program) {
+    for (size_t k = 0; k < program->kernel_count; k++) {
+        const oclet_kernel_freedom *freedom = &program->kernels[k].freedom;
+        wire_put_number(out, freedom->level);
+        wire_put_string(out, freedom->obstacle ? freedom->obstacle : "");
+    }
+    const alias_list *aliases = &program->staging.aliases;
+    wire_put_number(out, aliases->count);
+    for (size_t i = 0; i < aliases->count; i++) {
+        wire_put_string(out, aliases->items[i].name);
+        wire_put_string(out, aliases->items[i].access);
+        wire_put_string(out, aliases->items[i].type);
+    }
+}
+
+static void get_freedoms(wire_reader *in, oclet_program *program) {
+    for (size_t k = 0; k < program->kernel_count; k++) {
+        oclet_freedom level = (oclet_freedom)wire_get_number(in, OCLET_FREE);
+        const char *obstacle = wire_get_string(in);
+        const oclet_kernel_freedom freedom = {level, level == OCLET_FREE ? NULL : obstacle};
+        wire_require(in, freedom_assign(&program->kernels[k].freedom, freedom) == OCLET_OK, wire_out_of_memory);
+    }
+    for (size_t left = wire_get_count(in); left > 0 && !in->fault; left--) {
+        const char *name = wire_get_string(in), *access = wire_get_string(in), *type = wire_get_string(in);
+        wire_require(in, aliases_add(&program->staging.aliases, name, access, type) == OCLET_OK, wire_out_of_memory);
+    }
+}
+
+// Older versions say only whether all the kernels are free.
+static oclet_status recover_freedoms(oclet_program *program, const archive *from) {
+    for (size_t k = 0; from->is_all_free && k < program->kernel_count; k++)
+        program->kernels[k].freedom.level = OCLET_FREE;
+    return from->is_all_free ? OCLET_OK : freedom_judge(program, &program, 1);
+}
+
 static void get_parameter(wire_reader *in, oclet_parameter *parameter) {
     parameter->name = wire_copy_string(in);
     parameter->type_name = wire_copy_string(in);
@@ -82,7 +112,7 @@ static void get_kernel(wire_reader *in, oclet_program *program) {
         get_parameter(in, &parameters[kernel->signature.parameter_count++]);
 }
 
-static const char *get_signatures(oclet_program *program, oclet_bytes block, oclet_bytes code) {
+static const char *get_signatures(oclet_program *program, const archive *from, oclet_bytes block, oclet_bytes code) {
     wire_reader in = {block.data, block.size};
     size_t count = wire_get_count(&in);
     program->kernels = memory_allocate(count, sizeof *program->kernels);
@@ -92,19 +122,24 @@ static const char *get_signatures(oclet_program *program, oclet_bytes block, ocl
         get_details(&in, program);
     else if (!in.fault)
         wire_require(&in, stack_measure_binary(program, code) == OCLET_OK, wire_out_of_memory);
+    if (in.left > 0)
+        get_freedoms(&in, program);
+    else if (!in.fault)
+        wire_require(&in, recover_freedoms(program, from) == OCLET_OK, wire_out_of_memory);
     wire_require(&in, in.left == 0, wire_malformed);
     return in.fault;
 }
 
-cl_int pack_add(archive_writer *writer, const oclet_program *program) {
-    binary_set binaries;
-    cl_int code = binary_set_take(program, &binaries);
+cl_int pack_add(archive_writer *writer, const oclet_program *program, bool with_code) {
+    binary_set binaries = {0};
+    cl_int code = with_code ? binary_set_take(program, &binaries) : CL_SUCCESS;
     text signatures = {0};
     put_signatures(&signatures, program);
     put_details(&signatures, program);
+    put_freedoms(&signatures, program);
     for (size_t i = 0; code == CL_SUCCESS && i < program->target_count; i++) {
         text identity = {0};
-        pack_identity(program_target(program, i), &identity);
+        cache_identify_device(program_target(program, i), &identity);
         if (identity.failed || signatures.failed)
             code = CL_OUT_OF_HOST_MEMORY;
         else
@@ -125,7 +160,7 @@ static void print_first_line(text *out, const char *before, const char *identity
 
 static const archive_binary *find_binary(const archive *from, const oclet_device *device, text *reason) {
     text identity = {0};
-    pack_identity(device, &identity);
+    cache_identify_device(device, &identity);
     const archive_binary *found = NULL;
     for (size_t i = 0; !found && !identity.failed && i < from->binary_count; i++)
         if (strcmp(from->binaries[i].identity, identity.data) == 0)
@@ -146,6 +181,7 @@ static bool refuse(text *reason, const char *why) {
 
 static bool restore(oclet_program *program, const archive *from, oclet_bytes *codes, text *reason) {
     oclet_bytes signatures = {0};
+    bool has_code = true;
     for (size_t i = 0; i < program->target_count; i++) {
         const archive_binary *binary = find_binary(from, program_target(program, i), reason);
         if (!binary)
@@ -155,16 +191,18 @@ static bool restore(oclet_program *program, const archive *from, oclet_bytes *co
             return refuse(reason, "its kernels differ between these devices");
         signatures = binary->signatures;
         codes[i] = binary->code;
+        has_code &= binary->code.size > 0;
         device_build *build = &program->builds[program->targets[i]];
         build->status = OCLET_BUILD_SUCCEEDED;
         if (!(build->log = memory_duplicate_string(binary->log)))
             return refuse(reason, wire_out_of_memory);
     }
-    const char *fault = get_signatures(program, signatures, codes[0]);
+    const char *fault = get_signatures(program, from, signatures, codes[0]);
     if (fault)
         return refuse(reason, fault);
-    program->splittable = from->splittable;
-    cl_int code = binary_load(program, codes);
+    if (!has_code && from == &program->saved)
+        return refuse(reason, "its binary is empty");
+    cl_int code = has_code ? binary_load(program, codes) : compile_again(program, &program->handle);
     if (code != CL_SUCCESS)
         text_print(reason, "the driver rejects its binary (%s)", oclet_cl_code_name(code));
     return code == CL_SUCCESS;

@@ -3,12 +3,8 @@
 
 #include "program/program.h"
 
-/* Appends all that tells a device and its driver from those whose binaries it could not run. The first line names
- * them for people. */
-void pack_identity(const oclet_device *device, text *identity);
-
-/* Sets no error. */
-cl_int pack_add(archive_writer *writer, const oclet_program *program);
+/* Without `with_code`, restoring builds the source again, which the driver's own cache makes quick. Sets no error. */
+cl_int pack_add(archive_writer *writer, const oclet_program *program, bool with_code);
 
 /* Makes the program ready if the archive has a binary for each of its devices, and the driver takes them. Otherwise the
  * program is left unbuilt, and `reason` says why. */

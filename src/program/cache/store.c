@@ -18,12 +18,9 @@
 
 enum { KEY_DIGITS = 32 };
 
-static bool is_switched_off(void) {
-    return os_variable("OCLET_CACHE") && !os_variable_is_on("OCLET_CACHE");
-}
-
 oclet_status cache_store_open(cache_store *self, const oclet_cache_desc *program, const oclet_cache_desc *context) {
-    *self = (cache_store){.off = program->off || context->off || is_switched_off(),
+    *self = (cache_store){.off = program->off || context->off || os_variable_is_off("OCLET_CACHE"),
+.eager = program->eager || context->eager,
                           .max_bytes = program->max_bytes   ? program->max_bytes
                                        : context->max_bytes ? context->max_bytes
                                                             : OCLET_DEFAULT_CACHE_BYTES};
@@ -129,6 +126,15 @@ static void trim(const cache_store *self, const char *new_entry, uint64_t bytes)
             os_remove(file->path);
     }
     listing_free(&found);
+}
+
+int cache_store_write_small(const cache_store *self, digest key, const void *bytes, size_t size) {
+    char *path = path_of(self, key);
+    int reason = path ? os_make_parents(path) : ENOMEM;
+    if (reason == 0)
+        reason = size > self->max_bytes ? EFBIG : os_file_replace(path, bytes, size, OS_FILE_CACHED);
+    free(path);
+    return reason;
 }
 
 int cache_store_write(const cache_store *self, digest key, const void *bytes, size_t size) {

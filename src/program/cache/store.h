@@ -7,7 +7,7 @@
 #include <oclet/cache.h>
 
 typedef struct cache_store {
-    bool off;
+    bool off, eager;
     char *folder; /* NULL if there is nowhere to keep it */
     uint64_t max_bytes;
 } cache_store;
@@ -25,6 +25,9 @@ int cache_store_read(const cache_store *self, digest key, char **bytes, size_t *
 
 /* Makes the folder, and checks that it can be written. */
 int cache_store_prepare(const cache_store *self);
+
+/* For a few bytes, which are left for the next cache_store_write to count. */
+int cache_store_write_small(const cache_store *self, digest key, const void *bytes, size_t size);
 
 /* Also deletes whatever then exceeds the bounds. */
 int cache_store_write(const cache_store *self, digest key, const void *bytes, size_t size);

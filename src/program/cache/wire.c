@@ -1,6 +1,7 @@
 #include "program/cache/wire.h"
 
 #include "base/memory.h"
+#include "base/util.h"
 
 #include <string.h>
 
@@ -23,6 +24,22 @@ void wire_put_string(text *out, const char *string) {
     wire_put_block(out, (oclet_bytes){string, strlen(string) + 1});
 }
 
+void wire_put_digest(text *out, digest value) {
+    wire_put_number(out, value.low);
+    wire_put_number(out, value.high);
+}
+
+void wire_put_checksum(text *out) {
+    wire_put_digest(out, digest_of(out->data, out->length));
+}
+
+wire_reader wire_open_checked(oclet_bytes bytes) {
+    size_t summed = bytes.size - MIN(bytes.size, 2 * WIRE_NUMBER_BYTES);
+    wire_reader checksum = {(const unsigned char *)bytes.data + summed, bytes.size - summed};
+    bool matches = digest_equal(wire_get_digest(&checksum), digest_of(bytes.data, summed));
+    return (wire_reader){bytes.data, summed, matches ? NULL : "it is damaged or cut short, as its checksum does not match"};
+}
+
 bool wire_require(wire_reader *in, bool condition, const char *fault) {
     if (!condition && !in->fault)
         in->fault = fault;
@@ -43,6 +60,11 @@ uint64_t wire_get_number(wire_reader *in, uint64_t most) {
     for (size_t i = 0; bytes && i < WIRE_NUMBER_BYTES; i++)
         number |= (uint64_t)bytes[i] << 8 * i;
     return wire_require(in, number <= most, wire_malformed) ? number : 0;
+}
+
+digest wire_get_digest(wire_reader *in) {
+    uint64_t low = wire_get_number(in, UINT64_MAX);
+    return (digest){low, wire_get_number(in, UINT64_MAX)};
 }
 
 size_t wire_get_count(wire_reader *in) {

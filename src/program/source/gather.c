@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/util.h"
+#include "program/preprocess/preprocess.h"
 #include "program/source/defines.h"
 #include "program/source/lexer.h"
 #include "program/source/options.h"
@@ -16,26 +17,24 @@
 typedef struct gathering {
     source *source;
     search search;
-    macro_index macros;
     text preamble;    // the defines and the forced includes
     text all_options; // with the environment's
     bool *visited;    // by file
     size_t visited_count, visited_capacity;
+    bool has_macro_sites;
+    oclet_status status; // of following those
 } gathering;
-
-static bool is_macro(const include_site *site) {
-    return *site->name != '"' && *site->name != '<';
-}
 
 static oclet_status visit(gathering *self, size_t file_index, size_t depth);
 
 // NOLINTNEXTLINE(misc-no-recursion): at most OCLET_MAX_INCLUDE_DEPTH deep
 static oclet_status follow(gathering *self, size_t file_index, include_site *site, size_t depth) {
-    const char *name = is_macro(site) ? macro_header(&self->macros, site->name) : site->name;
-    if (!name)
-        return scan_give_up(self->source, file_index, site->offset);
+    if (!*site->name) {
+        self->has_macro_sites = true;
+        return OCLET_OK;
+    }
     size_t known_files = self->source->file_count;
-    TRY(search_find(&self->search, file_index, name, &site->target));
+    TRY(search_find(&self->search, file_index, site->name, &site->target));
     if (site->target == known_files && depth == OCLET_MAX_INCLUDE_DEPTH) {
         const source_file *file = &self->source->files[file_index];
         return FAIL_INVALID("%s:%zu: includes are nested deeper than the limit of %d", file->name,
@@ -53,28 +52,47 @@ static oclet_status visit(gathering *self, size_t file_index, size_t depth) {
     if (self->visited[file_index])
         return OCLET_OK;
     self->visited[file_index] = true;
-    TRY(scan_file(self->source, file_index, &self->macros));
+    TRY(scan_file(self->source, file_index));
     for (size_t i = 0; i < self->source->files[file_index].site_count; i++)
         TRY(follow(self, file_index, &self->source->files[file_index].sites[i], depth));
     return OCLET_OK;
 }
 
-// A macro was taken at its word only if nothing, then or later, defines it again.
-static oclet_status settle_macro_sites(gathering *self, size_t file_index) {
-    const source_file *file = &self->source->files[file_index];
-    for (include_site *site = file->sites; site && site < file->sites + file->site_count; site++) {
-        if (!is_macro(site))
-            continue;
-        const char *header = macro_header(&self->macros, site->name);
-        if (!header || strstr(text_string(&self->all_options), site->name))
-            return scan_give_up(self->source, file_index, site->offset);
-        char *name = memory_duplicate_string(header);
-        if (!name)
-            return OCLET_ERROR_OUT_OF_MEMORY;
+// A site is rewritten to name one file, so all the ways of reading it must agree, at every time that it is reached.
+static bool follow_candidate(void *data, const header_candidate *candidate) {
+    gathering *self = data;
+    include_site *site = candidate->site, found = {site->offset, .name = memory_duplicate_string(candidate->name)};
+    self->status = found.name ? follow(self, candidate->file, &found, candidate->depth) : OCLET_ERROR_OUT_OF_MEMORY;
+    if (self->status == OCLET_OK && site->target == NO_FILE && found.target != NO_FILE) {
         free(site->name);
-        site->name = name;
+        site->name = found.name;
+        site->target = found.target;
+        return true;
     }
-    return OCLET_OK;
+    free(found.name);
+    return self->status == OCLET_OK && (found.target == NO_FILE ? candidate->is_guess : found.target == site->target);
+}
+
+static void drop_unreached_sites(source_file *file) {
+    size_t kept = 0;
+    for (size_t i = 0; i < file->site_count; i++) {
+        if (*file->sites[i].name)
+            file->sites[kept++] = file->sites[i];
+        else
+            free(file->sites[i].name);
+    }
+    file->site_count = kept;
+}
+
+static oclet_status follow_macro_sites(gathering *self) {
+    text doubt = {0};
+    oclet_status status = preprocess(self->source, &(preprocess_hooks){.header = follow_candidate, .data = self}, &doubt);
+    if (status == OCLET_OK && (status = self->status) == OCLET_OK && doubt.length > 0)
+        status = source_set_unfollowed(self->source, "%s", doubt.data);
+    text_free(&doubt);
+    for (size_t i = 0; i < self->source->file_count; i++)
+        drop_unreached_sites(&self->source->files[i]);
+    return status;
 }
 
 static oclet_status add_root(gathering *self, oclet_source root, size_t number, const text *contents) {
@@ -126,14 +144,13 @@ static oclet_status gather(gathering *self, const oclet_program_desc *desc, cons
     TRY(add_roots(self, desc, contents));
     for (size_t i = 0; i < self->source->root_count; i++)
         TRY(visit(self, self->source->roots[i], 0));
-    for (size_t i = 0; i < self->source->file_count; i++)
-        TRY(settle_macro_sites(self, i));
+    if (self->has_macro_sites)
+        TRY(follow_macro_sites(self));
     return self->source->unfollowed && self->source->root_count > 0 ? search_add_all_headers(&self->search) : OCLET_OK;
 }
 
 static void gathering_free(gathering *self) {
     search_close(&self->search);
-    macro_index_free(&self->macros);
     text_free(&self->preamble);
     text_free(&self->all_options);
     free(self->visited);
@@ -152,7 +169,7 @@ bool source_gather_alone(source *self, const char *contents, const char *options
     bool alone = read_settings(&state, &(oclet_program_desc){.options = options}) == OCLET_OK &&
                  state.preamble.length == 0 &&
                  add_root(&state, (oclet_source){.text = contents}, 0, NULL) == OCLET_OK &&
-                 scan_file(self, 0, &state.macros) == OCLET_OK && self->files[0].site_count == 0 && !self->unfollowed;
+                 scan_file(self, 0) == OCLET_OK && self->files[0].site_count == 0 && !self->unfollowed;
     error_restore(saved);
     gathering_free(&state);
     return alone;

@@ -99,9 +99,15 @@ static bool skip_space(lexer *self) {
     }
 }
 
+static bool is_digit(char letter) {
+    return letter >= '0' && letter <= '9';
+}
+
+// To a preprocessor, a number goes on through points and the signs of exponents.
 static size_t word_length(const char *start) {
     const char *at = start;
-    while (((*at | 0x20) >= 'a' && (*at | 0x20) <= 'z') || (*at >= '0' && *at <= '9') || *at == '_' || *at == '$')
+    while (((*at | 0x20) >= 'a' && (*at | 0x20) <= 'z') || is_digit(*at) || *at == '_' || *at == '$' ||
+           (is_digit(*start) && (*at == '.' || ((*at == '+' || *at == '-') && strchr("eEpP", at[-1])))))
         at++;
     return (size_t)(at - start);
 }

@@ -5,7 +5,7 @@
 
 typedef enum token_kind {
     TOKEN_END,
-    TOKEN_WORD,        /* an identifier, or the letters and digits of a number */
+    TOKEN_WORD,        /* an identifier or a number */
     TOKEN_DIRECTIVE,   /* the word after a # that starts a line */
     TOKEN_HEADER_NAME, /* with its quotes or angle brackets */
     TOKEN_LITERAL,     /* a string or a character, with its quotes */

@@ -163,6 +163,78 @@ void options_with_environment(const char *options, text *all) {
     }
 }
 
+#define EITHER_WAY "#if __oclet_unknown\n"
+
+static void write_directive(char letter, option_word value, text *lines) {
+    const char *equals = memchr(value.start, '=', value.length), *end = value.start + value.length;
+    int name_length = (int)((equals ? equals : end) - value.start);
+    if (letter == 'U')
+        text_print(lines, "#undef %.*s\n", name_length, value.start);
+    else
+        text_print(lines, "#define %.*s %.*s\n", name_length, value.start, equals ? (int)(end - equals - 1) : 1,
+                   equals ? equals + 1 : "1");
+}
+
+static bool could_run_on(const char *value) {
+    return strpbrk(value, "\r\n") || strstr(value, "/*") || strstr(value, "?\?") || strstr(value, " -D") ||
+           strstr(value, " -U") || (*value && value[strlen(value) - 1] == '\\');
+}
+
+// Some drivers remove an option's quotes and backslashes, as a shell would, and some pass them on.
+static bool write_macro_option(char letter, option_word value, text *lines) {
+    text plain = {0}, quoted = {0};
+    unquote(value, &plain);
+    text_append(&quoted, value.start, value.length);
+    if (plain.length != value.length) {
+        text_print(lines, EITHER_WAY);
+        write_directive(letter, (option_word){text_string(&plain), plain.length}, lines);
+        text_print(lines, "#else\n");
+    }
+    write_directive(letter, value, lines);
+    if (plain.length != value.length)
+        text_print(lines, "#endif\n");
+    bool is_clear = !could_run_on(text_string(&plain)) && !could_run_on(text_string(&quoted));
+    lines->failed |= plain.failed || quoted.failed;
+    text_free(&plain);
+    text_free(&quoted);
+    return is_clear;
+}
+
+static bool write_macro_options(const char *options, const char *before, const char *after, text *lines) {
+    for (option_word word; (word = next_word(&options)).length > 0;) {
+        if (!starts_with(word.start, "-D") && !starts_with(word.start, "-U"))
+            continue;
+        text_print(lines, "%s", before);
+        option_word value = word.length > 2 ? (option_word){word.start + 2, word.length - 2} : next_word(&options);
+        if (!write_macro_option(word.start[1], value, lines))
+            return false;
+        text_print(lines, "%s", after);
+    }
+    return true;
+}
+
+bool options_name_cpp(const char *options) {
+    for (option_word word; (word = next_word(&options)).length > 0;)
+        if (starts_with(word.start, "-cl-") && memchr(word.start, '+', word.length))
+            return true;
+    return false;
+}
+
+// A driver's variable may be meant for another driver, and may go before or after the user's options.
+bool options_write_directives(const char *options, text *lines) {
+    text from_drivers = {0};
+    options_with_environment("", &from_drivers);
+    lines->failed |= from_drivers.failed;
+    bool is_cpp = options_name_cpp(options) || options_name_cpp(text_string(&from_drivers));
+    text_print(lines, "%s\n", is_cpp ? "" : "#undef __cplusplus");
+    // Sources that are shared with other languages ask for their compilers by these.
+    text_print(lines, "#undef __CUDACC__\n#undef __HIPCC__\n#undef __METAL_VERSION__\n#undef __METAL_MACOS__\n");
+    bool is_clear = write_macro_options(options, "", "", lines) &&
+                    write_macro_options(text_string(&from_drivers), EITHER_WAY, "#endif\n", lines);
+    text_free(&from_drivers);
+    return is_clear;
+}
+
 static bool may_change_code(const char *assignment) {
     for (const char *const *name = quirks_harmless_variables; *name; name++)
         if (starts_with(assignment, *name) && assignment[strlen(*name)] == '=')

@@ -10,6 +10,13 @@ oclet_status options_read(source *self, const oclet_build_config *config, const 
 /* Appends the options, and those that drivers add to every build. */
 void options_with_environment(const char *options, text *all);
 
+/* Whether they choose C++ for OpenCL. */
+bool options_name_cpp(const char *options);
+
+/* Appends the directives that do what -D and -U do, in those and in the drivers' own. False if drivers might read one
+ * in ways that this cannot show. */
+bool options_write_directives(const char *options, text *lines);
+
 typedef struct option_word {
     const char *start;
     size_t length;

@@ -12,7 +12,7 @@
 /* The operand of an #include or a __has_include. */
 typedef struct include_site {
     size_t offset, length; /* in the file's text */
-    char *name;            /* with its quotes or brackets, or else the macro that stands for that */
+    char *name;            /* with its quotes or brackets */
     size_t target;         /* among the source's files, or NO_FILE */
 } include_site;
 

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "base/os.h"
 #include "base/util.h"
 #include "program/source/lexer.h"
 
@@ -15,6 +16,10 @@ static oclet_status check(int reason) {
         return error_out_of_memory();
     return reason == 0 ? OCLET_OK
                        : FAIL(OCLET_ERROR_IO, "cannot write headers to a temporary folder: %s", strerror(reason));
+}
+
+static oclet_status make_folder(stage *self) {
+    return check(os_make_temporary_folder(source_digest(self->source).high, &self->folder));
 }
 
 // A debugger may be started from any folder.
@@ -79,9 +84,9 @@ static void write_marked(const stage *self, const source_file *file, text *out) 
 
 static void write_file(const stage *self, const source_file *file, text *out) {
     text marked = {0};
-    write_marked(self, file, self->settings.alias_count > 0 ? &marked : out);
+    write_marked(self, file, self->settings.aliases.count > 0 ? &marked : out);
     if (marked.length > 0)
-        aliases_spell_out(self->settings.aliases, self->settings.alias_count, marked.data, out);
+        aliases_spell_out(&self->settings.aliases, marked.data, out);
     out->failed |= marked.failed;
     text_free(&marked);
 }
@@ -111,7 +116,7 @@ static oclet_status copy_included_files(stage *self, bool *included) {
                 continue;
             included[target] = true;
             if (self->folder.length == 0)
-                TRY(check(os_make_temporary_folder(&self->folder)));
+                TRY(make_folder(self));
             TRY(create_file(self, target));
         }
     }
@@ -137,9 +142,9 @@ static oclet_status link_folder(stage *self, size_t index, const char *folder) {
 
 static oclet_status set_out_search_path(stage *self) {
     const source *staged = self->source;
-    TRY(check(os_make_temporary_folder(&self->folder)));
-    // Some drivers key a cache of their own by the text alone, and would miss a changed header.
-    text_print(&self->main, "// %s\n", self->folder.data);
+    TRY(make_folder(self));
+    if (!self->settings.cache_sees_headers) // a new text is then the only way to be sure of today's headers
+        text_print(&self->main, "// %lu %" PRId64 "\n", os_process_id(), os_now());
     for (size_t i = 0; i < staged->folder_count; i++)
         TRY(link_folder(self, i, staged->folders[i]));
     for (size_t i = 0; i < staged->file_count; i++)

@@ -7,6 +7,8 @@
  * If some include could not be followed, nothing is rewritten. The folder then holds the headers in memory, and a
  * link to each include folder, as drivers disagree on how to quote a path in an option. On Windows, where making a
  * link needs a privilege, the folders' own paths are used.
+ *
+ * The folder is named after the source, as drivers key their own caches by the text and the options.
  */
 #pragma once
 
@@ -25,8 +27,8 @@
 typedef struct stage_settings {
     bool for_debugger;
     bool quotable; /* line N of `main` is to show line N of the user's sources, for a driver that quotes it */
-    const type_alias *aliases;
-    size_t alias_count;
+    bool cache_sees_headers; /* the driver's own */
+    alias_list aliases;
 } stage_settings;
 
 typedef struct stage {

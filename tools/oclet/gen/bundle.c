@@ -118,7 +118,7 @@ static const char *rewrite(bundle *self, const source_file *file) {
     size_t done = 0;
     for (size_t i = 0; i < file->site_count; i++) {
         const include_site *site = &file->sites[i];
-        if (!strchr("\"<", *site->name))
+        if (!strchr("\"<", file->text[site->offset])) // a macro makes it, which a later -D may change
             continue;
         append_lines(&out, file->text + done, file->text + site->offset);
         write_site(self, site, &out);

@@ -1,0 +1,74 @@
+#include "program/freedom/freedom.h"
+
+#include "base/memory.h"
+#include "program/freedom/outline.h"
+#include "program/kernel.h"
+#include "program/source/options.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+oclet_status freedom_assign(oclet_kernel_freedom *target, oclet_kernel_freedom value) {
+    char *copy = value.obstacle ? memory_duplicate_string(value.obstacle) : NULL;
+    if (value.obstacle && !copy)
+        return OCLET_ERROR_OUT_OF_MEMORY;
+    free((void *)target->obstacle);
+    *target = (oclet_kernel_freedom){value.level, copy};
+    return OCLET_OK;
+}
+
+// Why the source may not be all that the compiler read, or NULL. C++ has more ways to call a function.
+static const char *find_obstacle(const source *code, const char *all_options) {
+    return code->root_count == 0                           ? "its OpenCL C is not known"
+           : code->unfollowed                              ? code->unfollowed
+           : options_find_doubtful(all_options).length > 0 ? "an option could bring in something unseen"
+           : options_name_cpp(all_options)                 ? "it is in C++"
+                                                           : NULL;
+}
+
+// A library keeps no source, and may call any function of the other inputs.
+static oclet_status add_input(outline *all, const oclet_program *input) {
+    if (input->origin == OCLET_FROM_LINKER) {
+        all->is_tangled = true;
+        graph_restrict(&all->graph, all->shared, input->freedom.level, input->freedom.obstacle);
+        return OCLET_OK;
+    }
+    text options = {0};
+    options_with_environment(input->source.options, &options);
+    const char *obstacle = find_obstacle(&input->source, text_string(&options));
+    all->graph.failed |= options.failed;
+    text_free(&options);
+    if (!obstacle)
+        return outline_add(all, &input->source);
+    graph_restrict(&all->graph, all->shared, OCLET_NOT_FREE, obstacle);
+    return OCLET_OK;
+}
+
+static oclet_kernel_freedom freedom_of(outline *all, const char *kernel) {
+    const node *found = graph_name(&all->graph, NAMES_OF_FUNCTIONS, kernel, strlen(kernel));
+    if (found->freedom.level <= all->shared->freedom.level && found->is_declared)
+        return found->freedom;
+    if (found->is_declared || all->shared->freedom.level == OCLET_NOT_FREE)
+        return all->shared->freedom;
+    return (oclet_kernel_freedom){OCLET_NOT_FREE, "its definition was not found"};
+}
+
+static oclet_status judge(outline *all, oclet_program *program, oclet_program *const *inputs, size_t input_count) {
+    for (size_t i = 0; i < input_count; i++)
+        TRY(add_input(all, inputs[i]));
+    if (all->graph.failed)
+        return error_out_of_memory();
+    graph_settle(&all->graph);
+    TRY(freedom_assign(&program->freedom, graph_least_freedom(&all->graph)));
+    for (oclet_kernel *each = program->kernels; each && each < program->kernels + program->kernel_count; each++)
+        TRY(freedom_assign(&each->freedom, all->is_tangled ? program->freedom : freedom_of(all, each->signature.name)));
+    return all->graph.failed ? error_out_of_memory() : OCLET_OK;
+}
+
+oclet_status freedom_judge(oclet_program *program, oclet_program *const *inputs, size_t input_count) {
+    outline all;
+    outline_open(&all);
+    oclet_status status = judge(&all, program, inputs, input_count);
+    graph_free(&all.graph);
+    return status;
+}

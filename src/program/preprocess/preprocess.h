@@ -1,0 +1,43 @@
+/* Reads a source as the driver's preprocessor might. Nothing that this makes is compiled: it only tells the library
+ * which headers and which names the compiler could meet.
+ *
+ * Where the text depends on the driver's own macros, it forks, and each possibility is given in turn.
+ */
+#pragma once
+
+#include "program/preprocess/macro.h"
+#include "program/source/source.h"
+
+typedef enum fork_step {
+    FORK_BEGINS,
+    FORK_TURNS, /* to its next arm */
+    FORK_ENDS,
+} fork_step;
+
+/* A way in which a macro-made include could name its header. */
+typedef struct header_candidate {
+    size_t file, depth; /* of the include */
+    include_site *site;
+    const char *name; /* with its quotes or brackets */
+    bool is_guess;    /* see expander_guessed */
+} header_candidate;
+
+/* Each is optional. Without the first two, only directives are read. */
+typedef struct preprocess_hooks {
+    /* Both return false if memory ran out. The first may give a reason to doubt the rest. */
+    bool (*token)(void *data, const pp_token *token, const char **doubt);
+    bool (*fork)(void *data, fork_step step);
+    /* May add files to the source, and give the site a name and a target. Returns false to doubt the rest. */
+    bool (*header)(void *data, const header_candidate *candidate);
+    void *data;
+} preprocess_hooks;
+
+/* If the source cannot be read to its end with certainty, `doubt` is given the place and the reason. */
+oclet_status preprocess(const source *whole, const preprocess_hooks *hooks, text *doubt);
+
+/* Whether this part of a pragma could change what a name stands for. */
+bool pragma_is_doubtful(const pp_token *part);
+#define PRAGMA_DOUBT "has a pragma that could change what a name stands for"
+
+/* Appends "FILE:LINE". */
+void preprocess_print_place(const source *whole, const pp_token *token, text *out);

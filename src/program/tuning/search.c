@@ -1,0 +1,239 @@
+#include "program/tuning/search.h"
+
+enum {
+    LEAST_PROBES = 3, // to win
+    FAIR_PROBES = 8,  // after which a rival must at least be ahead
+    MOST_PROBES = 64,
+    MOST_AWAITED = 15,
+    NOISE_MEMORY = 16,
+};
+
+static const double SHARE = 0.07, SHARE_OF_SAVINGS = 0.5;
+static const double GRACE = 800 * MICROSECOND; // that any kernel may lose
+static const double TIMING_COST = 10 * MICROSECOND;
+static const double TOO_BRIEF = 10 * MICROSECOND; // for its groups to matter beside the cost of a launch
+static const double LEAST_COMPILING = 10 * MILLISECOND, USUAL_COMPILING = 120 * MILLISECOND;
+
+// These are relative differences, and numbers of standard errors.
+static const double WORTHWHILE = 0.02, HOPELESS = 0.35, LEAST_NOISE = 0.01;
+static const double SURE_OF_WIN = 3, SURE_OF_LOSS = 1.5;
+
+static rival *find_rival(shape_search *self, shape is) {
+    for (size_t i = 0; i < self->rival_count; i++)
+        if (self->rivals[i].is == is)
+            return &self->rivals[i];
+    return NULL;
+}
+
+rival *search_add_rival(shape_search *self, shape is) {
+    rival *found = find_rival(self, is);
+    if (!found && self->rival_count < MAX_RIVALS)
+        *(found = &self->rivals[self->rival_count++]) = (rival){is};
+    return found;
+}
+
+/* Paying */
+
+static double earnings_a_launch(const shape_search *self) {
+    return self->shortest * (SHARE + SHARE_OF_SAVINGS * self->gain);
+}
+
+static void collect_earnings(shape_search *self) {
+    self->credit += (double)(self->launches - self->priced) * earnings_a_launch(self);
+    self->priced = self->launches;
+}
+
+bool search_spend(shape_search *self, double nanoseconds) {
+    if (self->shortest == 0)
+        return false;
+    collect_earnings(self);
+    bool is_affordable = self->credit + GRACE >= nanoseconds;
+    self->credit -= is_affordable ? nanoseconds : 0;
+    return is_affordable;
+}
+
+// How many more launches must come first. Before any time is known, the host is ahead of the device, and a GPU's trials
+// can still be reckoned in launches.
+static double launches_until_affordable(shape_search *self, const search_costs *costs, const rival *chosen, double risk) {
+    bool compiles = self->space.on_cpu && !chosen->was_used;
+    risk += self->awaited_risk;
+    if (self->shortest == 0)
+        return self->space.on_cpu ? UINT32_MAX : risk / SHARE - (double)self->launches;
+    collect_earnings(self);
+    double needed = risk * self->longest + (self->awaited + 1) * PROBE_LAUNCHES * TIMING_COST;
+    if (compiles)
+        needed += costs->compiling > LEAST_COMPILING ? costs->compiling : USUAL_COMPILING;
+    return (needed - self->credit - GRACE) / earnings_a_launch(self);
+}
+
+/* Choosing */
+
+static bool is_promising(const rival *which) {
+    return which && (which->is_beaten ? !which->is_slower
+                     : which->count > 0 ? which->sum < 0
+                                        : which->awaited >= LEAST_PROBES);
+}
+
+// Each gets the probes that it needs to win, in turn. Those that are then still in doubt share the rest, the most
+// hopeful first. `*is_open` tells whether any is left.
+static rival *choose_rival(shape_search *self, double *risk, bool *is_open) {
+    shape_proposal proposals[MAX_PROPOSALS];
+    size_t count = shape_propose(&self->space, self->best, proposals);
+    rival *hopeful = NULL;
+    *is_open = false;
+    for (const shape_proposal *each = proposals; each < proposals + count; each++) {
+        bool is_wanted = each->follows == SHAPE_BY_RULE || is_promising(find_rival(self, each->follows));
+        rival *candidate = is_wanted && each->is != self->best ? search_add_rival(self, each->is) : NULL;
+        if (!candidate || candidate->is_beaten)
+            continue;
+        *is_open = true;
+        bool is_short = candidate->count + candidate->awaited < LEAST_PROBES;
+        if (!is_short && (candidate->count == 0 || candidate->awaited >= LEAST_PROBES ||
+                          (hopeful && hopeful->sum / hopeful->count <= candidate->sum / candidate->count)))
+            continue;
+        hopeful = candidate;
+        *risk = candidate->sum < 0 ? 0 : each->risk;
+        if (is_short)
+            break;
+    }
+    return hopeful;
+}
+
+static bool has_unpaid_compiling(const shape_search *self) {
+    for (size_t i = 0; self->space.on_cpu && i < self->rival_count; i++)
+        if (self->rivals[i].awaited > 0 && self->rivals[i].count == 0)
+            return true;
+    return false;
+}
+
+static rival *choose_affordable_rival(shape_search *self, const search_costs *costs, double *risk) {
+    bool is_open, is_brief = self->shortest > 0 && self->longest < TOO_BRIEF;
+    rival *chosen = is_brief ? NULL : choose_rival(self, risk, &is_open);
+    if (!chosen || (!chosen->was_used && has_unpaid_compiling(self)))
+        return NULL;
+    double wait = launches_until_affordable(self, costs, chosen, *risk);
+    if (wait > 0)
+        self->next_look = MIN(self->next_look, self->launches + (uint64_t)MIN(wait, UINT32_MAX));
+    return wait > 0 ? NULL : chosen;
+}
+
+// With no trial to make, it still looks at each doubling of the launches, as the work may have changed.
+bool search_begin_probe(shape_search *self, const search_costs *costs, probe *made) {
+    *made = (probe){self->best, 1 / (1 + self->gain), .is_first_use = self->next_observation == 0};
+    self->next_look = self->awaited < MOST_AWAITED ? self->next_observation : UINT64_MAX;
+    if (self->awaited == MOST_AWAITED)
+        return false;
+    made->rival = made->is_first_use ? NULL : choose_affordable_rival(self, costs, &made->risk);
+    if (!made->rival && self->launches <= self->next_observation)
+        return false;
+    if (made->rival) {
+        self->random = self->random * 1664525 + 1013904223;
+        made->rival_place = self->random >> 31 ? 0 : PROBE_LAUNCHES - 1;
+        made->is_first_use = !made->rival->was_used;
+        made->rival->was_used = true;
+        made->rival->awaited++;
+        self->awaited_risk += made->risk;
+    }
+    self->awaited++;
+    self->next_look = 0;
+    self->next_observation = 2 * (self->launches + PROBE_LAUNCHES);
+    return true;
+}
+
+/* Judging */
+
+// Like a logarithm for small differences, but never beyond 2, so that one stalled launch cannot outweigh the others.
+static double difference_of(double ratio) {
+    return 2 * (ratio - 1) / (ratio + 1);
+}
+
+static double ratio_of(const sample *first, const sample *second) {
+    return first->run / (double)first->items / (second->run / (double)second->items);
+}
+
+static void note_noise(shape_search *self, const sample *first, const sample *second) {
+    double difference = difference_of(ratio_of(first, second));
+    self->noise_count = MIN(self->noise_count + 1, NOISE_MEMORY);
+    self->noise += (difference * difference - self->noise) / self->noise_count;
+}
+
+// Whether `distance` is over that many standard errors of the rival's mean.
+static bool is_beyond_doubt(const shape_search *self, const rival *judged, double distance, double errors) {
+    double count = judged->count;
+    double own = count > 1 ? (judged->squares - judged->sum * judged->sum / count) / (count - 1) : 0;
+    double variance = MAX(MAX(own, self->noise), LEAST_NOISE * LEAST_NOISE);
+    return distance > 0 && distance * distance * count > errors * errors * variance;
+}
+
+static void adopt(shape_search *self, const rival *winner, double mean) {
+    double ratio = (2 + mean) / (2 - mean);
+    self->best = winner->is;
+    self->gain = (1 + self->gain) / ratio - 1;
+    self->shortest *= ratio;
+    self->longest *= ratio;
+    self->has_news = true;
+    for (rival *each = self->rivals; each < self->rivals + self->rival_count; each++)
+        each->count = 0, each->sum = each->squares = 0;
+}
+
+static void judge(shape_search *self, rival *judged, double difference) {
+    judged->count++;
+    judged->sum += difference;
+    judged->squares += difference * difference;
+    double mean = judged->sum / judged->count, lead = -mean - WORTHWHILE;
+    bool wins = judged->count >= LEAST_PROBES && is_beyond_doubt(self, judged, lead, SURE_OF_WIN);
+    bool loses = ((judged->count > 1 || mean > HOPELESS) && is_beyond_doubt(self, judged, -lead, SURE_OF_LOSS)) ||
+                 (judged->count >= FAIR_PROBES && lead < 0) || judged->count == MOST_PROBES;
+    judged->is_beaten = wins || loses;
+    judged->is_slower = !wins && mean > WORTHWHILE;
+    self->has_changed |= judged->is_beaten;
+    if (wins)
+        adopt(self, judged, mean);
+}
+
+static void note_compiling(shape_search *self, search_costs *costs, double delay) {
+    if (!self->space.on_cpu || delay <= MAX(costs->compiling, LEAST_COMPILING))
+        return;
+    self->has_news |= costs->compiling == 0; // the next process will find that shape compiled, and learn nothing
+    costs->compiling = delay;
+}
+
+static void learn(shape_search *self, search_costs *costs, const probe *ended) {
+    const sample *outer = &ended->samples[ended->rival_place], *middle = &ended->samples[1];
+    const sample *like = &ended->samples[PROBE_LAUNCHES - 1 - ended->rival_place];
+    double to_present = 1 / (1 + self->gain) / ended->best_cost; // the best may have changed meanwhile
+    self->shortest = MIN(middle->run, like->run) * to_present;
+    self->longest = MAX(middle->run, like->run) * to_present;
+    collect_earnings(self);
+    note_noise(self, like, middle);
+    if (ended->is_first_use)
+        note_compiling(self, costs, outer->total - middle->run);
+    if (!ended->rival)
+        return;
+
+    bool may_have_compiled = ended->is_first_use && self->space.on_cpu;
+    self->credit -= MAX((may_have_compiled ? outer->total : outer->run) - middle->run, 0);
+    double difference = difference_of(ratio_of(outer, middle) / to_present);
+    if (!ended->rival->is_beaten && !(may_have_compiled && difference > 0))
+        judge(self, ended->rival, difference);
+}
+
+void search_end_probe(shape_search *self, search_costs *costs, const probe *ended) {
+    self->awaited--;
+    self->credit -= PROBE_LAUNCHES * TIMING_COST;
+    self->next_look = 0;
+    if (ended->rival) {
+        ended->rival->awaited--;
+        self->awaited_risk -= ended->risk;
+    }
+    if (ended->samples[0].run > 0 && ended->samples[1].run > 0 && ended->samples[2].run > 0)
+        learn(self, costs, ended);
+    else if (ended->rival)
+        ended->rival->is_beaten = ended->rival->is_slower = true;
+
+    double risk;
+    bool is_open;
+    choose_rival(self, &risk, &is_open);
+    self->is_settled = !is_open && self->awaited == 0;
+    self->has_news |= self->is_settled;
+}

@@ -1,0 +1,236 @@
+#include "program/tuning/tuner.h"
+
+#include "program/cache/key.h"
+#include "program/tuning/record.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    FEWEST_ITEMS = 64,
+    STEADY_RANGES = 2,
+    ROUND_WIDTH = 32,
+    USUAL_STORING = 400 * MICROSECOND,
+};
+
+typedef struct timed_launch {
+    stopwatch watch;
+    struct running_probe *probe;
+} timed_launch;
+
+typedef struct running_probe {
+    struct tuner *tuner;
+    shape_search *search;
+    probe probe;
+    timed_launch launches[PROBE_LAUNCHES];
+    unsigned issued, ended;
+} running_probe;
+
+typedef struct tuner {
+    oclet_kernel *kernel;
+    size_t device_index;
+    os_mutex mutex; // for the rest; it may be taken under the schedule's
+    size_t steady[STEADY_RANGES][3];
+    bool is_loaded, is_storing;
+    digest key; // zero if nothing is stored
+    tuning_record record;
+    deferred storing;
+} tuner;
+
+static const cache_store *store_of(const tuner *self) {
+    return &kernel_program(self->kernel)->cache;
+}
+
+/* The cache */
+
+static void load(tuner *self) {
+    self->is_loaded = true;
+    if (cache_store_is_usable(store_of(self)))
+        self->key = cache_key_of_tuning(self->kernel, self->device_index);
+    char *bytes;
+    size_t size;
+    if (!digest_is_zero(self->key) && cache_store_read(store_of(self), self->key, &bytes, &size) == 0) {
+        tuning_record_read(&self->record, (oclet_bytes){bytes, size});
+        free(bytes);
+    }
+}
+
+static void store(tuner *self) {
+    text bytes = {0};
+    int64_t start = os_now();
+    lock_acquire(&self->mutex);
+    tuning_record_write(&self->record, &bytes);
+    for (size_t i = 0; i < self->record.kind_count; i++)
+        self->record.kinds[i]->search.has_news = self->record.kinds[i]->search.has_changed = false;
+    lock_release(&self->mutex);
+    if (!bytes.failed)
+        cache_store_write_small(store_of(self), self->key, bytes.data, bytes.length);
+    text_free(&bytes);
+    lock_acquire(&self->mutex);
+    self->record.costs.storing = (double)(os_now() - start);
+    self->is_storing = false;
+    lock_release(&self->mutex);
+}
+
+static void store_unlocked(deferred *work) {
+    tuner *self = CONTAINER_OF(work, tuner, storing);
+    store(self);
+    object_unref(self->kernel);
+}
+
+// Many programs end without closing anything, so news is stored as soon as that can be afforded.
+static void store_news(tuner *self, shape_search *search) {
+    if (self->is_storing || digest_is_zero(self->key) ||
+        !search_spend(search, MAX(self->record.costs.storing, USUAL_STORING)))
+        return;
+    self->is_storing = true;
+    object_ref(self->kernel);
+    run_unlocked(&self->storing, store_unlocked);
+}
+
+/* Probes */
+
+static void take_sample(stopwatch *watch, const oclet_event_times *times) {
+    timed_launch *launch = CONTAINER_OF(watch, timed_launch, watch);
+    running_probe *running = launch->probe;
+    tuner *self = running->tuner;
+    sample *taken = &running->probe.samples[launch - running->launches];
+    lock_acquire(&self->mutex);
+    if (times && times->ended > times->started) {
+        taken->run = (double)(times->ended - times->started);
+        taken->total = (double)(times->ended - MIN(times->submitted, times->started));
+    }
+    if (++running->ended == PROBE_LAUNCHES) {
+        search_end_probe(running->search, &self->record.costs, &running->probe);
+        if (running->search->has_news)
+            store_news(self, running->search);
+        free(running);
+    }
+    lock_release(&self->mutex);
+}
+
+static running_probe *begin_probe(tuner *self, shape_search *search) {
+    running_probe *made = calloc(1, sizeof *made);
+    if (made && search_begin_probe(search, &self->record.costs, &made->probe)) {
+        made->tuner = self;
+        made->search = search;
+        return made;
+    }
+    free(made);
+    return NULL;
+}
+
+// Gives the shape that the probe wants for its next launch.
+static shape join_probe(running_probe **unfinished, size_t items, stopwatch **watch) {
+    running_probe *running = *unfinished;
+    unsigned place = running->issued++;
+    running->launches[place] = (timed_launch){{take_sample}, running};
+    running->probe.samples[place].items = items;
+    *watch = &running->launches[place].watch;
+    if (running->issued == PROBE_LAUNCHES)
+        *unfinished = NULL;
+    const rival *tried = place == running->probe.rival_place ? running->probe.rival : NULL;
+    return tried ? tried->is : running->probe.best;
+}
+
+/* Choosing */
+
+// Ranges are of one kind if their counts are within the same powers of two, and both widths are round or neither is.
+static uint32_t kind_of(const range_part *whole) {
+    uint32_t kind = whole->global[0] % ROUND_WIDTH == 0;
+    for (unsigned d = 0; d < 3; d++)
+        kind = kind << 6 | (uint32_t)__builtin_clzll(whole->global[d]);
+    return kind;
+}
+
+// Only the first few ranges get groups that are made to measure, which a CPU's driver compiles one by one.
+static bool is_passing(tuner *self, const size_t global[3]) {
+    for (size_t i = 0; i < STEADY_RANGES; i++) {
+        if (self->steady[i][0] == 0)
+            memcpy(self->steady[i], global, sizeof self->steady[i]);
+        if (memcmp(self->steady[i], global, sizeof self->steady[i]) == 0)
+            return false;
+    }
+    return true;
+}
+
+typedef struct decision {
+    shape shape;
+    oclet_group_grounds grounds;
+    stopwatch *watch;
+} decision;
+
+static decision consult(tuner *self, const range_setting *setting, const range_plan *plan, bool can_time) {
+    if (!self->is_loaded)
+        load(self);
+    kind_search *found = tuning_record_find(&self->record, kind_of(&plan->parts[0]));
+    if (!found)
+        return (decision){SHAPE_BY_RULE, OCLET_GROUP_BY_RULE};
+    shape_search *search = &found->search;
+    if (!found->has_space)
+        search->space = shape_space_of(setting, plan);
+    found->has_space = true;
+
+    decision made = {search->best, search->is_settled ? OCLET_GROUP_SETTLED : OCLET_GROUP_BEST_SO_FAR};
+    bool is_due = search_count_launch(search);
+    if (search->has_news)
+        store_news(self, search);
+    if (can_time && is_due && !found->unfinished)
+        found->unfinished = begin_probe(self, search);
+    if (can_time && found->unfinished)
+        made.shape = join_probe(&found->unfinished, plan->items, &made.watch);
+    if (made.shape != search->best)
+        made.grounds = OCLET_GROUP_ON_TRIAL;
+    return made;
+}
+
+// NULL if memory ran out.
+static tuner *tuner_for(oclet_kernel *kernel, size_t device_index) {
+    tuner *known = atomic_load_explicit(&kernel->tuners[device_index], memory_order_acquire);
+    tuner *made = known ? NULL : calloc(1, sizeof *made);
+    if (!made)
+        return known;
+    made->kernel = kernel;
+    made->device_index = device_index;
+    os_mutex_init(&made->mutex);
+    if (atomic_compare_exchange_strong(&kernel->tuners[device_index], &known, made))
+        return made;
+    tuner_destroy(made);
+    return known;
+}
+
+oclet_group_grounds tuner_plan(oclet_kernel *kernel, const oclet_queue *queue, range_plan *plan, stopwatch **watch) {
+    const range_setting setting = range_setting_of(kernel, queue->info.device_index);
+    bool on_cpu = setting.device->type == OCLET_DEVICE_CPU, passing = false;
+    bool tunes = context_of(kernel)->tunes && plan->items >= FEWEST_ITEMS;
+    decision made = {SHAPE_BY_RULE, OCLET_GROUP_BY_RULE};
+    tuner *self =
+        setting.freedom > OCLET_NOT_FREE && (tunes || on_cpu) ? tuner_for(kernel, queue->info.device_index) : NULL;
+    if (self) {
+        lock_acquire(&self->mutex);
+        passing = on_cpu && is_passing(self, plan->parts[0].global);
+        if (tunes)
+            made = consult(self, &setting, plan, queue->can_be_timed);
+        lock_release(&self->mutex);
+    }
+    if (!shape_apply(made.shape, &setting, passing, plan))
+        group_follow_rule(&setting, passing, plan);
+    *watch = made.watch;
+    return made.grounds;
+}
+
+void tuner_destroy(tuner *self) {
+    if (!self)
+        return;
+    bool has_changed = false;
+    for (size_t i = 0; i < self->record.kind_count; i++) {
+        kind_search *each = self->record.kinds[i];
+        has_changed |= each->search.has_changed || each->search.has_news;
+        free(each->unfinished);
+    }
+    if (has_changed && !digest_is_zero(self->key))
+        store(self);
+    tuning_record_free(&self->record);
+    os_mutex_destroy(&self->mutex);
+    free(self);
+}
