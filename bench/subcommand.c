@@ -16,8 +16,13 @@ static void run_program(void *command) {
     bench_run_program(command);
 }
 
+const char *subcommand_tool(void) {
+    const char *other = getenv("OCLET_TOOL");
+    return other ? other : TOOL_PATH;
+}
+
 bool subcommand_time(const char *title, const char *const *words, const char *const *peer) {
-    const char *other = getenv("OCLET_TOOL"), *command[16] = {other ? other : TOOL_PATH};
+    const char *command[16] = {subcommand_tool()};
     if (!*command[0]) {
         printf("  skipped %s: the tool was not built\n", title);
         return false;

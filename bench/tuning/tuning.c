@@ -87,8 +87,12 @@ static contestant set_out(const workload *job) {
     REQUIRE(data);
     for (uint32_t i = 0; i < FLOATS; i++)
         data[i] = (float)(i * 2654435761u >> 22) / 1024;
-    contestant made = {{global[2] ? 3 : global[1] ? 2 : 1, {global[0], global[1], global[2]}},
-                       .out = new_buffer(data), .in = new_buffer(data)};
+    contestant made = {{global[2]   ? 3
+                        : global[1] ? 2
+                                    : 1,
+                        {global[0], global[1], global[2]}},
+                       .out = new_buffer(data),
+                       .in = new_buffer(data)};
     MUST(oclet_queue_finish(bench_queue()));
     free(data);
     return made;
@@ -179,7 +183,8 @@ static void report_race(const race *self, const char *kernel) {
 }
 
 // Returns its time over the best shape's.
-static double report_shape(const char *kernel, const char *when, contestant *ours, contestant *best, contestant *driver) {
+static double report_shape(const char *kernel, const char *when, contestant *ours, contestant *best,
+                           contestant *driver) {
     bench_contender all[] = {{"oclet", run_ours, .data = ours},
                              {"best", run_bare, .data = best, .for_scale = true},
                              {"driver's choice", run_bare, .data = driver}};
@@ -194,8 +199,12 @@ static double report_shape(const char *kernel, const char *when, contestant *our
 static void require_same_results(contestant *ours, contestant *driver) {
     float *results[] = {malloc(FLOATS * sizeof(float)), malloc(FLOATS * sizeof(float))};
     REQUIRE(results[0] && results[1]);
-    MUST(oclet_read(bench_queue(), ours->out, 0, FLOATS, results[0], NULL));
-    MUST(oclet_read(bench_queue(), driver->out, 0, FLOATS, results[1], NULL));
+    for (size_t i = 0; i < COUNT_OF(results); i++) {
+        MUST(oclet_fill(bench_queue(), ours->out, 0, FLOATS, &(float){0}, 1, NULL) ||
+             oclet_queue_finish(bench_queue()));
+        i == 0 ? run_ours(ours) : run_bare(driver);
+        MUST(oclet_read(bench_queue(), ours->out, 0, FLOATS, results[i], NULL));
+    }
     REQUIRE(memcmp((void *)results[0], (void *)results[1], FLOATS * sizeof(float)) == 0);
     free(results[0]);
     free(results[1]);
@@ -223,7 +232,7 @@ enum { WAITED, QUEUED, WAYS };
 
 static void time_workload(size_t index, double log_sums[WAYS]) {
     const workload *job = &workloads[index];
-    contestant ours = set_out(job), driver = set_out(job), searcher = driver;
+    contestant ours = set_out(job), driver = ours, searcher = ours; // on the same memory, for the sake of caches
     char salt[48];
     snprintf(salt, sizeof salt, "%s", new_salt());
     ours.kernel = build_ours(job, salt);
@@ -251,9 +260,8 @@ static void time_workload(size_t index, double log_sums[WAYS]) {
         log_sums[QUEUED] += log(report_shape(job->kernel, "200 at once", &ours, &best, &driver));
     }
     MUST(clReleaseKernel(driver.bare) || clReleaseKernel(searcher.bare));
-    oclet_buffer *const buffers[] = {ours.out, ours.in, driver.out, driver.in};
-    for (size_t i = 0; i < COUNT_OF(buffers); i++)
-        oclet_release(buffers[i]);
+    oclet_release(ours.out);
+    oclet_release(ours.in);
 }
 
 BENCH(tuning) {

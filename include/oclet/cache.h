@@ -1,5 +1,5 @@
-/* The program cache, which keeps built programs on disk so that later builds, in any process, skip the compiler. It also
- * keeps the group shapes that were found best for their kernels.
+/* The program cache, which keeps built programs on disk so that later builds, in any process, skip the compiler. It
+ * also keeps the group shapes that were found best for their kernels.
  *
  * An entry is found by everything that decides its contents: sources, headers, configuration, device and driver. So it
  * is never stale, and never needs clearing. No fault of the cache can fail a build.

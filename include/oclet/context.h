@@ -22,7 +22,7 @@ typedef struct oclet_context_desc {
     void *user;
 
     oclet_cache_desc cache; /* for every program, the library's own included */
-    bool no_tuning; /* chooses groups by rule alone, and neither times launches nor uses shapes in the cache */
+    bool no_tuning;         /* chooses groups by rule alone, and neither times launches nor uses shapes in the cache */
 
     /* For clCreateContext, after CL_CONTEXT_PLATFORM: pairs of a name and a value, and then a 0. */
     const cl_context_properties *properties;

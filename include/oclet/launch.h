@@ -52,14 +52,15 @@ typedef struct oclet_launch_desc {
     unsigned rank;    /* 1 to 3 */
     size_t global[3]; /* the number of work-items in each dimension */
     /* The work-group's size in each dimension, which must divide `global`. By default it is the kernel's required
-     * size. Failing that, if the kernel is free (kernel.h), the library times shapes over its launches and keeps the best. */
+     * size. Failing that, if the kernel is free (kernel.h), the library times shapes over its launches and keeps the
+     * best. */
     size_t local[3];
     size_t offset[3];             /* the first global id in each dimension */
     bool round_up;                /* rounds `global` up to whole groups; the kernel must ignore the extra items */
     const oclet_sync *sync;       /* optional: the launch's events (event.h) */
     oclet_buffer *const *reaches; /* SVM buffers that the kernel gets at only through pointers in other memory */
     size_t reach_count;
-    const char *label; /* names the launch in profiles and traces, in place of the kernel's name */
+    const char *label;          /* names the launch in profiles and traces, in place of the kernel's name */
     oclet_group_choice *choice; /* optional: is told the groups before the call returns */
 } oclet_launch_desc;
 

@@ -15,9 +15,9 @@ typedef struct trace_slice {
     unsigned track; /* 0 for the calling thread's own */
     const char *category, *name;
     int64_t start, end;
-    size_t bytes;        /* moved, if any */
+    size_t bytes;              /* moved, if any */
     const char *range, *group; /* of a launch, or NULL */
-    const char *failure; /* or NULL */
+    const char *failure;       /* or NULL */
 } trace_slice;
 
 /* Does nothing unless the trace is on. */

@@ -38,7 +38,10 @@ static const struct row {
     {NVIDIA, "H100", .has = {.tuned_as_h100 = true}},
     {NVIDIA, "H200", .has = {.tuned_as_h100 = true}}, // it differs only in its memory
 
-    {POCL, .has = {.cache_sees_headers = true, .blind_to_typedefs = true, .binary_compiles_kernels = true, .binary_spoils_variables = true}},
+    {POCL, .has = {.cache_sees_headers = true,
+                   .blind_to_typedefs = true,
+                   .binary_compiles_kernels = true,
+                   .binary_spoils_variables = true}},
     {POCL, .only_cpus = true,
      .has = {.polling_is_enough = true,
              .builds_any_required_group = true,

@@ -61,7 +61,8 @@ static oclet_program *compile(const recipe_cache *self, const recipe *wanted) {
 
     oclet_source *parts = NULL;
     const oclet_build_config alone = {.warnings = OCLET_WARNINGS_OFF, .devices = &wanted->device, .device_count = 1};
-    oclet_program_desc desc = {wanted->label, .options = options.data, .config = wanted->device ? &alone : NULL, .cache.eager = true};
+    oclet_program_desc desc = {wanted->label, .options = options.data, .config = wanted->device ? &alone : NULL,
+                               .cache.eager = true};
     oclet_status status =
         source.failed || options.failed ? error_out_of_memory() : split_source(&source, &parts, &desc.source_count);
     desc.sources = parts;

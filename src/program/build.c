@@ -52,7 +52,8 @@ static oclet_status compile(oclet_program *program, stage *staged, bool is_to_be
     TRY(read_signatures(program, staged));
     TRY(respell_program(program));
     TRY(judge_kernels(program));
-    bool takes_binary = is_to_be_cached && cache_entry_takes_binary(program) && cache_store_prepare(&program->cache) == 0;
+    bool takes_binary =
+        is_to_be_cached && cache_entry_takes_binary(program) && cache_store_prepare(&program->cache) == 0;
     return takes_binary ? stack_measure(program) : stack_measure_source(program, staged);
 }
 

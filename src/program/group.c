@@ -9,9 +9,9 @@ enum {
     GPU_GROUP = 256,
     STACK_GROUP = 256,
     MIN_BODY_WIDTH = 32,
-    MIN_BODY_GROUPS = 64, // across dimension 0, so that the tail stays a small part of the work
-    MANY_ROWS = 1 << 14,  // so many that a group for each costs more than a second launch
-    STOCK_STEP = 8,       // between the sizes that passing ranges get
+    MIN_BODY_GROUPS = 64,  // across dimension 0, so that the tail stays a small part of the work
+    MANY_ROWS = 1 << 14,   // so many that a group for each costs more than a second launch
+    STOCK_STEP = 8,        // between the sizes that passing ranges get
     GROUPS_A_LAUNCH = 512, // that a CPU runs in the time that a second launch takes
 };
 
@@ -102,7 +102,8 @@ static void choose_stock_group(const range_setting *setting, range_plan *plan) {
     most = MIN(most, plan->items / MAX(setting->device->compute_units, 1));
     body->local[0] = body->local[1] = body->local[2] = 1;
     for (size_t size = STOCK_STEP; size <= (lines > 1 ? MIN(most, GOOD_GROUP) : most); size *= STOCK_STEP) {
-        size_t left_over = count % size, groups = (count / size + left_over) * lines + (left_over ? GROUPS_A_LAUNCH : 0);
+        size_t left_over = count % size,
+               groups = (count / size + left_over) * lines + (left_over ? GROUPS_A_LAUNCH : 0);
         if (groups < fewest && (left_over == 0 || setting->freedom == OCLET_FREE)) {
             fewest = groups;
             body->local[d] = size;

@@ -252,7 +252,10 @@ static launch_note *describe(const range_plan *plan, const size_t global[3], ocl
         return NULL;
     const size_t *local = plan->parts[0].local;
     char ending[32];
-    snprintf(ending, sizeof ending, "%s%s", !local[0] ? "left to the driver" : plan->part_count > 1 ? " and a tail" : "",
+    snprintf(ending, sizeof ending, "%s%s",
+             !local[0]              ? "left to the driver"
+             : plan->part_count > 1 ? " and a tail"
+                                    : "",
              grounds == OCLET_GROUP_ON_TRIAL ? ", on trial" : "");
     print_counts(note->range, sizeof note->range, global, plan->rank, "");
     print_counts(note->group, sizeof note->group, local, local[0] ? plan->rank : 0, ending);

@@ -24,9 +24,9 @@ struct oclet_program {
     object base;
     cl_program handle;
     oclet_program_origin origin;
-    bool linkable; /* an object or a library, which has no kernels */
-    source source; /* always has the options */
-    archive saved; /* the file that it was loaded from, if any */
+    bool linkable;          /* an object or a library, which has no kernels */
+    source source;          /* always has the options */
+    archive saved;          /* the file that it was loaded from, if any */
     stage_settings staging; /* how the source was set out for the compiler; owns its aliases */
 
     cache_store cache;

@@ -87,7 +87,8 @@ static oclet_status check_addressable(const planner *self) {
     const range_part *range = &self->plan->parts[0];
     uint64_t largest = self->device->address_bits < 64 ? (UINT64_C(1) << self->device->address_bits) - 1 : INT64_MAX;
     for (unsigned d = 0; d < 3; d++)
-        if (self->plan->items == SIZE_MAX || range->global[d] > largest || range->offset[d] > largest - range->global[d])
+        if (self->plan->items == SIZE_MAX || range->global[d] > largest ||
+            range->offset[d] > largest - range->global[d])
             return FAIL_INVALID("%s: the range is too large for the device's %u-bit size_t", self->name,
                                 self->device->address_bits);
     return OCLET_OK;

@@ -32,7 +32,8 @@ static oclet_status check_request(const oclet_program *program, const char *path
 
 // What the file that it came from held for other devices goes last, so that fresher binaries replace it.
 static oclet_status write_archive(archive_writer *writer, const oclet_program *program, const oclet_save_desc *desc) {
-    archive_begin(writer, program_fingerprint(program), program->saved.is_all_free, &program->source, !desc->without_source);
+    archive_begin(writer, program_fingerprint(program), program->saved.is_all_free, &program->source,
+                  !desc->without_source);
     for (size_t i = 0; i <= desc->other_count; i++) {
         const oclet_program *each = i == 0 ? program : desc->others[i - 1];
         cl_int code = pack_add(writer, each, true);

@@ -57,7 +57,8 @@ command *batch_prepare(oclet_queue *queue, const command_desc *desc, bool marked
     const command_room room = {dependencies + spare, held + 2 * spare, event_bytes};
     if (!(batch = command_create(owner, desc->kind, desc->label, room)))
         return NULL;
-    batch->timing = (timing){queue->timed || owner->observer.is_on ? os_now() : 0, .bytes = desc->bytes, desc->mark, desc->watch};
+    batch->timing =
+        (timing){queue->timed || owner->observer.is_on ? os_now() : 0, .bytes = desc->bytes, desc->mark, desc->watch};
     return batch;
 }
 

@@ -75,7 +75,8 @@ static profile_row *find_row(observer *self, oclet_command_kind kind, const char
     return NULL;
 }
 
-static void add_to_profile(observer *self, oclet_command_kind kind, const char *name, const trace_slice *slice, const launch_note *note) {
+static void add_to_profile(observer *self, oclet_command_kind kind, const char *name, const trace_slice *slice,
+                           const launch_note *note) {
     profile_row *row = find_row(self, kind, name);
     if (!row && self->row_count >= MAX_ROWS)
         row = find_row(self, kind, name = "(others)");

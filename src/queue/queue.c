@@ -63,8 +63,9 @@ static oclet_queue *create(schedule *owner, const oclet_queue_desc *desc, cl_com
     queue->can_be_timed = queue->timed || (!adopted && owner->context->tunes && info.device->info.profiling);
     queue->switches_profiling = queue->can_be_timed && !queue->timed && queue->driver->profiling_switches;
 
-    cl_command_queue_properties mode = (info.out_of_order ? CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE : 0) |
-                                       (queue->can_be_timed && !queue->switches_profiling ? CL_QUEUE_PROFILING_ENABLE : 0);
+    cl_command_queue_properties mode =
+        (info.out_of_order ? CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE : 0) |
+        (queue->can_be_timed && !queue->switches_profiling ? CL_QUEUE_PROFILING_ENABLE : 0);
     cl_int code;
     if (adopted)
         queue->handle = (code = DRIVER(clRetainCommandQueue)(adopted)) == CL_SUCCESS ? adopted : NULL;

@@ -10,7 +10,7 @@ struct oclet_queue {
     cl_command_queue handle;
     oclet_queue_info info;
     const quirks *driver;
-    bool timed; /* the driver profiles it, for the user or for the observer */
+    bool timed;              /* the driver profiles it, for the user or for the observer */
     bool can_be_timed;       /* for a stopwatch */
     bool switches_profiling; /* so it is profiled only while such a command is enqueued */
     atomic_bool unflushed, flush_owed;

@@ -191,7 +191,9 @@ static oclet_status issue(submission *self) {
 
     if (!(batch = batch_prepare(queue, desc, self->marked, self->signal ? sizeof(oclet_event) : 0)))
         return OCLET_ERROR_OUT_OF_MEMORY;
-    oclet_status status = desc->by_host ? OCLET_OK : desc->watch && queue->switches_profiling ? enqueue_profiled(self, batch) : enqueue(self, batch);
+    oclet_status status = desc->by_host                              ? OCLET_OK
+                          : desc->watch && queue->switches_profiling ? enqueue_profiled(self, batch)
+                                                                     : enqueue(self, batch);
     if (status == OCLET_OK)
         batch_enter(queue, desc, batch);
     if (status == OCLET_OK && self->is_wanted)

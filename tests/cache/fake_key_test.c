@@ -138,27 +138,65 @@ TEST(a_build_for_a_debugger_skips_the_cache) {
     assert_ok(oclet_context_close(gpu));
 }
 
-static size_t launches_for_a_prime(const oclet_program_desc *desc) {
-    oclet_kernel *kernel = oclet_program_kernel(oclet_program_build(test_context(), desc), "get");
-    oclet_buffer *out = test_buffer(OCLET_INT, 1, NULL);
-    size_t before = fake_call_count("clEnqueueNDRangeKernel");
-    assert_ok(oclet_run(test_queue(), kernel, OCLET_RANGE(1000003), out));
-    return fake_call_count("clEnqueueNDRangeKernel") - before;
+static char given_to_driver[2][1024];
+
+static void note_what_the_driver_is_given(const char *source) {
+    memcpy(given_to_driver[1], given_to_driver[0], sizeof given_to_driver[0]);
+    snprintf(given_to_driver[0], sizeof given_to_driver[0], "%s", source);
 }
 
-TEST(the_decision_to_split_covers_headers_and_defines_and_is_kept) {
+static bool driver_sees_the_same_twice(oclet_context *context, const char *source) {
+    const oclet_program_desc desc = {.source = source, .headers = LIST(oclet_source, {"a.h", ""}), .cache.off = true};
+    origin_in(context, &desc);
+    const char *options = test_print("%s", fake_last_options());
+    origin_in(context, &desc);
+    return strcmp(given_to_driver[0], given_to_driver[1]) == 0 && strcmp(options, fake_last_options()) == 0;
+}
+
+TEST(what_is_not_cached_leaves_the_drivers_cache_working_unless_that_could_be_stale) {
+    fake_add_known_device((fake_device){0});
+    fake_add_platform((fake_platform){"Unheard of"});
+    fake_add_device((fake_device){0});
     set_up();
-    const oclet_source harmless[] = {{"local.h", "get_global_id"}}, telling[] = {{"local.h", "get_global_\\\nsize"}};
-    const oclet_build_config pasting = {LIST(oclet_define, {"JOIN(a, b)", "a##b"})};
-    const char *source = "#include <local.h>\n" SOURCE;
-    for (int round = 0; round < 2; round++) {
-        assert_int_equal(launches_for_a_prime(&(oclet_program_desc){.source = source, .headers = harmless, 1}), 2);
-        assert_int_equal(launches_for_a_prime(&(oclet_program_desc){.source = source, .headers = telling, 1}), 1);
-        assert_int_equal(launches_for_a_prime(&(oclet_program_desc){.source = SOURCE, .config = &pasting}), 1);
-        assert_int_equal(launches_for_a_prime(&(oclet_program_desc){.source = SOURCE, .options = "-DL=local"}), 1);
-        assert_int_equal(fake_call_count("clCreateProgramWithSource"), 4);
+    fake_before_build(note_what_the_driver_is_given);
+    for (size_t i = 0; i < 2; i++) {
+        oclet_context *context = context_on_platform(i);
+        assert_true(driver_sees_the_same_twice(context, "#include <a.h>\n" SOURCE));
+        assert_int_equal(driver_sees_the_same_twice(context, "#include_next <a.h>\n" SOURCE), i == 0);
+        assert_ok(oclet_context_close(context));
     }
-    assert_int_equal(launches_for_a_prime(&(oclet_program_desc){.source = "#include F(x)\n" SOURCE}), 1);
-    setenv("POCL_EXTRA_BUILD_FLAGS", "-DN=get_global_size", 1);
-    assert_int_equal(launches_for_a_prime(&(oclet_program_desc){.source = SOURCE}), 1);
+}
+
+// Says whether it was made from a binary.
+static bool use_kernels(const oclet_program_desc *desc, oclet_program_origin origin, size_t count) {
+    size_t loaded = fake_call_count("clCreateProgramWithBinary");
+    oclet_program *program = MADE(oclet_program_build(test_context(), desc));
+    assert_origin(program, origin);
+    oclet_buffer *out = test_buffer(OCLET_INT, 1, NULL);
+    for (size_t i = 0; i < count; i++)
+        assert_ok(oclet_run(test_queue(), oclet_program_kernel_at(program, i), OCLET_RANGE(1), out));
+    assert_holds(out, int, count > 0 ? 7 : 0);
+    oclet_release(program);
+    return fake_call_count("clCreateProgramWithBinary") > loaded;
+}
+
+TEST(where_a_binary_compiles_every_kernel_it_is_taken_only_once_all_have_been_used) {
+    fake_add_platform((fake_platform){"Portable Computing Language"});
+    fake_add_device((fake_device){0});
+    set_up();
+    fake_add_kernel("other", "global int *out", NULL);
+    oclet_program_desc desc = {.source = SOURCE "kernel void other();"};
+    use_kernels(&desc, OCLET_FROM_SOURCE, 1);
+    assert_false(use_kernels(&desc, OCLET_FROM_CACHE, 1));
+    assert_false(use_kernels(&desc, OCLET_FROM_CACHE, 2));
+    assert_true(use_kernels(&desc, OCLET_FROM_CACHE, 1));
+
+    const oclet_program_desc at_once[] = {{.source = SOURCE}, {.source = SOURCE " other", .cache.eager = true}};
+    for (size_t i = 0; i < COUNT_OF(at_once); i++) {
+        use_kernels(&at_once[i], OCLET_FROM_SOURCE, 0);
+        assert_true(use_kernels(&at_once[i], OCLET_FROM_CACHE, 1));
+    }
+    desc.source = test_print(SOURCE "%40000s", "// long");
+    use_kernels(&desc, OCLET_FROM_SOURCE, 1);
+    assert_false(use_kernels(&desc, OCLET_FROM_CACHE, 1));
 }

@@ -61,6 +61,9 @@ typedef struct fake_launch {
  * information. `body` may be NULL. A source with "#error" in it fails to build, and is its own log. */
 void fake_add_kernel(const char *name, const char *parameters, void (*body)(const fake_launch *launch));
 
+/* For a kernel's body: adds that many nanoseconds to the times of its event. */
+void fake_take_time(double before_starting, double running);
+
 /* The `nth` call from now, counting from 1, of the function `name` (or of any that can fail, if NULL) returns `code`.
  * With `from_then_on`, so do all later ones. An `nth` of 0 ends that. */
 void fake_fail_call(const char *name, size_t nth, cl_int code, bool from_then_on);

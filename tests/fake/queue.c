@@ -15,7 +15,8 @@ struct _cl_event {
     cl_event previous, next; // in its queue
     cl_event needed_by;
     cl_ulong queued_at;
-    bool is_user_event;
+    double submitted, started, ended; // the time that kernels had taken by then
+    bool is_user_event, is_profiled;
 };
 
 static bool paused, polls_are_blind;
@@ -24,6 +25,12 @@ static unsigned shuffle_state;
 static size_t doom_countdown;
 static cl_int doom_code;
 static cl_ulong clock_nanoseconds;
+static double time_taken, time_at_start;
+
+void fake_take_time(double before_starting, double running) {
+    time_at_start = time_taken + before_starting;
+    time_taken = time_at_start + running;
+}
 
 void fake_pause(bool pause) {
     LOCKED;
@@ -87,8 +94,11 @@ static void run(cl_event event) {
             event->doom = CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
         handle_release(event->waits[i]);
     }
+    event->submitted = time_at_start = time_taken;
     if (!event->doom && event->what.run)
         event->what.run((void *)event->what.data);
+    event->started = time_at_start;
+    event->ended = time_taken;
     if (event->doom && event->next && is_in_order(queue))
         event->next->doom = event->doom;
     event->status = event->doom;
@@ -182,6 +192,7 @@ cl_int enqueue(cl_command_queue queue, work what, cl_uint wait_count, const cl_e
     cl_event event = create_event(queue->context, CL_QUEUED);
     event->queue = handle_retain(queue);
     event->queued_at = clock_nanoseconds += 4000;
+    event->is_profiled = queue->properties & CL_QUEUE_PROFILING_ENABLE;
     event->what = what;
     event->what.data = copy_of(what.data, what.data_bytes);
     event->waits = copy_of(waits, wait_count * sizeof(cl_event));
@@ -216,10 +227,11 @@ cl_int clEnqueueBarrierWithWaitList(cl_command_queue queue, cl_uint wait_count, 
 cl_int clGetEventProfilingInfo(cl_event event, cl_profiling_info name, size_t capacity, void *value, size_t *size) {
     ENTER;
     handle_check(event, EVENT);
-    if (event->is_user_event || event->status != CL_COMPLETE)
+    if (!event->is_profiled || event->status != CL_COMPLETE)
         return CL_PROFILING_INFO_NOT_AVAILABLE;
     cl_ulong stage = name - CL_PROFILING_COMMAND_QUEUED;
-    return REPLY(((reply){capacity, value, size}), cl_ulong, event->queued_at + 1000 * stage);
+    const double taken[] = {event->submitted, event->submitted, event->started, event->ended, event->ended};
+    return REPLY(((reply){capacity, value, size}), cl_ulong, event->queued_at + 1000 * stage + (cl_ulong)taken[stage]);
 }
 
 static void destroy_queue(void *self) {

@@ -14,3 +14,16 @@ cl_int clGetCommandQueueInfo(cl_command_queue queue, cl_command_queue_info name,
     }
     // clang-format on
 }
+
+cl_int clSetCommandQueueProperty(cl_command_queue queue, cl_command_queue_properties properties, cl_bool enable,
+                                 cl_command_queue_properties *old);
+
+cl_int clSetCommandQueueProperty(cl_command_queue queue, cl_command_queue_properties properties, cl_bool enable,
+                                 cl_command_queue_properties *old) {
+    ENTER;
+    handle_check(queue, QUEUE);
+    if (old)
+        *old = queue->properties;
+    queue->properties = enable ? queue->properties | properties : queue->properties & ~properties;
+    return CL_SUCCESS;
+}

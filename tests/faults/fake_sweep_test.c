@@ -5,6 +5,7 @@
 static void add(const fake_launch *launch) {
     for (size_t i = 0; i < launch->global[0]; i++)
         ((cl_int *)launch->arguments[0])[launch->offset[0] + i] += *(cl_int *)launch->arguments[1];
+    fake_take_time(0, launch->local[0] == 128 ? 1e5 : 2e5);
 }
 
 static void lose_driver(size_t nth, cl_int code) {
@@ -50,6 +51,8 @@ SWEEP(events, use_events, NULL)
 SWEEP(events_with_short_cuts, use_events, FAKE_KNOWN_PLATFORM)
 SWEEP(teams, use_team, NULL)
 SWEEP(cache, build_with_cache, NULL)
+SWEEP(tuning, tune_groups, NULL)
+SWEEP(tuning_with_short_cuts, tune_groups, FAKE_KNOWN_PLATFORM)
 SWEEP(saved_programs, save_and_load, NULL)
 SWEEP(background_builds, build_in_background, NULL)
 #ifdef HAS_PICTURE

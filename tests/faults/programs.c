@@ -2,7 +2,8 @@
 #include "workloads.h"
 
 void write_program_inputs(void) {
-    test_text_file("input/add.cl", "#include \"inner/outer.h\"\n#include <given.h>\n" ADD_SOURCE);
+    test_text_file("input/add.cl",
+                   "#include \"inner/outer.h\"\n#define ANGLE(name) <name.h>\n#include ANGLE(given)\n" ADD_SOURCE);
     test_text_file("input/inner/outer.h", "#include \"inner.h\"\n");
     test_text_file("input/inner/inner.h", "#pragma once\nconstant int inner = ONE;\n");
 }
@@ -25,6 +26,24 @@ oclet_status build_with_cache(oclet_context *context) {
     TRY(expect_adding(context, oclet_program_build(context, &desc)));
     oclet_cache_info info;
     TRY(oclet_cache_query(&desc.cache, &info));
+    return oclet_cache_clear(&desc.cache);
+}
+
+oclet_status tune_groups(oclet_context *context) {
+    enum { ITEMS = 512, LAUNCHES = 15 };
+    const oclet_program_desc desc = {.source = ADD_SOURCE, .cache = {.folder = OUTPUT("cache")}};
+    oclet_kernel *kernel = oclet_program_kernel(oclet_program_build(context, &desc), "add");
+    oclet_queue *queue = oclet_queue_create(context, NULL);
+    oclet_buffer *sums = oclet_buffer_create(context, &(oclet_buffer_desc){.type = OCLET_INT, .count = ITEMS});
+    for (int i = 1; i <= LAUNCHES; i++) {
+        TRY(oclet_run(queue, kernel, OCLET_RANGE(ITEMS), sums, OCLET_VALUE(1)));
+        if (i % 3 == 0)
+            TRY(oclet_queue_finish(queue));
+    }
+    cl_int expected[ITEMS];
+    for (size_t i = 0; i < ITEMS; i++)
+        expected[i] = LAUNCHES;
+    TRY(expect_ints(queue, sums, expected, ITEMS));
     return oclet_cache_clear(&desc.cache);
 }
 

@@ -6,7 +6,7 @@
 /* These run on any driver. The fake needs to be given this kernel, which adds `step` to each item. */
 #define ADD_SOURCE "kernel void add(global int *a, int step) { a[get_global_id(0)] += step; }\n"
 workload use_buffers, use_large_transfers, use_host_blocks, use_images, use_events;
-workload use_team, use_pictures, build_with_cache, save_and_load, build_in_background;
+workload use_team, use_pictures, build_with_cache, save_and_load, build_in_background, tune_groups;
 
 /* Those that build from files read these. */
 void write_program_inputs(void);

@@ -9,11 +9,10 @@ static void watch(const fake_launch *launch) {
     seen[seen_count++ % COUNT_OF(seen)] = *launch;
 }
 
-static size_t launches_for(const char *text, const char *options, const oclet_launch_desc *range) {
+static size_t launches_for(const char *body, const oclet_launch_desc *range) {
     char source[256];
-    snprintf(source, sizeof source, "kernel void watch() { get_global_id(0); }\n%s", text);
-    oclet_program *program =
-        oclet_program_build(test_context(), &(oclet_program_desc){.source = source, .options = options});
+    snprintf(source, sizeof source, "kernel void watch() { %s; }\nvoid wait() { barrier(0); }", body);
+    oclet_program *program = oclet_program_build(test_context(), &(oclet_program_desc){.source = source});
     seen_count = 0;
     assert_ok(oclet_run(test_queue(), oclet_program_kernel(program, "watch"), range));
     assert_ok(oclet_queue_finish(test_queue()));
@@ -23,52 +22,23 @@ static size_t launches_for(const char *text, const char *options, const oclet_la
 
 TEST(a_prime_count_runs_as_full_groups_and_a_tail) {
     fake_add_kernel("watch", "", watch);
-    assert_int_equal(launches_for("", NULL, OCLET_LAUNCH(OCLET_GLOBAL(16777213), .offset = {5})), 2);
+    assert_int_equal(launches_for("", OCLET_LAUNCH(OCLET_GLOBAL(16777213), .offset = {5})), 2);
     assert_true(seen[0].offset[0] == 5 && seen[0].global[0] == 16776960 && seen[0].local[0] == 256);
     assert_true(seen[1].offset[0] == 16776965 && seen[1].global[0] == 253);
-    assert_int_equal(launches_for("", NULL, OCLET_RANGE(1 << 24)), 1);
-    assert_int_equal(launches_for("", NULL, OCLET_RANGE(10000)), 1);
-    assert_int_equal(launches_for("", NULL, OCLET_RANGE(991)), 1);
+    assert_int_equal(launches_for("", OCLET_RANGE(1 << 24)), 1);
+    assert_int_equal(launches_for("", OCLET_RANGE(10000)), 1);
+    assert_int_equal(launches_for("", OCLET_RANGE(991)), 1);
 }
 
 TEST(a_gpu_runs_a_tall_narrow_range_in_groups_of_many_rows) {
     fake_add_kernel("watch", "", watch);
-    assert_int_equal(launches_for("", NULL, OCLET_LAUNCH(OCLET_GLOBAL(3, 1000003), .offset = {0, 5})), 2);
+    assert_int_equal(launches_for("", OCLET_LAUNCH(OCLET_GLOBAL(3, 1000003), .offset = {0, 5})), 2);
     assert_true(seen[0].offset[1] == 5 && seen[0].global[1] == 1000000 && seen[0].local[0] == 3 &&
                 seen[0].local[1] == 64);
     assert_true(seen[1].offset[1] == 1000005 && seen[1].global[0] == 3 && seen[1].global[1] == 3);
-    assert_int_equal(launches_for("", NULL, OCLET_RANGE(4, 1 << 20)), 1);
-    assert_int_equal(launches_for("", NULL, OCLET_RANGE(3, 1009)), 1);
-    assert_int_equal(launches_for("get_local_id(1)", NULL, OCLET_RANGE(3, 1000003)), 1);
-}
-
-TEST(only_a_kernel_that_cannot_tell_is_split) {
-    // clang-format off
-    static const char *const telling[] = {
-        "get_global_size(0)", "get_local_id(0)", "get_num_groups(0)", "get_group_id(0)", "get_global_offset(0)",
-        "get_global_linear_id()", "get_enqueued_local_size(0)", "barrier(0)", "sub_group_all(1)", "work_group_any(1)",
-        "async_work_group_copy", "local int x;", "__local int x;", "asm(\"\");", "__asm__", "enqueue_kernel",
-        "__builtin_amdgcn_workitem_id_x()", "__nvvm_read_ptx_sreg_tid_x()", "_Z15get_global_sizej",
-        "__attribute__((address_space(3)))", "__attribute__((work_group_size_hint(8, 1, 1)))", "#define J(a, b) a##b",
-        "%:define J(a, b) a%:%:b", "?\?=define X", "get_glo\\\nbal_size", "get_glo\\ \r\nbal_size",
-        "get_glo?\?/\nbal_size", "char c = '\"'; get_local_id(0); char d = '\"';",
-        "const char *s = \"/*\"; get_local_id(0); /* */",
-    };
-    static const char *const harmless[] = {
-        "// local barrier", "/* get_local_id(0) */", "const char *s = \"local ## \\\" asm\";", "get_work_dim()",
-        "int local_count, group_size, get_pixel;", "__global __constant __private __attribute__((packed))",
-        "#if __OPENCL_VERSION__\n#endif", "// continued \\\n barrier",
-    };
-    // clang-format on
-    fake_add_kernel("watch", "", watch);
-    for (size_t i = 0; i < COUNT_OF(telling); i++)
-        if (launches_for(telling[i], NULL, OCLET_RANGE(100003)) != 1)
-            fail_msg("split despite: %s", telling[i]);
-    for (size_t i = 0; i < COUNT_OF(harmless); i++)
-        if (launches_for(harmless[i], "-D N=4 -cl-mad-enable", OCLET_RANGE(100003)) != 2)
-            fail_msg("not split because of: %s", harmless[i]);
-    assert_int_equal(launches_for("", "-DN=get_global_size(0)", OCLET_RANGE(100003)), 1);
-    assert_int_equal(launches_for("", "-D SPACE=\"local\"", OCLET_RANGE(100003)), 1);
+    assert_int_equal(launches_for("", OCLET_RANGE(4, 1 << 20)), 1);
+    assert_int_equal(launches_for("", OCLET_RANGE(3, 1009)), 1);
+    assert_int_equal(launches_for("get_local_id(1)", OCLET_RANGE(3, 1000003)), 1);
 }
 
 static size_t covered;
@@ -84,7 +54,7 @@ TEST(random_ranges_are_covered_exactly_under_any_group_limit) {
         fake_add_device((fake_device){.max_group_size = limits[i / 2], .type = i % 2 ? CL_DEVICE_TYPE_CPU : 0});
     fake_add_kernel("count", "", count_items);
     oclet_context *context = oclet_context_create(&(oclet_context_desc){.every_match = true});
-    oclet_program *program = oclet_program_build(context, &(oclet_program_desc){.source = "count"});
+    oclet_program *program = oclet_program_build(context, &(oclet_program_desc){.source = "kernel void count() {}"});
     for (size_t i = 0; i < 4000; i++) {
         oclet_queue *queue =
             oclet_queue_create(context, &(oclet_queue_desc){.device_index = i % 8, .out_of_order = i % 3 == 0});

@@ -8,7 +8,7 @@ static void add(const fake_launch *launch) {
 
 static oclet_kernel *adder(const char *name) {
     fake_add_kernel(name, "global int *a, int k", add);
-    return test_kernel(name, name);
+    return test_kernel(test_print("kernel void %s() {}", name), name);
 }
 
 TEST(a_callback_runs_once_though_nobody_flushes_or_waits) {

@@ -123,7 +123,7 @@ static bool run_workload(int *host, size_t count) {
     oclet_context *context = oclet_context_create(NULL);
     oclet_queue *first = oclet_queue_create(context, NULL);
     oclet_kernel *kernel =
-        oclet_program_kernel(oclet_program_build(context, &(oclet_program_desc){.source = "add"}), "add");
+        oclet_program_kernel(oclet_program_build(context, &(oclet_program_desc){.source = "void add() {}"}), "add");
     oclet_buffer *big =
         oclet_buffer_create(context, &(oclet_buffer_desc){.type = OCLET_INT, .count = count, .data = host});
     oclet_buffer *sum = oclet_buffer_create(context, &(oclet_buffer_desc){.type = OCLET_INT, .count = 2});

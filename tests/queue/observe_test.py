@@ -48,6 +48,10 @@ class ObserveTest(unittest.TestCase):
         for each in transfers:
             self.assertAlmostEqual(each["args"]["GB/s"], 4 / max(each["dur"], 0.001), delta=0.002)
 
+    def test_launches_have_their_range_and_group(self):
+        launches = [each["args"] for each in self.trace() if each["cat"] == "launch"]
+        self.assertEqual(launches, 5 * [{"range": "1", "group": "left to the driver"}])
+
     def test_builds_and_waits_are_on_the_threads_track(self):
         places = {(each["cat"], each["track"]) for each in self.trace() if each["cat"] in ("build", "wait")}
         self.assertEqual(places, {("build", "host thread 1"), ("wait", "host thread 1")})
@@ -87,7 +91,7 @@ class ObserveTest(unittest.TestCase):
         message = self.observe(label=b"a\x1b[2Jb", launches=700, OCLET_PROFILE="1").message
         rows = re.findall(r"^ *[\d.]+ +(\d+) [ \d.]+ ([a-z].*)$", message, re.MULTILINE)
         self.assertEqual({name: int(count) for count, name in rows},
-                         {"launch add": 700, "write a?[2Jb": 1, "read a?[2Jb": 1, "host function doomed": 1})
+                         {"launch add (range 1, group left to the driver)": 700, "write a?[2Jb": 1, "read a?[2Jb": 1, "host function doomed": 1})
 
     def test_the_log_shows_driver_calls(self):
         self.assertEqual(self.observe(OCLET_LOG="1").message.count("debug: clEnqueueNDRangeKernel\n"), 5)

@@ -40,7 +40,8 @@ TEST(includes_look_beside_then_in_folders_then_in_memory) {
 }
 
 TEST(an_include_that_only_the_compiler_can_follow_finds_the_same_and_is_not_cached) {
-    const char *path = write_rival_headers("#define QUOTE(x) #x\n#include QUOTE(up.h)\n");
+    const char *path =
+        write_rival_headers("#ifdef M_PI_F\n#define UP \"up.h\"\n#else\n#define UP \"lost.h\"\n#endif\n#include UP\n");
     assert_int_equal(test_value(build_among_rivals(path)), 123456);
     test_text_file("second/angled.h", "#define E 7\n");
     assert_int_equal(test_value(build_among_rivals(path)), 123476);
@@ -83,6 +84,27 @@ TEST(guarded_cyclic_conditional_hidden_and_macro_named_includes_work_and_are_cac
     const oclet_build_config config = {.defines = LIST(oclet_define, {"HEADER", "\"named.h\""})};
     assert_int_equal(test_value(BUILD(.path = path, .config = &config, OWN_CACHE)), 54321);
     assert_origin(BUILD(.path = path, .config = &config, OWN_CACHE), test_origin_of_a_repeat());
+}
+
+TEST(includes_that_macros_spell_are_followed_and_cached) {
+    test_text_file("the parts/one.h", "#pragma once\nenum { ONE = 1 };\n#define NEXT PART(twenty)\n");
+    test_text_file("the parts/twenty.h", "enum { TWENTY = 20 };\n");
+    test_text_file("the parts/v3.0.h", "enum { BY_VERSION = 300 };\n");
+    test_text_file("angled.h", "enum { ANGLED = 4000 };\n");
+    const char *path = test_text_file(
+        "main.cl", "#ifndef FOLDER\n#define FOLDER the parts\n#endif\n#define PART(name) QUOTE(FOLDER/name.h)\n"
+                   "#include PART(one)\n#include NEXT\n#include PART( /* again\n*/ one)\n"
+                   "#undef NEXT\n#if VERSION < 3\n#define NEXT PART(missing)\n#else\n#define NEXT PART(v3.0)\n#endif\n"
+                   "#include NEXT\n#if !VERSION\n#include NOTHING\n#endif\n#define ANGLE <angled.h>\n#include ANGLE\n"
+                   "#define VALUE (ONE + TWENTY + BY_VERSION + ANGLED)\n" GET_VALUE);
+    const oclet_program_desc desc = {
+        .path = path,
+        OWN_CACHE,
+        .options = test_print("-D SPELL(x)=#x -D QUOTE(x)=SPELL(x) -DVERSION=3 -I %s", test_folder())};
+    assert_int_equal(test_value(oclet_program_build(test_context(), &desc)), 4321);
+    assert_origin(oclet_program_build(test_context(), &desc), test_origin_of_a_repeat());
+    test_text_file("the parts/twenty.h", "enum { TWENTY = 50 };\n");
+    assert_int_equal(test_value(oclet_program_build(test_context(), &desc)), 4351);
 }
 
 TEST(has_include_notices_a_header_that_appears) {

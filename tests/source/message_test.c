@@ -27,8 +27,9 @@ TEST(errors_name_the_users_file_and_line) {
 
 TEST(they_do_so_too_when_the_compiler_finds_the_files) {
     const char *header = test_text_file("a folder/bad.h", "\n\nconstant int a = in_header;\n");
-    const char *path = test_text_file("main.cl", "#define ANGLE(x) <x>\n#include ANGLE(bad.h)\n#include \"memory.h\"\n"
-                                                 "constant int b = in_main;\n");
+    const char *path =
+        test_text_file("main.cl", "#define HAS(x) __has_include(x)\n#include <bad.h>\n#include \"memory.h\"\n"
+                                  "constant int b = in_main;\n");
     assert_not_made(TRY_BUILD(.path = path, .include_folders = LIST(const char *, test_path("a folder")),
                               .headers = LIST(oclet_source, {"memory.h", "constant int d = in_memory;"})),
                     OCLET_ERROR_BUILD, test_print("\n%s:3:18: error: ", header), test_print("\n%s:4:18: error: ", path),

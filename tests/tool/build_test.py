@@ -33,6 +33,7 @@ class Build(ToolTest):
                                      "    groups   exactly 2 x 1 x 1 items"])
         if b"driver 6.0" not in self.oclet("devices").stdout:  # PoCL 6 reports none
             self.assertIn("2 KiB local", lines[4])
+        self.assertRegex(lines[5], r"^    range    not free: fill.cl:\d+ uses reqd_work_group_size$")
         os.remove("fill.cl")
         os.remove("types.h")
         self.oclet("run", "fill.oclet", "fill", "--global", 4, "out:out.npy:4", 1.5, "null")

@@ -42,6 +42,9 @@ class Run(ToolTest):
         result = self.kernel("saxpy --global 991 --repeat 3 -- inout:y.npy:y.npy in:x.npy 2 991")
         self.assert_saved("y.npy", y + 6 * x)
         self.assertRegex(result.message, r"saxpy: 3 launches on .*: first [\d.]+ ms, then min [\d.]+, mean [\d.]+, max")
+        self.assertRegex(result.message, r"\n  range 991, group .+ \(the best so far\)\n")
+        result = self.kernel("saxpy --global 990 --local 10 --repeat 1 -- inout:y.npy:y.npy in:x.npy 2 991")
+        self.assertIn("\n  range 990, group 10 (as given)\n", result.message)
 
     def test_three_dimensions_with_groups_and_offsets(self):
         np.save("bias.npy", np.int32(40))

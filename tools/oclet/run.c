@@ -20,7 +20,8 @@ static const char help[] =
     "  --global X[,Y[,Z]]  how many work-items run\n"
     "  --local X[,Y[,Z]]   the size of a work-group\n"
     "  --offset X[,Y[,Z]]  the first global id\n" SOURCE_HELP
-    "  --repeat N          launch N times on the same buffers, print the times and the groups, and save the last result\n\n"
+    "  --repeat N          launch N times on the same buffers, print the times and the groups, and save the last "
+    "result\n\n"
     "Example:\n"
     "  oclet run saxpy.cl saxpy --global 1000 inout:y.npy:result.npy in:x.npy 2.5\n";
 
@@ -121,8 +122,10 @@ static void print_counts(const size_t counts[3], unsigned rank) {
 
 static void print_groups(const oclet_launch_desc *range) {
     static const char *const grounds[] = {
-        [OCLET_GROUP_GIVEN] = "as given",          [OCLET_GROUP_BY_RULE] = "not tuned",
-        [OCLET_GROUP_BEST_SO_FAR] = "the best so far", [OCLET_GROUP_ON_TRIAL] = "on trial",
+        [OCLET_GROUP_GIVEN] = "as given",
+        [OCLET_GROUP_BY_RULE] = "not tuned",
+        [OCLET_GROUP_BEST_SO_FAR] = "the best so far",
+        [OCLET_GROUP_ON_TRIAL] = "on trial",
         [OCLET_GROUP_SETTLED] = "the best found",
     };
     const oclet_group_choice *choice = range->choice;

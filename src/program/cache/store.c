@@ -20,7 +20,7 @@ enum { KEY_DIGITS = 32 };
 
 oclet_status cache_store_open(cache_store *self, const oclet_cache_desc *program, const oclet_cache_desc *context) {
     *self = (cache_store){.off = program->off || context->off || os_variable_is_off("OCLET_CACHE"),
-.eager = program->eager || context->eager,
+                          .eager = program->eager || context->eager,
                           .max_bytes = program->max_bytes   ? program->max_bytes
                                        : context->max_bytes ? context->max_bytes
                                                             : OCLET_DEFAULT_CACHE_BYTES};

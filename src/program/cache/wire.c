@@ -37,7 +37,8 @@ wire_reader wire_open_checked(oclet_bytes bytes) {
     size_t summed = bytes.size - MIN(bytes.size, 2 * WIRE_NUMBER_BYTES);
     wire_reader checksum = {(const unsigned char *)bytes.data + summed, bytes.size - summed};
     bool matches = digest_equal(wire_get_digest(&checksum), digest_of(bytes.data, summed));
-    return (wire_reader){bytes.data, summed, matches ? NULL : "it is damaged or cut short, as its checksum does not match"};
+    return (wire_reader){bytes.data, summed,
+                         matches ? NULL : "it is damaged or cut short, as its checksum does not match"};
 }
 
 bool wire_require(wire_reader *in, bool condition, const char *fault) {

@@ -9,8 +9,9 @@ static const char range_functions[] = "get_global_size get_global_offset get_glo
 
 // By their beginnings, so that those of extensions are caught too.
 static const char *const group_functions[] = {
-    "get_local_",   "get_group_",     "get_num_groups", "get_enqueued_", "get_kernel_", "wait_group_", "enqueue_kernel",
-    "enqueue_marker", "named_barrier", "amd_",           "arm_",          "intel_",      "qcom_",       "img_",
+    "get_local_",  "get_group_",     "get_num_groups", "get_enqueued_", "get_kernel_",
+    "wait_group_", "enqueue_kernel", "enqueue_marker", "named_barrier", "amd_",
+    "arm_",        "intel_",         "qcom_",          "img_",
 };
 
 // A name that starts so may be a compiler's way in to the hardware, unless it is known not to be.
@@ -59,5 +60,7 @@ oclet_freedom freedom_despite(const pp_token *name, name_use use) {
     if (use == USE_CALL)
         tells |= pp_is(name, "barrier to_local get_fence") || speaks_of_groups(name) ||
                  starts_with_any(name, group_functions, COUNT_OF(group_functions));
-    return tells ? OCLET_NOT_FREE : use == USE_CALL && pp_is(name, range_functions) ? OCLET_FREE_TO_REGROUP : OCLET_FREE;
+    return tells                                             ? OCLET_NOT_FREE
+           : use == USE_CALL && pp_is(name, range_functions) ? OCLET_FREE_TO_REGROUP
+                                                             : OCLET_FREE;
 }

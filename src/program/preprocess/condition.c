@@ -78,7 +78,10 @@ static value read_operand(parser *self) {
     self->failed |= sign == '(' ? !take(self, ")") : !strchr("+-!~", sign);
     if (!inner.is_known || inner.number == INT64_MIN)
         return unknown;
-    return known(self, sign == '-' ? -inner.number : sign == '!' ? !inner.number : sign == '~' ? ~inner.number : inner.number);
+    return known(self, sign == '-'   ? -inner.number
+                       : sign == '!' ? !inner.number
+                       : sign == '~' ? ~inner.number
+                                     : inner.number);
 }
 
 // Each that starts like another comes before it.

@@ -69,7 +69,8 @@ static void collect_arguments(expander *self, size_t floor, const definition *ma
             return;
         }
         depth = depth + pp_is_sign(&next, '(') - pp_is_sign(&next, ')');
-        bool separates = depth == 1 && pp_is_sign(&next, ',') && !(macro->is_variadic && count == macro->parameter_count);
+        bool separates =
+            depth == 1 && pp_is_sign(&next, ',') && !(macro->is_variadic && count == macro->parameter_count);
         count += separates;
         macros_push(self->macros, &self->arguments, separates || depth == 0 ? (pp_token){0} : next);
     }
@@ -133,7 +134,13 @@ static void paste(expander *self, size_t index) {
     memcpy(spelling, left->start, left->length);
     memcpy(spelling + left->length, right->start, right->length);
     symbol *name = left->name ? macros_find(self->macros, spelling, length) : NULL;
-    *left = (pp_token){spelling, length, name, left->file, left->line, TOKEN_WORD, .follows_space = left->follows_space,
+    *left = (pp_token){spelling,
+                       length,
+                       name,
+                       left->file,
+                       left->line,
+                       TOKEN_WORD,
+                       .follows_space = left->follows_space,
                        .is_unsure = may_be_respelled(left) || may_be_respelled(right)};
     memmove(right, right + 1, (--self->output.count - index) * sizeof *right);
 }

@@ -133,9 +133,9 @@ static bool starts_with(const pp_token *word, const char *prefix) {
 }
 
 bool name_may_be_predefined(const pp_token *word) {
-    static const char *const families[] = {"__", "cl_",  "CL_",  "CLK_", "FLT_", "DBL_",  "HALF_",  "FP_",    "M_",
-                                           "CHAR_", "INT_", "LONG_", "SHRT_", "SCHAR_", "UCHAR_", "UINT_", "ULONG_",
-                                           "USHRT_", "HUGE_"};
+    static const char *const families[] = {"__",     "cl_",   "CL_",    "CLK_",   "FLT_",  "DBL_",  "HALF_",
+                                           "FP_",    "M_",    "CHAR_",  "INT_",   "LONG_", "SHRT_", "SCHAR_",
+                                           "UCHAR_", "UINT_", "ULONG_", "USHRT_", "HUGE_"};
     for (size_t i = 0; word->name && i < COUNT_OF(families); i++)
         if (starts_with(word, families[i]))
             return word->length > strlen(families[i]);

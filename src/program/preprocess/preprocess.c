@@ -210,7 +210,8 @@ static bool spell_header_name(const pp_list *tokens, text *name) {
         text_append(name, tokens->items[i].start, tokens->items[i].length);
     }
     const char *first = text_string(name), *last = first + MAX(name->length, 1) - 1;
-    return name->length > 2 && ((*first == '"' && *last == '"' && tokens->count == 1) || (*first == '<' && *last == '>'));
+    return name->length > 2 &&
+           ((*first == '"' && *last == '"' && tokens->count == 1) || (*first == '<' && *last == '>'));
 }
 
 // An expansion that is no header's name would stop the compiler, unless the driver's macros made one of it.
@@ -225,7 +226,8 @@ static void find_header(preprocessor *self, include_site *site, size_t file) {
         is_clear = candidate.name ? self->hooks->header(self->hooks->data, &candidate) : candidate.is_guess;
         text_free(&name);
     }
-    macros_require(&self->macros, is_clear && site->target != NO_FILE, "has an include that only the compiler can follow");
+    macros_require(&self->macros, is_clear && site->target != NO_FILE,
+                   "has an include that only the compiler can follow");
 }
 
 static int compare_offsets(const void *offset, const void *site) {
@@ -339,7 +341,7 @@ static void read_file(preprocessor *self, size_t index) {
     const opened_file *file = open_file(self, index);
     if (!file || is_defined(file->guard) == TRUTH_TRUE || is_defined(file->once) == TRUTH_TRUE)
         return;
-    if (file->guard && !file->guard->meanings->or_else)
+    if (file->guard && !file->guard->meanings->or_else && file->guard->meanings->is->kind == MACRO_UNKNOWN)
         macros_set(&self->macros, file->guard, MACRO_UNDEFINED);
     bool may_be_skipped = is_defined(file->once) == TRUTH_UNKNOWN;
     if (may_be_skipped)
@@ -354,7 +356,8 @@ static void read_file(preprocessor *self, size_t index) {
 static void read_all(preprocessor *self, const text *options, cursor *in_options) {
     macro_table *macros = &self->macros;
     macros_set(macros, macros_find(macros, "__OPENCL_VERSION__", strlen("__OPENCL_VERSION__")), MACRO_DRIVERS);
-    if (!macros_check(macros, options->failed ? error_out_of_memory() : cursor_open(in_options, options->data, NO_FILE)))
+    if (!macros_check(macros,
+                      options->failed ? error_out_of_memory() : cursor_open(in_options, options->data, NO_FILE)))
         return;
     read_text(self, *in_options);
     for (size_t i = 0; i < self->source->root_count && macros_are_sound(macros); i++)

@@ -9,7 +9,8 @@
 oclet_status aliases_add(alias_list *self, const char *name, const char *access, const char *type) {
     TRY(MEMORY_RESERVE(self->items, self->capacity, self->count + 1));
     type_alias *added = &self->items[self->count++];
-    *added = (type_alias){memory_duplicate_string(name), memory_duplicate_string(access), memory_duplicate_string(type)};
+    *added =
+        (type_alias){memory_duplicate_string(name), memory_duplicate_string(access), memory_duplicate_string(type)};
     return added->name && added->access && added->type ? OCLET_OK : OCLET_ERROR_OUT_OF_MEMORY;
 }
 

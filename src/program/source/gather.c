@@ -86,7 +86,8 @@ static void drop_unreached_sites(source_file *file) {
 
 static oclet_status follow_macro_sites(gathering *self) {
     text doubt = {0};
-    oclet_status status = preprocess(self->source, &(preprocess_hooks){.header = follow_candidate, .data = self}, &doubt);
+    oclet_status status =
+        preprocess(self->source, &(preprocess_hooks){.header = follow_candidate, .data = self}, &doubt);
     if (status == OCLET_OK && (status = self->status) == OCLET_OK && doubt.length > 0)
         status = source_set_unfollowed(self->source, "%s", doubt.data);
     text_free(&doubt);

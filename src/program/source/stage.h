@@ -26,7 +26,7 @@
 
 typedef struct stage_settings {
     bool for_debugger;
-    bool quotable; /* line N of `main` is to show line N of the user's sources, for a driver that quotes it */
+    bool quotable;           /* line N of `main` is to show line N of the user's sources, for a driver that quotes it */
     bool cache_sees_headers; /* the driver's own */
     alias_list aliases;
 } stage_settings;

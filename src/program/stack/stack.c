@@ -106,7 +106,8 @@ static bool mentions_a_barrier(const source *seen) {
 void stack_limit(oclet_kernel *kernel, const oclet_device *device, oclet_kernel_limits *limits) {
     if (!device->quirks.group_shares_a_stack)
         return;
-    kernel->is_stack_bound |= kernel->freedom.level == OCLET_NOT_FREE && mentions_a_barrier(&kernel_program(kernel)->source);
+    kernel->is_stack_bound |=
+        kernel->freedom.level == OCLET_NOT_FREE && mentions_a_barrier(&kernel_program(kernel)->source);
     if (kernel->stack_bytes == 0)
         return;
     limits->private_memory_bytes = kernel->stack_bytes;

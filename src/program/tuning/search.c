@@ -2,21 +2,21 @@
 
 enum {
     LEAST_PROBES = 3, // to win
-    FAIR_PROBES = 8,  // after which a rival must at least be ahead
+    FAIR_PROBES = 8,  // after which a likely loss is enough
     MOST_PROBES = 64,
     MOST_AWAITED = 15,
     NOISE_MEMORY = 16,
 };
 
-static const double SHARE = 0.07, SHARE_OF_SAVINGS = 0.5;
-static const double GRACE = 800 * MICROSECOND; // that any kernel may lose
+static const double SHARE = 0.075, SHARE_OF_SAVINGS = 0.5;
+static const double GRACE = 1200 * MICROSECOND; // that any kernel may lose, until it has earned as much
 static const double TIMING_COST = 10 * MICROSECOND;
 static const double TOO_BRIEF = 10 * MICROSECOND; // for its groups to matter beside the cost of a launch
 static const double LEAST_COMPILING = 10 * MILLISECOND, USUAL_COMPILING = 120 * MILLISECOND;
 
 // These are relative differences, and numbers of standard errors.
 static const double WORTHWHILE = 0.02, HOPELESS = 0.35, LEAST_NOISE = 0.01;
-static const double SURE_OF_WIN = 3, SURE_OF_LOSS = 1.5;
+static const double SURE_OF_WIN = 3, SURE_OF_LOSS = 1.5, LIKELY_LOSS = 0.5;
 
 static rival *find_rival(shape_search *self, shape is) {
     for (size_t i = 0; i < self->rival_count; i++)
@@ -39,22 +39,27 @@ static double earnings_a_launch(const shape_search *self) {
 }
 
 static void collect_earnings(shape_search *self) {
-    self->credit += (double)(self->launches - self->priced) * earnings_a_launch(self);
+    self->earned += (double)(self->launches - self->priced) * earnings_a_launch(self);
     self->priced = self->launches;
+}
+
+static double credit_of(const shape_search *self) {
+    return MAX(self->earned, GRACE) - self->spent;
 }
 
 bool search_spend(shape_search *self, double nanoseconds) {
     if (self->shortest == 0)
         return false;
     collect_earnings(self);
-    bool is_affordable = self->credit + GRACE >= nanoseconds;
-    self->credit -= is_affordable ? nanoseconds : 0;
+    bool is_affordable = credit_of(self) >= nanoseconds;
+    self->spent += is_affordable ? nanoseconds : 0;
     return is_affordable;
 }
 
 // How many more launches must come first. Before any time is known, the host is ahead of the device, and a GPU's trials
 // can still be reckoned in launches.
-static double launches_until_affordable(shape_search *self, const search_costs *costs, const rival *chosen, double risk) {
+static double launches_until_affordable(shape_search *self, const search_costs *costs, const rival *chosen,
+                                        double risk) {
     bool compiles = self->space.on_cpu && !chosen->was_used;
     risk += self->awaited_risk;
     if (self->shortest == 0)
@@ -63,13 +68,13 @@ static double launches_until_affordable(shape_search *self, const search_costs *
     double needed = risk * self->longest + (self->awaited + 1) * PROBE_LAUNCHES * TIMING_COST;
     if (compiles)
         needed += costs->compiling > LEAST_COMPILING ? costs->compiling : USUAL_COMPILING;
-    return (needed - self->credit - GRACE) / earnings_a_launch(self);
+    return needed <= credit_of(self) ? 0 : (needed + self->spent - self->earned) / earnings_a_launch(self);
 }
 
 /* Choosing */
 
 static bool is_promising(const rival *which) {
-    return which && (which->is_beaten ? !which->is_slower
+    return which && (which->is_beaten   ? !which->is_slower
                      : which->count > 0 ? which->sum < 0
                                         : which->awaited >= LEAST_PROBES);
 }
@@ -183,9 +188,10 @@ static void judge(shape_search *self, rival *judged, double difference) {
     double mean = judged->sum / judged->count, lead = -mean - WORTHWHILE;
     bool wins = judged->count >= LEAST_PROBES && is_beyond_doubt(self, judged, lead, SURE_OF_WIN);
     bool loses = ((judged->count > 1 || mean > HOPELESS) && is_beyond_doubt(self, judged, -lead, SURE_OF_LOSS)) ||
-                 (judged->count >= FAIR_PROBES && lead < 0) || judged->count == MOST_PROBES;
+                 (judged->count >= FAIR_PROBES && is_beyond_doubt(self, judged, -lead, LIKELY_LOSS)) ||
+                 judged->count == MOST_PROBES;
     judged->is_beaten = wins || loses;
-    judged->is_slower = !wins && mean > WORTHWHILE;
+    judged->is_slower = is_beyond_doubt(self, judged, mean - WORTHWHILE, SURE_OF_LOSS);
     self->has_changed |= judged->is_beaten;
     if (wins)
         adopt(self, judged, mean);
@@ -212,15 +218,15 @@ static void learn(shape_search *self, search_costs *costs, const probe *ended) {
         return;
 
     bool may_have_compiled = ended->is_first_use && self->space.on_cpu;
-    self->credit -= MAX((may_have_compiled ? outer->total : outer->run) - middle->run, 0);
-    double difference = difference_of(ratio_of(outer, middle) / to_present);
+    self->spent += MAX((may_have_compiled ? outer->total : outer->run) - like->run, 0);
+    double difference = difference_of(ratio_of(outer, like) / to_present);
     if (!ended->rival->is_beaten && !(may_have_compiled && difference > 0))
         judge(self, ended->rival, difference);
 }
 
 void search_end_probe(shape_search *self, search_costs *costs, const probe *ended) {
     self->awaited--;
-    self->credit -= PROBE_LAUNCHES * TIMING_COST;
+    self->spent += PROBE_LAUNCHES * TIMING_COST;
     self->next_look = 0;
     if (ended->rival) {
         ended->rival->awaited--;
@@ -228,8 +234,8 @@ void search_end_probe(shape_search *self, search_costs *costs, const probe *ende
     }
     if (ended->samples[0].run > 0 && ended->samples[1].run > 0 && ended->samples[2].run > 0)
         learn(self, costs, ended);
-    else if (ended->rival)
-        ended->rival->is_beaten = ended->rival->is_slower = true;
+    else if (ended->rival && ended->samples[ended->rival_place].run == 0)
+        ended->rival->is_beaten = true; // in case its shape was the cause
 
     double risk;
     bool is_open;

@@ -1,8 +1,8 @@
 /* The search for the best shape for one kernel, device and kind of range. It knows nothing of queues or clocks.
  *
- * It learns from probes. A probe is three of the user's launches in a row, all timed. The middle one has the best shape
- * so far. So does one of its neighbours, picked at random, which shows how much launches differ anyway; the other has a
- * rival shape. Work that varies, in whatever pattern, thus looks like noise and never like a gain.
+ * It learns from probes. A probe is three of the user's launches in a row, all timed. The first or the last, picked at
+ * random, has a rival shape, and is compared with the other. So work that varies, in whatever pattern, looks like noise
+ * and never like a gain. The middle one has the best shape too, and shows how much launches differ anyway.
  *
  * Trials are paid for out of a share of the time that the kernel has used, and of what a better shape has saved.
  */
@@ -55,15 +55,15 @@ typedef struct shape_search {
     rival rivals[MAX_RIVALS];
     size_t rival_count;
 
-    double gain;                /* how many times as long the first shape took as the best, less 1 */
-    double shortest, longest;   /* of the best shape's latest launches; 0 before any */
-    double noise;               /* the mean square difference between like launches */
+    double gain;              /* how many times as long the first shape took as the best, less 1 */
+    double shortest, longest; /* of the best shape's latest launches; 0 before any */
+    double noise;             /* the mean square difference between like launches */
     unsigned noise_count;
-    double credit;              /* nanoseconds that trials may lose */
-    uint64_t launches, priced;  /* all so far, and those that `credit` counts */
-    uint64_t next_look;         /* the launch before which nothing new can be afforded */
+    double earned, spent;      /* nanoseconds that trials may lose, and have lost */
+    uint64_t launches, priced; /* all so far, and those that `earned` counts */
+    uint64_t next_look;        /* the launch before which nothing new can be afforded */
     uint64_t next_observation;
-    unsigned awaited;           /* probes */
+    unsigned awaited; /* probes */
     double awaited_risk;
     uint32_t random;
 } shape_search;
