@@ -2,7 +2,7 @@
 #include "workloads.h"
 
 oclet_status expect_ints(oclet_queue *queue, oclet_buffer *buffer, const cl_int *expected, size_t count) {
-    cl_int seen[16];
+    cl_int seen[512];
     TRY(oclet_read(queue, buffer, 0, count, seen, NULL));
     EXPECT(memcmp(seen, expected, count * sizeof *seen) == 0);
     return OCLET_OK;

@@ -82,6 +82,22 @@ TEST(threads_share_a_kernel_while_it_is_tuned_and_no_item_runs_twice) {
     }
 }
 
+TEST(timed_launches_do_not_wait_behind_a_user_event) {
+    oclet_kernel *kernel = test_kernel("kernel void count(global int *x) { x[get_global_id(0)]++; }", "count");
+    oclet_buffer *counts = test_buffer(OCLET_INT, 1024, NULL);
+    oclet_event *start = MADE(oclet_user_event_create(test_context(), NULL));
+    oclet_event_list held = {0};
+    assert_ok(oclet_event_list_add(&held, start));
+    for (int i = 0; i < 20; i++)
+        assert_ok(oclet_run(test_queue(), kernel,
+                            OCLET_LAUNCH(OCLET_GLOBAL(1024), .sync = i == 0 ? &(oclet_sync){.wait = &held} : NULL), counts));
+    assert_ok(oclet_user_event_complete(start));
+    int last;
+    assert_ok(oclet_read(test_queue(), counts, 1023, 1, &last, NULL));
+    assert_int_equal(last, 20);
+    oclet_event_list_clear(&held);
+}
+
 static void launch_both(void) {
     oclet_kernel *kernel = test_kernel("kernel void mark(global int *out) { out[get_global_id(0)] = 1; }", "mark");
     oclet_buffer *out = test_buffer(OCLET_INT, 32, NULL);
