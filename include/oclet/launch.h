@@ -33,7 +33,7 @@ OCLET_BEGIN_DECLS
 
 typedef enum oclet_group_grounds {
     OCLET_GROUP_GIVEN,       /* by the launch, or by the kernel's required size */
-    OCLET_GROUP_BY_RULE,     /* the kernel is not free, the range is tiny, or tuning is off */
+    OCLET_GROUP_BY_RULE,     /* as it cannot be tuned, or tuning is off */
     OCLET_GROUP_BEST_SO_FAR, /* other shapes may yet be tried */
     OCLET_GROUP_ON_TRIAL,
     OCLET_GROUP_SETTLED,

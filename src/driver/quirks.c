@@ -49,6 +49,8 @@ static const struct row {
              .group_shares_a_stack = true}},
     // Later ones survive a kernel's crash, and a marker that is added after it succeeds.
     {POCL, .only_cpus = true, .before = 7, .has = {.markers_share_failures = true}},
+    // Later ones may be built to call a vector library.
+    {POCL, .only_cpus = true, .before = 7, .has = {.functions_round_alike = true}},
     {POCL, .only_cpus = true, .since = 5, .before = 7, .has = {.vectors_gain_nothing = true}},
     {POCL, .only_cpus = true, .since = 6, .before = 7, .has = {.shuffles_do_not_link = true}},
     {POCL, .only_cpus = true, .since = 7, .unless_cbs = true, .has = {.rereads_local_memory = true}},

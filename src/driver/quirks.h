@@ -24,6 +24,8 @@ typedef struct quirks {
     /* native_sin and native_cos are accurate enough for a Fourier transform. */
     bool native_sines_are_accurate;
 
+    /* On a CPU, a function such as sin gives an item the same bits whatever its place in its group. */
+    bool functions_round_alike;
     /* Its own cache of programs notices when a header that a source includes has changed. */
     bool cache_sees_headers;
     /* OpenCL 1.0's clSetCommandQueueProperty turns a queue's profiling on and off, and does not wait. That matters,

@@ -5,6 +5,7 @@
 #include "driver/query.h"
 #include "program/padding.h"
 #include "program/stack/stack.h"
+#include "program/tuning/memo.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -61,7 +62,7 @@ static oclet_status open_kernel(const oclet_program *program, oclet_kernel *kern
     TRY(kernel_create_handle(kernel));
     if (!kernel->limits && !(kernel->limits = memory_allocate(context->device_count, sizeof *kernel->limits)))
         return OCLET_ERROR_OUT_OF_MEMORY;
-    if (!kernel->tuners && !(kernel->tuners = memory_allocate(context->device_count, sizeof *kernel->tuners)))
+    if (!kernel->memos && !(kernel->memos = memory_allocate(context->device_count, sizeof *kernel->memos)))
         return OCLET_ERROR_OUT_OF_MEMORY;
     for (size_t i = 0; i < program->target_count; i++)
         TRY(read_limits(kernel, program_target(program, i), &kernel->limits[program->targets[i]]));

@@ -4,17 +4,25 @@
 
 #include <oclet/kernel.h>
 
+/* How much a compiler may choose about the last bits of a kernel's results. */
+typedef enum arithmetic {
+    ARITHMETIC_RELAXED,     /* by its options, or for all that is known */
+    ARITHMETIC_APPROXIMATE, /* only in built-in functions such as sin */
+    ARITHMETIC_EXACT,
+} arithmetic;
+
 /* Part of its program. The signature is there from the build; the rest comes when the user first asks for it. */
 struct oclet_kernel {
     object base;
     oclet_signature signature;    /* owns its strings and parameters */
     oclet_kernel_freedom freedom; /* owns its obstacle */
-    uint64_t stack_bytes;         /* see stack/stack.h; 0 where that does not apply */
-    bool is_stack_bound;          /* so the driver must not choose its groups */
+    arithmetic arithmetic;
+    uint64_t stack_bytes; /* see stack/stack.h; 0 where that does not apply */
+    bool is_stack_bound;  /* so the driver must not choose its groups */
     atomic_bool open, was_launched;
     cl_kernel handle;
-    oclet_kernel_limits *limits;   /* one a device */
-    struct tuner *_Atomic *tuners; /* likewise, each made on first need */
+    oclet_kernel_limits *limits; /* one a device */
+    struct group_memo *memos;    /* likewise */
 
     /* For launches with shared virtual memory, under the schedule's mutex. */
     cl_kernel svm_handle;

@@ -246,11 +246,15 @@ static void print_counts(char *out, size_t room, const size_t counts[3], unsigne
 }
 
 // The note stays out of the trace if there is no memory for it.
-static launch_note *describe(const range_plan *plan, const size_t global[3], oclet_group_grounds grounds) {
+static launch_note *describe(const range_plan *plan, oclet_group_grounds grounds) {
     launch_note *note = calloc(1, sizeof *note);
     if (!note)
         return NULL;
     const size_t *local = plan->parts[0].local;
+    size_t global[3] = {0};
+    for (const range_part *part = plan->parts; part < plan->parts + plan->part_count; part++)
+        for (unsigned d = 0; d < 3; d++)
+            global[d] = MAX(global[d], part->offset[d] + part->global[d] - plan->parts[0].offset[d]);
     char ending[32];
     snprintf(ending, sizeof ending, "%s%s",
              !local[0]              ? "left to the driver"
@@ -265,16 +269,17 @@ static launch_note *describe(const range_plan *plan, const size_t global[3], ocl
 // This comes last, as a launch that the tuner has counted on must be submitted.
 static void choose_groups(const launch *self, const oclet_launch_desc *desc, command_desc *work) {
     range_plan *plan = self->plan;
-    const range_part whole = plan->parts[0];
-    oclet_group_grounds grounds =
-        plan->is_open ? tuner_plan(self->kernel, self->queue, plan, &work->watch) : OCLET_GROUP_GIVEN;
+    oclet_group_grounds grounds = OCLET_GROUP_GIVEN;
+    if (plan->is_open && !memo_recall(&self->kernel->memos[self->queue->info.device_index], plan->parts, &grounds))
+        grounds = tuner_plan(self->kernel, self->queue, plan, &work->watch);
     work->extra_steps = plan->part_count - 1;
     const size_t *local = plan->parts[0].local;
     if (desc->choice)
         *desc->choice = (oclet_group_choice){{local[0], local[1], local[2]}, work->extra_steps, grounds};
     if (self->queue->schedule->observer.is_on)
-        work->payload = describe(plan, whole.global, grounds);
-    atomic_store_explicit(&self->kernel->was_launched, true, memory_order_relaxed);
+        work->payload = describe(plan, grounds);
+    if (!atomic_load_explicit(&self->kernel->was_launched, memory_order_relaxed))
+        self->kernel->was_launched = true;
 }
 
 static oclet_status check_and_submit(launch *self, const oclet_launch_desc *desc, const oclet_arg *args) {

@@ -24,9 +24,9 @@ static void signature_free(oclet_signature *signature) {
 }
 
 static void kernel_free(oclet_kernel *kernel) {
-    for (size_t i = 0; kernel->tuners && i < context_of(kernel)->info.device_count; i++)
-        tuner_destroy(kernel->tuners[i]);
-    free((void *)kernel->tuners);
+    for (size_t i = 0; kernel->memos && i < context_of(kernel)->info.device_count; i++)
+        tuner_destroy(kernel->memos[i].tuner);
+    free(kernel->memos);
     free((void *)kernel->freedom.obstacle);
     if (kernel->handle)
         DRIVER(clReleaseKernel)(kernel->handle);

@@ -266,6 +266,18 @@ TEST(a_given_group_and_a_kernel_that_could_tell_are_left_alone) {
                        SQUARE, OCLET_GROUP_BY_RULE);
 }
 
+TEST(on_a_cpu_a_kernel_whose_rounding_could_follow_its_groups_is_left_alone) {
+    fake_add_device((fake_device){.type = CL_DEVICE_TYPE_CPU});
+    set_up(walks_columns, 500 * MILLISECOND);
+    const char *source = "float wave(float x) { return sin(x); }\nkernel void model(int n) { WHAT(n); }";
+    const char *const options[] = {"-DWHAT=wave", "-DWHAT=sqrt -cl-fast-relaxed-math", "-DWHAT=sqrt"};
+    for (size_t i = 0; i < 2 * COUNT_OF(options); i++) { // the second round is from the cache
+        oclet_program *program = BUILD(.source = source, .options = options[i % 3], .cache.folder = test_path("cache"));
+        oclet_group_choice choice = run(oclet_program_kernel(program, "model"), SQUARE, 100);
+        assert_int_equal(choice.grounds == OCLET_GROUP_BY_RULE, i % 3 < 2);
+    }
+}
+
 TEST(a_context_or_a_variable_switches_it_off_and_the_cache_is_then_ignored) {
     set_up(walks_columns, MILLISECOND);
     run(start_on(test_context(), FREE_KERNEL, true), SQUARE, 200);

@@ -57,6 +57,7 @@ static void put_freedoms(text *out, const oclet_program *program) {
         const oclet_kernel_freedom *freedom = &program->kernels[k].freedom;
         wire_put_number(out, freedom->level);
         wire_put_string(out, freedom->obstacle ? freedom->obstacle : "");
+        wire_put_number(out, program->kernels[k].arithmetic);
     }
     const alias_list *aliases = &program->staging.aliases;
     wire_put_number(out, aliases->count);
@@ -71,6 +72,7 @@ static void get_freedoms(wire_reader *in, oclet_program *program) {
     for (size_t k = 0; k < program->kernel_count; k++) {
         oclet_freedom level = (oclet_freedom)wire_get_number(in, OCLET_FREE);
         const char *obstacle = wire_get_string(in);
+        program->kernels[k].arithmetic = (arithmetic)wire_get_number(in, ARITHMETIC_EXACT);
         const oclet_kernel_freedom freedom = {level, level == OCLET_FREE ? NULL : obstacle};
         wire_require(in, freedom_assign(&program->kernels[k].freedom, freedom) == OCLET_OK, wire_out_of_memory);
     }

@@ -27,8 +27,9 @@ static const char *find_obstacle(const source *code, const char *all_options) {
 }
 
 // A library keeps no source, and may call any function of the other inputs.
-static oclet_status add_input(outline *all, const oclet_program *input) {
+static oclet_status add_input(outline *all, const oclet_program *input, bool *is_relaxed) {
     if (input->origin == OCLET_FROM_LINKER) {
+        *is_relaxed = true;
         all->is_tangled = true;
         graph_restrict(&all->graph, all->shared, input->freedom.level, input->freedom.obstacle);
         return OCLET_OK;
@@ -36,6 +37,7 @@ static oclet_status add_input(outline *all, const oclet_program *input) {
     text options = {0};
     options_with_environment(input->source.options, &options);
     const char *obstacle = find_obstacle(&input->source, text_string(&options));
+    *is_relaxed |= options_relax_arithmetic(text_string(&options));
     all->graph.failed |= options.failed;
     text_free(&options);
     if (!obstacle)
@@ -44,24 +46,32 @@ static oclet_status add_input(outline *all, const oclet_program *input) {
     return OCLET_OK;
 }
 
-static oclet_kernel_freedom freedom_of(outline *all, const char *kernel) {
-    const node *found = graph_name(&all->graph, NAMES_OF_FUNCTIONS, kernel, strlen(kernel));
-    if (found->freedom.level <= all->shared->freedom.level && found->is_declared)
-        return found->freedom;
-    if (found->is_declared || all->shared->freedom.level == OCLET_NOT_FREE)
-        return all->shared->freedom;
-    return (oclet_kernel_freedom){OCLET_NOT_FREE, "its definition was not found"};
+static node judge_kernel(outline *all, const char *name) {
+    node found = *graph_name(&all->graph, NAMES_OF_FUNCTIONS, name, strlen(name));
+    if (!found.is_declared)
+        found.freedom = (oclet_kernel_freedom){OCLET_NOT_FREE, "its definition was not found"};
+    if (all->shared->freedom.level < found.freedom.level + !found.is_declared)
+        found.freedom = all->shared->freedom;
+    found.approximates |= all->shared->approximates;
+    return found;
 }
 
 static oclet_status judge(outline *all, oclet_program *program, oclet_program *const *inputs, size_t input_count) {
+    bool is_relaxed = options_relax_arithmetic(program->source.options);
     for (size_t i = 0; i < input_count; i++)
-        TRY(add_input(all, inputs[i]));
+        TRY(add_input(all, inputs[i], &is_relaxed));
     if (all->graph.failed)
         return error_out_of_memory();
     graph_settle(&all->graph);
-    TRY(freedom_assign(&program->freedom, graph_least_freedom(&all->graph)));
-    for (oclet_kernel *each = program->kernels; each && each < program->kernels + program->kernel_count; each++)
-        TRY(freedom_assign(&each->freedom, all->is_tangled ? program->freedom : freedom_of(all, each->signature.name)));
+    const node whole = graph_sum(&all->graph);
+    TRY(freedom_assign(&program->freedom, whole.freedom));
+    for (oclet_kernel *each = program->kernels; each && each < program->kernels + program->kernel_count; each++) {
+        const node found = all->is_tangled ? whole : judge_kernel(all, each->signature.name);
+        each->arithmetic = is_relaxed           ? ARITHMETIC_RELAXED
+                           : found.approximates ? ARITHMETIC_APPROXIMATE
+                                                : ARITHMETIC_EXACT;
+        TRY(freedom_assign(&each->freedom, found.freedom));
+    }
     return all->graph.failed ? error_out_of_memory() : OCLET_OK;
 }
 

@@ -47,38 +47,64 @@ void graph_restrict(graph *self, node *which, oclet_freedom level, const char *o
         which->freedom = (oclet_kernel_freedom){level, memcpy(copy, obstacle, strlen(obstacle) + 1)};
 }
 
-// Breadth first, so that each is given the obstacle nearest to it.
-static void spread(graph *self, oclet_freedom level) {
+// These say whether the user learnt something new from the node that it needs.
+typedef bool inheritance(node *user, const node *needed);
+
+static bool inherit_freedom(node *user, const node *needed) {
+    bool is_lower = needed->freedom.level < user->freedom.level;
+    if (is_lower)
+        user->freedom = needed->freedom;
+    return is_lower;
+}
+
+static bool inherit_binding(node *user, const node *needed) {
+    return needed->freedom.level == OCLET_NOT_FREE && inherit_freedom(user, needed);
+}
+
+static bool inherit_splitting(node *user, const node *needed) {
+    return needed->freedom.level == OCLET_FREE_TO_REGROUP && inherit_freedom(user, needed);
+}
+
+static bool inherit_approximation(node *user, const node *needed) {
+    bool is_new = needed->approximates && !user->approximates;
+    user->approximates |= is_new;
+    return is_new;
+}
+
+// Breadth first, so that each is given the obstacle nearest to it. It starts from the nodes that have something to pass
+// on, and no other is queued twice.
+static void spread(graph *self, inheritance *inherit) {
     node *head = NULL, **tail = &head;
     for (node *each = self->first; each; each = each->next_made) {
         each->next_in_queue = NULL;
-        if (each->freedom.level == level) {
+        if (inherit(&(node){.freedom.level = OCLET_FREE}, each)) {
             *tail = each;
             tail = &each->next_in_queue;
         }
     }
     for (; head; head = head->next_in_queue) {
         for (const edge *use = head->users; use; use = use->next) {
-            if (use->user->freedom.level <= level)
-                continue;
-            use->user->freedom = head->freedom;
-            *tail = use->user;
-            tail = &use->user->next_in_queue;
+            if (inherit(use->user, head)) {
+                *tail = use->user;
+                tail = &use->user->next_in_queue;
+            }
         }
     }
 }
 
 void graph_settle(graph *self) {
-    spread(self, OCLET_NOT_FREE);
-    spread(self, OCLET_FREE_TO_REGROUP);
+    spread(self, inherit_binding);
+    spread(self, inherit_splitting);
+    spread(self, inherit_approximation);
 }
 
-oclet_kernel_freedom graph_least_freedom(const graph *self) {
-    oclet_kernel_freedom least = {OCLET_FREE};
-    for (const node *each = self->first; each; each = each->next_made)
-        if (each->freedom.level < least.level)
-            least = each->freedom;
-    return least;
+node graph_sum(const graph *self) {
+    node sum = {.freedom.level = OCLET_FREE};
+    for (const node *each = self->first; each; each = each->next_made) {
+        inherit_freedom(&sum, each);
+        inherit_approximation(&sum, each);
+    }
+    return sum;
 }
 
 void graph_free(graph *self) {

@@ -11,6 +11,7 @@ typedef struct node {
     struct edge *users;
     struct node *next_made, *next_in_queue;
     bool is_declared;
+    bool approximates; /* it reaches a function that does */
 } node;
 
 /* Starts as {0}. Running out of memory is remembered; `scrap` then stands in for new nodes. */
@@ -31,10 +32,10 @@ void graph_link(graph *self, node *user, node *needed);
 /* Lowers the node's freedom to `level`, if that is lower, with a copy of the obstacle. */
 void graph_restrict(graph *self, node *which, oclet_freedom level, const char *obstacle);
 
-/* Passes each restriction on to all that can reach it. */
+/* Passes each restriction, and each approximation, on to all that can reach it. */
 void graph_settle(graph *self);
 
-/* That of the least free node. */
-oclet_kernel_freedom graph_least_freedom(const graph *self);
+/* A node as if it reached all the others. */
+node graph_sum(const graph *self);
 
 void graph_free(graph *self);

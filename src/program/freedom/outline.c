@@ -79,6 +79,7 @@ static void use(reader *self, const pp_token *name, name_use how) {
     restrict_by(self, name, name->is_unsure && self->at.depth > 0 ? OCLET_NOT_FREE : freedom_despite(name, how));
     if (name->is_unsure && self->at.depth == 0)
         share(self);
+    self->at.current.uses->approximates |= how == USE_CALL && function_approximates(name);
     name_space space = how == USE_CALL ? NAMES_OF_FUNCTIONS : NAMES_OF_OTHERS;
     graph_link(self->graph, self->at.current.uses, graph_name(self->graph, space, name->start, name->length));
 }

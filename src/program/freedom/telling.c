@@ -64,3 +64,12 @@ oclet_freedom freedom_despite(const pp_token *name, name_use use) {
            : use == USE_CALL && pp_is(name, range_functions) ? OCLET_FREE_TO_REGROUP
                                                              : OCLET_FREE;
 }
+
+bool function_approximates(const pp_token *name) {
+    static const char *const families[] = {"native_", "half_", "fast_"};
+    static const char names[] =
+        "acos acosh acospi asin asinh asinpi atan atan2 atanh atanpi atan2pi cbrt cos cosh cospi erf erfc exp exp2 "
+        "exp10 expm1 hypot lgamma lgamma_r log log2 log10 log1p mad pow pown powr rootn rsqrt sin sincos sinh sinpi "
+        "tan tanh tanpi tgamma degrees radians mix smoothstep cross dot distance length normalize";
+    return starts_with_any(name, families, COUNT_OF(families)) || pp_is(name, names);
+}

@@ -220,6 +220,14 @@ bool options_name_cpp(const char *options) {
     return false;
 }
 
+bool options_relax_arithmetic(const char *options) {
+    for (option_word word; (word = next_word(&options)).length > 0;)
+        if (is_word(word, "-cl-fast-relaxed-math -cl-unsafe-math-optimizations -cl-mad-enable -Ofast") ||
+            starts_with(word.start, "-f"))
+            return true;
+    return false;
+}
+
 // A driver's variable may be meant for another driver, and may go before or after the user's options.
 bool options_write_directives(const char *options, text *lines) {
     text from_drivers = {0};

@@ -13,6 +13,9 @@ void options_with_environment(const char *options, text *all);
 /* Whether they choose C++ for OpenCL. */
 bool options_name_cpp(const char *options);
 
+/* Whether they may let the compiler reorder or approximate floating-point operations. */
+bool options_relax_arithmetic(const char *options);
+
 /* Appends the directives that do what -D and -U do, in those and in the drivers' own. False if drivers might read one
  * in ways that this cannot show. */
 bool options_write_directives(const char *options, text *lines);

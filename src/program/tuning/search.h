@@ -73,6 +73,11 @@ static inline bool search_count_launch(shape_search *self) {
     return ++self->launches > self->next_look && !self->is_settled;
 }
 
+/* How many more can be counted before that is so. */
+static inline uint64_t search_quiet_launches(const shape_search *self) {
+    return self->is_settled ? UINT64_MAX : self->next_look - MIN(self->launches, self->next_look);
+}
+
 /* Says whether this launch is the first of a probe, and if so fills that in. */
 bool search_begin_probe(shape_search *self, const search_costs *costs, probe *made);
 

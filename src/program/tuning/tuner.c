@@ -10,12 +10,15 @@ enum {
     FEWEST_ITEMS = 64,
     STEADY_RANGES = 2,
     ROUND_WIDTH = 32,
+    STORING_INTERVAL = 15,          // launches between attempts to afford it
+    PROFILED_GAP = 6 * MICROSECOND, // that a dear profiler adds between the parts of a launch
     USUAL_STORING = 400 * MICROSECOND,
 };
 
 typedef struct timed_launch {
     stopwatch watch;
     struct running_probe *probe;
+    uint64_t gaps;
 } timed_launch;
 
 typedef struct running_probe {
@@ -35,6 +38,8 @@ typedef struct tuner {
     digest key; // zero if nothing is stored
     tuning_record record;
     deferred storing;
+    shape_search *repeated; // by the memo, or NULL
+    unsigned repeats;       // that the memo was given
 } tuner;
 
 static const cache_store *store_of(const tuner *self) {
@@ -90,6 +95,13 @@ static void store_news(tuner *self, shape_search *search) {
 
 /* Probes */
 
+static void count_repeats(tuner *self) {
+    unsigned left = atomic_exchange(&self->kernel->memos[self->device_index].repeats, 0);
+    if (self->repeated)
+        self->repeated->launches += self->repeats - MIN(left, self->repeats);
+    self->repeated = NULL;
+}
+
 static void take_sample(stopwatch *watch, const oclet_event_times *times) {
     timed_launch *launch = CONTAINER_OF(watch, timed_launch, watch);
     running_probe *running = launch->probe;
@@ -97,10 +109,12 @@ static void take_sample(stopwatch *watch, const oclet_event_times *times) {
     sample *taken = &running->probe.samples[launch - running->launches];
     lock_acquire(&self->mutex);
     if (times && times->ended > times->started) {
-        taken->run = (double)(times->ended - times->started);
+        uint64_t span = times->ended - times->started;
+        taken->run = (double)(span - MIN(launch->gaps, span / 2));
         taken->total = (double)(times->ended - MIN(times->submitted, times->started));
     }
     if (++running->ended == PROBE_LAUNCHES) {
+        count_repeats(self);
         search_end_probe(running->search, &self->record.costs, &running->probe);
         if (running->search->has_news)
             store_news(self, running->search);
@@ -158,6 +172,8 @@ typedef struct decision {
     shape shape;
     oclet_group_grounds grounds;
     stopwatch *watch;
+    shape_search *search; // or NULL
+    uint64_t repeats;     // how many more launches are sure to get the same
 } decision;
 
 static decision consult(tuner *self, const range_setting *setting, const range_plan *plan, bool can_time) {
@@ -171,7 +187,8 @@ static decision consult(tuner *self, const range_setting *setting, const range_p
         search->space = shape_space_of(setting, plan);
     found->has_space = true;
 
-    decision made = {search->best, search->is_settled ? OCLET_GROUP_SETTLED : OCLET_GROUP_BEST_SO_FAR};
+    decision made = {search->best, search->is_settled ? OCLET_GROUP_SETTLED : OCLET_GROUP_BEST_SO_FAR,
+                     .search = search};
     bool is_due = search_count_launch(search);
     if (search->has_news)
         store_news(self, search);
@@ -181,40 +198,64 @@ static decision consult(tuner *self, const range_setting *setting, const range_p
         made.shape = join_probe(&found->unfinished, plan->items, &made.watch);
     if (made.shape != search->best)
         made.grounds = OCLET_GROUP_ON_TRIAL;
+    if (!made.watch && !found->unfinished)
+        made.repeats = MIN(search_quiet_launches(search),
+                           search->has_news && !digest_is_zero(self->key) ? STORING_INTERVAL : UINT64_MAX);
     return made;
 }
 
 // NULL if memory ran out.
 static tuner *tuner_for(oclet_kernel *kernel, size_t device_index) {
-    tuner *known = atomic_load_explicit(&kernel->tuners[device_index], memory_order_acquire);
+    tuner *known = atomic_load_explicit(&kernel->memos[device_index].tuner, memory_order_acquire);
     tuner *made = known ? NULL : calloc(1, sizeof *made);
     if (!made)
         return known;
     made->kernel = kernel;
     made->device_index = device_index;
     os_mutex_init(&made->mutex);
-    if (atomic_compare_exchange_strong(&kernel->tuners[device_index], &known, made))
+    if (atomic_compare_exchange_strong(&kernel->memos[device_index].tuner, &known, made))
         return made;
     tuner_destroy(made);
     return known;
 }
 
+// A CPU's compiler gives some items vector instructions and some scalar ones, by their places in the group. If the two
+// could round differently, a change of shape between launches would show in the results.
+static bool rounds_alike_in_any_group(const oclet_kernel *kernel, const oclet_device *device) {
+    return device->info.type != OCLET_DEVICE_CPU || kernel->arithmetic == ARITHMETIC_EXACT ||
+           (kernel->arithmetic == ARITHMETIC_APPROXIMATE && device->quirks.functions_round_alike);
+}
+
+static decision decide(tuner *self, const oclet_queue *queue, const range_setting *setting, range_plan *plan) {
+    bool passing = setting->device->type == OCLET_DEVICE_CPU && is_passing(self, plan->parts[0].global);
+    bool is_rounded_up = plan->parts[0].local[0] > 0;
+    decision made = {SHAPE_BY_RULE, OCLET_GROUP_BY_RULE, .repeats = UINT64_MAX};
+    count_repeats(self);
+    if (context_of(queue)->tunes && plan->items >= FEWEST_ITEMS &&
+        rounds_alike_in_any_group(self->kernel, queue->info.device))
+        made = consult(self, setting, plan, queue->can_be_timed);
+    if (!shape_apply(made.shape, setting, passing, plan))
+        group_follow_rule(setting, passing, plan);
+    if (made.watch && queue->switches_profiling)
+        CONTAINER_OF(made.watch, timed_launch, watch)->gaps = (uint64_t)(plan->part_count - 1) * PROFILED_GAP;
+    if (made.repeats > 0 && plan->part_count == 1 && !is_rounded_up) {
+        self->repeated = made.search;
+        self->repeats = (unsigned)MIN(made.repeats, INT32_MAX);
+        memo_write(&self->kernel->memos[self->device_index], &plan->parts[0], made.grounds, self->repeats);
+    }
+    return made;
+}
+
 oclet_group_grounds tuner_plan(oclet_kernel *kernel, const oclet_queue *queue, range_plan *plan, stopwatch **watch) {
     const range_setting setting = range_setting_of(kernel, queue->info.device_index);
-    bool on_cpu = setting.device->type == OCLET_DEVICE_CPU, passing = false;
-    bool tunes = context_of(kernel)->tunes && plan->items >= FEWEST_ITEMS;
-    decision made = {SHAPE_BY_RULE, OCLET_GROUP_BY_RULE};
-    tuner *self =
-        setting.freedom > OCLET_NOT_FREE && (tunes || on_cpu) ? tuner_for(kernel, queue->info.device_index) : NULL;
-    if (self) {
-        lock_acquire(&self->mutex);
-        passing = on_cpu && is_passing(self, plan->parts[0].global);
-        if (tunes)
-            made = consult(self, &setting, plan, queue->can_be_timed);
-        lock_release(&self->mutex);
+    tuner *self = setting.freedom > OCLET_NOT_FREE ? tuner_for(kernel, queue->info.device_index) : NULL;
+    if (!self) {
+        group_follow_rule(&setting, false, plan);
+        return OCLET_GROUP_BY_RULE;
     }
-    if (!shape_apply(made.shape, &setting, passing, plan))
-        group_follow_rule(&setting, passing, plan);
+    lock_acquire(&self->mutex);
+    decision made = decide(self, queue, &setting, plan);
+    lock_release(&self->mutex);
     *watch = made.watch;
     return made.grounds;
 }
