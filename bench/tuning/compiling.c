@@ -37,13 +37,27 @@ static double shrink_bare(oclet_buffer *matrix) {
     return seconds;
 }
 
-static double shrink_ours(oclet_buffer *matrix) {
+// What the driver is left to choose counts as a new group each time.
+static size_t count_variants(const oclet_group_choice *choices, size_t count) {
+    size_t variants = 0;
+    bool has_tails = false;
+    for (size_t i = 0; i < count; i++) {
+        size_t first = 0;
+        while (memcmp(choices[first].local, choices[i].local, sizeof choices->local) != 0)
+            first++;
+        variants += first == i || choices[i].local[0] == 0;
+        has_tails |= choices[i].tail_count > 0;
+    }
+    return variants + has_tails;
+}
+
+static double shrink_ours(oclet_buffer *matrix, oclet_group_choice choices[SIDE]) {
     char *source = salted(eliminate);
     oclet_kernel *kernel = oclet_program_kernel(
         oclet_program_build(bench_context(), &(oclet_program_desc){.source = source}), "eliminate");
     double start = bench_now();
     for (size_t n = SIDE; n > 0; n--)
-        MUST(oclet_run(bench_queue(), kernel, OCLET_RANGE(n, n), matrix));
+        MUST(oclet_run(bench_queue(), kernel, OCLET_LAUNCH(OCLET_GLOBAL(n, n), .choice = &choices[n - 1]), matrix));
     MUST(oclet_queue_finish(bench_queue()));
     free(source);
     return bench_now() - start;
@@ -53,9 +67,12 @@ BENCH(shrinking_range) {
     static int counts[SIDE * SIDE];
     oclet_buffer *matrix = oclet_buffer_create(
         bench_context(), &(oclet_buffer_desc){.type = OCLET_INT, .count = COUNT_OF(counts), .data = counts});
-    bench_contender all[] = {{"oclet", .seconds = shrink_ours(matrix)}, {"bare"}};
+    oclet_group_choice choices[SIDE];
+    bench_contender all[] = {{"oclet", .seconds = shrink_ours(matrix, choices)}, {"bare"}};
     all[1].seconds = shrink_bare(matrix);
     bench_report("200 x 200 down to 1 x 1, cold", all, COUNT_OF(all), 1, 0);
+    if (bench_device()->type == OCLET_DEVICE_CPU)
+        printf("    in at most %zu group sizes\n", count_variants(choices, SIDE));
     MUST(oclet_read(bench_queue(), matrix, 0, COUNT_OF(counts), counts, NULL));
     for (int i = 0; i < SIDE * SIDE; i++)
         REQUIRE(counts[i] == 2 * (SIDE - MAX(i / SIDE, i % SIDE)));

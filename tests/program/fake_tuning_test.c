@@ -233,7 +233,7 @@ TEST(the_next_context_starts_tuned_for_that_kind_of_range_only) {
     assert_ok(oclet_context_close(next));
 }
 
-TEST(a_damaged_record_is_passed_over) {
+TEST(damaged_findings_are_passed_over) {
     set_up(walks_columns, MILLISECOND);
     run(start_on(test_context(), FREE_KERNEL, true), SQUARE, 200);
     assert_ok(test_close_context());

@@ -1,9 +1,9 @@
 #include "program/tuning/search.h"
 
 enum {
-    LEAST_PROBES = 3, // to win
-    FAIR_PROBES = 8,  // after which a likely loss is enough
-    MOST_PROBES = 64,
+    LEAST_COMPARISONS = 3, // to win
+    FAIR_COMPARISONS = 8,  // after which a likely loss is enough
+    MOST_COMPARISONS = 64,
     MOST_AWAITED = 15,
     NOISE_MEMORY = 16,
 };
@@ -18,14 +18,14 @@ static const double LEAST_COMPILING = 10 * MILLISECOND, USUAL_COMPILING = 120 * 
 static const double WORTHWHILE = 0.02, HOPELESS = 0.35, LEAST_NOISE = 0.01;
 static const double SURE_OF_WIN = 3, SURE_OF_LOSS = 1.5, LIKELY_LOSS = 0.5;
 
-static rival *find_rival(shape_search *self, shape is) {
+static rival *find_rival(shape_search *self, group_shape is) {
     for (size_t i = 0; i < self->rival_count; i++)
         if (self->rivals[i].is == is)
             return &self->rivals[i];
     return NULL;
 }
 
-rival *search_add_rival(shape_search *self, shape is) {
+rival *search_add_rival(shape_search *self, group_shape is) {
     rival *found = find_rival(self, is);
     if (!found && self->rival_count < MAX_RIVALS)
         *(found = &self->rivals[self->rival_count++]) = (rival){is};
@@ -65,7 +65,7 @@ static double launches_until_affordable(shape_search *self, const search_costs *
     if (self->shortest == 0)
         return self->space.on_cpu ? UINT32_MAX : risk / SHARE - (double)self->launches;
     collect_earnings(self);
-    double needed = risk * self->longest + (self->awaited + 1) * PROBE_LAUNCHES * TIMING_COST;
+    double needed = risk * self->longest + (self->awaited + 1) * COMPARED_LAUNCHES * TIMING_COST;
     if (compiles)
         needed += costs->compiling > LEAST_COMPILING ? costs->compiling : USUAL_COMPILING;
     return needed <= credit_of(self) ? 0 : (needed + self->spent - self->earned) / earnings_a_launch(self);
@@ -76,14 +76,14 @@ static double launches_until_affordable(shape_search *self, const search_costs *
 static bool is_promising(const rival *which) {
     return which && (which->is_beaten   ? !which->is_slower
                      : which->count > 0 ? which->sum < 0
-                                        : which->awaited >= LEAST_PROBES);
+                                        : which->awaited >= LEAST_COMPARISONS);
 }
 
-// Each gets the probes that it needs to win, in turn. Those that are then still in doubt share the rest, the most
+// Each gets the comparisons that it needs to win, in turn. Those that are then still in doubt share the rest, the most
 // hopeful first. `*is_open` tells whether any is left.
 static rival *choose_rival(shape_search *self, double *risk, bool *is_open) {
     shape_proposal proposals[MAX_PROPOSALS];
-    size_t count = shape_propose(&self->space, self->best, proposals);
+    size_t count = group_shape_propose(&self->space, self->best, proposals);
     rival *hopeful = NULL;
     *is_open = false;
     for (const shape_proposal *each = proposals; each < proposals + count; each++) {
@@ -92,8 +92,8 @@ static rival *choose_rival(shape_search *self, double *risk, bool *is_open) {
         if (!candidate || candidate->is_beaten)
             continue;
         *is_open = true;
-        bool is_short = candidate->count + candidate->awaited < LEAST_PROBES;
-        if (!is_short && (candidate->count == 0 || candidate->awaited >= LEAST_PROBES ||
+        bool is_short = candidate->count + candidate->awaited < LEAST_COMPARISONS;
+        if (!is_short && (candidate->count == 0 || candidate->awaited >= LEAST_COMPARISONS ||
                           (hopeful && hopeful->sum / hopeful->count <= candidate->sum / candidate->count)))
             continue;
         hopeful = candidate;
@@ -123,8 +123,8 @@ static rival *choose_affordable_rival(shape_search *self, const search_costs *co
 }
 
 // With no trial to make, it still looks at each doubling of the launches, as the work may have changed.
-bool search_begin_probe(shape_search *self, const search_costs *costs, probe *made) {
-    *made = (probe){self->best, 1 / (1 + self->gain), .is_first_use = self->next_observation == 0};
+bool search_begin_comparison(shape_search *self, const search_costs *costs, comparison *made) {
+    *made = (comparison){self->best, 1 / (1 + self->gain), .is_first_use = self->next_observation == 0};
     self->next_look = self->awaited < MOST_AWAITED ? self->next_observation : UINT64_MAX;
     if (self->awaited == MOST_AWAITED)
         return false;
@@ -133,7 +133,7 @@ bool search_begin_probe(shape_search *self, const search_costs *costs, probe *ma
         return false;
     if (made->rival) {
         self->random = self->random * 1664525 + 1013904223;
-        made->rival_place = self->random >> 31 ? 0 : PROBE_LAUNCHES - 1;
+        made->rival_place = self->random >> 31 ? 0 : COMPARED_LAUNCHES - 1;
         made->is_first_use = !made->rival->was_used;
         made->rival->was_used = true;
         made->rival->awaited++;
@@ -141,7 +141,7 @@ bool search_begin_probe(shape_search *self, const search_costs *costs, probe *ma
     }
     self->awaited++;
     self->next_look = 0;
-    self->next_observation = 2 * (self->launches + PROBE_LAUNCHES);
+    self->next_observation = 2 * (self->launches + COMPARED_LAUNCHES);
     return true;
 }
 
@@ -186,10 +186,10 @@ static void judge(shape_search *self, rival *judged, double difference) {
     judged->sum += difference;
     judged->squares += difference * difference;
     double mean = judged->sum / judged->count, lead = -mean - WORTHWHILE;
-    bool wins = judged->count >= LEAST_PROBES && is_beyond_doubt(self, judged, lead, SURE_OF_WIN);
+    bool wins = judged->count >= LEAST_COMPARISONS && is_beyond_doubt(self, judged, lead, SURE_OF_WIN);
     bool loses = ((judged->count > 1 || mean > HOPELESS) && is_beyond_doubt(self, judged, -lead, SURE_OF_LOSS)) ||
-                 (judged->count >= FAIR_PROBES && is_beyond_doubt(self, judged, -lead, LIKELY_LOSS)) ||
-                 judged->count == MOST_PROBES;
+                 (judged->count >= FAIR_COMPARISONS && is_beyond_doubt(self, judged, -lead, LIKELY_LOSS)) ||
+                 judged->count == MOST_COMPARISONS;
     judged->is_beaten = wins || loses;
     judged->is_slower = is_beyond_doubt(self, judged, mean - WORTHWHILE, SURE_OF_LOSS);
     self->has_changed |= judged->is_beaten;
@@ -204,9 +204,9 @@ static void note_compiling(shape_search *self, search_costs *costs, double delay
     costs->compiling = delay;
 }
 
-static void learn(shape_search *self, search_costs *costs, const probe *ended) {
+static void learn(shape_search *self, search_costs *costs, const comparison *ended) {
     const sample *outer = &ended->samples[ended->rival_place], *middle = &ended->samples[1];
-    const sample *like = &ended->samples[PROBE_LAUNCHES - 1 - ended->rival_place];
+    const sample *like = &ended->samples[COMPARED_LAUNCHES - 1 - ended->rival_place];
     double to_present = 1 / (1 + self->gain) / ended->best_cost; // the best may have changed meanwhile
     self->shortest = MIN(middle->run, like->run) * to_present;
     self->longest = MAX(middle->run, like->run) * to_present;
@@ -224,9 +224,9 @@ static void learn(shape_search *self, search_costs *costs, const probe *ended) {
         judge(self, ended->rival, difference);
 }
 
-void search_end_probe(shape_search *self, search_costs *costs, const probe *ended) {
+void search_end_comparison(shape_search *self, search_costs *costs, const comparison *ended) {
     self->awaited--;
-    self->spent += PROBE_LAUNCHES * TIMING_COST;
+    self->spent += COMPARED_LAUNCHES * TIMING_COST;
     self->next_look = 0;
     if (ended->rival) {
         ended->rival->awaited--;

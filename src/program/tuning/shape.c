@@ -19,11 +19,11 @@ static int log_of(size_t count) {
     return 63 - __builtin_clzll(MAX(count, 1));
 }
 
-static shape pack(sizes of) {
-    return (shape)(SHAPE_HAS_SIZES | of.log[0] | of.log[1] << LOG_BITS | of.log[2] << 2 * LOG_BITS);
+static group_shape pack(sizes of) {
+    return (group_shape)(SHAPE_HAS_SIZES | of.log[0] | of.log[1] << LOG_BITS | of.log[2] << 2 * LOG_BITS);
 }
 
-static sizes unpack(shape packed) {
+static sizes unpack(group_shape packed) {
     int mask = (1 << LOG_BITS) - 1;
     return (sizes){{packed & mask, packed >> LOG_BITS & mask, packed >> 2 * LOG_BITS & mask}};
 }
@@ -52,7 +52,7 @@ shape_space shape_space_of(const range_setting *setting, const range_plan *whole
 }
 
 // Keeps the number of items as far as it can. What one dimension cannot take goes to the first that can.
-static shape fit(const shape_space *space, sizes wanted) {
+static group_shape fit(const shape_space *space, sizes wanted) {
     int items = MIN(total(wanted), space->most_items);
     for (unsigned d = 0; d < 3; d++)
         wanted.log[d] = MIN(wanted.log[d], space->most[d]);
@@ -83,7 +83,7 @@ static const seed cpu_seeds[] = {
     {5, {{4, 0, 4}}, 2}, {5, {{2, 0, 8}}, 4, true}, {0, {{6, 0, 0}}, 1},
 };
 
-static size_t propose_seeds(const shape_space *space, shape best, shape_proposal *proposals) {
+static size_t propose_seeds(const shape_space *space, group_shape best, shape_proposal *proposals) {
     const seed *seeds = space->on_cpu ? cpu_seeds : gpu_seeds;
     unsigned dimensions = 1 | (unsigned)(space->most[1] > 0) << 1 | (unsigned)(space->most[2] > 0) << 2;
     sizes leader = unpack(best);
@@ -92,14 +92,14 @@ static size_t propose_seeds(const shape_space *space, shape best, shape_proposal
     for (size_t i = 0; i < (space->on_cpu ? COUNT_OF(cpu_seeds) : COUNT_OF(gpu_seeds)); i++) {
         if ((seeds[i].rank & dimensions) != seeds[i].rank || (seeds[i].rank == 0 && prefers_columns))
             continue;
-        shape from = seeds[i].leaps ? proposals[count - 1].is : SHAPE_BY_RULE;
+        group_shape from = seeds[i].leaps ? proposals[count - 1].is : SHAPE_BY_RULE;
         proposals[count++] = (shape_proposal){fit(space, seeds[i].is), seeds[i].risk, from};
     }
     return count;
 }
 
 // A step halves one dimension, doubles one, or does both. On a CPU each shape is compiled, so steps are twice as long.
-static size_t propose_neighbours(const shape_space *space, shape best, shape_proposal *proposals) {
+static size_t propose_neighbours(const shape_space *space, group_shape best, shape_proposal *proposals) {
     enum { NEITHER = 3 };
     int step = space->on_cpu ? 2 : 1;
     size_t count = 0;
@@ -116,7 +116,7 @@ static size_t propose_neighbours(const shape_space *space, shape best, shape_pro
     return count;
 }
 
-size_t shape_propose(const shape_space *space, shape best, shape_proposal proposals[MAX_PROPOSALS]) {
+size_t group_shape_propose(const shape_space *space, group_shape best, shape_proposal proposals[MAX_PROPOSALS]) {
     size_t count = 0;
     if (space->doubts_its_rule)
         proposals[count++] = (shape_proposal){SHAPE_BY_DRIVER, 10};
@@ -135,7 +135,7 @@ static size_t fit_dimension(const range_setting *setting, size_t wanted, size_t 
     return wanted;
 }
 
-bool shape_apply(shape wanted, const range_setting *setting, bool is_passing, range_plan *plan) {
+bool group_shape_apply(group_shape wanted, const range_setting *setting, bool is_passing, range_plan *plan) {
     range_part *whole = &plan->parts[0];
     if (!(wanted & SHAPE_HAS_SIZES))
         return wanted == SHAPE_BY_DRIVER && !is_passing && !setting->is_stack_bound;

@@ -1,7 +1,7 @@
 #include "program/tuning/tuner.h"
 
 #include "program/cache/key.h"
-#include "program/tuning/record.h"
+#include "program/tuning/findings.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -17,17 +17,17 @@ enum {
 
 typedef struct timed_launch {
     stopwatch watch;
-    struct running_probe *probe;
+    struct running_comparison *comparison;
     uint64_t gaps;
 } timed_launch;
 
-typedef struct running_probe {
+typedef struct running_comparison {
     struct tuner *tuner;
     shape_search *search;
-    probe probe;
-    timed_launch launches[PROBE_LAUNCHES];
+    comparison comparison;
+    timed_launch launches[COMPARED_LAUNCHES];
     unsigned issued, ended;
-} running_probe;
+} running_comparison;
 
 typedef struct tuner {
     oclet_kernel *kernel;
@@ -36,7 +36,7 @@ typedef struct tuner {
     size_t steady[STEADY_RANGES][3];
     bool is_loaded, is_storing;
     digest key; // zero if nothing is stored
-    tuning_record record;
+    findings found;
     deferred storing;
     shape_search *repeated; // by the memo, or NULL
     unsigned repeats;       // that the memo was given
@@ -55,7 +55,7 @@ static void load(tuner *self) {
     char *bytes;
     size_t size;
     if (!digest_is_zero(self->key) && cache_store_read(store_of(self), self->key, &bytes, &size) == 0) {
-        tuning_record_read(&self->record, (oclet_bytes){bytes, size});
+        findings_read(&self->found, (oclet_bytes){bytes, size});
         free(bytes);
     }
 }
@@ -64,15 +64,15 @@ static void store(tuner *self) {
     text bytes = {0};
     int64_t start = os_now();
     lock_acquire(&self->mutex);
-    tuning_record_write(&self->record, &bytes);
-    for (size_t i = 0; i < self->record.kind_count; i++)
-        self->record.kinds[i]->search.has_news = self->record.kinds[i]->search.has_changed = false;
+    findings_write(&self->found, &bytes);
+    for (size_t i = 0; i < self->found.kind_count; i++)
+        self->found.kinds[i]->search.has_news = self->found.kinds[i]->search.has_changed = false;
     lock_release(&self->mutex);
     if (!bytes.failed)
         cache_store_write_small(store_of(self), self->key, bytes.data, bytes.length);
     text_free(&bytes);
     lock_acquire(&self->mutex);
-    self->record.costs.storing = (double)(os_now() - start);
+    self->found.costs.storing = (double)(os_now() - start);
     self->is_storing = false;
     lock_release(&self->mutex);
 }
@@ -86,14 +86,14 @@ static void store_unlocked(deferred *work) {
 // Many programs end without closing anything, so news is stored as soon as that can be afforded.
 static void store_news(tuner *self, shape_search *search) {
     if (self->is_storing || digest_is_zero(self->key) ||
-        !search_spend(search, MAX(self->record.costs.storing, USUAL_STORING)))
+        !search_spend(search, MAX(self->found.costs.storing, USUAL_STORING)))
         return;
     self->is_storing = true;
     object_ref(self->kernel);
     run_unlocked(&self->storing, store_unlocked);
 }
 
-/* Probes */
+/* Comparisons */
 
 static void count_repeats(tuner *self) {
     unsigned left = atomic_exchange(&self->kernel->memos[self->device_index].repeats, 0);
@@ -104,18 +104,18 @@ static void count_repeats(tuner *self) {
 
 static void take_sample(stopwatch *watch, const oclet_event_times *times) {
     timed_launch *launch = CONTAINER_OF(watch, timed_launch, watch);
-    running_probe *running = launch->probe;
+    running_comparison *running = launch->comparison;
     tuner *self = running->tuner;
-    sample *taken = &running->probe.samples[launch - running->launches];
+    sample *taken = &running->comparison.samples[launch - running->launches];
     lock_acquire(&self->mutex);
     if (times && times->ended > times->started) {
         uint64_t span = times->ended - times->started;
         taken->run = (double)(span - MIN(launch->gaps, span / 2));
         taken->total = (double)(times->ended - MIN(times->submitted, times->started));
     }
-    if (++running->ended == PROBE_LAUNCHES) {
+    if (++running->ended == COMPARED_LAUNCHES) {
         count_repeats(self);
-        search_end_probe(running->search, &self->record.costs, &running->probe);
+        search_end_comparison(running->search, &self->found.costs, &running->comparison);
         if (running->search->has_news)
             store_news(self, running->search);
         free(running);
@@ -123,9 +123,9 @@ static void take_sample(stopwatch *watch, const oclet_event_times *times) {
     lock_release(&self->mutex);
 }
 
-static running_probe *begin_probe(tuner *self, shape_search *search) {
-    running_probe *made = calloc(1, sizeof *made);
-    if (made && search_begin_probe(search, &self->record.costs, &made->probe)) {
+static running_comparison *begin_comparison(tuner *self, shape_search *search) {
+    running_comparison *made = calloc(1, sizeof *made);
+    if (made && search_begin_comparison(search, &self->found.costs, &made->comparison)) {
         made->tuner = self;
         made->search = search;
         return made;
@@ -134,17 +134,17 @@ static running_probe *begin_probe(tuner *self, shape_search *search) {
     return NULL;
 }
 
-// Gives the shape that the probe wants for its next launch.
-static shape join_probe(running_probe **unfinished, size_t items, stopwatch **watch) {
-    running_probe *running = *unfinished;
+// Gives the shape that the comparison wants for its next launch.
+static group_shape join_comparison(running_comparison **unfinished, size_t items, stopwatch **watch) {
+    running_comparison *running = *unfinished;
     unsigned place = running->issued++;
     running->launches[place] = (timed_launch){{take_sample}, running};
-    running->probe.samples[place].items = items;
+    running->comparison.samples[place].items = items;
     *watch = &running->launches[place].watch;
-    if (running->issued == PROBE_LAUNCHES)
+    if (running->issued == COMPARED_LAUNCHES)
         *unfinished = NULL;
-    const rival *tried = place == running->probe.rival_place ? running->probe.rival : NULL;
-    return tried ? tried->is : running->probe.best;
+    const rival *tried = place == running->comparison.rival_place ? running->comparison.rival : NULL;
+    return tried ? tried->is : running->comparison.best;
 }
 
 /* Choosing */
@@ -169,7 +169,7 @@ static bool is_passing(tuner *self, const size_t global[3]) {
 }
 
 typedef struct decision {
-    shape shape;
+    group_shape shape;
     oclet_group_grounds grounds;
     stopwatch *watch;
     shape_search *search; // or NULL
@@ -179,26 +179,26 @@ typedef struct decision {
 static decision consult(tuner *self, const range_setting *setting, const range_plan *plan, bool can_time) {
     if (!self->is_loaded)
         load(self);
-    kind_search *found = tuning_record_find(&self->record, kind_of(&plan->parts[0]));
-    if (!found)
+    kind_search *kind = findings_find(&self->found, kind_of(&plan->parts[0]));
+    if (!kind)
         return (decision){SHAPE_BY_RULE, OCLET_GROUP_BY_RULE};
-    shape_search *search = &found->search;
-    if (!found->has_space)
+    shape_search *search = &kind->search;
+    if (!kind->has_space)
         search->space = shape_space_of(setting, plan);
-    found->has_space = true;
+    kind->has_space = true;
 
     decision made = {search->best, search->is_settled ? OCLET_GROUP_SETTLED : OCLET_GROUP_BEST_SO_FAR,
                      .search = search};
     bool is_due = search_count_launch(search);
     if (search->has_news)
         store_news(self, search);
-    if (can_time && is_due && !found->unfinished)
-        found->unfinished = begin_probe(self, search);
-    if (can_time && found->unfinished)
-        made.shape = join_probe(&found->unfinished, plan->items, &made.watch);
+    if (can_time && is_due && !kind->unfinished)
+        kind->unfinished = begin_comparison(self, search);
+    if (can_time && kind->unfinished)
+        made.shape = join_comparison(&kind->unfinished, plan->items, &made.watch);
     if (made.shape != search->best)
         made.grounds = OCLET_GROUP_ON_TRIAL;
-    if (!made.watch && !found->unfinished)
+    if (!made.watch && !kind->unfinished)
         made.repeats = MIN(search_quiet_launches(search),
                            search->has_news && !digest_is_zero(self->key) ? STORING_INTERVAL : UINT64_MAX);
     return made;
@@ -234,7 +234,7 @@ static decision decide(tuner *self, const oclet_queue *queue, const range_settin
     if (context_of(queue)->tunes && plan->items >= FEWEST_ITEMS &&
         rounds_alike_in_any_group(self->kernel, queue->info.device))
         made = consult(self, setting, plan, queue->can_be_timed);
-    if (!shape_apply(made.shape, setting, passing, plan))
+    if (!group_shape_apply(made.shape, setting, passing, plan))
         group_follow_rule(setting, passing, plan);
     if (made.watch && queue->switches_profiling)
         CONTAINER_OF(made.watch, timed_launch, watch)->gaps = (uint64_t)(plan->part_count - 1) * PROFILED_GAP;
@@ -264,14 +264,14 @@ void tuner_destroy(tuner *self) {
     if (!self)
         return;
     bool has_changed = false;
-    for (size_t i = 0; i < self->record.kind_count; i++) {
-        kind_search *each = self->record.kinds[i];
+    for (size_t i = 0; i < self->found.kind_count; i++) {
+        kind_search *each = self->found.kinds[i];
         has_changed |= each->search.has_changed || each->search.has_news;
         free(each->unfinished);
     }
     if (has_changed && !digest_is_zero(self->key))
         store(self);
-    tuning_record_free(&self->record);
+    findings_free(&self->found);
     os_mutex_destroy(&self->mutex);
     free(self);
 }

@@ -1,10 +1,10 @@
-#include "program/tuning/record.h"
+#include "program/tuning/findings.h"
 
 #include "program/cache/wire.h"
 
 #include <stdlib.h>
 
-kind_search *tuning_record_find(tuning_record *self, uint32_t kind) {
+kind_search *findings_find(findings *self, uint32_t kind) {
     for (size_t i = 0; i < self->kind_count; i++)
         if (self->kinds[i]->kind == kind)
             return self->kinds[i];
@@ -33,17 +33,17 @@ static void put_search(text *out, const shape_search *search) {
 }
 
 static void get_search(wire_reader *in, shape_search *search) {
-    search->best = (shape)wire_get_number(in, UINT16_MAX);
+    search->best = (group_shape)wire_get_number(in, UINT16_MAX);
     search->is_settled = wire_get_number(in, true);
     for (uint64_t left = wire_get_number(in, MAX_RIVALS); left > 0; left--) {
-        rival *beaten = search_add_rival(search, (shape)wire_get_number(in, UINT16_MAX));
+        rival *beaten = search_add_rival(search, (group_shape)wire_get_number(in, UINT16_MAX));
         bool is_slower = wire_get_number(in, true);
         if (beaten)
             *beaten = (rival){beaten->is, true, is_slower};
     }
 }
 
-void tuning_record_write(const tuning_record *self, text *bytes) {
+void findings_write(const findings *self, text *bytes) {
     wire_put_number(bytes, (uint64_t)self->costs.compiling);
     wire_put_number(bytes, self->kind_count);
     for (size_t i = 0; i < self->kind_count; i++) {
@@ -53,20 +53,20 @@ void tuning_record_write(const tuning_record *self, text *bytes) {
     wire_put_checksum(bytes);
 }
 
-void tuning_record_read(tuning_record *self, oclet_bytes bytes) {
+void findings_read(findings *self, oclet_bytes bytes) {
     wire_reader in = wire_open_checked(bytes);
     self->costs.compiling = (double)wire_get_number(&in, INT64_MAX);
     for (uint64_t left = wire_get_number(&in, MAX_RANGE_KINDS); left > 0 && !in.fault; left--) {
-        kind_search *each = tuning_record_find(self, (uint32_t)wire_get_number(&in, UINT32_MAX));
+        kind_search *each = findings_find(self, (uint32_t)wire_get_number(&in, UINT32_MAX));
         if (wire_require(&in, each, wire_out_of_memory) && each)
             get_search(&in, &each->search);
     }
     if (in.fault)
-        tuning_record_free(self);
+        findings_free(self);
 }
 
-void tuning_record_free(tuning_record *self) {
+void findings_free(findings *self) {
     for (size_t i = 0; i < self->kind_count; i++)
         free(self->kinds[i]);
-    *self = (tuning_record){0};
+    *self = (findings){0};
 }
