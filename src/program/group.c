@@ -9,10 +9,9 @@ enum {
     GPU_GROUP = 256,
     STACK_GROUP = 256,
     MIN_BODY_WIDTH = 32,
-    MIN_BODY_GROUPS = 64,  // across dimension 0, so that the tail stays a small part of the work
-    MANY_ROWS = 1 << 14,   // so many that a group for each costs more than a second launch
-    STOCK_STEP = 8,        // between the sizes that passing ranges get
-    GROUPS_A_LAUNCH = 512, // that a CPU runs in the time that a second launch takes
+    MIN_BODY_GROUPS = 64, // across dimension 0, so that the tail stays a small part of the work
+    MANY_ROWS = 1 << 14,  // so many that a group for each costs more than a second launch
+    STOCK_STEP = 8,       // between the sizes that passing ranges get
 };
 
 static bool is_cpu(const range_setting *setting) {
@@ -96,7 +95,8 @@ static void split_if_awkward(const range_setting *setting, range_plan *plan) {
 // Of lines of 1, 8, 64 and so on, the one that takes the fewest groups and still occupies every core.
 static void choose_stock_group(const range_setting *setting, range_plan *plan) {
     range_part *body = &plan->parts[0];
-    unsigned d = body->global[0] < STOCK_STEP && body->global[1] > GOOD_GROUP;
+    unsigned longer = body->global[2] > body->global[1] ? 2 : 1;
+    unsigned d = body->global[0] < STOCK_STEP && body->global[longer] > GOOD_GROUP ? longer : 0;
     size_t count = body->global[d], lines = plan->items / count, fewest = plan->items;
     size_t most = MIN(MIN(setting->limits->max_group_size, setting->device->max_group_shape[d]), count);
     most = MIN(most, plan->items / MAX(setting->device->compute_units, 1));

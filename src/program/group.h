@@ -3,6 +3,9 @@
 
 #include "program/range.h"
 
+/* How many groups a CPU runs in the time that a second launch takes. */
+enum { GROUPS_A_LAUNCH = 512 };
+
 /* Leaves the groups to the driver unless it would choose badly. A range that `is_passing` is one of many on a CPU, and
  * gets one of a few group sizes. */
 void group_follow_rule(const range_setting *setting, bool is_passing, range_plan *plan);

@@ -155,8 +155,8 @@ TEST(each_expression_has_a_row_in_the_profile) {
     oclet_status status = test_close_context();
     const char *table = test_capture_end();
     assert_ok(status);
-    assert_non_null(strstr(table, "launch evaluate: " LONG_START "1\n"));
-    assert_non_null(strstr(table, "launch evaluate: " LONG_START "2\n"));
-    assert_non_null(strstr(table, "launch twos\n"));
-    assert_non_null(strstr(table, "launch reduce sum: x\n"));
+    assert_non_null(strstr(table, "launch evaluate: " LONG_START "1 ("));
+    assert_non_null(strstr(table, "launch evaluate: " LONG_START "2 ("));
+    assert_non_null(strstr(table, "launch twos ("));
+    assert_non_null(strstr(table, "launch reduce sum: x ("));
 }

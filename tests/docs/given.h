@@ -28,7 +28,7 @@ extern size_t x, y, z, stride;
 extern unsigned char *rgba;
 extern float *floats;
 
-#elif defined PAGE_launching
+#elif defined PAGE_launching || defined PAGE_tuning
 extern oclet_kernel *saxpy, *blur;
 extern oclet_buffer *pixels;
 extern struct params { float sigma; } params;

@@ -239,8 +239,8 @@ static void transform_twice(void) {
 
 TEST(a_transform_is_profiled_by_its_label_or_its_shape) {
     const char *table = test_profile(transform_twice);
-    assert_non_null(strstr(table, "launch oclet_fft 4\n"));
-    assert_non_null(strstr(table, "launch echo\n"));
+    assert_non_null(strstr(table, "launch oclet_fft 4 ("));
+    assert_non_null(strstr(table, "launch echo ("));
 }
 
 TEST(the_tables_of_kept_plans_are_bounded) {

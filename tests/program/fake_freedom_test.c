@@ -4,6 +4,7 @@
 
 #define KERNEL(body) "kernel void first(global int *out) { " body " }\n"
 #define PLAIN KERNEL("out[get_global_id(0)] = 1;")
+#define PASTING "#define J(a, b) a##b\n#define X(a, b) J(a, b)\n"
 #define TILED "kernel void second(global int *out) { local int t[8]; barrier(0); }\n"
 
 static void add_kernels(void) {
@@ -81,11 +82,21 @@ TEST(other_ways_of_telling_are_seen_and_in_doubt_a_kernel_is_not_free) {
         "void wait(int *x) { barrier(0); }\n" KERNEL("int x __attribute__((cleanup(wait)));"),
         "void wait() { barrier(0); }\n" KERNEL("_Generic(1, int: wait, default: abs)();"),
         "int (^const id)(void) = ^{ return (int)get_local_id(0); };\n" KERNEL("id();"),
+        "int (lane(void)) { return get_local_id(0); }\n" KERNEL("lane();"),
+        "int (*const (lanes)(void)) { barrier(0); }\n" KERNEL("lanes();"),
+        PASTING "#define ID_1 get_local_id\n#define ID_cl_khr_fp64 get_global_id\n" KERNEL("X(ID_, cl_khr_fp64)(0);"),
+        PASTING "#define ON_1 1\n#define ON_cl_khr_fp64 0\n#if X(ON_, cl_khr_fp64)\n#define abs barrier\n#endif\n" KERNEL("abs(0);"),
+        PASTING "#define MAKE_1 void wait() { barrier(0); }\nX(MAKE_, cl_khr_fp64);\n" KERNEL("wait();"),
+        PASTING "void my_cl_max() { barrier(0); }\n" KERNEL("X(my, max)();"),
+        "void _cl_step() { barrier(0); }\n" KERNEL("step();"),
+        "#ifndef barrier\n#define barrier(x)\n#endif\n" KERNEL("barrier(0);"),
+        "_Pragma(\"once\")\n" PLAIN,
+        "#define END(x) } void wait() { barrier(0);\nvoid other() { END(\n#if 1\n#endif\n) }\n" KERNEL("wait();"),
         TILED KERNEL("second(out);"),
         TILED KERNEL("((second))(out);"),
         "#ifndef __kernel\n#define __kernel\n#define barrier(x)\n#endif\n" KERNEL("barrier(0);"),
         "#ifdef NEVER\n#define local_id global_id\n#endif\n#define J(a, b) a##b\n#define X(a, b) J(a, b)\n" KERNEL("X(get_, local_id)(0);"),
-        "#define J(a, b) a##b\n#define X(a, b) J(a, b)\nvoid wait8() { barrier(0); }\n" KERNEL("X(wait, CHAR_BIT)();"),
+        PASTING "void wait8() { barrier(0); }\n" KERNEL("X(wait, CHAR_BIT)();"),
         "#define F barrier\n#pragma push_macro(\"F\")\n#undef F\n#define F abs\n#pragma pop_macro(\"F\")\n" KERNEL("F(0);"),
         "#define CALL(f) f(0)\n#define OPEN CALL(\n" KERNEL("OPEN barrier);"),
         "#define F(a, b) a##b(0)\n" KERNEL("F(bar,\n#if 1\nrier\n#endif\n);"),
@@ -118,6 +129,9 @@ TEST(what_a_kernel_cannot_reach_does_not_count) {
     // clang-format off
     static const char *const sources[] = {
         TILED PLAIN,
+        "int img_index() {}\nint get_local_mean() {}\n" KERNEL("int __x, _num_rows = img_index() + get_local_mean();"),
+        "void tiled(global char (*rows)[6]) { barrier(0); }\n" KERNEL("(char)(1);"),
+        PASTING "#define F(a) a\nvoid other() { F(\n#if 1\n1\n#endif\n); X(id_, cl_khr_fp64); }\n" PLAIN,
         TILED KERNEL("int second = 1, barrier = 2, work_group_size = second * abs(barrier);"),
         "// local barrier\n" KERNEL("/* get_local_id(0) */ printf(\"local ## \\\" asm\");"),
         "#define J(a, b) a##b\n" KERNEL("J(float, 4) a, s, m; J(get_, global_id)(0);"),
@@ -130,7 +144,7 @@ TEST(what_a_kernel_cannot_reach_does_not_count) {
         TILED "#ifdef A\nkernel void first(global int *out, int a) {\n#else\nkernel void first(global int *out) {\n#endif\n}",
         "#if 0\n#define abs barrier\n#elif TILES > 1 && defined(ANYTHING)\n#define abs barrier\n#endif\n" KERNEL("abs(0);"),
         "#ifndef __OPENCL_VERSION__\n#define abs barrier\n#endif\n#ifdef __CUDACC__\n#define kernel __global__\n#endif\n" KERNEL("abs(0);"),
-        "#define J(a, b) a##b\n#define X(a, b) J(a, b)\ntypedef char X(check, __LINE__)[1];\n" TILED PLAIN,
+        PASTING "typedef char X(check, __LINE__)[1];\n" TILED PLAIN,
         "#define abs(x) abs(x + 1)\n#define SAY(f, ...) printf(f, ##__VA_ARGS__)\n" TILED KERNEL("SAY(\"\"); SAY(\"\", abs(abs(1)));"),
         "kernel void first(global int *out) {\n#ifdef A\nif (1) {\n#endif\n#ifdef A\n}\n#endif\n}",
     };
@@ -165,14 +179,17 @@ TEST(the_obstacle_is_named_with_its_line_and_is_kept_by_the_cache_and_by_saving)
 
 TEST(macros_that_explode_are_given_up_on) {
     add_kernels();
-    const char *doubling = "#define A0 x x\n", *forking = "", *nested = "1", *all = "";
+    const char *doubling = "#define A0 x x\n", *forking = "", *defaults = "", *nested = "1", *all = "";
     for (int i = 1; i <= 200; i++) {
         doubling = test_print("%s#define A%d A%d A%d\n", doubling, i, i - 1, i - 1);
-        forking = test_print("%s#ifndef B%d\n#define B%d 1\n#endif\n", forking, i, i);
+        forking = test_print("%s#ifdef C%d\n#define B%d 1\n#endif\n", forking, i, i);
+        defaults = test_print("%s#ifndef B%d\n#define B%d 1\n#endif\n", defaults, i, i);
         all = test_print("%s + B%d", all, i);
         nested = test_print("F(%s)", nested);
     }
     assert_mentions(judge(test_print("%s" KERNEL("A200;"), doubling), NULL)->obstacle, "<source>:202 has macros");
     assert_mentions(judge(test_print("%s#define ALL %s\n" KERNEL("ALL;"), forking, all), NULL)->obstacle, "too many");
+    assert_level(test_print("%s#define ALL %s\nvoid other() { ALL; }\n" PLAIN, forking, all), NULL, OCLET_FREE);
+    assert_level(test_print("%s#define ALL %s\n" KERNEL("ALL;"), defaults, all), NULL, OCLET_FREE);
     assert_mentions(judge(test_print("#define F(x) x\n" KERNEL("%s;"), nested), NULL)->obstacle, "too deep");
 }

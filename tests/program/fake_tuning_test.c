@@ -332,6 +332,42 @@ TEST(a_range_that_keeps_changing_uses_few_group_sizes_on_a_cpu) {
     }
 }
 
+TEST(a_range_that_stays_gets_groups_of_its_own_however_late_it_comes) {
+    fake_add_device((fake_device){.type = CL_DEVICE_TYPE_CPU, .max_group_size = 4096});
+    set_up(walks_rows, 20 * MICROSECOND);
+    oclet_kernel *kernel = start_on(test_context(), "kernel void model(int n) { get_global_size(0); }", false);
+    for (size_t count = 1000100; count < 1010000; count += 200)
+        assert_int_equal(run(kernel, OCLET_RANGE(count), 2).local[0], 0);
+    assert_int_equal(run(kernel, OCLET_RANGE(20000100), 1).local[0], 0);
+    assert_int_equal(run(kernel, OCLET_RANGE(4, 4, 64 * 1001), 1).local[2], 64);
+}
+
+static double grows_late(size_t launch) {
+    return launch < 1015 ? 0.001 : 1;
+}
+
+TEST(neither_work_that_grows_nor_many_kinds_of_range_stretch_the_budget) {
+    fake_add_device((fake_device){.type = CL_DEVICE_TYPE_CPU, .max_group_size = 4096});
+    fake_add_device((fake_device){0});
+    set_up(always_slower, 100 * MICROSECOND);
+    oclet_kernel *kernel = start();
+    for (size_t i = 0; i < 64; i++) {
+        run(kernel, OCLET_RANGE((size_t)64 << i % 8, (size_t)64 << i / 8), 20);
+        assert_loses_little();
+    }
+    oclet_context *cpu = MADE(oclet_context_create(&(oclet_context_desc){.filter.selector = "cpu"}));
+    oclet_queue *queue = oclet_queue_create(cpu, NULL);
+    model.nanoseconds = 10 * MILLISECOND;
+    model.compiling = 60 * MILLISECOND;
+    model.work = grows_late;
+    kernel = start_on(cpu, FREE_KERNEL, false);
+    for (int i = 0; i < 1500; i++) {
+        run_on(queue, kernel, SQUARE, 1);
+        assert_loses_little();
+    }
+    assert_ok(oclet_context_close(cpu));
+}
+
 static bool is_profiled(oclet_queue *queue) {
     cl_command_queue_properties mode;
     clGetCommandQueueInfo(oclet_queue_handle(queue), CL_QUEUE_PROPERTIES, sizeof mode, &mode, NULL);

@@ -90,7 +90,8 @@ TEST(timed_launches_do_not_wait_behind_a_user_event) {
     assert_ok(oclet_event_list_add(&held, start));
     for (int i = 0; i < 20; i++)
         assert_ok(oclet_run(test_queue(), kernel,
-                            OCLET_LAUNCH(OCLET_GLOBAL(1024), .sync = i == 0 ? &(oclet_sync){.wait = &held} : NULL), counts));
+                            OCLET_LAUNCH(OCLET_GLOBAL(1024), .sync = i == 0 ? &(oclet_sync){.wait = &held} : NULL),
+                            counts));
     assert_ok(oclet_user_event_complete(start));
     int last;
     assert_ok(oclet_read(test_queue(), counts, 1023, 1, &last, NULL));

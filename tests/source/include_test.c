@@ -107,6 +107,22 @@ TEST(includes_that_macros_spell_are_followed_and_cached) {
     assert_int_equal(test_value(oclet_program_build(test_context(), &desc)), 4351);
 }
 
+TEST(an_include_that_the_compilers_own_macros_decide_is_left_to_it) {
+    test_text_file("v0.h", "#define VALUE 0\n");
+    test_text_file("v8.h", "#define VALUE 8\n");
+    const char *const sources[] = {
+        "#ifndef CHAR_BIT\n#define CHAR_BIT 0\n#endif\n#include QUOTE(JOINED(v, CHAR_BIT).h)\n",
+        "#define IS_8 1\n#define IS_CHAR_BIT 0\n#if JOINED(IS_, CHAR_BIT)\n#define H \"v8.h\"\n#else\n#define H "
+        "\"v0.h\"\n#endif\n#include H\n",
+    };
+    for (size_t i = 0; i < COUNT_OF(sources); i++) {
+        const char *source = test_print("#define SPELL(x) #x\n#define QUOTE(x) SPELL(x)\n#define JOIN(a, b) a##b\n"
+                                        "#define JOINED(a, b) JOIN(a, b)\n%s" GET_VALUE,
+                                        sources[i]);
+        assert_int_equal(test_value(BUILD(.path = test_text_file("main.cl", source), OWN_CACHE)), 8);
+    }
+}
+
 TEST(has_include_notices_a_header_that_appears) {
     const char *path = test_text_file("main.cl", "#if defined(__has_include) && __has_include(\"extra.h\")\n"
                                                  "#define VALUE 2\n#else\n#define VALUE 1\n#endif\n" GET_VALUE);

@@ -48,10 +48,11 @@ static oclet_status add_input(outline *all, const oclet_program *input, bool *is
 
 static node judge_kernel(outline *all, const char *name) {
     node found = *graph_name(&all->graph, NAMES_OF_FUNCTIONS, name, strlen(name));
-    if (!found.is_declared)
+    const oclet_kernel_freedom *shared = &all->shared->freedom;
+    if (!found.is_declared && shared->level > OCLET_NOT_FREE)
         found.freedom = (oclet_kernel_freedom){OCLET_NOT_FREE, "its definition was not found"};
-    if (all->shared->freedom.level < found.freedom.level + !found.is_declared)
-        found.freedom = all->shared->freedom;
+    else if (shared->level < found.freedom.level)
+        found.freedom = *shared;
     found.approximates |= all->shared->approximates;
     return found;
 }

@@ -71,13 +71,13 @@ static bool inherit_approximation(node *user, const node *needed) {
     return is_new;
 }
 
-// Breadth first, so that each is given the obstacle nearest to it. It starts from the nodes that have something to pass
-// on, and no other is queued twice.
+// Breadth first, so that each is given the obstacle nearest to it.
 static void spread(graph *self, inheritance *inherit) {
     node *head = NULL, **tail = &head;
     for (node *each = self->first; each; each = each->next_made) {
         each->next_in_queue = NULL;
-        if (inherit(&(node){.freedom.level = OCLET_FREE}, each)) {
+        node blank = {.freedom.level = OCLET_FREE}; // which learns whatever there is to pass on
+        if (inherit(&blank, each)) {
             *tail = each;
             tail = &each->next_in_queue;
         }

@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "base/util.h"
 #include "program/freedom/telling.h"
+#include "program/kernel.h"
 #include "program/preprocess/preprocess.h"
 
 #include <stdlib.h>
@@ -23,7 +24,7 @@ typedef struct position {
     stretch current;        // has no nodes between declarations
     size_t depth;           // of brackets of all kinds
     size_t attribute_depth; // that of the inside of an attribute or a _Pragma, while in one; else 0
-    bool in_initializer, in_function, is_typedef;
+    bool in_declarator, in_initializer, in_function, is_typedef;
     unsigned after;                // what the last token may have been
     pp_token callees[MAX_CALLEES]; // the names that it may have been, not counting closing parentheses
     size_t callee_count;
@@ -58,17 +59,20 @@ static void lead_to(reader *self, stretch earlier, stretch later) {
     graph_link(self->graph, earlier.declared, later.declared);
 }
 
-static void restrict_by(reader *self, const pp_token *name, oclet_freedom level) {
+static void restrict_at(reader *self, const pp_token *place, oclet_freedom level, const char *reason, size_t quoted) {
     node *uses = self->at.current.uses;
     if (level >= uses->freedom.level)
         return;
     text obstacle = {0};
-    preprocess_print_place(self->code, name, &obstacle);
-    text_print(&obstacle, name->is_unsure ? " pastes a macro of the compiler's into %.*s" : " uses %.*s",
-               (int)MIN(name->length, 100), name->start);
+    preprocess_print_place(self->code, place, &obstacle);
+    text_print(&obstacle, " %s%.*s", reason, (int)MIN(quoted, 100), place->start);
     graph_restrict(self->graph, uses, level, text_string(&obstacle));
     self->graph->failed |= obstacle.failed;
     text_free(&obstacle);
+}
+
+static void restrict_by(reader *self, const pp_token *name, name_use how) {
+    restrict_at(self, name, freedom_despite(name, how), "uses ", name->length);
 }
 
 static void share(reader *self) {
@@ -76,9 +80,9 @@ static void share(reader *self) {
 }
 
 static void use(reader *self, const pp_token *name, name_use how) {
-    restrict_by(self, name, name->is_unsure && self->at.depth > 0 ? OCLET_NOT_FREE : freedom_despite(name, how));
-    if (name->is_unsure && self->at.depth == 0)
-        share(self);
+    restrict_by(self, name, how);
+    if (name->is_pasted)
+        graph_link(self->graph, self->at.current.uses, self->outline->renamed);
     self->at.current.uses->approximates |= how == USE_CALL && function_approximates(name);
     name_space space = how == USE_CALL ? NAMES_OF_FUNCTIONS : NAMES_OF_OTHERS;
     graph_link(self->graph, self->at.current.uses, graph_name(self->graph, space, name->start, name->length));
@@ -89,7 +93,15 @@ static void declare(reader *self, name_space space) {
         node *declared = graph_name(self->graph, space, name->start, name->length);
         declared->is_declared = true;
         graph_link(self->graph, declared, self->at.current.declared);
+        if (pp_starts_with(name, KERNEL_RENAMED_PREFIX))
+            share(self);
+        else if (pp_contains(name, KERNEL_RENAMED_PREFIX))
+            graph_link(self->graph, self->outline->renamed, declared);
     }
+}
+
+static bool is_after_a_type(const position *at) {
+    return at->callee_count == 1 && pp_is(at->callees, "char uchar short ushort int uint long ulong half float double");
 }
 
 // OpenCL C has no pointers to functions, so a function is reached only where a parenthesis follows its name.
@@ -100,12 +112,15 @@ static void read_parenthesis(reader *self) {
             declare(self, NAMES_OF_FUNCTIONS);
         else
             share(self);
+        at->in_declarator = true;
+    } else if (at->in_declarator && !is_after_a_type(at)) { // as in `int (name(void))`
+        declare(self, NAMES_OF_FUNCTIONS);
     }
     for (size_t i = 0; i < at->callee_count; i++) {
         if (at->depth > 0 || at->in_initializer)
             use(self, &at->callees[i], USE_CALL);
         else
-            restrict_by(self, &at->callees[i], freedom_despite(&at->callees[i], USE_CALL));
+            restrict_by(self, &at->callees[i], USE_CALL);
     }
 }
 
@@ -136,6 +151,7 @@ static void read_sign(reader *self, char sign) {
     else if (at->depth == 0)
         read_outer_sign(self, sign);
     count_bracket(self, sign);
+    at->in_declarator &= at->depth > 0;
     at->after = sign == ')' ? AFTER_PARENTHESIS : AFTER_OTHER;
     if (sign != ')')
         at->callee_count = 0;
@@ -175,7 +191,7 @@ static const char *find_doubt(reader *self, const pp_token *item, char sign) {
         return "has a digraph or a trigraph";
     if (self->at.attribute_depth && item->kind == TOKEN_LITERAL && pragma_is_doubtful(item))
         return PRAGMA_DOUBT;
-    return self->lost_a_name ? "has macros whose meanings depend on too many of the compiler's own" : NULL;
+    return self->lost_a_name ? PP_TOO_MANY : NULL;
 }
 
 static bool read_token(void *data, const pp_token *item, const char **doubt) {
@@ -194,6 +210,18 @@ static bool read_token(void *data, const pp_token *item, const char **doubt) {
         self->at.after = AFTER_OTHER;
         self->at.callee_count = 0;
     }
+    return !self->graph->failed;
+}
+
+// Outside a function's braces it might declare anything, though a counter makes no more than a name.
+static bool read_gap(void *data, const pp_token *place, const char *reason, bool is_counter) {
+    reader *self = data;
+    if (!self->at.current.uses)
+        self->at.current = new_stretch(self);
+    if (!is_counter || self->at.depth > 0)
+        restrict_at(self, place, OCLET_NOT_FREE, reason, 0);
+    if (!self->at.in_function)
+        share(self);
     return !self->graph->failed;
 }
 
@@ -223,6 +251,7 @@ static void end_arm(reader *self, open_fork *fork) {
     self->outline->is_tangled |= all->depth != at->depth || all->in_initializer != at->in_initializer;
     if (all->attribute_depth != at->attribute_depth)
         self->lost_a_name = true;
+    all->in_declarator |= at->in_declarator;
     all->in_function &= at->in_function;
     all->is_typedef |= at->is_typedef;
     all->after |= at->after;
@@ -251,12 +280,14 @@ static bool read_fork(void *data, fork_step step) {
 void outline_open(outline *self) {
     *self = (outline){0};
     self->shared = graph_add(&self->graph);
+    self->renamed = graph_add(&self->graph);
 }
 
 oclet_status outline_add(outline *self, const source *code) {
     reader state = {self, &self->graph, code, .at.after = AFTER_OTHER};
     text doubt = {0};
-    oclet_status status = preprocess(code, &(preprocess_hooks){read_token, read_fork, .data = &state}, &doubt);
+    oclet_status status =
+        preprocess(code, &(preprocess_hooks){read_token, read_fork, read_gap, .data = &state}, &doubt);
     self->is_tangled |= state.at.depth > 0;
     if (doubt.length > 0)
         graph_restrict(&self->graph, self->shared, OCLET_NOT_FREE, doubt.data);

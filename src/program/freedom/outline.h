@@ -11,6 +11,7 @@
 typedef struct outline {
     graph graph;
     node *shared;    /* what every kernel reaches */
+    node *renamed;   /* what pasting may reach once PoCL has renamed the built-in functions */
     bool is_tangled; /* the declarations could not be told apart, so every kernel reaches them all */
 } outline;
 

@@ -72,7 +72,7 @@ static value read_operand(parser *self) {
     if (first->name)
         skip_arguments(self);
     if (first->kind != TOKEN_OTHER)
-        return first->kind == TOKEN_WORD && !first->name && !first->is_unsure ? read_number(self, first) : unknown;
+        return first->kind == TOKEN_WORD && !first->name ? read_number(self, first) : unknown;
     char sign = *first->start;
     value inner = read_expression(self, sign == '(' ? CONDITIONAL : UNARY);
     self->failed |= sign == '(' ? !take(self, ")") : !strchr("+-!~", sign);

@@ -51,7 +51,7 @@ symbol *cursor_find_guard(cursor from, macro_table *macros) {
     pp_token tested = take_operand_of(&from, "ifndef", macros);
     if (!tested.name || take_operand_of(&from, "define", macros).name != tested.name ||
         !(from.next.starts_line || token_is(from.next, "1")) ||
-        (name_may_be_predefined(&tested) && !is_named_after_a_file(&tested)))
+        (tested.name->may_be_predefined && !is_named_after_a_file(&tested)))
         return NULL;
     size_t depth = 1;
     for (; depth > 0 && from.next.kind != TOKEN_END; cursor_skip(&from)) {

@@ -7,20 +7,23 @@
 
 enum { MAX_EXPANSIONS = 1024, MAX_DEPTH = 128 };
 
-static const char too_many[] = "has macros whose meanings depend on too many of the compiler's own";
+// Whatever value a driver gives to a setting, the code around it reaches the same names.
+static const meaning *first_of_note(const expander *self, const symbol *name, const meaning *from) {
+    return from && from->is->kind == MACRO_DRIVERS && name->is_setting && !self->is_condition ? from->or_else : from;
+}
 
 static const definition *choose(expander *self, symbol *name) {
-    const meaning *taken = name->meanings;
-    if (taken->or_else) {
+    const meaning *taken = name->meanings->or_else ? first_of_note(self, name, name->meanings) : name->meanings;
+    if (first_of_note(self, name, taken->or_else)) {
         size_t i = 0;
         while (i < self->choice_count && self->choices[i].name != name)
             i++;
         if (i < self->choice_count)
             taken = self->choices[i].meanings;
-        else if (macros_require(self->macros, i < EXPANDER_MAX_CHOICES, too_many))
+        else if (!(self->is_incomplete |= i == EXPANDER_MAX_CHOICES))
             self->choices[self->choice_count++] = (binding){name, taken};
     }
-    macros_require(self->macros, taken->is->kind != MACRO_LOST, too_many);
+    self->is_incomplete |= taken->is->kind == MACRO_LOST;
     return taken->is;
 }
 
@@ -117,8 +120,11 @@ static void emit_string(expander *self, pp_token place, span argument) {
     emit(self, (pp_token){string, (size_t)(at - string), NULL, place.file, place.line, TOKEN_LITERAL});
 }
 
-static bool may_be_respelled(const pp_token *operand) {
-    return operand->is_unsure || (operand->was_scanned && name_may_be_predefined(operand));
+// Gives way only to a name that could spell more than a number.
+static void note_operand(expander *self, const pp_token *operand) {
+    if (operand->was_scanned && operand->name && operand->name->may_be_predefined &&
+        (!self->unsure.name || pp_is(&self->unsure, PP_COUNTERS)))
+        self->unsure = *operand;
 }
 
 // Joins the token at `index` of the output to the one before. Each sign is a token here, so signs only lose the space.
@@ -127,6 +133,8 @@ static void paste(expander *self, size_t index) {
     right->follows_space = false;
     if (left->kind != TOKEN_WORD || right->kind != TOKEN_WORD)
         return;
+    note_operand(self, left);
+    note_operand(self, right);
     size_t length = left->length + right->length;
     char *spelling = macros_spend(self->macros, length / 8) ? macros_allocate(self->macros, length + 1) : NULL;
     if (!spelling)
@@ -141,7 +149,7 @@ static void paste(expander *self, size_t index) {
                        left->line,
                        TOKEN_WORD,
                        .follows_space = left->follows_space,
-                       .is_unsure = may_be_respelled(left) || may_be_respelled(right)};
+                       .is_pasted = left->is_pasted || left->was_scanned || right->was_scanned};
     memmove(right, right + 1, (--self->output.count - index) * sizeof *right);
 }
 
@@ -241,31 +249,40 @@ static void scan(expander *self, const pp_list *from, span part) {
 void expander_start(expander *self, bool is_condition) {
     self->is_condition = is_condition;
     self->choice_count = self->expansion_count = 0;
+    self->is_incomplete = false;
 }
 
 // The choices turn like an odometer. Those after the one that turned are forgotten, as other names may then be met.
-bool expander_next(expander *self) {
-    if (self->expansion_count++ > 0) {
-        while (self->choice_count > 0 && !self->choices[self->choice_count - 1].meanings->or_else)
-            self->choice_count--;
-        if (self->choice_count == 0)
-            return false;
+static bool turn(expander *self) {
+    for (; self->choice_count > 0; self->choice_count--) {
         binding *last = &self->choices[self->choice_count - 1];
-        last->meanings = last->meanings->or_else;
+        if ((last->meanings = first_of_note(self, last->name, last->meanings->or_else)))
+            return true;
     }
+    return false;
+}
+
+bool expander_next(expander *self) {
+    if (self->expansion_count++ > 0 && (self->is_incomplete || !turn(self)))
+        return false;
+    if ((self->is_incomplete |= self->expansion_count > MAX_EXPANSIONS))
+        return false;
     self->output.count = 0;
-    if (macros_require(self->macros, self->expansion_count <= MAX_EXPANSIONS, too_many))
-        scan(self, &self->input, (span){0, self->input.count});
+    self->unsure = (pp_token){0};
+    scan(self, &self->input, (span){0, self->input.count});
     return macros_are_sound(self->macros);
 }
 
 bool expander_guessed(const expander *self) {
-    for (size_t i = 0; i < self->choice_count; i++) {
-        const definition *taken = self->choices[i].meanings->is;
-        if (taken->is_option || (taken->kind != MACRO_OBJECT && taken->kind != MACRO_FUNCTION))
-            return true;
+    bool guessed = false;
+    for (const binding *choice = self->choices; choice < self->choices + self->choice_count; choice++) {
+        const definition *taken = choice->meanings->is;
+        bool has_body = taken->kind == MACRO_OBJECT || taken->kind == MACRO_FUNCTION;
+        if (!has_body && choice->name->may_be_predefined)
+            return false;
+        guessed |= taken->is_option || !has_body;
     }
-    return false;
+    return guessed;
 }
 
 bool expander_wants_arguments(expander *self) {

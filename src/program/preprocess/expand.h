@@ -19,6 +19,10 @@ typedef struct expander {
     binding choices[EXPANDER_MAX_CHOICES];
     size_t choice_count;
 
+    /* A name that it pasted, if the driver may have replaced that; the output is then not to be relied on. */
+    pp_token unsure;
+    bool is_incomplete; /* there were too many combinations to go through */
+
     bool is_condition; /* so `defined` is an operator, and what is certainly undefined is 0 */
     size_t expansion_count;
     unsigned depth;    /* of arguments within arguments */
@@ -31,7 +35,8 @@ void expander_start(expander *self, bool is_condition);
 /* False when there are no more, or work has stopped. */
 bool expander_next(expander *self);
 
-/* Whether the expansion took a name that has a definition to have none, or chose how to read an option. */
+/* Whether the expansion took one of the user's names to have no definition, though it may have one, or chose how to
+ * read an option. */
 bool expander_guessed(const expander *self);
 
 /* Whether the expansion ends with a macro that would take its arguments from what follows. */

@@ -19,6 +19,34 @@ bool pp_is(const pp_token *self, const char *words) {
     return self->length > 0 && text_has_word(words, self->start, self->length);
 }
 
+bool pp_starts_with(const pp_token *self, const char *prefix) {
+    return self->length >= strlen(prefix) && memcmp(self->start, prefix, strlen(prefix)) == 0;
+}
+
+bool pp_contains(const pp_token *self, const char *part) {
+    for (size_t at = 0; at < self->length; at++)
+        if (self->start[at] == *part && pp_starts_with(&(pp_token){self->start + at, self->length - at}, part))
+            return true;
+    return false;
+}
+
+bool pp_has_small_letters(const pp_token *self) {
+    for (size_t i = 0; i < self->length; i++)
+        if (self->start[i] >= 'a' && self->start[i] <= 'z')
+            return true;
+    return false;
+}
+
+static bool may_be_predefined(const pp_token *word) {
+    static const char *const families[] = {"__",     "cl_",   "CL_",    "CLK_",   "FLT_",  "DBL_",  "HALF_",
+                                           "FP_",    "M_",    "CHAR_",  "INT_",   "LONG_", "SHRT_", "SCHAR_",
+                                           "UCHAR_", "UINT_", "ULONG_", "USHRT_", "HUGE_"};
+    for (size_t i = 0; i < COUNT_OF(families); i++)
+        if (*word->start == *families[i] && pp_starts_with(word, families[i]))
+            return word->length > strlen(families[i]);
+    return pp_is(word, "NULL NAN INFINITY MAXFLOAT true false");
+}
+
 bool macros_require(macro_table *self, bool condition, const char *doubt) {
     if (!condition && macros_are_sound(self))
         self->doubt = doubt;
@@ -60,7 +88,11 @@ symbol *macros_find(macro_table *self, const char *name, size_t length) {
     if (known)
         return (symbol *)(uintptr_t)*known; // NOLINT(performance-no-int-to-ptr)
     symbol *made = macros_create(self, MACRO_UNKNOWN);
-    return made && macros_check(self, digest_table_set(&self->symbols, key, (uintptr_t)made)) ? made : NULL;
+    if (!made || !macros_check(self, digest_table_set(&self->symbols, key, (uintptr_t)made)))
+        return NULL;
+    made->may_be_predefined = may_be_predefined(&(pp_token){name, length});
+    made->is_setting = !made->may_be_predefined && !pp_has_small_letters(&(pp_token){name, length});
+    return made;
 }
 
 static bool record(macro_table *self, binding_list *list, symbol *name) {
@@ -118,7 +150,10 @@ void macros_define(macro_table *self, const pp_token *line, size_t count) {
         at = read_parameters(self, at + 1, end, made, parameters);
     made->length = (size_t)(end - at);
     pp_token *body = macros_allocate(self, made->length * sizeof *body);
+    ptrdiff_t braces = 0;
     for (size_t i = 0; body && i < made->length; i++) {
+        braces += pp_is_sign(&at[i], '{') - pp_is_sign(&at[i], '}');
+        self->has_loose_braces |= braces < 0 || (braces > 0 && i + 1 == made->length);
         body[i] = at[i];
         for (unsigned p = 0; at[i].name && p < made->parameter_count; p++)
             if (parameters[p] == at[i].name)
@@ -126,20 +161,6 @@ void macros_define(macro_table *self, const pp_token *line, size_t count) {
     }
     made->body = body;
     assign(self, line->name, prepend(self, made, NULL));
-}
-
-static bool starts_with(const pp_token *word, const char *prefix) {
-    return word->length >= strlen(prefix) && memcmp(word->start, prefix, strlen(prefix)) == 0;
-}
-
-bool name_may_be_predefined(const pp_token *word) {
-    static const char *const families[] = {"__",     "cl_",   "CL_",    "CLK_",   "FLT_",  "DBL_",  "HALF_",
-                                           "FP_",    "M_",    "CHAR_",  "INT_",   "LONG_", "SHRT_", "SCHAR_",
-                                           "UCHAR_", "UINT_", "ULONG_", "USHRT_", "HUGE_"};
-    for (size_t i = 0; word->name && i < COUNT_OF(families); i++)
-        if (starts_with(word, families[i]))
-            return word->length > strlen(families[i]);
-    return pp_is(word, "NULL NAN INFINITY MAXFLOAT true false");
 }
 
 macro_fork macros_fork(const macro_table *self) {

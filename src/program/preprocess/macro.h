@@ -19,7 +19,7 @@ typedef struct pp_token {
     bool follows_space;
     bool is_painted;  /* it was met inside its own expansion, and is never expanded */
     bool was_scanned; /* a macro of the driver's would have replaced it by now */
-    bool is_unsure;   /* it was pasted from such a name, so its true spelling is not known */
+    bool is_pasted;   /* from such a name */
 } pp_token;
 
 static inline bool pp_is_sign(const pp_token *self, char sign) {
@@ -27,6 +27,11 @@ static inline bool pp_is_sign(const pp_token *self, char sign) {
 }
 
 bool pp_is(const pp_token *self, const char *words);
+bool pp_starts_with(const pp_token *self, const char *prefix);
+bool pp_contains(const pp_token *self, const char *part);
+bool pp_has_small_letters(const pp_token *self);
+
+#define PP_COUNTERS "__LINE__ __COUNTER__"
 
 typedef struct pp_list {
     pp_token *items;
@@ -59,6 +64,8 @@ typedef struct meaning {
 
 typedef struct symbol {
     const meaning *meanings;
+    bool may_be_predefined; /* it is shaped like the names that the language and compilers keep for their macros */
+    bool is_setting;        /* it is any other name in capitals, which stands for a value if a driver defines it */
     bool is_expanding;
 
     /* Scratch for macro.c. */
@@ -83,7 +90,8 @@ typedef struct macro_table {
     digest_table symbols;
     binding_list undo, arm_results;
     size_t visits;
-    size_t budget; /* of steps, which keeps the cost in proportion to the source */
+    size_t budget;         /* of steps, which keeps the cost in proportion to the source */
+    bool has_loose_braces; /* some macro opens or closes one that it does not match */
     bool out_of_memory;
     const char *doubt; /* why the rest cannot be read with certainty */
 } macro_table;
@@ -107,9 +115,6 @@ symbol *macros_find(macro_table *self, const char *name, size_t length);
 /* `line` is what follows the word `define`. */
 void macros_define(macro_table *self, const pp_token *line, size_t count);
 void macros_set(macro_table *self, symbol *name, definition_kind without_body);
-
-/* Whether it is shaped like the names that the language and compilers keep for their own macros. */
-bool name_may_be_predefined(const pp_token *word);
 
 /* The arms of a conditional of which any one may be compiled. Each starts from the same meanings. */
 typedef struct macro_fork {

@@ -25,6 +25,7 @@ typedef struct conditional {
     bool is_decided; // no later arm can be
     bool has_forked;
     macro_fork arms;
+    symbol *defaulted; // by #ifndef, so that in the later arms it must be the driver's
 } conditional;
 
 typedef struct preprocessor {
@@ -50,6 +51,11 @@ static void tell_token(preprocessor *self, const pp_token *item) {
         self->macros.out_of_memory |= !self->hooks->token(self->hooks->data, item, &self->macros.doubt);
 }
 
+static void tell_gap(preprocessor *self, const char *reason, bool is_counter) {
+    if (macros_require(&self->macros, is_counter || !self->macros.has_loose_braces, reason))
+        self->macros.out_of_memory |= !self->hooks->gap(self->hooks->data, &self->place, reason, is_counter);
+}
+
 /* Conditionals */
 
 static conditional *innermost(const preprocessor *self) {
@@ -66,6 +72,7 @@ static void enter_arm(preprocessor *self, conditional *group, truth condition) {
     group->is_decided = condition == TRUTH_TRUE;
     if (group->has_forked) {
         tell_fork(self, FORK_TURNS);
+        macros_set(&self->macros, group->defaulted, MACRO_DRIVERS);
     } else if (condition == TRUTH_UNKNOWN) {
         group->has_forked = true;
         group->arms = macros_fork(&self->macros);
@@ -79,8 +86,8 @@ static void leave_arm(preprocessor *self, conditional *group) {
     group->is_live = false;
 }
 
-static void open_conditional(preprocessor *self, truth condition) {
-    conditional group = {.is_decided = !is_live(self)};
+static void open_conditional(preprocessor *self, truth condition, symbol *defaulted) {
+    conditional group = {.is_decided = !is_live(self), .defaulted = defaulted};
     enter_arm(self, &group, condition);
     if (macros_check(&self->macros, MEMORY_RESERVE(self->conditionals, self->conditional_capacity,
                                                    MAX(self->conditional_count + 1, 16))))
@@ -128,18 +135,32 @@ static symbol *read_name(preprocessor *self, cursor *in) {
     return in->next.starts_line ? NULL : cursor_take(in, &self->macros).name;
 }
 
-static truth read_condition(preprocessor *self, cursor *in, const pp_token *directive) {
-    if (pp_is(directive, "ifdef"))
-        return is_defined(read_name(self, in));
-    if (pp_is(directive, "ifndef"))
-        return negate(is_defined(read_name(self, in)));
+static truth read_expression(preprocessor *self, cursor *in) {
     expander *line = &self->expander;
     truth result = TRUTH_UNKNOWN;
     read_line(self, in);
-    for (expander_start(line, true); expander_next(line);)
-        if ((result = agree(result, condition_evaluate(&line->output), line->expansion_count == 1)) == TRUTH_UNKNOWN)
-            break;
-    return result;
+    for (expander_start(line, true); expander_next(line);) {
+        result = agree(result, condition_evaluate(&line->output), line->expansion_count == 1);
+        if (result == TRUTH_UNKNOWN || line->unsure.name)
+            return TRUTH_UNKNOWN;
+    }
+    return line->is_incomplete ? TRUTH_UNKNOWN : result;
+}
+
+static bool is_only_unknown(const symbol *name) {
+    return name && !name->meanings->or_else && name->meanings->is->kind == MACRO_UNKNOWN;
+}
+
+static void begin_conditional(preprocessor *self, cursor *in, const pp_token *directive) {
+    if (!is_live(self) || pp_is(directive, "if")) {
+        open_conditional(self, is_live(self) ? read_expression(self, in) : TRUTH_FALSE, NULL);
+        return;
+    }
+    symbol *name = read_name(self, in);
+    if (pp_is(directive, "ifdef"))
+        open_conditional(self, is_defined(name), NULL);
+    else
+        open_conditional(self, negate(is_defined(name)), is_only_unknown(name) ? name : NULL);
 }
 
 // Whether a compiler knows #elifdef depends on its age.
@@ -153,7 +174,7 @@ static void continue_conditional(preprocessor *self, cursor *in, const pp_token 
     if (pp_is(directive, "endif"))
         close_conditional(self);
     else if (!group->is_decided)
-        enter_arm(self, group, pp_is(directive, "else") ? TRUTH_TRUE : read_condition(self, in, directive));
+        enter_arm(self, group, pp_is(directive, "else") ? TRUTH_TRUE : read_expression(self, in));
 }
 
 /* Code */
@@ -190,14 +211,19 @@ static void read_code(preprocessor *self, cursor *in) {
     macros_push(&self->macros, &use->input, self->place);
     bool is_whole = read_argument_lists(self, in), has_forked = false;
     for (expander_start(use, false); expander_next(use);) {
-        macros_require(&self->macros, is_whole || !expander_wants_arguments(use),
-                       "has a directive among a macro's arguments");
+        bool lacks_arguments = !is_whole && expander_wants_arguments(use);
         if (has_forked || use->choice_count > 0)
             tell_fork(self, has_forked ? FORK_TURNS : FORK_BEGINS);
         has_forked |= use->choice_count > 0;
+        if (lacks_arguments)
+            tell_gap(self, "has a directive among a macro's arguments", false);
+        if (use->unsure.name)
+            tell_gap(self, "pastes a macro of the compiler's", pp_is(&use->unsure, PP_COUNTERS));
         for (size_t i = 0; i < use->output.count; i++)
             tell_token(self, &use->output.items[i]);
     }
+    if (use->is_incomplete && macros_are_sound(&self->macros))
+        tell_gap(self, PP_TOO_MANY, false);
     if (has_forked)
         tell_fork(self, FORK_ENDS);
 }
@@ -223,10 +249,11 @@ static void find_header(preprocessor *self, include_site *site, size_t file) {
         header_candidate candidate = {file, self->include_depth, site, .is_guess = expander_guessed(line)};
         candidate.name = spell_header_name(&line->output, &name) ? name.data : NULL;
         self->macros.out_of_memory |= name.failed;
-        is_clear = candidate.name ? self->hooks->header(self->hooks->data, &candidate) : candidate.is_guess;
+        is_clear = !line->unsure.name &&
+                   (candidate.name ? self->hooks->header(self->hooks->data, &candidate) : candidate.is_guess);
         text_free(&name);
     }
-    macros_require(&self->macros, is_clear && site->target != NO_FILE,
+    macros_require(&self->macros, is_clear && !line->is_incomplete && site->target != NO_FILE,
                    "has an include that only the compiler can follow");
 }
 
@@ -259,17 +286,19 @@ static void read_include(preprocessor *self, cursor *in) {
 /* Files */
 
 bool pragma_is_doubtful(const pp_token *part) {
-    static const char *const words[] = {"pop_macro", "weak", "redefine_extname", "attribute", "function_pointers"};
+    static const char *const words[] = {"pop_macro",         "weak", "redefine_extname", "attribute",
+                                        "function_pointers", "once"};
     for (size_t i = 0; i < COUNT_OF(words); i++)
-        for (size_t at = 0, length = strlen(words[i]); at + length <= part->length; at++)
-            if (memcmp(part->start + at, words[i], length) == 0)
-                return true;
+        if (pp_contains(part, words[i]))
+            return true;
     return false;
 }
 
 static void read_pragma(preprocessor *self, cursor *in) {
-    if (token_is(in->next, "once") && !in->next.starts_line && in->file != NO_FILE)
+    if (token_is(in->next, "once") && !in->next.starts_line && in->file != NO_FILE) {
         macros_set(&self->macros, self->files[in->file].once, MACRO_DRIVERS);
+        return;
+    }
     read_line(self, in);
     for (size_t i = 0; i < self->expander.input.count; i++)
         macros_require(&self->macros, !pragma_is_doubtful(&self->expander.input.items[i]), PRAGMA_DOUBT);
@@ -279,7 +308,7 @@ static void read_pragma(preprocessor *self, cursor *in) {
 static void read_directive(preprocessor *self, cursor *in) {
     const pp_token directive = self->place = cursor_take(in, &self->macros);
     if (pp_is(&directive, "if ifdef ifndef")) {
-        open_conditional(self, is_live(self) ? read_condition(self, in, &directive) : TRUTH_FALSE);
+        begin_conditional(self, in, &directive);
     } else if (pp_is(&directive, "elif elifdef elifndef else endif")) {
         continue_conditional(self, in, &directive);
     } else if (!is_live(self)) {
@@ -341,11 +370,11 @@ static void read_file(preprocessor *self, size_t index) {
     const opened_file *file = open_file(self, index);
     if (!file || is_defined(file->guard) == TRUTH_TRUE || is_defined(file->once) == TRUTH_TRUE)
         return;
-    if (file->guard && !file->guard->meanings->or_else && file->guard->meanings->is->kind == MACRO_UNKNOWN)
+    if (is_only_unknown(file->guard))
         macros_set(&self->macros, file->guard, MACRO_UNDEFINED);
     bool may_be_skipped = is_defined(file->once) == TRUTH_UNKNOWN;
     if (may_be_skipped)
-        open_conditional(self, TRUTH_UNKNOWN);
+        open_conditional(self, TRUTH_UNKNOWN, NULL);
     read_text(self, file->start);
     if (may_be_skipped && macros_are_sound(&self->macros)) {
         leave_arm(self, innermost(self));

@@ -22,11 +22,14 @@ typedef struct header_candidate {
     bool is_guess;    /* see expander_guessed */
 } header_candidate;
 
-/* Each is optional. Without the first two, only directives are read. */
+/* Each is optional. Without the first three, only directives are read. */
 typedef struct preprocess_hooks {
-    /* Both return false if memory ran out. The first may give a reason to doubt the rest. */
+    /* Those three return false if memory ran out. This one may give a reason to doubt the rest. */
     bool (*token)(void *data, const pp_token *token, const char **doubt);
     bool (*fork)(void *data, fork_step step);
+    /* Stands for an expansion that could not be worked out, but whose braces are sure to match. With `is_counter`, all
+     * that is not known is a number that was pasted into a name. */
+    bool (*gap)(void *data, const pp_token *place, const char *reason, bool is_counter);
     /* May add files to the source, and give the site a name and a target. Returns false to doubt the rest. */
     bool (*header)(void *data, const header_candidate *candidate);
     void *data;
@@ -37,6 +40,7 @@ oclet_status preprocess(const source *whole, const preprocess_hooks *hooks, text
 
 /* Whether this part of a pragma could change what a name stands for. */
 bool pragma_is_doubtful(const pp_token *part);
+#define PP_TOO_MANY "has macros whose meanings depend on too many of the compiler's own"
 #define PRAGMA_DOUBT "has a pragma that could change what a name stands for"
 
 /* Appends "FILE:LINE". */

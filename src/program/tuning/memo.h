@@ -3,11 +3,12 @@
 
 #include "program/range.h"
 
+enum { MEMO_FOR_GOOD = INT32_MAX }; /* repeats, which are then not counted */
+
 /* Starts as {0}. */
 typedef struct group_memo {
     atomic_uint version; /* odd while it is being written */
-    /* How many more launches may repeat it. Threads that race may lose counts, which only makes them repeat it more. */
-    atomic_uint repeats;
+    atomic_uint repeats; /* how many more launches may repeat it */
     atomic_size_t global[3], local[3];
     _Atomic oclet_group_grounds grounds;
     struct tuner *_Atomic tuner; /* the only writer of the rest; made on first need */
@@ -21,9 +22,9 @@ static inline bool memo_recall(group_memo *self, range_part *whole, oclet_group_
         return false;
     const size_t local[] = {self->local[0], self->local[1], self->local[2]};
     *grounds = self->grounds;
-    if (version % 2 != 0 || version != self->version)
+    if (version % 2 != 0 || version != self->version ||
+        (repeats != MEMO_FOR_GOOD && !atomic_compare_exchange_strong(&self->repeats, &repeats, repeats - 1)))
         return false;
-    atomic_store_explicit(&self->repeats, repeats - 1, memory_order_relaxed);
     for (unsigned d = 0; d < 3; d++)
         whole->local[d] = local[d];
     return true;

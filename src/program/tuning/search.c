@@ -5,6 +5,8 @@ enum {
     FAIR_COMPARISONS = 8,  // after which a likely loss is enough
     MOST_COMPARISONS = 64,
     MOST_AWAITED = 15,
+    MOST_UNTIMED = 3,
+    LAUNCHES_A_LOOK = 64, // of the briefest, that pay for a comparison
     NOISE_MEMORY = 16,
 };
 
@@ -38,21 +40,26 @@ static double earnings_a_launch(const shape_search *self) {
     return self->shortest * (SHARE + SHARE_OF_SAVINGS * self->gain);
 }
 
-static void collect_earnings(shape_search *self) {
-    self->earned += (double)(self->launches - self->priced) * earnings_a_launch(self);
+// The launches since the last that was timed are only taken to have been like it, until the next shows more.
+static double earned_by_now(const shape_search *self, const search_costs *costs) {
+    return costs->earned + (double)(self->launches - self->priced) * earnings_a_launch(self);
+}
+
+static double credit_of(const shape_search *self, const search_costs *costs) {
+    return MAX(earned_by_now(self, costs), GRACE) - costs->spent;
+}
+
+static void note_times(shape_search *self, search_costs *costs, double shortest, double longest) {
+    self->shortest = self->shortest > 0 ? MIN(self->shortest, shortest) : shortest;
+    costs->earned = earned_by_now(self, costs);
     self->priced = self->launches;
+    self->shortest = shortest;
+    self->longest = longest;
 }
 
-static double credit_of(const shape_search *self) {
-    return MAX(self->earned, GRACE) - self->spent;
-}
-
-bool search_spend(shape_search *self, double nanoseconds) {
-    if (self->shortest == 0)
-        return false;
-    collect_earnings(self);
-    bool is_affordable = credit_of(self) >= nanoseconds;
-    self->spent += is_affordable ? nanoseconds : 0;
+bool search_spend(const shape_search *self, search_costs *costs, double nanoseconds) {
+    bool is_affordable = credit_of(self, costs) >= nanoseconds;
+    costs->spent += is_affordable ? nanoseconds : 0;
     return is_affordable;
 }
 
@@ -64,11 +71,12 @@ static double launches_until_affordable(shape_search *self, const search_costs *
     risk += self->awaited_risk;
     if (self->shortest == 0)
         return self->space.on_cpu ? UINT32_MAX : risk / SHARE - (double)self->launches;
-    collect_earnings(self);
-    double needed = risk * self->longest + (self->awaited + 1) * COMPARED_LAUNCHES * TIMING_COST;
+    double needed = risk * self->longest + COMPARED_LAUNCHES * TIMING_COST;
     if (compiles)
         needed += costs->compiling > LEAST_COMPILING ? costs->compiling : USUAL_COMPILING;
-    return needed <= credit_of(self) ? 0 : (needed + self->spent - self->earned) / earnings_a_launch(self);
+    return needed <= credit_of(self, costs)
+               ? 0
+               : (needed + costs->spent - earned_by_now(self, costs)) / earnings_a_launch(self);
 }
 
 /* Choosing */
@@ -123,7 +131,7 @@ static rival *choose_affordable_rival(shape_search *self, const search_costs *co
 }
 
 // With no trial to make, it still looks at each doubling of the launches, as the work may have changed.
-bool search_begin_comparison(shape_search *self, const search_costs *costs, comparison *made) {
+bool search_begin_comparison(shape_search *self, search_costs *costs, comparison *made) {
     *made = (comparison){self->best, 1 / (1 + self->gain), .is_first_use = self->next_observation == 0};
     self->next_look = self->awaited < MOST_AWAITED ? self->next_observation : UINT64_MAX;
     if (self->awaited == MOST_AWAITED)
@@ -131,6 +139,10 @@ bool search_begin_comparison(shape_search *self, const search_costs *costs, comp
     made->rival = made->is_first_use ? NULL : choose_affordable_rival(self, costs, &made->risk);
     if (!made->rival && self->launches <= self->next_observation)
         return false;
+    // Among many kinds of range, even the first look at each can cost too much.
+    if (made->is_first_use && credit_of(self, costs) < GRACE / 2 && self->launches < LAUNCHES_A_LOOK)
+        return false;
+    costs->spent += COMPARED_LAUNCHES * TIMING_COST;
     if (made->rival) {
         self->random = self->random * 1664525 + 1013904223;
         made->rival_place = self->random >> 31 ? 0 : COMPARED_LAUNCHES - 1;
@@ -177,8 +189,10 @@ static void adopt(shape_search *self, const rival *winner, double mean) {
     self->shortest *= ratio;
     self->longest *= ratio;
     self->has_news = true;
-    for (rival *each = self->rivals; each < self->rivals + self->rival_count; each++)
-        each->count = 0, each->sum = each->squares = 0;
+    for (rival *each = self->rivals; each < self->rivals + self->rival_count; each++) {
+        each->count = 0;
+        each->sum = each->squares = 0;
+    }
 }
 
 static void judge(shape_search *self, rival *judged, double difference) {
@@ -208,9 +222,7 @@ static void learn(shape_search *self, search_costs *costs, const comparison *end
     const sample *outer = &ended->samples[ended->rival_place], *middle = &ended->samples[1];
     const sample *like = &ended->samples[COMPARED_LAUNCHES - 1 - ended->rival_place];
     double to_present = 1 / (1 + self->gain) / ended->best_cost; // the best may have changed meanwhile
-    self->shortest = MIN(middle->run, like->run) * to_present;
-    self->longest = MAX(middle->run, like->run) * to_present;
-    collect_earnings(self);
+    note_times(self, costs, MIN(middle->run, like->run) * to_present, MAX(middle->run, like->run) * to_present);
     note_noise(self, like, middle);
     if (ended->is_first_use)
         note_compiling(self, costs, outer->total - middle->run);
@@ -218,7 +230,7 @@ static void learn(shape_search *self, search_costs *costs, const comparison *end
         return;
 
     bool may_have_compiled = ended->is_first_use && self->space.on_cpu;
-    self->spent += MAX((may_have_compiled ? outer->total : outer->run) - like->run, 0);
+    costs->spent += MAX((may_have_compiled ? outer->total : outer->run) - like->run, 0);
     double difference = difference_of(ratio_of(outer, like) / to_present);
     if (!ended->rival->is_beaten && !(may_have_compiled && difference > 0))
         judge(self, ended->rival, difference);
@@ -226,16 +238,19 @@ static void learn(shape_search *self, search_costs *costs, const comparison *end
 
 void search_end_comparison(shape_search *self, search_costs *costs, const comparison *ended) {
     self->awaited--;
-    self->spent += COMPARED_LAUNCHES * TIMING_COST;
     self->next_look = 0;
     if (ended->rival) {
         ended->rival->awaited--;
         self->awaited_risk -= ended->risk;
     }
-    if (ended->samples[0].run > 0 && ended->samples[1].run > 0 && ended->samples[2].run > 0)
+    unsigned missing = 0;
+    for (size_t i = 0; i < COMPARED_LAUNCHES; i++)
+        missing += ended->samples[i].run == 0;
+    if (missing == 0)
         learn(self, costs, ended);
-    else if (ended->rival && ended->samples[ended->rival_place].run == 0)
-        ended->rival->is_beaten = true; // in case its shape was the cause
+    else if (ended->rival) // if its launch alone failed, its shape may have been the cause
+        ended->rival->is_beaten |=
+            (missing == 1 && ended->samples[ended->rival_place].run == 0) || ++ended->rival->untimed == MOST_UNTIMED;
 
     double risk;
     bool is_open;

@@ -34,6 +34,7 @@ typedef struct rival {
     bool is_beaten; /* or it is the best, or has been */
     bool is_slower; /* than the best was then */
     bool was_used;
+    unsigned untimed;    /* comparisons that gave no times */
     unsigned awaited;    /* comparisons */
     unsigned count;      /* of its differences from the best */
     double sum, squares; /* of those */
@@ -41,8 +42,9 @@ typedef struct rival {
 
 /* What holds for the kernel on this device, whatever the range. Starts as {0}. */
 typedef struct search_costs {
-    double compiling; /* the longest that a shape's first launch has been held up */
-    double storing;   /* what was learnt */
+    double compiling;     /* the longest that a shape's first launch has been held up */
+    double storing;       /* what was learnt */
+    double earned, spent; /* nanoseconds that trials may lose, and have lost */
 } search_costs;
 
 /* Starts as {0}, with a space. */
@@ -59,7 +61,6 @@ typedef struct shape_search {
     double shortest, longest; /* of the best shape's latest launches; 0 before any */
     double noise;             /* the mean square difference between like launches */
     unsigned noise_count;
-    double earned, spent;      /* nanoseconds that trials may lose, and have lost */
     uint64_t launches, priced; /* all so far, and those that `earned` counts */
     uint64_t next_look;        /* the launch before which nothing new can be afforded */
     uint64_t next_observation;
@@ -79,13 +80,13 @@ static inline uint64_t search_quiet_launches(const shape_search *self) {
 }
 
 /* Says whether this launch is the first of a comparison, and if so fills that in. */
-bool search_begin_comparison(shape_search *self, const search_costs *costs, comparison *made);
+bool search_begin_comparison(shape_search *self, search_costs *costs, comparison *made);
 
 /* When all its samples are in. */
 void search_end_comparison(shape_search *self, search_costs *costs, const comparison *ended);
 
 /* Charges for other work, if it can be afforded. */
-bool search_spend(shape_search *self, double nanoseconds);
+bool search_spend(const shape_search *self, search_costs *costs, double nanoseconds);
 
 /* NULL if there is no room. */
 rival *search_add_rival(shape_search *self, group_shape is);

@@ -2,13 +2,12 @@
 
 #include "program/cache/key.h"
 #include "program/tuning/findings.h"
+#include "program/tuning/steady.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 enum {
     FEWEST_ITEMS = 64,
-    STEADY_RANGES = 2,
     ROUND_WIDTH = 32,
     STORING_INTERVAL = 15,          // launches between attempts to afford it
     PROFILED_GAP = 6 * MICROSECOND, // that a dear profiler adds between the parts of a launch
@@ -33,7 +32,7 @@ typedef struct tuner {
     oclet_kernel *kernel;
     size_t device_index;
     os_mutex mutex; // for the rest; it may be taken under the schedule's
-    size_t steady[STEADY_RANGES][3];
+    range_history history;
     bool is_loaded, is_storing;
     digest key; // zero if nothing is stored
     findings found;
@@ -86,7 +85,7 @@ static void store_unlocked(deferred *work) {
 // Many programs end without closing anything, so news is stored as soon as that can be afforded.
 static void store_news(tuner *self, shape_search *search) {
     if (self->is_storing || digest_is_zero(self->key) ||
-        !search_spend(search, MAX(self->found.costs.storing, USUAL_STORING)))
+        !search_spend(search, &self->found.costs, MAX(self->found.costs.storing, USUAL_STORING)))
         return;
     self->is_storing = true;
     object_ref(self->kernel);
@@ -157,17 +156,6 @@ static uint32_t kind_of(const range_part *whole) {
     return kind;
 }
 
-// Only the first few ranges get groups that are made to measure, which a CPU's driver compiles one by one.
-static bool is_passing(tuner *self, const size_t global[3]) {
-    for (size_t i = 0; i < STEADY_RANGES; i++) {
-        if (self->steady[i][0] == 0)
-            memcpy(self->steady[i], global, sizeof self->steady[i]);
-        if (memcmp(self->steady[i], global, sizeof self->steady[i]) == 0)
-            return false;
-    }
-    return true;
-}
-
 typedef struct decision {
     group_shape shape;
     oclet_group_grounds grounds;
@@ -226,21 +214,34 @@ static bool rounds_alike_in_any_group(const oclet_kernel *kernel, const oclet_de
            (kernel->arithmetic == ARITHMETIC_APPROXIMATE && device->quirks.functions_round_alike);
 }
 
+// Says whether the range is still passing.
+static bool lay_out(tuner *self, group_shape wanted, const range_setting *setting, range_plan *plan) {
+    const range_part whole = plan->parts[0];
+    bool on_cpu = setting->device->type == OCLET_DEVICE_CPU;
+    known_range *known = on_cpu ? history_find(&self->history, whole.global) : NULL;
+    for (bool is_passing = known && !known->is_steady;; is_passing = false) {
+        if (!group_shape_apply(wanted, setting, is_passing, plan))
+            group_follow_rule(setting, is_passing, plan);
+        if (!is_passing || !history_promote(known, plan))
+            return is_passing;
+        plan->parts[0] = whole;
+        plan->part_count = 1;
+    }
+}
+
 static decision decide(tuner *self, const oclet_queue *queue, const range_setting *setting, range_plan *plan) {
-    bool passing = setting->device->type == OCLET_DEVICE_CPU && is_passing(self, plan->parts[0].global);
     bool is_rounded_up = plan->parts[0].local[0] > 0;
     decision made = {SHAPE_BY_RULE, OCLET_GROUP_BY_RULE, .repeats = UINT64_MAX};
     count_repeats(self);
     if (context_of(queue)->tunes && plan->items >= FEWEST_ITEMS &&
         rounds_alike_in_any_group(self->kernel, queue->info.device))
         made = consult(self, setting, plan, queue->can_be_timed);
-    if (!group_shape_apply(made.shape, setting, passing, plan))
-        group_follow_rule(setting, passing, plan);
+    bool is_passing = lay_out(self, made.shape, setting, plan);
     if (made.watch && queue->switches_profiling)
         CONTAINER_OF(made.watch, timed_launch, watch)->gaps = (uint64_t)(plan->part_count - 1) * PROFILED_GAP;
-    if (made.repeats > 0 && plan->part_count == 1 && !is_rounded_up) {
+    if (made.repeats > 0 && plan->part_count == 1 && !is_rounded_up && !is_passing) {
         self->repeated = made.search;
-        self->repeats = (unsigned)MIN(made.repeats, INT32_MAX);
+        self->repeats = (unsigned)MIN(made.repeats, MEMO_FOR_GOOD);
         memo_write(&self->kernel->memos[self->device_index], &plan->parts[0], made.grounds, self->repeats);
     }
     return made;
