@@ -45,6 +45,7 @@ static const struct row {
     {POCL, .only_cpus = true,
      .has = {.polling_is_enough = true,
              .builds_any_required_group = true,
+             .optimising_is_slow = true,
              .tuned_as_pocl = true,
              .group_shares_a_stack = true}},
     // Later ones survive a kernel's crash, and a marker that is added after it succeeds.

@@ -26,6 +26,8 @@ typedef struct quirks {
 
     /* On a CPU, a function such as sin gives an item the same bits whatever its place in its group. */
     bool functions_round_alike;
+    /* A build with -cl-opt-disable is far quicker, which the type probe uses. */
+    bool optimising_is_slow;
     /* Its own cache of programs notices when a header that a source includes has changed. */
     bool cache_sees_headers;
     /* OpenCL 1.0's clSetCommandQueueProperty turns a queue's profiling on and off, and does not wait. That matters,

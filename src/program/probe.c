@@ -182,8 +182,26 @@ static cl_int read_answer(const probe *self, cl_program built, size_t index, siz
     return code;
 }
 
+// This fails for a source that needs its inline functions to be inlined.
+static bool build_quickly(const probe *self, const char *kernels, cl_program *built) {
+    stage unoptimised = *self->scope->staged;
+    unoptimised.options = (text){0};
+    text_print(&unoptimised.options, "%s -cl-opt-disable", self->scope->staged->options.data);
+    cl_program made = NULL;
+    bool succeeded =
+        !unoptimised.options.failed && compile_staged(self->program, &unoptimised, kernels, false, &made) == CL_SUCCESS;
+    if (succeeded)
+        *built = made;
+    else if (made)
+        DRIVER(clReleaseProgram)(made);
+    text_free(&unoptimised.options);
+    return succeeded;
+}
+
 static cl_int build(const probe *self, const char *kernels, cl_program *built) {
     const probe_scope *scope = self->scope;
+    if (!scope->objects && context_of(self->program)->quirks.optimising_is_slow && build_quickly(self, kernels, built))
+        return CL_SUCCESS;
     cl_int code = compile_staged(self->program, scope->staged, kernels, scope->objects, built);
     if (code != CL_SUCCESS || !scope->objects)
         return code;

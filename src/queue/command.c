@@ -70,3 +70,14 @@ cl_int command_read_times(const command *self, oclet_event_times *times) {
         return code;
     return ask_time(last, CL_PROFILING_COMMAND_END, &times->ended);
 }
+
+void command_stop_watch(command *self) {
+    oclet_event_times times;
+    uint64_t first_ended = 0, last_started = 0;
+    bool has_times = self->progress.handle && !command_failure(self) && command_read_times(self, &times) == CL_SUCCESS;
+    if (has_times && self->timing.first_step)
+        has_times = ask_time(self->timing.first_step, CL_PROFILING_COMMAND_END, &first_ended) == CL_SUCCESS &&
+                    ask_time(self->progress.handle, CL_PROFILING_COMMAND_START, &last_started) == CL_SUCCESS;
+    self->timing.watch->stop(self->timing.watch, has_times ? &times : NULL,
+                             last_started - MIN(first_ended, last_started));
+}

@@ -33,9 +33,10 @@ typedef struct progress {
 /* Outside work is two commands on its queue, and is shown as one that lasts from the first to the second. */
 typedef enum outside_mark { OUTSIDE_NO_MARK, OUTSIDE_BEGINS, OUTSIDE_ENDS } outside_mark;
 
-/* Is told a command's times as it retires, under the schedule's mutex; or NULL, if it failed or was refused. */
+/* Is told a command's times as it retires, under the schedule's mutex; or NULL, if it failed or was refused. `between`
+ * is the time from the end of its first step to the start of its last, if those differ. */
 typedef struct stopwatch {
-    void (*stop)(struct stopwatch *self, const oclet_event_times *times);
+    void (*stop)(struct stopwatch *self, const oclet_event_times *times, uint64_t between);
 } stopwatch;
 
 /* For profiles and traces. The host's times are taken only if one of them may be asked for. */
@@ -113,3 +114,6 @@ void command_fail(command *self, const void *subject, cl_int code, bool or_later
 
 /* Once it has ended. */
 cl_int command_read_times(const command *self, oclet_event_times *times);
+
+/* As it retires, if it has a stopwatch. */
+void command_stop_watch(command *self);

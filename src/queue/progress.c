@@ -150,12 +150,6 @@ static void leave_external(command *self) {
             queue->awaited_external &= ~self->external_bit;
 }
 
-static void stop_watch(command *self) {
-    oclet_event_times times;
-    bool has_times = self->progress.handle && !command_failure(self) && command_read_times(self, &times) == CL_SUCCESS;
-    self->timing.watch->stop(self->timing.watch, has_times ? &times : NULL);
-}
-
 static void retire(command *self) {
     schedule *owner = self->schedule;
     if (self->kind == OCLET_COMMAND_MARKER || self->kind == OCLET_COMMAND_BARRIER)
@@ -163,7 +157,7 @@ static void retire(command *self) {
     if (self->queue && owner->observer.is_on)
         observer_add(&owner->observer, self);
     if (self->timing.watch)
-        stop_watch(self);
+        command_stop_watch(self);
     for (; self->waiting; self->waiting = self->waiting->next_waiting)
         callback_notify(&owner->callbacks, self->waiting);
     for (; self->holds.count > 0; self->holds.count--)

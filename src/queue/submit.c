@@ -258,7 +258,7 @@ oclet_status submit(oclet_queue *queue, const command_desc *desc, const oclet_sy
     if (status != OCLET_OK) {
         free(desc->payload);
         if (desc->watch)
-            desc->watch->stop(desc->watch, NULL);
+            desc->watch->stop(desc->watch, NULL, 0);
         return status;
     }
     if (synchronous && wait_at_once(queue, self.issued) && !issued)

@@ -130,7 +130,7 @@ TEST(what_a_kernel_cannot_reach_does_not_count) {
     static const char *const sources[] = {
         TILED PLAIN,
         "int img_index() {}\nint get_local_mean() {}\n" KERNEL("int __x, _num_rows = img_index() + get_local_mean();"),
-        "void tiled(global char (*rows)[6]) { barrier(0); }\n" KERNEL("(char)(1);"),
+        "void tiled(global char2 (*rows)[6]) { barrier(0); }\n" KERNEL("(char2)(1);"),
         PASTING "#define F(a) a\nvoid other() { F(\n#if 1\n1\n#endif\n); X(id_, cl_khr_fp64); }\n" PLAIN,
         TILED KERNEL("int second = 1, barrier = 2, work_group_size = second * abs(barrier);"),
         "// local barrier\n" KERNEL("/* get_local_id(0) */ printf(\"local ## \\\" asm\");"),

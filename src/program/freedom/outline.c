@@ -101,7 +101,18 @@ static void declare(reader *self, name_space space) {
 }
 
 static bool is_after_a_type(const position *at) {
-    return at->callee_count == 1 && pp_is(at->callees, "char uchar short ushort int uint long ulong half float double");
+    if (at->callee_count != 1)
+        return false;
+    static const char *const scalars[] = {"char", "uchar", "short", "ushort", "int",   "uint",
+                                          "long", "ulong", "half",  "float",  "double"};
+    for (size_t i = 0; i < COUNT_OF(scalars); i++) {
+        const pp_token *name = at->callees;
+        size_t length = strlen(scalars[i]);
+        if (pp_starts_with(name, scalars[i]) &&
+            (name->length == length || text_has_word("2 3 4 8 16", name->start + length, name->length - length)))
+            return true;
+    }
+    return false;
 }
 
 // OpenCL C has no pointers to functions, so a function is reached only where a parenthesis follows its name.

@@ -55,6 +55,7 @@ symbol *cursor_find_guard(cursor from, macro_table *macros) {
         return NULL;
     size_t depth = 1;
     for (; depth > 0 && from.next.kind != TOKEN_END; cursor_skip(&from)) {
+        lexer_skip_code(&from.tokens);
         if (from.next.kind != TOKEN_DIRECTIVE)
             continue;
         if (depth == 1 && token_is(from.next, "else elif"))

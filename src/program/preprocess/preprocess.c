@@ -11,7 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LEAST_BUDGET = 1 << 22, BUDGET_A_BYTE = 16 };
+enum { LEAST_BUDGET = 1 << 22, BUDGET_A_BYTE = 16, BYTES_A_STEP = 32 };
 
 typedef struct opened_file {
     cursor start;
@@ -338,6 +338,7 @@ static void read_text(preprocessor *self, cursor in) {
         } else if (self->hooks->token && is_live(self)) {
             read_code(self, &in);
         } else {
+            macros_spend(&self->macros, lexer_skip_code(&in.tokens) / BYTES_A_STEP);
             cursor_skip(&in);
         }
     }

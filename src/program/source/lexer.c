@@ -55,8 +55,14 @@ void lexer_close(lexer *self) {
 size_t lexer_offset(lexer *self, const char *position) {
     if (!self->spliced)
         return (size_t)(position - self->start);
-    for (self->mapped_to = skip_splices(self->mapped_to); self->mapped < position; self->mapped++)
-        self->mapped_to = skip_splices(self->mapped_to + 1);
+    self->mapped_to = skip_splices(self->mapped_to);
+    while (self->mapped < position) {
+        size_t run = (size_t)(position - self->mapped);
+        const char *backslash = memchr(self->mapped_to + 1, '\\', run - 1);
+        run = backslash ? (size_t)(backslash - self->mapped_to) : run;
+        self->mapped += run;
+        self->mapped_to = skip_splices(self->mapped_to + run);
+    }
     return (size_t)(self->mapped_to - self->original);
 }
 
@@ -167,4 +173,14 @@ token lexer_next(lexer *self) {
     self->at += next.length;
     self->before_previous = self->previous;
     return self->previous = next;
+}
+
+size_t lexer_skip_code(lexer *self) {
+    if (!self->previous.starts_line || self->previous.kind == TOKEN_HASH)
+        return 0;
+    size_t length = strcspn(self->at, "#%/\"'");
+    while (length > 0 && !line_break_length(self->at + length))
+        length--;
+    self->at += length;
+    return length;
 }

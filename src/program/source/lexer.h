@@ -37,6 +37,10 @@ void lexer_close(lexer *self);
 
 token lexer_next(lexer *self);
 
+/* For a reader that wants only directives. If the last token began a line of code, this passes over the lines up to
+ * the next that could hold a directive, a comment or a literal. Returns how many bytes that was. */
+size_t lexer_skip_code(lexer *self);
+
 /* Where a byte of a token stands in the original text. Ask in order. */
 size_t lexer_offset(lexer *self, const char *position);
 

@@ -88,8 +88,13 @@ oclet_status scan_file(source *self, size_t file_index) {
     scanner state = {self, file_index};
     TRY(lexer_open(&state.lexer, self->files[file_index].text));
     oclet_status status = OCLET_OK;
-    for (advance(&state); status == OCLET_OK && state.current.kind != TOKEN_END;)
+    const char *whole = state.lexer.start;
+    bool code_matters = strstr(whole, "__has_") || strstr(whole, "__DATE__") || strstr(whole, "__TIME");
+    for (advance(&state); status == OCLET_OK && state.current.kind != TOKEN_END;) {
+        if (!code_matters)
+            lexer_skip_code(&state.lexer);
         status = scan_token(&state);
+    }
     if (status == OCLET_OK && state.lexer.doubtful)
         status = source_set_unfollowed(self,
                                        "%s has a trigraph, a raw string or something left open, which could hide "

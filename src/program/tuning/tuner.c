@@ -9,15 +9,14 @@
 enum {
     FEWEST_ITEMS = 64,
     ROUND_WIDTH = 32,
-    STORING_INTERVAL = 15,          // launches between attempts to afford it
-    PROFILED_GAP = 6 * MICROSECOND, // that a dear profiler adds between the parts of a launch
+    STORING_INTERVAL = 15, // launches between attempts to afford it
     USUAL_STORING = 400 * MICROSECOND,
 };
 
 typedef struct timed_launch {
     stopwatch watch;
     struct running_comparison *comparison;
-    uint64_t gaps;
+    bool has_one_tail;
 } timed_launch;
 
 typedef struct running_comparison {
@@ -101,7 +100,8 @@ static void count_repeats(tuner *self) {
     self->repeated = NULL;
 }
 
-static void take_sample(stopwatch *watch, const oclet_event_times *times) {
+// The pause before a tail is mostly the timing's own doing. With more tails than one, some of it is their work.
+static void take_sample(stopwatch *watch, const oclet_event_times *times, uint64_t between) {
     timed_launch *launch = CONTAINER_OF(watch, timed_launch, watch);
     running_comparison *running = launch->comparison;
     tuner *self = running->tuner;
@@ -109,7 +109,7 @@ static void take_sample(stopwatch *watch, const oclet_event_times *times) {
     lock_acquire(&self->mutex);
     if (times && times->ended > times->started) {
         uint64_t span = times->ended - times->started;
-        taken->run = (double)(span - MIN(launch->gaps, span / 2));
+        taken->run = (double)(span - (launch->has_one_tail ? MIN(between, span) : 0));
         taken->total = (double)(times->ended - MIN(times->submitted, times->started));
     }
     if (++running->ended == COMPARED_LAUNCHES) {
@@ -237,8 +237,8 @@ static decision decide(tuner *self, const oclet_queue *queue, const range_settin
         rounds_alike_in_any_group(self->kernel, queue->info.device))
         made = consult(self, setting, plan, queue->can_be_timed);
     bool is_passing = lay_out(self, made.shape, setting, plan);
-    if (made.watch && queue->switches_profiling)
-        CONTAINER_OF(made.watch, timed_launch, watch)->gaps = (uint64_t)(plan->part_count - 1) * PROFILED_GAP;
+    if (made.watch)
+        CONTAINER_OF(made.watch, timed_launch, watch)->has_one_tail = plan->part_count == 2;
     if (made.repeats > 0 && plan->part_count == 1 && !is_rounded_up && !is_passing) {
         self->repeated = made.search;
         self->repeats = (unsigned)MIN(made.repeats, MEMO_FOR_GOOD);
