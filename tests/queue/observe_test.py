@@ -91,7 +91,8 @@ class ObserveTest(unittest.TestCase):
         message = self.observe(label=b"a\x1b[2Jb", launches=700, OCLET_PROFILE="1").message
         rows = re.findall(r"^ *[\d.]+ +(\d+) [ \d.]+ ([a-z].*)$", message, re.MULTILINE)
         self.assertEqual({name: int(count) for count, name in rows},
-                         {"launch add (range 1, group left to the driver)": 700, "write a?[2Jb": 1, "read a?[2Jb": 1, "host function doomed": 1})
+                         {"launch add (range 1, group left to the driver)": 700,
+                          "write a?[2Jb": 1, "read a?[2Jb": 1, "host function doomed": 1})
 
     def test_the_log_shows_driver_calls(self):
         self.assertEqual(self.observe(OCLET_LOG="1").message.count("debug: clEnqueueNDRangeKernel\n"), 5)
