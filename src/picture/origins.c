@@ -47,13 +47,20 @@ static origin *find(origin *each, const os_file_info *file) {
     return each;
 }
 
+// Leaves `*list` NULL if the path leads to no regular file.
+static oclet_status locate(oclet_context *context, const char *path, os_file_info *file, bucket **list) {
+    *list = NULL;
+    if (!path || !os_file_describe(path, file))
+        return OCLET_OK;
+    return (*list = bucket_of(context, file)) ? OCLET_OK : oclet_add_error_context(path);
+}
+
 oclet_status origins_add(oclet_context *context, const char *path, bool ignore_orientation) {
     os_file_info file;
-    if (!path || !os_file_describe(path, &file))
-        return OCLET_OK;
-    bucket *list = bucket_of(context, &file);
+    bucket *list;
+    oclet_status status = locate(context, path, &file, &list);
     if (!list)
-        return oclet_add_error_context(path);
+        return status;
     origin *noted = find(*list, &file);
     if (!noted) {
         if (!(noted = memory_allocate(1, sizeof *noted)))
@@ -68,14 +75,11 @@ oclet_status origins_add(oclet_context *context, const char *path, bool ignore_o
 
 oclet_status origins_find(oclet_context *context, const char *path, oclet_picture_desc *loaded) {
     os_file_info file;
-    if (!path || !os_file_describe(path, &file))
-        return OCLET_OK;
-    bucket *list = bucket_of(context, &file);
-    if (!list)
-        return oclet_add_error_context(path);
-    origin *noted = find(*list, &file);
+    bucket *list;
+    oclet_status status = locate(context, path, &file, &list);
+    origin *noted = list ? find(*list, &file) : NULL;
     if (noted)
         *loaded =
             (oclet_picture_desc){.path = path, .max_pixels = SIZE_MAX, .ignore_orientation = noted->ignore_orientation};
-    return OCLET_OK;
+    return status;
 }

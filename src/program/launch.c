@@ -5,14 +5,13 @@
 #include "driver/driver.h"
 #include "memory/buffer.h"
 #include "program/argument.h"
-#include "program/range.h"
+#include "program/note.h"
 #include "program/signature.h"
 #include "program/stores.h"
 #include "program/tuning/tuner.h"
 #include "queue/submit.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -238,34 +237,6 @@ static void narrow_to_footprints(launch *self, const oclet_arg *args) {
     }
 }
 
-static void print_counts(char *out, size_t room, const size_t counts[3], unsigned rank, const char *ending) {
-    size_t length = 0;
-    for (unsigned d = 0; d < rank; d++)
-        length += (size_t)snprintf(out + length, room - length, "%s%zu", d > 0 ? " x " : "", counts[d]);
-    snprintf(out + length, room - length, "%s", ending);
-}
-
-// The note stays out of the trace if there is no memory for it.
-static launch_note *describe(const range_plan *plan, oclet_group_grounds grounds) {
-    launch_note *note = calloc(1, sizeof *note);
-    if (!note)
-        return NULL;
-    const size_t *local = plan->parts[0].local;
-    size_t global[3] = {0};
-    for (const range_part *part = plan->parts; part < plan->parts + plan->part_count; part++)
-        for (unsigned d = 0; d < 3; d++)
-            global[d] = MAX(global[d], part->offset[d] + part->global[d] - plan->parts[0].offset[d]);
-    char ending[32];
-    snprintf(ending, sizeof ending, "%s%s",
-             !local[0]              ? "left to the driver"
-             : plan->part_count > 1 ? " and a tail"
-                                    : "",
-             grounds == OCLET_GROUP_ON_TRIAL ? ", on trial" : "");
-    print_counts(note->range, sizeof note->range, global, plan->rank, "");
-    print_counts(note->group, sizeof note->group, local, local[0] ? plan->rank : 0, ending);
-    return note;
-}
-
 // This comes last, as a launch that the tuner has counted on must be submitted.
 static void choose_groups(const launch *self, const oclet_launch_desc *desc, command_desc *work) {
     range_plan *plan = self->plan;
@@ -277,7 +248,7 @@ static void choose_groups(const launch *self, const oclet_launch_desc *desc, com
     if (desc->choice)
         *desc->choice = (oclet_group_choice){{local[0], local[1], local[2]}, work->extra_steps, grounds};
     if (self->queue->schedule->observer.is_on)
-        work->payload = describe(plan, grounds);
+        work->payload = note_of_plan(plan, grounds);
     if (!atomic_load_explicit(&self->kernel->was_launched, memory_order_relaxed))
         self->kernel->was_launched = true;
 }

@@ -207,7 +207,7 @@ static const char *find_doubt(reader *self, const pp_token *item, char sign) {
 
 static bool read_token(void *data, const pp_token *item, const char **doubt) {
     reader *self = data;
-    char sign = item->kind == TOKEN_OTHER ? *item->start : '\0';
+    char sign = *(item->kind == TOKEN_OTHER ? item->start : "");
     *doubt = find_doubt(self, item, sign);
     if (!self->at.current.uses)
         self->at.current = new_stretch(self);

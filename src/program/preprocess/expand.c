@@ -173,12 +173,13 @@ static void substitute(expander *self, const definition *macro, size_t arguments
     pp_list *output = &self->output;
     size_t run_start = output->count; // of the operands that are being pasted together
     for (size_t i = 0; i < macro->length && macros_spend(self->macros, 1); i++) {
-        const pp_token *item = &macro->body[i], *next = i + 1 < macro->length ? item + 1 : NULL;
-        bool joins_left = i > 0 && item[-1].kind == TOKEN_PASTE, joins_right = next && next->kind == TOKEN_PASTE;
+        const pp_token *item = &macro->body[i];
+        bool has_next = i + 1 < macro->length;
+        bool joins_left = i > 0 && item[-1].kind == TOKEN_PASTE, joins_right = has_next && item[1].kind == TOKEN_PASTE;
         size_t start = output->count;
         if (item->kind == TOKEN_PASTE)
             continue;
-        if (item->kind == TOKEN_HASH && next && next->parameter)
+        if (item->kind == TOKEN_HASH && has_next && item[1].parameter)
             emit_string(self, *item, find_argument(self, arguments, macro->body[++i].parameter));
         else if (item->parameter)
             emit_argument(self, find_argument(self, arguments, item->parameter), joins_left || joins_right);

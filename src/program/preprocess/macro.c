@@ -143,7 +143,7 @@ void macros_define(macro_table *self, const pp_token *line, size_t count) {
     if (!made || !macros_require(self, !touches_name || (*at->start != '\\' && (unsigned char)*at->start < 0x80),
                                  "has a macro whose name is not ASCII"))
         return;
-    const symbol *parameters[MAX_PARAMETERS];
+    const symbol *parameters[MAX_PARAMETERS] = {0};
     made->is_option = line->file == NO_FILE;
     made->kind = touches_name && pp_is_sign(at, '(') ? MACRO_FUNCTION : MACRO_OBJECT;
     if (made->kind == MACRO_FUNCTION)

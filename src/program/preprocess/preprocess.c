@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/util.h"
-#include "program/preprocess/condition.h"
+#include "program/preprocess/branch.h"
 #include "program/preprocess/cursor.h"
 #include "program/preprocess/expand.h"
 #include "program/source/options.h"
@@ -19,15 +19,6 @@ typedef struct opened_file {
     symbol *guard;
 } opened_file;
 
-// An #if, up to its #endif.
-typedef struct conditional {
-    bool is_live;    // this arm may be compiled
-    bool is_decided; // no later arm can be
-    bool has_forked;
-    macro_fork arms;
-    symbol *defaulted; // by #ifndef, so that in the later arms it must be the driver's
-} conditional;
-
 typedef struct preprocessor {
     const source *source;
     const preprocess_hooks *hooks;
@@ -35,16 +26,10 @@ typedef struct preprocessor {
     expander expander;
     opened_file *files; // each is opened on first need
     size_t file_count, file_capacity;
-    conditional *conditionals;
-    size_t conditional_count, conditional_capacity;
+    branches branches;
     size_t include_depth;
     pp_token place; // the latest directive or token of code
 } preprocessor;
-
-static void tell_fork(preprocessor *self, fork_step step) {
-    if (self->hooks->fork && macros_are_sound(&self->macros))
-        self->macros.out_of_memory |= !self->hooks->fork(self->hooks->data, step);
-}
 
 static void tell_token(preprocessor *self, const pp_token *item) {
     if (macros_are_sound(&self->macros))
@@ -56,53 +41,7 @@ static void tell_gap(preprocessor *self, const char *reason, bool is_counter) {
         self->macros.out_of_memory |= !self->hooks->gap(self->hooks->data, &self->place, reason, is_counter);
 }
 
-/* Conditionals */
-
-static conditional *innermost(const preprocessor *self) {
-    return self->conditional_count > 0 ? &self->conditionals[self->conditional_count - 1] : NULL;
-}
-
-static bool is_live(const preprocessor *self) {
-    return self->conditional_count == 0 || innermost(self)->is_live;
-}
-
-static void enter_arm(preprocessor *self, conditional *group, truth condition) {
-    if (!(group->is_live = !group->is_decided && condition != TRUTH_FALSE))
-        return;
-    group->is_decided = condition == TRUTH_TRUE;
-    if (group->has_forked) {
-        tell_fork(self, FORK_TURNS);
-        macros_set(&self->macros, group->defaulted, MACRO_DRIVERS);
-    } else if (condition == TRUTH_UNKNOWN) {
-        group->has_forked = true;
-        group->arms = macros_fork(&self->macros);
-        tell_fork(self, FORK_BEGINS);
-    }
-}
-
-static void leave_arm(preprocessor *self, conditional *group) {
-    if (group->is_live && group->has_forked)
-        macros_end_arm(&self->macros, &group->arms);
-    group->is_live = false;
-}
-
-static void open_conditional(preprocessor *self, truth condition, symbol *defaulted) {
-    conditional group = {.is_decided = !is_live(self), .defaulted = defaulted};
-    enter_arm(self, &group, condition);
-    if (macros_check(&self->macros, MEMORY_RESERVE(self->conditionals, self->conditional_capacity,
-                                                   MAX(self->conditional_count + 1, 16))))
-        self->conditionals[self->conditional_count++] = group;
-}
-
-static void close_conditional(preprocessor *self) {
-    conditional *group = &self->conditionals[--self->conditional_count];
-    if (!group->has_forked)
-        return;
-    enter_arm(self, group, TRUTH_TRUE); // with no #else, it may be that no arm is compiled
-    leave_arm(self, group);
-    macros_join(&self->macros, &group->arms);
-    tell_fork(self, FORK_ENDS);
-}
+/* Conditions */
 
 static truth agree(truth so_far, truth next, bool is_first) {
     return is_first || so_far == next ? next : TRUTH_UNKNOWN;
@@ -152,29 +91,26 @@ static bool is_only_unknown(const symbol *name) {
 }
 
 static void begin_conditional(preprocessor *self, cursor *in, const pp_token *directive) {
-    if (!is_live(self) || pp_is(directive, "if")) {
-        open_conditional(self, is_live(self) ? read_expression(self, in) : TRUTH_FALSE, NULL);
+    if (!branches_are_live(&self->branches) || pp_is(directive, "if")) {
+        branches_open(&self->branches, branches_are_live(&self->branches) ? read_expression(self, in) : TRUTH_FALSE,
+                      NULL);
         return;
     }
     symbol *name = read_name(self, in);
     if (pp_is(directive, "ifdef"))
-        open_conditional(self, is_defined(name), NULL);
+        branches_open(&self->branches, is_defined(name), NULL);
     else
-        open_conditional(self, negate(is_defined(name)), is_only_unknown(name) ? name : NULL);
+        branches_open(&self->branches, negate(is_defined(name)), is_only_unknown(name) ? name : NULL);
 }
 
 // Whether a compiler knows #elifdef depends on its age.
 static void continue_conditional(preprocessor *self, cursor *in, const pp_token *directive) {
-    conditional *group = innermost(self);
-    if (!group || pp_is(directive, "elifdef elifndef")) {
+    if (self->branches.count == 0 || pp_is(directive, "elifdef elifndef"))
         macros_require(&self->macros, false, "has a condition that compilers might read differently");
-        return;
-    }
-    leave_arm(self, group);
-    if (pp_is(directive, "endif"))
-        close_conditional(self);
-    else if (!group->is_decided)
-        enter_arm(self, group, pp_is(directive, "else") ? TRUTH_TRUE : read_expression(self, in));
+    else if (pp_is(directive, "endif"))
+        branches_close(&self->branches);
+    else if (branches_leave_arm(&self->branches))
+        branches_enter_arm(&self->branches, pp_is(directive, "else") ? TRUTH_TRUE : read_expression(self, in));
 }
 
 /* Code */
@@ -213,7 +149,7 @@ static void read_code(preprocessor *self, cursor *in) {
     for (expander_start(use, false); expander_next(use);) {
         bool lacks_arguments = !is_whole && expander_wants_arguments(use);
         if (has_forked || use->choice_count > 0)
-            tell_fork(self, has_forked ? FORK_TURNS : FORK_BEGINS);
+            branches_tell_fork(&self->branches, has_forked ? FORK_TURNS : FORK_BEGINS);
         has_forked |= use->choice_count > 0;
         if (lacks_arguments)
             tell_gap(self, "has a directive among a macro's arguments", false);
@@ -225,7 +161,7 @@ static void read_code(preprocessor *self, cursor *in) {
     if (use->is_incomplete && macros_are_sound(&self->macros))
         tell_gap(self, PP_TOO_MANY, false);
     if (has_forked)
-        tell_fork(self, FORK_ENDS);
+        branches_tell_fork(&self->branches, FORK_ENDS);
 }
 
 /* Includes */
@@ -311,7 +247,7 @@ static void read_directive(preprocessor *self, cursor *in) {
         begin_conditional(self, in, &directive);
     } else if (pp_is(&directive, "elif elifdef elifndef else endif")) {
         continue_conditional(self, in, &directive);
-    } else if (!is_live(self)) {
+    } else if (!branches_are_live(&self->branches)) {
         return;
     } else if (pp_is(&directive, "define")) {
         read_line(self, in);
@@ -327,7 +263,7 @@ static void read_directive(preprocessor *self, cursor *in) {
 
 // NOLINTNEXTLINE(misc-no-recursion)
 static void read_text(preprocessor *self, cursor in) {
-    size_t open_before = self->conditional_count;
+    size_t open_before = self->branches.count;
     while (in.next.kind != TOKEN_END && macros_spend(&self->macros, 1)) {
         if (cursor_is_at_directive(&in)) {
             cursor_skip(&in);
@@ -335,14 +271,14 @@ static void read_text(preprocessor *self, cursor in) {
                 read_directive(self, &in);
             while (!in.next.starts_line)
                 cursor_skip(&in);
-        } else if (self->hooks->token && is_live(self)) {
+        } else if (self->hooks->token && branches_are_live(&self->branches)) {
             read_code(self, &in);
         } else {
             macros_spend(&self->macros, lexer_skip_code(&in.tokens) / BYTES_A_STEP);
             cursor_skip(&in);
         }
     }
-    macros_require(&self->macros, self->conditional_count == open_before,
+    macros_require(&self->macros, self->branches.count == open_before,
                    "has a conditional that does not end in its file");
 }
 
@@ -375,12 +311,10 @@ static void read_file(preprocessor *self, size_t index) {
         macros_set(&self->macros, file->guard, MACRO_UNDEFINED);
     bool may_be_skipped = is_defined(file->once) == TRUTH_UNKNOWN;
     if (may_be_skipped)
-        open_conditional(self, TRUTH_UNKNOWN, NULL);
+        branches_open(&self->branches, TRUTH_UNKNOWN, NULL);
     read_text(self, file->start);
-    if (may_be_skipped && macros_are_sound(&self->macros)) {
-        leave_arm(self, innermost(self));
-        close_conditional(self);
-    }
+    if (may_be_skipped && macros_are_sound(&self->macros))
+        branches_close(&self->branches);
 }
 
 static void read_all(preprocessor *self, const text *options, cursor *in_options) {
@@ -404,6 +338,7 @@ void preprocess_print_place(const source *whole, const pp_token *item, text *out
 oclet_status preprocess(const source *whole, const preprocess_hooks *hooks, text *doubt) {
     preprocessor self = {whole, hooks, .macros.budget = LEAST_BUDGET, .place.file = NO_FILE};
     self.expander.macros = &self.macros;
+    self.branches = (branches){&self.macros, hooks};
     text options = {0};
     cursor in_options = {0};
     if (macros_require(&self.macros, options_write_directives(whole->options, &options),
@@ -418,7 +353,7 @@ oclet_status preprocess(const source *whole, const preprocess_hooks *hooks, text
     lexer_close(&in_options.tokens);
     text_free(&options);
     free(self.files);
-    free(self.conditionals);
+    free(self.branches.open);
     expander_free(&self.expander);
     macros_free(&self.macros);
     return self.macros.out_of_memory || doubt->failed ? error_out_of_memory() : OCLET_OK;

@@ -130,7 +130,7 @@ static size_t fit_dimension(const range_setting *setting, size_t wanted, size_t 
     for (size_t size = wanted; size > (may_split ? wanted * 3 / 4 : 0); size = is_passing ? size / 2 : size - 1)
         if (count % size == 0)
             return size;
-    while (setting->device->type == OCLET_DEVICE_CPU && count % wanted > count / CPU_TAIL_SHARE)
+    while (setting->device->type == OCLET_DEVICE_CPU && wanted > 1 && count % wanted > count / CPU_TAIL_SHARE)
         wanted /= 2;
     return wanted;
 }
