@@ -20,7 +20,7 @@ def anchors(target):
 def variables_read(path, code):
     """A name is a literal, or an element of an array of literals, there or in the table of drivers. The system's layer
     passes on its `name`."""
-    for argument in re.findall(r"(?:os_variable\w*\(|getenv\(|GetEnvironmentVariableW, )([^)]*)\)", code):
+    for argument in re.findall(r"(?:os_variable(?:_is_\w+)?\(|getenv\(|GetEnvironmentVariableW, )([^)]*)\)", code):
         element = re.fullmatch(r"(\w+)\[\w+\]", argument)
         if element:
             both = code + (ROOT / "src/driver/quirks.c").read_text()
