@@ -16,7 +16,7 @@ oclet_add_pkg_config(oclet DESCRIPTION "${PROJECT_DESCRIPTION}" LIBS_PRIVATE "-p
 # The core exports none of its helpers. The optional libraries and the tool take what they use from this archive of
 # the core's own objects, which leaves out those that hold its state: errors, the log, locks and counted objects.
 add_library(oclet_helpers STATIC EXCLUDE_FROM_ALL
-    "$<FILTER:$<TARGET_OBJECTS:oclet_objects>,INCLUDE,/(base/(digest|file|memory|os[a-z0-9_]*|text)|driver/quirks|operation/[a-z_]*)[.]c[.][a-z]+$>")
+    "$<FILTER:$<TARGET_OBJECTS:oclet_objects>,INCLUDE,/(base/(digest|file|memory|os[a-z0-9_]*|overlap|shape|text)|driver/quirks|operation/[a-z_]*)[.]c[.][a-z]+$>")
 add_dependencies(oclet_helpers oclet_objects)
 set_target_properties(oclet_helpers PROPERTIES LINKER_LANGUAGE C)
 target_include_directories(oclet_helpers INTERFACE "${CMAKE_CURRENT_SOURCE_DIR}")

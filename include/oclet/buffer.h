@@ -5,6 +5,7 @@
 #include <oclet/device.h>
 #include <oclet/event.h>
 #include <oclet/host.h>
+#include <oclet/shape.h>
 #include <oclet/type.h>
 
 OCLET_BEGIN_DECLS
@@ -39,6 +40,14 @@ typedef struct oclet_buffer_desc {
     oclet_byte_order host_byte_order;
 
     oclet_host_array host; /* what `data` points to; OCLET_DATA sets both */
+
+    /* Optional, and set by OCLET_SHAPE (shape.h). `count` may then be left out. */
+    unsigned rank;
+    size_t shape[OCLET_MAX_RANK];
+
+    /* For structs that expressions will use: the name of their type in the preamble, such as "particle" or
+     * "struct particle". */
+    const char *struct_name;
 } oclet_buffer_desc;
 
 OCLET_API oclet_buffer *oclet_buffer_create(oclet_context *context, const oclet_buffer_desc *desc);
@@ -52,6 +61,16 @@ typedef struct oclet_view_desc {
     size_t element_bytes;
     oclet_access access; /* may forbid more than the parent's, but not less */
     oclet_byte_order host_byte_order;
+
+    /* Optional, and set by OCLET_SHAPE (shape.h). The view's first element is then the one at `offset`, and `count`
+     * may be left out. Strides are in the view's own elements, and may be zero or negative. Every element must lie in
+     * the parent. If all strides are 0 the view is contiguous, unless `has_strides` is set, as OCLET_STRIDES does. */
+    unsigned rank;
+    size_t shape[OCLET_MAX_RANK];
+    ptrdiff_t strides[OCLET_MAX_RANK];
+    bool has_strides;
+
+    const char *struct_name; /* by default the parent's, unless the view has another type */
 } oclet_view_desc;
 
 /* A buffer that is a part of another, or the same bytes as another type. Every operation of the library takes a view
@@ -81,7 +100,15 @@ typedef struct oclet_buffer_info {
     oclet_layout layout;
     oclet_access access;
     oclet_buffer *whole; /* the allocation that this is a view of, or else the buffer itself */
-    size_t offset_bytes; /* where it starts in `whole` */
+    size_t offset_bytes; /* where its first element is in `whole` */
+
+    bool has_shape; /* if not it is flat, and has one axis here */
+    bool is_contiguous;
+    bool repeats_elements; /* some share their memory, so it cannot be written */
+    unsigned rank;
+    size_t shape[OCLET_MAX_RANK];
+    ptrdiff_t strides[OCLET_MAX_RANK]; /* in elements */
+    const char *struct_name;           /* or NULL */
 } oclet_buffer_info;
 
 /* NULL only for a NULL buffer. */

@@ -35,7 +35,7 @@ typedef struct oclet_rect {
 
 /* Sets `rank` and `size` from one to three sizes. A height that is left out counts as 1, whereas a height of 0 makes
  * the rectangle empty. */
-#define OCLET_SIZE(...) OCLET_JOIN_(OCLET_SHAPE_, OCLET_COUNT_(~, __VA_ARGS__))(size, __VA_ARGS__)
+#define OCLET_SIZE(...) OCLET_JOIN_(OCLET_SIZES_, OCLET_COUNT_(~, __VA_ARGS__))(size, __VA_ARGS__)
 
 /* As oclet_read, oclet_write and oclet_copy. Host memory between the rows is not touched. */
 OCLET_API OCLET_NODISCARD oclet_status oclet_read_rect(oclet_queue *queue, oclet_buffer *buffer, const oclet_rect *rect,

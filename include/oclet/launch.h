@@ -106,7 +106,7 @@ OCLET_END_DECLS
  * In C, a range is the address of a compound literal. In C++ it is an object that holds the descriptor: keep it in an
  * `auto` variable, which converts to the descriptor's address. In both, `*` gives the descriptor itself. */
 #define OCLET_RANGE(...) OCLET_RANGE_(__VA_ARGS__)
-#define OCLET_GLOBAL(...) OCLET_JOIN_(OCLET_SHAPE_, OCLET_COUNT_(~, __VA_ARGS__))(global, __VA_ARGS__)
+#define OCLET_GLOBAL(...) OCLET_JOIN_(OCLET_SIZES_, OCLET_COUNT_(~, __VA_ARGS__))(global, __VA_ARGS__)
 #define OCLET_LAUNCH(...) OCLET_LAUNCH_(__VA_ARGS__)
 
 /* Each of these is an oclet_arg that holds its own copy of a value, so it may be kept for any time. The exception is

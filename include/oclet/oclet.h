@@ -21,6 +21,7 @@
 #include <oclet/host_block.h>
 #include <oclet/map.h>
 #include <oclet/memory.h>
+#include <oclet/shape.h>
 
 #include <oclet/image.h>
 #include <oclet/sampler.h>

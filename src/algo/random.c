@@ -24,9 +24,9 @@ typedef struct generator {
 } generator;
 
 // A float is clamp(number * scale + shift, least, most).
-typedef struct shape {
+typedef struct scaling {
     double scale, shift, least, most;
-} shape;
+} scaling;
 
 static unsigned block_size(oclet_type scalar) {
     return oclet_type_size(scalar) == sizeof(cl_ulong) ? 2 : 4;
@@ -108,13 +108,14 @@ static double value_below(double limit, oclet_type scalar, bool or_equal) {
     return value.narrow;
 }
 
-static oclet_status choose_shape(const oclet_random_desc *desc, oclet_type scalar, const char *call, shape *result) {
+static oclet_status choose_scaling(const oclet_random_desc *desc, oclet_type scalar, const char *call,
+                                   scaling *result) {
     double greatest = scalar == OCLET_HALF ? CL_HALF_MAX : scalar == OCLET_FLOAT ? FLT_MAX : DBL_MAX;
     const char *type = oclet_type_name(scalar);
     bool is_default = desc->range.kind == OCLET_RANGE_DEFAULT;
     if (desc->distribution == OCLET_NORMAL) {
         double mean = desc->range.mean, deviation = is_default ? 1 : desc->range.deviation;
-        *result = (shape){deviation, mean, -INFINITY, INFINITY};
+        *result = (scaling){deviation, mean, -INFINITY, INFINITY};
         if (deviation >= 0 && deviation <= greatest && fabs(mean) <= greatest)
             return OCLET_OK;
         return FAIL_INVALID("%s: there is no normal %s with mean %g and deviation %g", call, type, mean, deviation);
@@ -123,10 +124,10 @@ static oclet_status choose_shape(const oclet_random_desc *desc, oclet_type scala
     if (!(fabs(low) <= greatest && fabs(high) <= greatest && high - low <= MAX(greatest, FLT_MAX)))
         return FAIL_INVALID("%s: [%g, %g) is beyond the range of %s", call, low, high, type);
     if (low == high) {
-        *result = (shape){0, low, -INFINITY, INFINITY};
+        *result = (scaling){0, low, -INFINITY, INFINITY};
         return OCLET_OK;
     }
-    *result = (shape){high - low, low, -value_below(-low, scalar, true), value_below(high, scalar, false)};
+    *result = (scaling){high - low, low, -value_below(-low, scalar, true), value_below(high, scalar, false)};
     return result->least <= result->most ? OCLET_OK : FAIL_INVALID("%s: no %s lies in [%g, %g)", call, type, low, high);
 }
 
@@ -144,13 +145,13 @@ static generator choose_generator(const strategy *how, const oclet_random_desc *
 
 static oclet_status fill(operation *op, const oclet_random_desc *desc) {
     operand out;
-    shape floats = {0};
+    scaling floats = {0};
     TRY(operation_operand(op, desc->out, "out", USE_OVERWRITE, &out));
     TRY(operation_check_type(op, out.type, "out"));
     oclet_type scalar = oclet_type_scalar(out.type);
     TRY(check_fields(desc, &out, op->name));
     if (oclet_type_is_float(scalar))
-        TRY(choose_shape(desc, scalar, op->name, &floats));
+        TRY(choose_scaling(desc, scalar, op->name, &floats));
     cl_ulong count = out.count * (out.element_bytes / oclet_type_size(scalar));
     if (count == 0)
         return operation_skip(op, out.buffer);

@@ -42,7 +42,8 @@ const object_class buffer_class = {
 oclet_buffer *buffer_create_empty(oclet_context *context, const char *label, const oclet_layout *layout) {
     oclet_buffer *buffer = object_create(&buffer_class, sizeof *buffer, &context->owner, label);
     if (buffer)
-        buffer->info = (oclet_buffer_info){*layout, .whole = buffer};
+        buffer->info = (oclet_buffer_info){*layout,   .whole = buffer,          .is_contiguous = true,
+                                           .rank = 1, .shape = {layout->count}, .strides = {1}};
     return buffer;
 }
 

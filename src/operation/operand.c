@@ -1,20 +1,51 @@
 #include "operation/operand.h"
 
+#include "base/overlap.h"
 #include "base/util.h"
 
 operand operand_of(oclet_buffer *buffer) {
     const oclet_buffer_info *info = oclet_buffer_get_info(buffer);
     const oclet_layout *layout = &info->layout;
-    return (operand){buffer, info->whole, info->offset_bytes, layout->type, layout->element_bytes, layout->count};
+    return (operand){buffer,
+                     info->whole,
+                     info->offset_bytes,
+                     layout->type,
+                     layout->element_bytes,
+                     layout->count,
+                     info->has_shape || !info->is_contiguous ? info : NULL};
 }
 
-static size_t end_of(const operand *self) {
-    return (size_t)self->offset_bytes + self->count * self->element_bytes;
+shape operand_shape(const operand *self) {
+    return self->shaped ? shape_of(self->shaped) : shape_flat(self->count);
+}
+
+void operand_narrow(operand *self, size_t index) {
+    const shape all = operand_shape(self);
+    self->offset_bytes += (cl_ulong)(shape_offset(&all, index) * (ptrdiff_t)self->element_bytes);
+    self->count = 1;
+    self->shaped = NULL;
+}
+
+operand operand_span(const operand *self) {
+    operand flat = *self;
+    flat.shaped = NULL;
+    if (operand_is_contiguous(self))
+        return flat;
+    const shape all = operand_shape(self);
+    const shape_span span = shape_get_span(&all);
+    flat.offset_bytes -= span.before * self->element_bytes;
+    flat.count = span.count;
+    flat.is_overwritten &= span.count == self->count;
+    return flat;
 }
 
 oclet_arg operand_memory(const operand *self) {
-    const oclet_footprint part = {(size_t)self->offset_bytes, end_of(self), self->is_overwritten};
-    return self->whole ? oclet_footprint_arg(self->whole, part) : OCLET_NULL;
+    if (!self->whole)
+        return OCLET_NULL;
+    const operand span = operand_span(self);
+    size_t first = (size_t)span.offset_bytes;
+    return oclet_footprint_arg(self->whole,
+                               (oclet_footprint){first, first + span.count * span.element_bytes, span.is_overwritten});
 }
 
 // A driver aligns its own memory, but may use the host's memory where it lies.
@@ -24,12 +55,20 @@ size_t operand_address(const operand *self) {
 
 // An adopted handle, or a buffer over a host block, has a `whole` of its own, so the driver's handles are compared.
 bool operands_overlap(const operand *a, const operand *b) {
-    return MAX(a->offset_bytes, b->offset_bytes) < MIN(end_of(a), end_of(b)) &&
-           oclet_buffer_borrow(a->whole) == oclet_buffer_borrow(b->whole);
+    if (!a->whole || oclet_buffer_borrow(a->whole) != oclet_buffer_borrow(b->whole))
+        return false;
+    return shapes_overlap(&(placed_shape){operand_shape(a), (size_t)a->offset_bytes, a->element_bytes},
+                          &(placed_shape){operand_shape(b), (size_t)b->offset_bytes, b->element_bytes});
 }
 
+// The span need not be whole elements of `whole`, so this goes through a view of all its bytes.
 oclet_buffer *operand_view(const operand *self) {
-    size_t skipped_bytes = (size_t)self->offset_bytes - oclet_buffer_get_info(self->buffer)->offset_bytes;
-    const oclet_view_desc desc = {.offset = skipped_bytes / self->element_bytes, .count = self->count};
-    return oclet_buffer_view(self->buffer, &desc);
+    const operand span = operand_span(self);
+    const oclet_view_desc all = {oclet_label(self->buffer), .count = oclet_buffer_get_info(self->whole)->layout.count,
+                                 .type = OCLET_UCHAR};
+    oclet_buffer *bytes = oclet_buffer_view(self->whole, &all);
+    const oclet_view_desc part = {.offset = (size_t)span.offset_bytes, .count = span.count * span.element_bytes};
+    oclet_buffer *view = bytes ? oclet_buffer_view(bytes, &part) : NULL;
+    oclet_release(bytes);
+    return view;
 }

@@ -4,24 +4,34 @@
  * allocation and an offset. */
 #pragma once
 
+#include "base/shape.h"
+
 #include <oclet/addon.h>
 
 typedef struct operand {
     oclet_buffer *buffer; /* NULL if the operand is absent */
     oclet_buffer *whole;
-    cl_ulong offset_bytes;
+    cl_ulong offset_bytes; /* of the first element, which need not be the lowest */
     oclet_type type;
     size_t element_bytes, count;
-    bool is_overwritten; /* any kernel that is given it writes every element, and reads none */
+    const oclet_buffer_info *shaped; /* NULL if it is flat */
+    bool is_overwritten;             /* any kernel that is given it writes every element, and reads none */
 } operand;
 
 /* All the elements of a buffer. */
 operand operand_of(oclet_buffer *buffer);
 
-static inline void operand_narrow(operand *self, size_t first, size_t count) {
-    self->offset_bytes += first * self->element_bytes;
-    self->count = count;
+shape operand_shape(const operand *self);
+
+static inline bool operand_is_contiguous(const operand *self) {
+    return !self->shaped || self->shaped->is_contiguous;
 }
+
+/* Leaves only the element with that index. */
+void operand_narrow(operand *self, size_t index);
+
+/* All the memory from its lowest element to its highest, as a flat operand. */
+operand operand_span(const operand *self);
 
 /* The arguments for INPUT or OUTPUT in operand.cl. They point into the operand, which must last until the launch. */
 #define OPERAND_ARGS(from) operand_memory(from), operand_offset(from)
@@ -44,5 +54,5 @@ static inline bool operands_coincide(const operand *a, const operand *b) {
     return a->offset_bytes == b->offset_bytes && a->element_bytes == b->element_bytes;
 }
 
-/* A new view of just the operand's elements, which may be fewer than its buffer's; NULL on failure. */
+/* A new view of the bytes of the operand's span; NULL on failure. */
 oclet_buffer *operand_view(const operand *self);

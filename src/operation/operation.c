@@ -49,6 +49,11 @@ oclet_status operation_operand(const operation *self, oclet_buffer *buffer, cons
     if (((use & USE_READ) && access == OCLET_WRITE_ONLY) || ((use & USE_WRITE) && access == OCLET_READ_ONLY))
         return refuse_access(self, buffer, field, access == OCLET_WRITE_ONLY);
     *result = operand_of(buffer);
+    if (!operand_is_contiguous(result) && !(use & USE_STRIDED))
+        return FAIL_INVALID("%s: %s is a view that is not contiguous; oclet_copy it to a new buffer, to pack it",
+                            self->name, field);
+    if ((use & USE_WRITE) && result->shaped && result->shaped->repeats_elements)
+        return FAIL_INVALID("%s: %s is written, but it is a view whose elements overlap each other", self->name, field);
     result->is_overwritten = (use & USE_OVERWRITE) == USE_OVERWRITE;
     return OCLET_OK;
 }

@@ -68,6 +68,7 @@ typedef enum operand_use {
     USE_WRITE = 2,
     USE_OPTIONAL = 4,
     USE_OVERWRITE = 8 | USE_WRITE, /* every element is written, which mends what an earlier failure left there */
+    USE_STRIDED = 16,              /* it need not be contiguous */
 } operand_use;
 
 /* Checks the buffer that messages call `field`: its context, and that its access allows the `use` flags. */

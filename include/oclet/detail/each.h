@@ -24,9 +24,20 @@
     _46, _47, _48, _49, _50, _51, _52, _53, _54, _55, _56, _57, _58, _59, _60, _61, _62, _63, _64, n, ...) n
 
 /* Sets a rank and an array of three sizes. */
-#define OCLET_SHAPE_1(field, x) .rank = 1, .field = {(size_t)(x), 0, 0}
-#define OCLET_SHAPE_2(field, x, y) .rank = 2, .field = {(size_t)(x), (size_t)(y), 0}
-#define OCLET_SHAPE_3(field, x, y, z) .rank = 3, .field = {(size_t)(x), (size_t)(y), (size_t)(z)}
+#define OCLET_SIZES_1(field, x) .rank = 1, .field = {(size_t)(x), 0, 0}
+#define OCLET_SIZES_2(field, x, y) .rank = 2, .field = {(size_t)(x), (size_t)(y), 0}
+#define OCLET_SIZES_3(field, x, y, z) .rank = 3, .field = {(size_t)(x), (size_t)(y), (size_t)(z)}
+
+/* Casts each of one to eight values. */
+#define OCLET_CAST_EACH_(type, ...) OCLET_JOIN_(OCLET_CAST_, OCLET_COUNT_(~, __VA_ARGS__))(type, __VA_ARGS__)
+#define OCLET_CAST_1(type, x) (type)(x)
+#define OCLET_CAST_2(type, x, ...) (type)(x), OCLET_CAST_1(type, __VA_ARGS__)
+#define OCLET_CAST_3(type, x, ...) (type)(x), OCLET_CAST_2(type, __VA_ARGS__)
+#define OCLET_CAST_4(type, x, ...) (type)(x), OCLET_CAST_3(type, __VA_ARGS__)
+#define OCLET_CAST_5(type, x, ...) (type)(x), OCLET_CAST_4(type, __VA_ARGS__)
+#define OCLET_CAST_6(type, x, ...) (type)(x), OCLET_CAST_5(type, __VA_ARGS__)
+#define OCLET_CAST_7(type, x, ...) (type)(x), OCLET_CAST_6(type, __VA_ARGS__)
+#define OCLET_CAST_8(type, x, ...) (type)(x), OCLET_CAST_7(type, __VA_ARGS__)
 
 /* Two values, of which the one for the other kind of number is 0, so that no fraction is lost unseen. */
 #if OCLET_GNU_

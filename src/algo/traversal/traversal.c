@@ -125,7 +125,7 @@ oclet_status traversal_bind_value(traversal *self, oclet_buffer *buffer, size_t 
     if (!buffer)
         return OCLET_OK;
     TRY(layout_check_range(&oclet_buffer_get_info(buffer)->layout, buffer, offset, 1, self->base.name));
-    operand_narrow(&self->outputs[self->output_count - 1].to, offset, 1);
+    operand_narrow(&self->outputs[self->output_count - 1].to, offset);
     return OCLET_OK;
 }
 
