@@ -3,6 +3,8 @@
 #include "base/overlap.h"
 #include "base/util.h"
 
+#include <oclet/object.h>
+
 operand operand_of(oclet_buffer *buffer) {
     const oclet_buffer_info *info = oclet_buffer_get_info(buffer);
     const oclet_layout *layout = &info->layout;
