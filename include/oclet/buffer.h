@@ -75,12 +75,16 @@ typedef struct oclet_view_desc {
 
 /* A buffer that is a part of another, or the same bytes as another type. Every operation of the library takes a view
  * that starts anywhere. A kernel and oclet_buffer_handle need its start to be a multiple of the context's
- * alignment_bytes, and refuse it otherwise. Commands on views of one buffer are ordered even if they do not overlap. */
+ * alignment_bytes, and refuse it otherwise. Commands on views of one buffer are ordered even if they do not overlap.
+ *
+ * The offset and the strides count through the parent's elements in their order. So of a parent that is not
+ * contiguous, a view is refused if no strides could reach those elements. A view of all of such a parent has that
+ * parent's shape by default. */
 OCLET_API oclet_buffer *oclet_buffer_view(oclet_buffer *parent, const oclet_view_desc *desc);
 
-/* Wraps and retains a cl_mem that was made elsewhere in the same cl_context. Only the descriptor's label, type and
- * byte order are used; the count is as many elements as fit. Commands on buffers that share memory are ordered,
- * however each buffer was made. */
+/* Wraps and retains a cl_mem that was made elsewhere in the same cl_context. Only the descriptor's label, type, shape,
+ * struct name and byte order are used. Without a shape, the count is as many elements as fit. Commands on buffers that
+ * share memory are ordered, however each buffer was made. */
 OCLET_API oclet_buffer *oclet_buffer_adopt(oclet_context *context, cl_mem handle, const oclet_buffer_desc *desc);
 
 /* Calls `function` once the library has let go of the buffer's memory: when every handle to it and to its views is
@@ -114,10 +118,11 @@ typedef struct oclet_buffer_info {
 /* NULL only for a NULL buffer. */
 OCLET_API const oclet_buffer_info *oclet_buffer_get_info(const oclet_buffer *buffer);
 
-/* NULL for an empty buffer, and on failure. Raw calls that use it are ordered only by oclet_outside_begin. */
+/* NULL for an empty buffer, and on failure, as for a view that is not contiguous. Raw calls that use it are ordered
+ * only by oclet_outside_begin. */
 OCLET_API cl_mem oclet_buffer_handle(oclet_buffer *buffer);
 
-/* Where an SVM buffer starts, for the host and for kernels alike; NULL for any other. The host may follow the
+/* Where a contiguous SVM buffer starts, for the host and for kernels alike; NULL for any other. The host may follow the
  * address only while the buffer is mapped, and a launch must name each buffer that its kernel reaches, either as an
  * argument or in its `reaches`.
  */

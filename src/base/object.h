@@ -26,6 +26,8 @@ typedef struct object_class {
     bool outlives_owner;
     /* For an object whose memory commands can use: describes a read of all of that memory (queue/hazard.h). */
     struct memory_use (*use)(object *self);
+    /* Optional: refuses an object whose memory cannot be handed to code outside the library. */
+    oclet_status (*check_lendable)(const object *self, const char *call);
 } object_class;
 
 typedef struct object_owner object_owner;

@@ -90,8 +90,8 @@ oclet_status oclet_raw_command(oclet_queue *queue, const oclet_raw_desc *desc, c
     memory_use uses[OCLET_MAX_RAW_USES];
     for (size_t i = 0; i < desc->use_count; i++) {
         const oclet_buffer *buffer = desc->uses[i].buffer;
-        TRY(object_check(buffer, &buffer_class, queue->base.owner, __func__));
-        uses[i] = buffer_writing(buffer, buffer_extent(buffer));
+        TRY(buffer_check(buffer, queue->base.owner, __func__));
+        uses[i] = buffer_writing_all(buffer);
         if (desc->uses[i].access != OCLET_WRITE_ONLY)
             uses[i].mode = desc->uses[i].access == OCLET_READ_ONLY ? ACCESS_READ : ACCESS_WRITE;
     }

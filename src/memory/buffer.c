@@ -3,11 +3,14 @@
 
 #include "driver/driver.h"
 #include "memory/access.h"
+#include "memory/elements.h"
 #include "memory/host_array.h"
 #include "memory/pipeline.h"
+#include "memory/placement.h"
 #include "memory/transfer.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 static void claim(object *self) {
     oclet_buffer *buffer = (oclet_buffer *)self;
@@ -21,6 +24,7 @@ static void abandon(object *self) {
 
 static void destroy(object *self) {
     oclet_buffer *buffer = (oclet_buffer *)self;
+    free((char *)buffer->info.struct_name);
     object_unref(buffer->lease);
     if (buffer->adopted)
         DRIVER(clReleaseMemObject)(buffer->adopted);
@@ -36,8 +40,17 @@ static memory_use use_all(object *self) {
     return buffer_use((oclet_buffer *)self, ACCESS_READ);
 }
 
-const object_class buffer_class = {
-    .kind = "buffer", .claim = claim, .abandon = abandon, .destroy = destroy, .use = use_all};
+static oclet_status check_contiguous(const object *self, const char *call) {
+    const oclet_buffer *buffer = (const oclet_buffer *)self;
+    return buffer->info.is_contiguous ? OCLET_OK : FAIL_INVALID("%s: %s " NOT_CONTIGUOUS, call, NAME_OF(buffer));
+}
+
+const object_class buffer_class = {.kind = "buffer",
+                                   .claim = claim,
+                                   .abandon = abandon,
+                                   .destroy = destroy,
+                                   .use = use_all,
+                                   .check_lendable = check_contiguous};
 
 oclet_buffer *buffer_create_empty(oclet_context *context, const char *label, const oclet_layout *layout) {
     oclet_buffer *buffer = object_create(&buffer_class, sizeof *buffer, &context->owner, label);
@@ -94,11 +107,35 @@ memory_use buffer_writing(const oclet_buffer *buffer, extent bytes) {
     return (memory_use){buffer->allocation->resource, all ? ACCESS_REPLACE : ACCESS_OVERWRITE, .bytes = bytes};
 }
 
-oclet_status buffer_check_range(const oclet_queue *queue, const oclet_buffer *buffer, size_t offset, size_t count,
-                                const char *call) {
+extent buffer_span(const oclet_buffer *buffer) {
+    const placed_shape all = buffer_placement(buffer);
+    const shape_span span = shape_get_span(&all.shape);
+    size_t first = all.first_byte - span.before * all.element_bytes;
+    return (extent){first, first + span.count * all.element_bytes};
+}
+
+memory_use buffer_writing_all(const oclet_buffer *buffer) {
+    const extent bytes = buffer_extent(buffer);
+    bool is_dense = !buffer->info.repeats_elements && bytes.end - bytes.first == layout_bytes(&buffer->info.layout);
+    return is_dense ? buffer_writing(buffer, bytes) : buffer_use(buffer, ACCESS_WRITE);
+}
+
+oclet_status buffer_check(const oclet_buffer *buffer, const object_owner *owner, const char *call) {
+    TRY(object_check(buffer, &buffer_class, owner, call));
+    return check_contiguous(&buffer->base, call);
+}
+
+oclet_status buffer_check_elements(const oclet_queue *queue, const oclet_buffer *buffer, size_t offset, size_t count,
+                                   const char *call) {
     TRY(object_check(queue, &queue_class, NULL, call));
     TRY(object_check(buffer, &buffer_class, queue->base.owner, call));
     return layout_check_range(&buffer->info.layout, buffer, offset, count, call);
+}
+
+oclet_status buffer_check_range(const oclet_queue *queue, const oclet_buffer *buffer, size_t offset, size_t count,
+                                const char *call) {
+    TRY(buffer_check_elements(queue, buffer, offset, count, call));
+    return check_contiguous(&buffer->base, call);
 }
 
 static cl_int enqueue_zeroing(const void *data, const enqueue_point *at) {
@@ -157,11 +194,13 @@ static oclet_status take_scratch(oclet_buffer *buffer, const oclet_queue *queue,
     return OCLET_OK;
 }
 
-static oclet_status fill(oclet_buffer *buffer, const oclet_buffer_desc *desc) {
+static oclet_status fill(oclet_buffer *buffer, const oclet_buffer_desc *desc, const shape *elements) {
     const char *call = "oclet_buffer_create";
     const oclet_context_info *context = &context_of(buffer)->info;
     size_t bytes = layout_bytes(&buffer->info.layout);
     TRY(buffer_set_modes(buffer, desc->access, desc->host_byte_order, call));
+    TRY(buffer_set_struct_name(buffer, desc->struct_name, call));
+    buffer_set_shape(buffer, elements, desc->rank > 0);
     if (desc->scratch && (desc->data || desc->svm))
         return FAIL_INVALID("%s: a scratch buffer takes no data, and is not shared virtual memory", call);
     if (desc->svm && (!context->svm || !DRIVER_HAS(clSVMAlloc)))
@@ -175,20 +214,27 @@ static oclet_status fill(oclet_buffer *buffer, const oclet_buffer_desc *desc) {
     return desc->scratch && bytes > 0 ? take_scratch(buffer, desc->queue, bytes) : allocate(buffer, desc, bytes);
 }
 
-static oclet_status describe(oclet_context *context, const oclet_buffer_desc *desc, oclet_layout *layout) {
+static oclet_status describe(oclet_context *context, const oclet_buffer_desc *desc, oclet_layout *layout,
+                             shape *elements) {
     const char *call = "oclet_buffer_create";
     TRY(object_check(context, &context_class, NULL, call));
     if (!desc)
         return FAIL_INVALID("%s: the descriptor is NULL", call);
-    return host_array_init_layout(layout, (oclet_layout){desc->type, desc->element_bytes, desc->count}, desc->host,
-                                  desc->data, call);
+    TRY(placement_check_sizes(desc->rank, desc->shape, desc->count, 1, elements, call));
+    const oclet_layout wanted = {desc->type, desc->element_bytes, shape_count(elements)};
+    TRY(host_array_init_layout(layout, wanted, desc->host, desc->data, call));
+    // An empty array's other sizes still give it strides, which must not overflow.
+    return layout->count > 0 ? OCLET_OK
+                             : placement_check_sizes(desc->rank, desc->shape, 0, layout->element_bytes, elements, call);
 }
 
 oclet_buffer *oclet_buffer_create(oclet_context *context, const oclet_buffer_desc *desc) {
     oclet_layout layout;
-    oclet_buffer *buffer =
-        describe(context, desc, &layout) == OCLET_OK ? buffer_create_empty(context, desc->label, &layout) : NULL;
-    return buffer_publish(buffer, buffer ? fill(buffer, desc) : error_last_status());
+    shape elements;
+    oclet_buffer *buffer = describe(context, desc, &layout, &elements) == OCLET_OK
+                               ? buffer_create_empty(context, desc->label, &layout)
+                               : NULL;
+    return buffer_publish(buffer, buffer ? fill(buffer, desc, &elements) : error_last_status());
 }
 
 const oclet_buffer_info *oclet_buffer_get_info(const oclet_buffer *buffer) {
@@ -196,7 +242,9 @@ const oclet_buffer_info *oclet_buffer_get_info(const oclet_buffer *buffer) {
 }
 
 void *oclet_buffer_address(const oclet_buffer *buffer) {
-    return buffer && buffer->allocation->svm ? (char *)buffer->allocation->svm + buffer->info.offset_bytes : NULL;
+    if (!buffer || !buffer->allocation->svm || check_contiguous(&buffer->base, __func__) != OCLET_OK)
+        return NULL;
+    return (char *)buffer->allocation->svm + buffer->info.offset_bytes;
 }
 
 oclet_status oclet_buffer_on_destroy(oclet_buffer *buffer, void (*function)(void *user), void *user) {

@@ -19,6 +19,9 @@ extern const object_class buffer_class;
 /* A buffer with no allocation yet, and one reference; NULL on failure. */
 oclet_buffer *buffer_create_empty(oclet_context *context, const char *label, const oclet_layout *layout);
 
+/* oclet_buffer_view, with messages that name `call`. */
+oclet_buffer *view_create(oclet_buffer *parent, const oclet_view_desc *desc, const char *call);
+
 /* Ends a public constructor, as object_publish does. */
 oclet_buffer *buffer_publish(oclet_buffer *buffer, oclet_status status);
 
@@ -38,22 +41,35 @@ static inline void *buffer_subject(oclet_buffer *buffer) {
     return buffer->scratch ? (void *)buffer->allocation : buffer;
 }
 
-/* Checks that `buffer` is one that `queue` can use, and that it has the range. */
+/* For messages, after a buffer's name. */
+#define NOT_CONTIGUOUS "is a view that is not contiguous; oclet_copy it to a new buffer, to pack it"
+
+/* As object_check, and it must be contiguous. */
+oclet_status buffer_check(const oclet_buffer *buffer, const object_owner *owner, const char *call);
+
+/* Checks that `buffer` is one that `queue` can use, that it has the range, and that it is contiguous. */
 oclet_status buffer_check_range(const oclet_queue *queue, const oclet_buffer *buffer, size_t offset, size_t count,
                                 const char *call);
 
-/* Where that element is in the allocation. */
+/* The same, for the few calls that take any view. */
+oclet_status buffer_check_elements(const oclet_queue *queue, const oclet_buffer *buffer, size_t offset, size_t count,
+                                   const char *call);
+
+/* Where that element of a contiguous buffer is in the allocation. */
 static inline size_t buffer_byte_offset(const oclet_buffer *buffer, size_t offset) {
     return buffer->info.offset_bytes + offset * buffer->info.layout.element_bytes;
 }
 
-/* Where those elements, or all of them, are in the allocation. */
+/* Where those elements of a contiguous buffer are in the allocation. */
 static inline extent buffer_range(const oclet_buffer *buffer, size_t offset, size_t count) {
     return (extent){buffer_byte_offset(buffer, offset), buffer_byte_offset(buffer, offset + count)};
 }
 
+/* From the lowest element of any buffer to its highest. */
+extent buffer_span(const oclet_buffer *buffer);
+
 static inline extent buffer_extent(const oclet_buffer *buffer) {
-    return buffer_range(buffer, 0, buffer->info.layout.count);
+    return buffer->info.is_contiguous ? buffer_range(buffer, 0, buffer->info.layout.count) : buffer_span(buffer);
 }
 
 /* A use of all its elements. */
@@ -64,6 +80,9 @@ static inline memory_use buffer_use(const oclet_buffer *buffer, access_mode mode
 /* A use that reads those bytes of its allocation, and one that writes them without reading. */
 memory_use buffer_reading(const oclet_buffer *buffer, extent bytes);
 memory_use buffer_writing(const oclet_buffer *buffer, extent bytes);
+
+/* A use that writes all its elements, and keeps what lies between them. */
+memory_use buffer_writing_all(const oclet_buffer *buffer);
 
 /* The cl_mem that starts where the buffer does, which for a view must be aligned; NULL if it is empty. It lasts as
  * long as the buffer. */

@@ -1,5 +1,6 @@
 /* Copies within a context's memory, and migration. */
 #include "driver/driver.h"
+#include "memory/contiguous.h"
 #include "memory/rect.h"
 
 typedef struct copy {
@@ -59,18 +60,19 @@ static oclet_status run(oclet_queue *queue, oclet_buffer *to, oclet_buffer *from
     self.sides[2] = self.sides[1];
     self.memories[1] = between->allocation;
     self.sides[1] = (rect_side){0, work.bytes, size[0], size[0] * size[1]};
-    uses[work.access_count++] = buffer_writing(between, buffer_extent(between));
+    uses[work.access_count++] = buffer_writing_all(between);
     work.extra_steps = 1;
     oclet_status status = submit(queue, &work, sync, NULL);
     oclet_release(between);
     return status;
 }
 
-oclet_status oclet_copy(oclet_queue *queue, oclet_buffer *to, size_t to_offset, oclet_buffer *from, size_t from_offset,
-                        size_t count, const oclet_sync *sync) {
-    TRY(buffer_check_range(queue, to, to_offset, count, __func__));
-    TRY(buffer_check_range(queue, from, from_offset, count, __func__));
-    TRY(layout_check_same_elements(&from->info.layout, from, &to->info.layout, to, __func__));
+oclet_status contiguous_copy(oclet_queue *queue, oclet_buffer *to, size_t to_offset, oclet_buffer *from,
+                             size_t from_offset, size_t count, const oclet_sync *sync) {
+    const char *call = "oclet_copy";
+    TRY(buffer_check_range(queue, to, to_offset, count, call));
+    TRY(buffer_check_range(queue, from, from_offset, count, call));
+    TRY(layout_check_same_elements(&from->info.layout, from, &to->info.layout, to, call));
     const rect_plan plan = {
         .size = {count * to->info.layout.element_bytes, 1, 1},
         .count = count,
@@ -101,10 +103,10 @@ static cl_int enqueue_migration(const void *data, const enqueue_point *at) {
 }
 
 oclet_status oclet_migrate(oclet_queue *queue, oclet_buffer *buffer, oclet_migration where, const oclet_sync *sync) {
-    TRY(buffer_check_range(queue, buffer, 0, 0, __func__));
+    TRY(buffer_check_elements(queue, buffer, 0, 0, __func__));
     if ((unsigned)where > OCLET_TO_DEVICE_DISCARD)
         return FAIL_INVALID("%s: %d is not an oclet_migration", __func__, (int)where);
-    memory_use use = buffer_writing(buffer, buffer_extent(buffer));
+    memory_use use = buffer_writing_all(buffer);
     migration self = {buffer->allocation->handle, where == OCLET_TO_HOST ? CL_MIGRATE_MEM_OBJECT_HOST : 0};
     if (where == OCLET_TO_DEVICE_DISCARD && use.mode == ACCESS_REPLACE)
         self.flags = CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED;

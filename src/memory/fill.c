@@ -3,10 +3,9 @@
 #include "base/memory.h"
 #include "driver/driver.h"
 #include "memory/buffer.h"
+#include "memory/contiguous.h"
 #include "memory/host_array.h"
 #include "memory/host_box.h"
-
-#include <oclet/copy.h>
 
 #include <string.h>
 
@@ -51,8 +50,8 @@ static size_t shortest_period(const char *pattern, size_t bytes, size_t unit) {
     return bytes;
 }
 
-oclet_status oclet_fill_typed(oclet_host_array host, oclet_queue *queue, oclet_buffer *buffer, size_t offset,
-                              size_t count, const void *pattern, size_t pattern_count, const oclet_sync *sync) {
+oclet_status contiguous_fill_typed(oclet_host_array host, oclet_queue *queue, oclet_buffer *buffer, size_t offset,
+                                   size_t count, const void *pattern, size_t pattern_count, const oclet_sync *sync) {
     const char *call = "oclet_fill";
     TRY(buffer_check_range(queue, buffer, offset, count, call));
     TRY(host_array_check_type(host, &buffer->info.layout, buffer, "pattern", call));
@@ -85,9 +84,4 @@ oclet_status oclet_fill_typed(oclet_host_array host, oclet_queue *queue, oclet_b
     }
     write_first_pattern(&self, pattern, period, swap_bytes);
     return submit(queue, &work, sync, NULL);
-}
-
-oclet_status(oclet_fill)(oclet_queue *queue, oclet_buffer *buffer, size_t offset, size_t count, const void *pattern,
-                         size_t pattern_count, const oclet_sync *sync) {
-    return oclet_fill_typed((oclet_host_array){0}, queue, buffer, offset, count, pattern, pattern_count, sync);
 }

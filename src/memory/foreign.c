@@ -42,6 +42,9 @@ static oclet_status check(const void *self, schedule **owner, const char *call) 
 oclet_status oclet_foreign_attach(void *self, const oclet_foreign_api *api, const void *record) {
     schedule *owner = NULL;
     TRY(check(self, &owner, __func__));
+    const object *given = self;
+    if (given->class->check_lendable)
+        TRY(given->class->check_lendable(given, __func__));
     if (!api || !api->name || !api->acquirer || (api->record_bytes && !record))
         return FAIL_INVALID("%s: the API's names or the record are missing", __func__);
     if (resource_of(self)->foreign)

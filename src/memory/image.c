@@ -206,7 +206,7 @@ static oclet_status check_pitch_in_buffer(const oclet_image *image, size_t row_p
 }
 
 static oclet_status lay_over(oclet_image *image, image_box box, oclet_buffer *buffer, const char *call) {
-    TRY(object_check(buffer, &buffer_class, image->base.owner, call));
+    TRY(buffer_check(buffer, image->base.owner, call));
     recipe wanted = {image};
     if (image->info.rank == 2 && box.bytes > 0) {
         TRY(check_pitch_in_buffer(image, wanted.row_pitch = box.row_pitch, call));

@@ -216,7 +216,7 @@ static oclet_status copy_with_buffer(oclet_queue *queue, oclet_image *image, con
                                      const char *call) {
     image_box box;
     TRY(image_check_region(queue, image, region, &box, call));
-    TRY(object_check(buffer, &buffer_class, queue->base.owner, call));
+    TRY(buffer_check(buffer, queue->base.owner, call));
     TRY(image_box_check_room(&box, &buffer->info.layout, buffer, offset, call));
     TRY(host_array_check_pixels(buffer->info.layout.type, image, buffer, "buffer", call));
     end pixels = in_image(image, &box, into_image), bytes = in_buffer(buffer, offset, &box, !into_image);

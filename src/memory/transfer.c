@@ -2,6 +2,7 @@
 #include "memory/transfer.h"
 
 #include "driver/driver.h"
+#include "memory/contiguous.h"
 #include "memory/host_array.h"
 #include "memory/rect.h"
 
@@ -58,32 +59,13 @@ static oclet_status check_host(const oclet_buffer *buffer, bool upload, const vo
     return host_array_check_room(array, host, bytes, parameter, call);
 }
 
-static oclet_status transfer_range(oclet_queue *queue, oclet_buffer *buffer, bool upload, size_t offset, size_t count,
-                                   const void *host, oclet_host_array array, const oclet_sync *sync, const char *call) {
+oclet_status contiguous_transfer(oclet_host_array array, oclet_queue *queue, oclet_buffer *buffer, bool upload,
+                                 size_t offset, size_t count, const void *host, const oclet_sync *sync) {
+    const char *call = upload ? "oclet_write" : "oclet_read";
     TRY(buffer_check_range(queue, buffer, offset, count, call));
     TRY(check_host(buffer, upload, host, array, count * buffer->info.layout.element_bytes, call));
     host_transfer transfer = transfer_describe(buffer, upload, offset, count, host);
     return host_transfer_run(queue, &transfer, sync);
-}
-
-oclet_status oclet_read_typed(oclet_host_array host, oclet_queue *queue, oclet_buffer *buffer, size_t offset,
-                              size_t count, void *destination, const oclet_sync *sync) {
-    return transfer_range(queue, buffer, false, offset, count, destination, host, sync, "oclet_read");
-}
-
-oclet_status(oclet_read)(oclet_queue *queue, oclet_buffer *buffer, size_t offset, size_t count, void *destination,
-                         const oclet_sync *sync) {
-    return oclet_read_typed((oclet_host_array){0}, queue, buffer, offset, count, destination, sync);
-}
-
-oclet_status oclet_write_typed(oclet_host_array host, oclet_queue *queue, oclet_buffer *buffer, size_t offset,
-                               size_t count, const void *source, const oclet_sync *sync) {
-    return transfer_range(queue, buffer, true, offset, count, source, host, sync, "oclet_write");
-}
-
-oclet_status(oclet_write)(oclet_queue *queue, oclet_buffer *buffer, size_t offset, size_t count, const void *source,
-                          const oclet_sync *sync) {
-    return oclet_write_typed((oclet_host_array){0}, queue, buffer, offset, count, source, sync);
 }
 
 oclet_status transfer_initial_data(oclet_buffer *buffer, const void *data) {

@@ -1,7 +1,8 @@
 /* Buffers that stand on memory which is already there: views, and adopted handles. */
 #include "driver/driver.h"
 #include "memory/access.h"
-#include "memory/buffer.h"
+#include "memory/elements.h"
+#include "memory/placement.h"
 
 static oclet_buffer *create_view(oclet_buffer *whole, const char *label, const oclet_layout *layout,
                                  size_t offset_bytes) {
@@ -15,45 +16,109 @@ static oclet_buffer *create_view(oclet_buffer *whole, const char *label, const o
     return view;
 }
 
-// As many of those elements as `bytes` make, which must be a whole number.
-static oclet_status retype(oclet_layout *layout, oclet_type type, size_t element_bytes, size_t bytes,
-                           const char *call) {
-    TRY(layout_init(layout, type, element_bytes, 0, call));
-    layout->count = bytes / layout->element_bytes;
-    if (bytes % layout->element_bytes != 0)
-        return FAIL_INVALID("%s: %zu bytes do not divide into %s", call, bytes, ELEMENTS_OF(layout));
+// A view's elements are first placed as if its parent were contiguous, and started at byte 0.
+typedef struct view_plan {
+    oclet_layout layout;
+    placed_shape place;
+    bool has_shape;
+} view_plan;
+
+static oclet_status plan_range(view_plan *self, const oclet_buffer *parent, const oclet_view_desc *desc,
+                               const char *call) {
+    const oclet_buffer_info *old = &parent->info;
+    TRY(layout_check_range(&old->layout, parent, desc->offset, desc->count, call));
+    size_t bytes = desc->count * old->layout.element_bytes, unit = self->layout.element_bytes;
+    if (bytes % unit != 0)
+        return FAIL_INVALID("%s: %zu bytes do not divide into %s", call, bytes, ELEMENTS_OF(&self->layout));
+    self->has_shape = !old->is_contiguous && desc->count == old->layout.count && unit == old->layout.element_bytes;
+    self->place.shape = self->has_shape ? shape_contiguous(old->rank, old->shape) : shape_flat(bytes / unit);
     return OCLET_OK;
 }
 
-static oclet_status describe_view(const oclet_buffer *parent, const oclet_view_desc *desc, oclet_layout *layout) {
-    const char *call = "oclet_buffer_view";
+static oclet_status plan_shape(view_plan *self, const oclet_buffer *parent, const oclet_view_desc *desc,
+                               const char *call) {
+    const oclet_layout *old = &parent->info.layout;
+    const shape *elements = &self->place.shape;
+    const shape_span span = shape_get_span(elements);
+    size_t unit = self->layout.element_bytes, bytes = shape_count(elements) * unit, first = self->place.first_byte;
+    self->has_shape = true;
+    if (desc->count != 0 && (bytes % old->element_bytes != 0 || bytes / old->element_bytes != desc->count))
+        return FAIL_INVALID("%s: the count is %zu, but the shape %s has %zu of %s; leave the count out", call,
+                            desc->count, SHAPE_NAME(elements), bytes / unit, ELEMENTS_OF(&self->layout));
+    if (desc->offset > PTRDIFF_MAX)
+        return FAIL_INVALID("%s: the offset is negative (%td)", call, (ptrdiff_t)desc->offset);
+    if (bytes > 0 && span.before * unit > first)
+        return FAIL_INVALID("%s: the view of shape %s from offset %zu reaches before the start of %s; the offset is "
+                            "that of its first element, not its lowest",
+                            call, SHAPE_NAME(elements), desc->offset, NAME_OF(parent));
+    if (bytes > 0 && (desc->offset > old->count || (span.count - span.before) * unit > layout_bytes(old) - first))
+        return FAIL_INVALID(
+            "%s: the view of shape %s from offset %zu reaches past the end of %s, which has %zu element%s", call,
+            SHAPE_NAME(elements), desc->offset, NAME_OF(parent), old->count, plural(old->count));
+    return OCLET_OK;
+}
+
+static oclet_status place_in_parent(view_plan *self, const oclet_buffer *parent, const char *call) {
+    const placed_shape outer = buffer_placement(parent);
+    bool is_empty = self->layout.count == 0;
+    if (parent->info.is_contiguous && !(is_empty && self->has_shape))
+        self->place.first_byte += outer.first_byte;
+    else if (is_empty)
+        self->place.first_byte = 0;
+    else if (!placement_compose(&self->place, &outer))
+        return FAIL_INVALID(
+            "%s: no strides could give that view of shape %s, as %s is not contiguous; use "
+            "oclet_buffer_slice or oclet_buffer_transpose, or oclet_copy it to a new buffer, to pack it",
+            call, SHAPE_NAME(&self->place.shape), NAME_OF(parent));
+    // OpenCL C aligns a number or a vector to its size.
+    if (self->layout.type != OCLET_STRUCT && self->place.first_byte % self->layout.element_bytes != 0)
+        return FAIL_INVALID("%s: a view of %s must start at a multiple of %zu bytes, not at %zu", call,
+                            ELEMENTS_OF(&self->layout), self->layout.element_bytes, self->place.first_byte);
+    return OCLET_OK;
+}
+
+static oclet_status plan_view(view_plan *self, const oclet_buffer *parent, const oclet_view_desc *desc,
+                              const char *call) {
     TRY(object_check(parent, &buffer_class, NULL, call));
     if (!desc)
         return FAIL_INVALID("%s: the descriptor is NULL", call);
-    const oclet_layout *old = &parent->info.layout;
-    TRY(layout_check_range(old, parent, desc->offset, desc->count, call));
-    bool same = !desc->type && !desc->element_bytes;
-    TRY(retype(layout, same ? old->type : desc->type, same ? old->element_bytes : desc->element_bytes,
-               desc->count * old->element_bytes, call));
-    // OpenCL C aligns a number or a vector to its size.
-    size_t start = buffer_byte_offset(parent, desc->offset);
-    if (layout->type != OCLET_STRUCT && start % layout->element_bytes != 0)
-        return FAIL_INVALID("%s: a view of %s must start at a multiple of %zu bytes, not at %zu", call,
-                            ELEMENTS_OF(layout), layout->element_bytes, start);
+    self->layout = parent->info.layout;
+    if (desc->type || desc->element_bytes)
+        TRY(layout_init(&self->layout, desc->type, desc->element_bytes, 0, call));
+    size_t unit = self->place.element_bytes = self->layout.element_bytes;
+    self->place.first_byte = desc->offset * parent->info.layout.element_bytes;
+    TRY(placement_check_sizes(desc->rank, desc->shape, 0, unit, &self->place.shape, call));
+    TRY(placement_check_strides(desc, unit, &self->place.shape, call));
+    TRY(desc->rank > 0 ? plan_shape(self, parent, desc, call) : plan_range(self, parent, desc, call));
+    self->layout.count = shape_count(&self->place.shape);
+    TRY(place_in_parent(self, parent, call));
     if (desc->access && parent->info.access && desc->access != parent->info.access)
         return FAIL_INVALID("%s: a view cannot allow what %s forbids", call, NAME_OF(parent));
     return OCLET_OK;
 }
 
-oclet_buffer *oclet_buffer_view(oclet_buffer *parent, const oclet_view_desc *desc) {
-    oclet_layout layout;
-    if (describe_view(parent, desc, &layout) != OCLET_OK)
+static oclet_status inherit(oclet_buffer *view, const oclet_buffer *parent, const oclet_view_desc *desc,
+                            const char *call) {
+    const oclet_layout *own = &view->info.layout, *old = &parent->info.layout;
+    bool keeps_name = !desc->struct_name && own->type == old->type && own->element_bytes == old->element_bytes;
+    TRY(buffer_set_struct_name(view, keeps_name ? parent->info.struct_name : desc->struct_name, call));
+    return buffer_set_modes(view, desc->access ? desc->access : parent->info.access,
+                            desc->host_byte_order ? desc->host_byte_order : parent->host_byte_order, call);
+}
+
+oclet_buffer *view_create(oclet_buffer *parent, const oclet_view_desc *desc, const char *call) {
+    view_plan plan;
+    if (plan_view(&plan, parent, desc, call) != OCLET_OK)
         return buffer_publish(NULL, error_last_status());
-    oclet_buffer *view = create_view(parent->info.whole, desc->label ? desc->label : parent->base.label, &layout,
-                                     buffer_byte_offset(parent, desc->offset));
-    oclet_access access = desc->access ? desc->access : parent->info.access;
-    oclet_byte_order order = desc->host_byte_order ? desc->host_byte_order : parent->host_byte_order;
-    return buffer_publish(view, view ? buffer_set_modes(view, access, order, __func__) : error_last_status());
+    oclet_buffer *view = create_view(parent->info.whole, desc->label ? desc->label : parent->base.label, &plan.layout,
+                                     plan.place.first_byte);
+    if (view)
+        buffer_set_shape(view, &plan.place.shape, plan.has_shape);
+    return buffer_publish(view, view ? inherit(view, parent, desc, call) : error_last_status());
+}
+
+oclet_buffer *oclet_buffer_view(oclet_buffer *parent, const oclet_view_desc *desc) {
+    return view_create(parent, desc, __func__);
 }
 
 // Finds the handle, unless that takes a part of the allocation.
@@ -99,14 +164,14 @@ oclet_status buffer_lend_handle(oclet_buffer *buffer, bool exact, cl_mem *handle
 
 cl_mem oclet_buffer_handle(oclet_buffer *buffer) {
     cl_mem handle;
-    if (object_check(buffer, &buffer_class, NULL, __func__) || buffer_driver_handle(buffer, &handle) ||
+    if (buffer_check(buffer, NULL, __func__) || buffer_driver_handle(buffer, &handle) ||
         allocation_export(buffer->allocation))
         return NULL;
     return handle;
 }
 
 static oclet_status describe_adopted(oclet_context *context, cl_mem handle, const oclet_buffer_desc *desc,
-                                     oclet_buffer_info *info) {
+                                     oclet_buffer_info *info, shape *elements) {
     const char *call = "oclet_buffer_adopt";
     TRY(object_check(context, &context_class, NULL, call));
     if (!handle)
@@ -126,7 +191,11 @@ static oclet_status describe_adopted(oclet_context *context, cl_mem handle, cons
         return FAIL_INVALID("%s: the cl_mem is not a buffer", call);
     info->access = access_of_flags(flags);
     TRY(layout_init(&info->layout, desc->type, desc->element_bytes, 0, call));
-    info->layout.count = bytes / info->layout.element_bytes;
+    size_t unit = info->layout.element_bytes, fitting = bytes / unit;
+    TRY(placement_check_sizes(desc->rank, desc->shape, desc->rank > 0 ? desc->count : fitting, unit, elements, call));
+    if ((info->layout.count = shape_count(elements)) > fitting)
+        return FAIL_INVALID("%s: the shape %s has %zu elements, but the cl_mem has room for %zu", call,
+                            SHAPE_NAME(elements), info->layout.count, fitting);
     return OCLET_OK;
 }
 
@@ -151,9 +220,15 @@ static oclet_buffer *adopt(oclet_context *context, cl_mem handle, const char *la
 
 oclet_buffer *oclet_buffer_adopt(oclet_context *context, cl_mem handle, const oclet_buffer_desc *desc) {
     oclet_buffer_info info = {0};
-    oclet_buffer *buffer = describe_adopted(context, handle, desc, &info) == OCLET_OK
+    shape elements;
+    oclet_buffer *buffer = describe_adopted(context, handle, desc, &info, &elements) == OCLET_OK
                                ? adopt(context, handle, desc->label, &info.layout)
                                : NULL;
-    return buffer_publish(buffer, buffer ? buffer_set_modes(buffer, info.access, desc->host_byte_order, __func__)
-                                         : error_last_status());
+    if (!buffer)
+        return buffer_publish(NULL, error_last_status());
+    buffer->info.whole->info.access = info.access;
+    buffer_set_shape(buffer, &elements, desc->rank > 0);
+    oclet_status status = buffer_set_modes(buffer, info.access, desc->host_byte_order, __func__);
+    return buffer_publish(buffer,
+                          status == OCLET_OK ? buffer_set_struct_name(buffer, desc->struct_name, __func__) : status);
 }

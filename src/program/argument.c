@@ -218,6 +218,8 @@ static oclet_status bind_buffer(const binding *self, oclet_buffer *buffer) {
         return refuse(self, "it was given %s%s", NAME_OF(buffer), advice(self));
     if (!elements_fit(parameter, &buffer->info.layout))
         return refuse_elements(self, buffer);
+    if (!buffer->info.is_contiguous)
+        return refuse(self, "%s " NOT_CONTIGUOUS, NAME_OF(buffer));
     TRY(check_access(self, buffer));
     TRY(check_alignment(self, buffer));
     bound_argument *bound = self->bound;
