@@ -4,12 +4,12 @@
 #include <stdio.h>
 
 // For messages: "640 x 480", or "3 of 1024". The text lasts as long as the statement.
-typedef struct shape_name {
+typedef struct size_name {
     char text[112];
-} shape_name;
+} size_name;
 
-static shape_name describe(const oclet_fft_desc *desc, unsigned rank) {
-    shape_name name;
+static size_name describe(const oclet_fft_desc *desc, unsigned rank) {
+    size_name name;
     int length = desc->batch > 1 ? snprintf(name.text, sizeof name.text, "a batch of %zu of ", desc->batch) : 0;
     for (unsigned axis = 0; axis < rank; axis++)
         length += snprintf(name.text + length, sizeof name.text - (size_t)length, "%s%zu", axis > 0 ? " x " : "",
@@ -21,22 +21,23 @@ static unsigned rank_of(const oclet_fft_desc *desc) {
     return desc->rank ? desc->rank : desc->size[2] ? 3 : desc->size[1] ? 2 : 1;
 }
 
-static oclet_status check_types(const operation *self, const oclet_fft_desc *desc, fft_shape *shape) {
+static oclet_status check_types(const operation *self, const oclet_fft_desc *desc, fft_shape *geometry) {
     oclet_type in = layout_of(desc->in)->type, out = layout_of(desc->out)->type;
     oclet_type signal = desc->inverse ? out : in, spectrum = desc->inverse ? in : out;
-    shape->scalar = oclet_type_scalar(spectrum);
-    shape->real = signal == shape->scalar;
-    if ((spectrum == OCLET_FLOAT2 || spectrum == OCLET_DOUBLE2) && (shape->real || signal == spectrum))
+    geometry->scalar = oclet_type_scalar(spectrum);
+    geometry->real = signal == geometry->scalar;
+    if ((spectrum == OCLET_FLOAT2 || spectrum == OCLET_DOUBLE2) && (geometry->real || signal == spectrum))
         return OCLET_OK;
     return FAIL_INVALID("%s: `in` holds %s and `out` %s, but %s", self->name, oclet_type_name(in), oclet_type_name(out),
                         desc->inverse ? "an inverse transform is from float2 to float2 or float, or the same in double"
                                       : "a forward transform is from float2 or float to float2, or the same in double");
 }
 
-static oclet_status check_count(const operation *self, const oclet_fft_desc *desc, const fft_shape *shape, bool is_in) {
-    bool halved = shape->real && is_in == desc->inverse && shape->size[0] > 0;
-    const size_t factors[] = {halved ? half_width(shape) : shape->size[0], shape->size[1], shape->size[2]};
-    size_t needed = shape->batch, held = layout_of(is_in ? desc->in : desc->out)->count;
+static oclet_status check_count(const operation *self, const oclet_fft_desc *desc, const fft_shape *geometry,
+                                bool is_in) {
+    bool halved = geometry->real && is_in == desc->inverse && geometry->size[0] > 0;
+    const size_t factors[] = {halved ? half_width(geometry) : geometry->size[0], geometry->size[1], geometry->size[2]};
+    size_t needed = geometry->batch, held = layout_of(is_in ? desc->in : desc->out)->count;
     for (size_t i = 0; i < COUNT_OF(factors); i++)
         if (factors[i] > PTRDIFF_MAX || __builtin_mul_overflow(needed, factors[i], &needed))
             return FAIL_INVALID("%s: %s is negative or too large", self->name, describe(desc, rank_of(desc)).text);
@@ -47,28 +48,28 @@ static oclet_status check_count(const operation *self, const oclet_fft_desc *des
     return OCLET_OK;
 }
 
-static oclet_status check_sizes(const operation *self, const oclet_fft_desc *desc, fft_shape *shape) {
+static oclet_status check_sizes(const operation *self, const oclet_fft_desc *desc, fft_shape *geometry) {
     unsigned rank = rank_of(desc);
     if (rank > 3)
         return FAIL_INVALID("%s: the rank is %u, but must be from 1 to 3", self->name, rank);
     for (unsigned axis = 0; axis < 3; axis++) {
         if (axis >= rank && desc->size[axis] > 1)
             return FAIL_INVALID("%s: the rank is %u, but dimension %u is given a size", self->name, rank, axis);
-        shape->size[axis] = axis < rank ? desc->size[axis] : 1;
+        geometry->size[axis] = axis < rank ? desc->size[axis] : 1;
     }
-    shape->batch = desc->batch ? desc->batch : layout_of(desc->in)->count + layout_of(desc->out)->count > 0;
-    TRY(check_count(self, desc, shape, true));
-    return check_count(self, desc, shape, false);
+    geometry->batch = desc->batch ? desc->batch : layout_of(desc->in)->count + layout_of(desc->out)->count > 0;
+    TRY(check_count(self, desc, geometry, true));
+    return check_count(self, desc, geometry, false);
 }
 
 // Axes of length 1 do not change the result, and VkFFT has no kernels for them.
-static void move_short_axes_last(fft_shape *shape) {
-    size_t kept = shape->real;
+static void move_short_axes_last(fft_shape *geometry) {
+    size_t kept = geometry->real;
     for (size_t axis = kept; axis < 3; axis++)
-        if (shape->size[axis] > 1)
-            shape->size[kept++] = shape->size[axis];
+        if (geometry->size[axis] > 1)
+            geometry->size[kept++] = geometry->size[axis];
     while (kept < 3)
-        shape->size[kept++] = 1;
+        geometry->size[kept++] = 1;
 }
 
 static size_t start_of(const oclet_buffer *buffer) {
@@ -105,7 +106,7 @@ static oclet_status run(operation *self, const oclet_fft_desc *desc, const fft_p
 }
 
 // Chooses the user's own buffers where the kernels can take them, and else scratch memory.
-static oclet_status choose_buffers(operation *self, const oclet_fft_desc *desc, fft_shape *shape,
+static oclet_status choose_buffers(operation *self, const oclet_fft_desc *desc, fft_shape *geometry,
                                    oclet_buffer **buffers) {
     buffers[ROLE_IN] = desc->in;
     buffers[ROLE_OUT] = desc->out;
@@ -113,8 +114,8 @@ static oclet_status choose_buffers(operation *self, const oclet_fft_desc *desc, 
         TRY(make_like(self, desc->out, &buffers[ROLE_OUT]));
     const operand in = operand_of(desc->in), out = operand_of(buffers[ROLE_OUT]);
     bool overlaps = operands_overlap(&in, &out);
-    shape->in_place = overlaps && !shape->real && start_of(desc->in) == start_of(desc->out);
-    if (shape->in_place)
+    geometry->in_place = overlaps && !geometry->real && start_of(desc->in) == start_of(desc->out);
+    if (geometry->in_place)
         buffers[ROLE_IN] = desc->out;
     else if (overlaps || !kernels_can_take(self, desc->in))
         TRY(make_like(self, desc->in, &buffers[ROLE_IN]));
@@ -122,20 +123,20 @@ static oclet_status choose_buffers(operation *self, const oclet_fft_desc *desc, 
 }
 
 static oclet_status transform(operation *self, const oclet_fft_desc *desc) {
-    fft_shape shape = {.device = self->device, .inverse = desc->inverse};
+    fft_shape geometry = {.device = self->device, .inverse = desc->inverse};
     TRY(check_buffer(self, desc->in, "`in`", USE_READ));
     TRY(check_buffer(self, desc->out, "`out`", USE_WRITE));
-    TRY(check_types(self, desc, &shape));
-    TRY(check_sizes(self, desc, &shape));
+    TRY(check_types(self, desc, &geometry));
+    TRY(check_sizes(self, desc, &geometry));
     if (layout_of(desc->out)->count == 0)
         return operation_skip(self, desc->out);
-    if (point_count(&shape) == 1 && !shape.real)
+    if (point_count(&geometry) == 1 && !geometry.real)
         return copy_all(self, desc->out, desc->in, &self->last);
 
     oclet_buffer *buffers[ROLE_COUNT] = {0};
-    move_short_axes_last(&shape);
-    TRY(choose_buffers(self, desc, &shape, buffers));
-    fft_plan *plan = plan_get(self, &shape);
+    move_short_axes_last(&geometry);
+    TRY(choose_buffers(self, desc, &geometry, buffers));
+    fft_plan *plan = plan_get(self, &geometry);
     if (!plan) {
         const oclet_error *cause = oclet_last_error();
         return oclet_set_error(cause->status, cause->cl_code, "%s: cannot plan for %s points: %s", self->name,

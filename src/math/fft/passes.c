@@ -57,12 +57,12 @@ static oclet_status add_convolution(chain *self, lines of) {
     return add(self, "unpad", of, padded, 0);
 }
 
-static oclet_status add_axes(chain *self, const fft_shape *shape, fft_role to) {
+static oclet_status add_axes(chain *self, const fft_shape *geometry, fft_role to) {
     fft_plan *plan = self->plan;
     size_t first_step = plan->step_count;
-    lines of = {.stride = 1, .count = point_count(shape) * shape->batch, .inverse = shape->inverse};
-    for (size_t axis = 0; axis < 3; of.stride *= shape->size[axis++]) {
-        of.length = shape->size[axis];
+    lines of = {.stride = 1, .count = point_count(geometry) * geometry->batch, .inverse = geometry->inverse};
+    for (size_t axis = 0; axis < 3; of.stride *= geometry->size[axis++]) {
+        of.length = geometry->size[axis];
         TRY(has_large_prime(of.length) ? add_convolution(self, of) : add_passes(self, of));
     }
     if (plan->steps[plan->step_count - 1].roles[0] == to) // no step can work in place, and a radix of 1 copies
@@ -73,9 +73,10 @@ static oclet_status add_axes(chain *self, const fft_shape *shape, fft_role to) {
     return OCLET_OK;
 }
 
-oclet_status passes_add_steps(fft_plan *plan, const operation *op, const fft_shape *shape, fft_role from, fft_role to) {
-    chain self = {plan, math_program(op, "FFT", "math/fft/passes.cl", shape->scalar), from};
-    oclet_status status = add_axes(&self, shape, to);
+oclet_status passes_add_steps(fft_plan *plan, const operation *op, const fft_shape *geometry, fft_role from,
+                              fft_role to) {
+    chain self = {plan, math_program(op, "FFT", "math/fft/passes.cl", geometry->scalar), from};
+    oclet_status status = add_axes(&self, geometry, to);
     oclet_drop(self.program);
     return status;
 }

@@ -4,4 +4,5 @@
 #include "math/fft/plan.h"
 
 /* `from` and `to` may be the same. */
-oclet_status passes_add_steps(fft_plan *plan, const operation *op, const fft_shape *shape, fft_role from, fft_role to);
+oclet_status passes_add_steps(fft_plan *plan, const operation *op, const fft_shape *geometry, fft_role from,
+                              fft_role to);

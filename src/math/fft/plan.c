@@ -25,11 +25,12 @@ static void destroy(lru_entry *entry) {
 // One of the kernels of real.cl, with an item for each element of rows that are `width` long.
 static oclet_status add_adapter(fft_plan *self, const operation *op, const char *name, fft_role from, fft_role to,
                                 size_t width) {
-    const fft_shape *shape = &self->shape;
-    oclet_program *program = math_program(op, "FFT", "math/fft/real.cl", shape->scalar);
-    size_t count = width * shape->size[1] * shape->size[2] * shape->batch;
-    const fft_step step = {
-        .argument_count = 3, .roles = {from, to}, .numbers = {shape->size[0], shape->size[1], shape->size[2], count}};
+    const fft_shape *geometry = &self->shape;
+    oclet_program *program = math_program(op, "FFT", "math/fft/real.cl", geometry->scalar);
+    size_t count = width * geometry->size[1] * geometry->size[2] * geometry->batch;
+    const fft_step step = {.argument_count = 3,
+                           .roles = {from, to},
+                           .numbers = {geometry->size[0], geometry->size[1], geometry->size[2], count}};
     oclet_status status = plan_add_loose_step(self, program, name, count, step);
     oclet_drop(program);
     if (to == ROLE_WORK)
@@ -38,12 +39,12 @@ static oclet_status add_adapter(fft_plan *self, const operation *op, const char 
 }
 
 // Only a real transform is ever declined.
-static oclet_status add_transform(fft_plan *self, const operation *op, const fft_shape *shape, fft_role from,
+static oclet_status add_transform(fft_plan *self, const operation *op, const fft_shape *geometry, fft_role from,
                                   fft_role to, bool *declined) {
     if (self->max_group >= LEAST_VKFFT_GROUP)
-        return vkfft_add_steps(self, op->context, shape, from, to, declined);
-    *declined = shape->real;
-    return *declined ? OCLET_OK : passes_add_steps(self, op, shape, from, to);
+        return vkfft_add_steps(self, op->context, geometry, from, to, declined);
+    *declined = geometry->real;
+    return *declined ? OCLET_OK : passes_add_steps(self, op, geometry, from, to);
 }
 
 // For real data that VkFFT has no kernels for: the complex transform of the same numbers.
@@ -80,30 +81,30 @@ static oclet_status spare_input(fft_plan *self, const operation *op) {
 }
 
 static oclet_status add_steps(fft_plan *self, const operation *op) {
-    const fft_shape *shape = &self->shape;
-    bool declined = shape->real && shape->size[0] == 1;
+    const fft_shape *geometry = &self->shape;
+    bool declined = geometry->real && geometry->size[0] == 1;
     if (!declined)
-        TRY(add_transform(self, op, shape, shape->in_place ? ROLE_OUT : ROLE_IN, ROLE_OUT, &declined));
+        TRY(add_transform(self, op, geometry, geometry->in_place ? ROLE_OUT : ROLE_IN, ROLE_OUT, &declined));
     if (declined)
         return add_widened(self, op);
-    return shape->real && shape->inverse && self->step_count > 1 ? spare_input(self, op) : OCLET_OK;
+    return geometry->real && geometry->inverse && self->step_count > 1 ? spare_input(self, op) : OCLET_OK;
 }
 
 static void write_label(fft_plan *self) {
-    const fft_shape *shape = &self->shape;
-    int length = snprintf(self->label, sizeof self->label, "oclet_fft %s%s%zu", shape->inverse ? "inverse " : "",
-                          shape->real ? "real " : "", shape->size[0]);
-    for (size_t axis = 1; axis < 3 && shape->size[axis] > 1; axis++)
-        length += snprintf(self->label + length, sizeof self->label - (size_t)length, " x %zu", shape->size[axis]);
+    const fft_shape *geometry = &self->shape;
+    int length = snprintf(self->label, sizeof self->label, "oclet_fft %s%s%zu", geometry->inverse ? "inverse " : "",
+                          geometry->real ? "real " : "", geometry->size[0]);
+    for (size_t axis = 1; axis < 3 && geometry->size[axis] > 1; axis++)
+        length += snprintf(self->label + length, sizeof self->label - (size_t)length, " x %zu", geometry->size[axis]);
 }
 
 // A kernel's limit on its groups is known only once it is built, so this may take several tries.
-static fft_plan *create(const operation *op, const fft_shape *shape) {
-    for (size_t group = oclet_device_get_info(shape->device)->max_group_size;;) {
+static fft_plan *create(const operation *op, const fft_shape *geometry) {
+    for (size_t group = oclet_device_get_info(geometry->device)->max_group_size;;) {
         fft_plan *self = memory_allocate(1, sizeof *self);
         if (!self)
             return NULL;
-        self->shape = *shape;
+        self->shape = *geometry;
         self->entry = (lru_entry){destroy, 1};
         self->max_group = self->allowed_group = group;
         write_label(self);
@@ -131,11 +132,11 @@ static oclet_status init_plans(void *state, oclet_context *context) {
     return OCLET_OK;
 }
 
-fft_plan *plan_get(const operation *op, const fft_shape *shape) {
+fft_plan *plan_get(const operation *op, const fft_shape *geometry) {
     static const oclet_attachment attachment = {sizeof(lru), init_plans, lru_trim, lru_close, lru_destroy};
     lru *plans = oclet_context_attach(op->context, &attachment);
-    fft_plan *plan = plans ? lru_find(plans, shape) : NULL;
-    if (plans && !plan && (plan = create(op, shape)))
-        lru_add(plans, shape, &plan->entry);
+    fft_plan *plan = plans ? lru_find(plans, geometry) : NULL;
+    if (plans && !plan && (plan = create(op, geometry)))
+        lru_add(plans, geometry, &plan->entry);
     return plan;
 }

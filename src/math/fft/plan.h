@@ -13,13 +13,13 @@ typedef struct fft_shape {
     bool real, inverse, in_place;
 } fft_shape;
 
-static inline size_t point_count(const fft_shape *shape) {
-    return shape->size[0] * shape->size[1] * shape->size[2];
+static inline size_t point_count(const fft_shape *geometry) {
+    return geometry->size[0] * geometry->size[1] * geometry->size[2];
 }
 
 /* Of the spectrum of real data. */
-static inline size_t half_width(const fft_shape *shape) {
-    return shape->size[0] / 2 + 1;
+static inline size_t half_width(const fft_shape *geometry) {
+    return geometry->size[0] / 2 + 1;
 }
 
 /* The buffers that each run supplies. From ROLE_WORK on they are scratch memory, of scalars. */
@@ -48,7 +48,7 @@ typedef struct fft_plan {
 } fft_plan;
 
 /* The context's plan for that shape, which is made if need be. The caller must lru_release it; NULL on failure. */
-fft_plan *plan_get(const operation *op, const fft_shape *shape);
+fft_plan *plan_get(const operation *op, const fft_shape *geometry);
 
 /* Fails, recording no error, if the step's kernel does not allow its groups. plan_get then tries smaller ones. */
 oclet_status plan_check_group(fft_plan *self, const fft_step *step);

@@ -114,23 +114,23 @@ static char *before_each_kernel(void *settings) {
 }
 #endif
 
-static VkFFTConfiguration configure(const fft_shape *shape) {
+static VkFFTConfiguration configure(const fft_shape *geometry) {
     VkFFTConfiguration config = {
-        .FFTdim = 1u + (shape->size[1] > 1) + (shape->size[2] > 1),
-        .size = {shape->size[0], shape->size[1], shape->size[2]},
-        .numberBatches = shape->batch,
-        .doublePrecision = shape->scalar == OCLET_DOUBLE,
-        .performR2C = shape->real,
-        .makeForwardPlanOnly = !shape->inverse,
-        .makeInversePlanOnly = shape->inverse,
-        .normalize = shape->inverse,
-        .isInputFormatted = !shape->in_place,
-        .inputBufferStride = {shape->size[0]},
-        .inverseReturnToInputBuffer = shape->real,
+        .FFTdim = 1u + (geometry->size[1] > 1) + (geometry->size[2] > 1),
+        .size = {geometry->size[0], geometry->size[1], geometry->size[2]},
+        .numberBatches = geometry->batch,
+        .doublePrecision = geometry->scalar == OCLET_DOUBLE,
+        .performR2C = geometry->real,
+        .makeForwardPlanOnly = !geometry->inverse,
+        .makeInversePlanOnly = geometry->inverse,
+        .normalize = geometry->inverse,
+        .isInputFormatted = !geometry->in_place,
+        .inputBufferStride = {geometry->size[0]},
+        .inverseReturnToInputBuffer = geometry->real,
         // Without tables VkFFT uses native_sin, whose precision OpenCL leaves open.
-        .useLUT = !quirks_of_device(shape->device).native_sines_are_accurate,
+        .useLUT = !quirks_of_device(geometry->device).native_sines_are_accurate,
         // VkFFT's own test for this leaves out the batch, and the padding of awkward lengths, which is up to fourfold.
-        .useUint64 = point_count(shape) * shape->batch >= (size_t)1 << 30,
+        .useUint64 = point_count(geometry) * geometry->batch >= (size_t)1 << 30,
     };
     // Two real rows transformed as one complex row share their rounding errors and their NaNs, which will not do for
     // two transforms of a batch.
@@ -143,29 +143,29 @@ static VkFFTConfiguration configure(const fft_shape *shape) {
     return config;
 }
 
-static VkFFTResult record(recorder *recording, const fft_shape *shape, fft_role from, fft_role to) {
+static VkFFTResult record(recorder *recording, const fft_shape *geometry, fft_role from, fft_role to) {
     // VkFFT's "input" is the real side, whichever way the transform goes.
-    bool swapped = shape->real && shape->inverse;
+    bool swapped = geometry->real && geometry->inverse;
     cl_mem input = recorder_buffer(recording, swapped ? to : from);
     cl_mem buffer = recorder_buffer(recording, swapped ? from : to);
     cl_command_queue queue = recorder_queue(recording);
     VkFFTApplication application = {0};
-    VkFFTConfiguration config = configure(shape);
+    VkFFTConfiguration config = configure(geometry);
     config.context = &(cl_context){(cl_context)recording};
     config.device = &(cl_device_id){(cl_device_id)recording};
     VkFFTResult result = initializeVkFFT(&application, config);
     VkFFTLaunchParams launch = {.commandQueue = &queue, .buffer = &buffer, .inputBuffer = &input};
-    return result == VKFFT_SUCCESS ? VkFFTAppend(&application, shape->inverse ? 1 : -1, &launch) : result;
+    return result == VKFFT_SUCCESS ? VkFFTAppend(&application, geometry->inverse ? 1 : -1, &launch) : result;
 }
 
-static VkFFTResult record_in_arena(recorder *recording, const fft_shape *shape, fft_role from, fft_role to) {
+static VkFFTResult record_in_arena(recorder *recording, const fft_shape *geometry, fft_role from, fft_role to) {
     if (setjmp(current_arena->exhausted) != 0)
         return VKFFT_ERROR_MALLOC_FAILED;
-    return record(recording, shape, from, to);
+    return record(recording, geometry, from, to);
 }
 
-oclet_status vkfft_add_steps(fft_plan *plan, oclet_context *context, const fft_shape *shape, fft_role from, fft_role to,
-                             bool *declined) {
+oclet_status vkfft_add_steps(fft_plan *plan, oclet_context *context, const fft_shape *geometry, fft_role from,
+                             fft_role to, bool *declined) {
     locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
     if (!plain)
         return error_out_of_memory();
@@ -173,7 +173,7 @@ oclet_status vkfft_add_steps(fft_plan *plan, oclet_context *context, const fft_s
     recorder recording = {plan, context};
     arena memory = {0}, *outer = current_arena; // a callback may make a plan while another is being made
     current_arena = &memory;
-    VkFFTResult result = record_in_arena(&recording, shape, from, to);
+    VkFFTResult result = record_in_arena(&recording, geometry, from, to);
     for (list_link *link = memory.blocks.first, *next; link; link = next) {
         next = link->next;
         free(CONTAINER_OF(link, block, link));
