@@ -5,7 +5,7 @@
  *     oclet_scan(queue, &(oclet_scan_desc){.in = counts, .out = starts}, NULL);
  *
  * Items may be of any scalar or vector type; vectors are combined channel by channel. Floats are combined in an order
- * that depends only on the device, the types and the count, so a call gives the same bits every time.
+ * that depends only on the device, the types and the buffers' layout, so a call gives the same bits every time.
  */
 #ifndef OCLET_REDUCE_H
 #define OCLET_REDUCE_H
@@ -63,6 +63,10 @@ typedef struct oclet_reduce_desc {
 
     bool skip_nan;     /* leaves out the items, or the channels, that are NaN */
     const char *label; /* names the call in profiles and traces; by default its operator and expression do */
+
+    /* The axes of `in` along which items are combined; by default all. `out` then has the shape of `in`, with those
+     * axes either left out or of size 1, or is flat. Arg-min and arg-max count only along those axes. */
+    oclet_axes axes;
 } oclet_reduce_desc;
 
 /* Combines all the items. With none, the result is the identity. */
@@ -71,7 +75,7 @@ OCLET_API OCLET_NODISCARD oclet_status oclet_reduce(oclet_queue *queue, const oc
 
 typedef struct oclet_scan_desc {
     oclet_buffer *in;
-    oclet_buffer *out; /* as long as `in`, which it may be or overlap */
+    oclet_buffer *out; /* flat or of the shape of `in`, which it may be or overlap */
     bool inclusive;    /* each output includes its own item */
 
     /* As for oclet_reduce. */
@@ -85,6 +89,8 @@ typedef struct oclet_scan_desc {
     const char *preamble;
     bool skip_nan;
     const char *label;
+
+    oclet_axes axes; /* one axis, along which each line is scanned on its own; by default all items are one line */
 } oclet_scan_desc;
 
 /* Sets each element of `out` to the combination of the items before it or, if `inclusive`, of those and its own. */

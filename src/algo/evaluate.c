@@ -1,27 +1,172 @@
+#include "algo/evaluate.h"
+
+#include "algo/traversal/addressing.h"
 #include "algo/traversal/tiling.h"
 
-static const algorithm evaluate_algorithm = {"evaluate", {"algo/evaluate.cl"}, tiling_for_map};
+enum {
+    EVALUATE_CROSSED = 1, // the variant's option
+    CPU_GROUP_ITEMS = 1 << 14,
+    CPU_RECTANGLE = 1 << 12,
+    MOST_WORDS = 4, // that a copy moves as one element
+};
 
-static oclet_status evaluate(traversal *self, const oclet_evaluate_desc *desc) {
-    TRY(traversal_bind_output(self, desc->out, "out", OUTPUT_ITEMS));
-    if (!desc->expression)
-        return FAIL_INVALID("%s: the expression is NULL", self->base.name);
-    self->count = main_output(self)->count;
-    self->variant.item_type = self->variant.own_type = main_output(self)->type;
-    self->texts[TEXT_EXPRESSION] = desc->expression;
-    self->texts[TEXT_PREAMBLE] = desc->preamble;
-    TRY(traversal_bind_inputs(self, desc->inputs, desc->input_count));
-    TRY(traversal_load(self, desc->label));
+static bool is_crossed(const traversal *self) {
+    return self->variant.options & EVALUATE_CROSSED;
+}
+
+static tiling choose_tiling(const traversal *self) {
+    return is_crossed(self) ? tiling_for_rectangles(self) : tiling_for_map(self);
+}
+
+static size_t tiles_in_group(const traversal *self) {
+    bool is_serial = self->base.strategy->path == PATH_CPU && self->variant.is_strided;
+    return is_serial ? CPU_GROUP_ITEMS / tile_items(&self->variant.tiles) : 1;
+}
+
+static void write_settings(const traversal *self, text *source) {
+    source_define(source, "OUTPUTS", self->output_count);
+    source_define(source, "CROSSED", is_crossed(self));
+    source_define(source, "STAGE_ITEMS", tiling_stage_items(&self->variant.tiles));
+    source_define(source, "TILES", tiles_in_group(self));
+}
+
+static const algorithm evaluate_algorithm = {"evaluate", {"algo/evaluate.cl"}, choose_tiling, write_settings};
+
+// The side of rectangles of at most `longest` that cover `size` evenly, in whole sectors of memory if they can be.
+static size_t even_side(size_t size, size_t longest) {
+    size_t parts = divide_up(size, MAX(longest, 1));
+    return parts == 1 ? size : CLAMP(divide_up(divide_up(size, parts), 8) * 8, 1, MAX(longest, 1));
+}
+
+// A rectangle is about square, unless one axis is too short for that.
+static oclet_status launch_rectangles(traversal *self, oclet_arg *args, size_t arg_count) {
+    const size_t *sizes = self->addressing.items.sizes;
+    bool is_on_cpu = self->base.strategy->path == PATH_CPU;
+    size_t area = is_on_cpu ? TUNE("AREA", CPU_RECTANGLE) : tile_items(&self->variant.tiles), side = 1;
+    size_t stage = is_on_cpu ? 2 * area : tiling_stage_items(&self->variant.tiles);
+    while (side * side < area)
+        side *= 2;
+    size_t columns = even_side(sizes[0], MIN(MAX(TUNE("SIDE", side), area / sizes[1]), stage - 1));
+    size_t rows = even_side(sizes[1], MIN(area / columns, stage / (columns | 1)));
+    const cl_uint4 across = divisor_of(columns), down = divisor_of(rows);
+    const cl_ulong4 grid = {{divide_up(sizes[0], columns), divide_up(sizes[1], rows), sizes[1]}};
+    args[0] = OCLET_ARG(across);
+    args[1] = OCLET_ARG(down);
+    args[2] = OCLET_ARG(grid);
+    size_t groups = (size_t)(grid.s[0] * grid.s[1]) * (self->count / sizes[0] / sizes[1]);
+    return traversal_launch(self, traversal_last_kernel(self), "oclet_evaluate_rectangles", groups, args, arg_count);
+}
+
+static oclet_status launch(traversal *self) {
+    enum { RECTANGLE_ARGS = 3 };
+    oclet_arg args[RECTANGLE_ARGS + 2 * OCLET_MAX_OUTPUTS], *outputs = args + RECTANGLE_ARGS;
+    for (size_t i = 0; i < self->output_count; i++) {
+        outputs[2 * i] = operand_memory(&self->outputs[i].to);
+        outputs[2 * i + 1] = operand_offset(&self->outputs[i].to);
+    }
+    if (is_crossed(self))
+        return launch_rectangles(self, args, RECTANGLE_ARGS + 2 * self->output_count);
+    size_t groups = divide_up(self->count, tile_items(&self->variant.tiles) * tiles_in_group(self));
+    return traversal_launch(self, traversal_last_kernel(self), "oclet_evaluate_tiles", groups, outputs,
+                            2 * self->output_count);
+}
+
+static oclet_status run(traversal *self, const char *label) {
+    TRY(addressing_set_shape(self, main_output(self), self->outputs[0].field));
+    self->variant.item_type = self->variant.own_type = self->output_count > 1 ? OCLET_STRUCT : main_output(self)->type;
+    self->variant.options = addressing_plan_map(self) ? EVALUATE_CROSSED : 0;
+    TRY(traversal_load(self, label));
     if (self->count == 0)
         return operation_skip(&self->base, main_output(self)->buffer);
-
     TRY(traversal_protect_inputs(self));
-    size_t tiles = divide_up(self->count, tile_items(&self->variant.tiles));
-    return TRAVERSAL_RUN(self, &self->base.last, "oclet_evaluate_tiles", tiles, OPERAND_ARGS(main_output(self)));
+    TRY(fault_begin(&self->faults, &self->base));
+    TRY(launch(self));
+    return traversal_finish(self, NULL, RESULT_VALUE);
+}
+
+static oclet_status bind_output(traversal *self, oclet_output given, const char *field) {
+    const char *call = self->base.name;
+    output *added = &self->outputs[self->output_count];
+    TRY(traversal_bind_output(self, given.out, field, OUTPUT_ITEMS));
+    if (!given.expression)
+        return FAIL_INVALID("%s: the expression is NULL for %s", call, field);
+    TRY(traversal_check_struct_output(self, added));
+    for (const output *other = self->outputs; other < added; other++)
+        if (operands_overlap(&other->to, &added->to))
+            return FAIL_INVALID("%s: %s overlaps %s", call, field, other->field);
+    *(added == self->outputs ? &self->texts[TEXT_EXPRESSION] : &added->expression) = given.expression;
+    return OCLET_OK;
+}
+
+static oclet_status evaluate(traversal *self, const oclet_evaluate_desc *desc) {
+    static const char *const fields[OCLET_MAX_OUTPUTS] = {"outputs[0]", "outputs[1]", "outputs[2]", "outputs[3]",
+                                                          "outputs[4]", "outputs[5]", "outputs[6]", "outputs[7]"};
+    bool has_out = desc->out || desc->expression || desc->output_count == 0;
+    if (desc->output_count > (size_t)OCLET_MAX_OUTPUTS - has_out)
+        return FAIL_INVALID("%s: there are more than %d outputs", self->base.name, OCLET_MAX_OUTPUTS);
+    if (desc->output_count > 0 && !desc->outputs)
+        return FAIL_INVALID("%s: output_count is %zu, but outputs is NULL", self->base.name, desc->output_count);
+    if (has_out)
+        TRY(bind_output(self, (oclet_output){desc->out, desc->expression}, "out"));
+    for (size_t i = 0; i < desc->output_count; i++)
+        TRY(bind_output(self, desc->outputs[i], fields[i]));
+    self->texts[TEXT_PREAMBLE] = desc->preamble;
+    TRY(traversal_bind_inputs(self, desc->inputs, desc->input_count));
+    return run(self, desc->label);
 }
 
 oclet_status oclet_evaluate(oclet_queue *queue, const oclet_evaluate_desc *desc, const oclet_sync *sync) {
     traversal self;
     oclet_status status = traversal_begin(&self, &evaluate_algorithm, queue, desc, sync, __func__);
     return traversal_end(&self, status == OCLET_OK ? evaluate(&self, desc) : status);
+}
+
+// Makes the words of each element a last axis, in the place of any axis of size 1. False if there is no room for it.
+static bool split_elements(operand *of, const shape *array, size_t word_bytes, oclet_buffer_info *seen) {
+    size_t words = of->element_bytes / word_bytes;
+    *seen = (oclet_buffer_info){0};
+    for (unsigned axis = 0; axis < array->rank; axis++) {
+        seen->shape[seen->rank] = array->sizes[axis];
+        seen->strides[seen->rank] = array->strides[axis] * (ptrdiff_t)words;
+        seen->rank += array->sizes[axis] != 1;
+    }
+    if (seen->rank == OCLET_MAX_RANK)
+        return false;
+    seen->shape[seen->rank] = words;
+    seen->strides[seen->rank++] = 1;
+    of->shaped = seen;
+    of->count = shape_count(array) * words;
+    of->element_bytes = word_bytes;
+    return true;
+}
+
+// Elements are moved as unsigned words, or as structs of them. So no bit changes, and few programs serve all types.
+static oclet_status copy(traversal *self, operand to, operand from, oclet_buffer_info seen[2]) {
+    static const oclet_type words[] = {
+        [1] = OCLET_UCHAR, [2] = OCLET_USHORT, [4] = OCLET_UINT, [8] = OCLET_UINT2, [16] = OCLET_UINT4};
+    shape items = operand_shape(&to), source = operand_shape(&from);
+    if (to.count == from.count && operand_is_contiguous(&from))
+        from.shaped = NULL, source = shape_contiguous(items.rank, items.sizes);
+    else if (to.count == from.count && operand_is_contiguous(&to))
+        to.shaped = NULL, items = shape_contiguous(source.rank, source.sizes);
+
+    size_t bits = to.element_bytes | operand_address(&to) | operand_address(&from) | sizeof(cl_uint4);
+    size_t word_bytes = bits & (0 - bits);
+    if (to.element_bytes > MOST_WORDS * word_bytes && shape_broadcast(&source, &items) &&
+        split_elements(&to, &items, word_bytes, &seen[0]))
+        split_elements(&from, &source, word_bytes, &seen[1]);
+    to.type = from.type = to.element_bytes == word_bytes ? words[word_bytes] : OCLET_STRUCT;
+    to.is_overwritten = true;
+    TRY(traversal_check_elements(self, &to, "a view with 8 axes"));
+    self->outputs[self->output_count++] = (output){"the destination", OUTPUT_ITEMS, to};
+    TRY(traversal_add_input(self, &(input){"x", "the source", INPUT_ITEMS, from}));
+    return run(self, "copy");
+}
+
+oclet_status evaluate_copy(oclet_queue *queue, oclet_buffer *to, oclet_buffer *from, const oclet_sync *sync,
+                           const char *call) {
+    traversal self;
+    oclet_buffer_info seen[2];
+    oclet_status status = traversal_begin(&self, &evaluate_algorithm, queue, to, sync, call);
+    return traversal_end(&self, status == OCLET_OK ? copy(&self, operand_of(to), operand_of(from), seen) : status);
 }

@@ -1,16 +1,134 @@
-/* A group for each tile. */
-KERNEL oclet_evaluate_tiles(TRAVERSAL_PARAMETERS, OUTPUT(out) EXTRA_PARAMETERS) {
+/* With several outputs, an item is a struct of their values. */
+#if OUTPUTS > 1
+#define PART(item, name) ((item).name)
+#else
+#define PART(item, name) (item)
+#endif
+
+#define OUTPUT_PARAMETER(name, type) , OUTPUT(name)
+#define OUTPUT_PARAMETERS EACH_ITEM_OUTPUT(OUTPUT_PARAMETER)
+#define ARRAY_OF(name) OUTPUT_AS(name##_stored, name)
+
+#if CROSSED
+
+/* For an input that lies across the output, as in a transpose. A group has a rectangle of the walk's two fastest axes,
+ * of up to columns.z x rows.z items. Both of those are divisors (walk.cl). */
+
+#define PUT_AT_SPOT(name, type) ARRAY_OF(name)[at.name] = name##_encode(PART(item, name));
+
+#if PATH_CPU
+
+#define EVALUATE_RECTANGLE                                                                                             \
+    for (int y = 0; y < height; y++) {                                                                                 \
+        for (int x = 0; x < width; x++) {                                                                              \
+            const spot at = spot_moved(source, corner, x, y);                                                          \
+            ITEM item = item_at(source, at);                                                                           \
+            EACH_ITEM_OUTPUT(PUT_AT_SPOT)                                                                              \
+        }                                                                                                              \
+    }
+
+#else
+
+/* The rectangle's place with that count, by rows or, if `sides` is the rows and the result is read as .yx, by columns.
+ */
+INLINE int2 place_in_rectangle(uint slot, uint4 sides) {
+    uint place = slot * GROUP + item_id(), line = divide(place, sides);
+    return (int2)(place - line * sides.z, line);
+}
+
+#define IS_WITHIN(place) (place.x < width && place.y < height)
+#define LOAD_SLOTS(name, place_of_slot)                                                                                \
+    EACH(slot, SLOTS, 1) {                                                                                             \
+        int2 place = place_of_slot;                                                                                    \
+        if (IS_WITHIN(place))                                                                                          \
+            name[slot] = source->name[spot_moved(source, corner, place.x, place.y).name];                              \
+    }
+#define BY_ROWS place_in_rectangle(slot, columns)
+#define BY_COLUMNS place_in_rectangle(slot, rows).yx
+
+/* A stream that lies across is read by columns, and turned in local memory, whose rows are of odd length so that a
+ * column's elements are in different banks. */
+#define LIES_ACROSS(name) (SECOND_STRIDE(name) != 0 && abs(SECOND_STRIDE(name)) < abs(STRIDE(name)))
+#define STAGED(name, place) stage.name[place.y * (columns.z | 1) + place.x]
+#define LOAD_STREAM(name, type)                                                                                        \
+    name##_stored name[SLOTS];                                                                                         \
+    if (LIES_ACROSS(name)) {                                                                                           \
+        LOAD_SLOTS(name, BY_COLUMNS)                                                                                   \
+    } else {                                                                                                           \
+        LOAD_SLOTS(name, BY_ROWS)                                                                                      \
+    }
+#define TURN_STREAM(name, type)                                                                                        \
+    EACH(slot, SLOTS, 1) {                                                                                             \
+        int2 place = BY_COLUMNS;                                                                                       \
+        if (LIES_ACROSS(name) && IS_WITHIN(place))                                                                     \
+            STAGED(name, place) = name[slot];                                                                          \
+    }                                                                                                                  \
+    barrier(CLK_LOCAL_MEM_FENCE);                                                                                      \
+    EACH(slot, SLOTS, 1) {                                                                                             \
+        int2 place = BY_ROWS;                                                                                          \
+        if (LIES_ACROSS(name) && IS_WITHIN(place))                                                                     \
+            name[slot] = STAGED(name, place);                                                                          \
+    }                                                                                                                  \
+    barrier(CLK_LOCAL_MEM_FENCE);
+
+#define STAGE_FIELD(name, type) name##_stored name[STAGE_ITEMS];
+#define FROM_SLOT(name, type) name##_decode(name[slot]),
+#define EVALUATE_RECTANGLE                                                                                             \
+    local union { EACH_STREAM(STAGE_FIELD) } stage;                                                                    \
+    EACH_STREAM(LOAD_STREAM)                                                                                           \
+    EACH_STREAM(TURN_STREAM)                                                                                           \
+    EACH(slot, SLOTS, 1) {                                                                                             \
+        int2 place = BY_ROWS;                                                                                          \
+        if (!IS_WITHIN(place))                                                                                         \
+            continue;                                                                                                  \
+        const spot at = spot_moved(source, corner, place.x, place.y);                                                  \
+        ulong number = at.oclet_number;                                                                                \
+        ITEM item = MAKE_ITEM(FROM_SLOT, true);                                                                        \
+        EACH_ITEM_OUTPUT(PUT_AT_SPOT)                                                                                  \
+    }
+
+#endif
+
+/* `grid` is how many rectangles there are along each of the two axes, and the size of the second. */
+KERNEL oclet_evaluate_rectangles(TRAVERSAL_PARAMETERS, uint4 columns, uint4 rows,
+                                 ulong4 grid OUTPUT_PARAMETERS EXTRA_PARAMETERS) {
+    const tile_source opened = TILE_SOURCE, *source = &opened;
+    WALK_INDEX band = (WALK_INDEX)get_group_id(0) / (WALK_INDEX)grid.x, layer = band / (WALK_INDEX)grid.y;
+    WALK_INDEX left = ((WALK_INDEX)get_group_id(0) - band * (WALK_INDEX)grid.x) * columns.z;
+    WALK_INDEX top = (band - layer * (WALK_INDEX)grid.y) * rows.z;
+    int width = min(WALK_WIDTH(walk) - left, (WALK_INDEX)columns.z);
+    int height = min((WALK_INDEX)grid.z - top, (WALK_INDEX)rows.z);
+    const spot corner = spot_of(source, (layer * grid.z + top) * WALK_WIDTH(walk) + left);
+    EVALUATE_RECTANGLE
+}
+
+#else
+
+#define STORE_TILE(name, type)                                                                                         \
+    type name[SLOTS];                                                                                                  \
+    EACH(slot, SLOTS, 1) {                                                                                             \
+        name[slot] = PART(items[slot], name);                                                                          \
+    }                                                                                                                  \
+    name##_store(&source, ARRAY_OF(name), first, TILE, name);
+#define PUT_ITEM(name, type) name##_put(&source, ARRAY_OF(name), index, PART(item, name));
+
+/* A group for each TILES tiles. */
+KERNEL oclet_evaluate_tiles(TRAVERSAL_PARAMETERS OUTPUT_PARAMETERS EXTRA_PARAMETERS) {
     tile_source source = TILE_SOURCE;
-    ulong first = (ulong)get_group_id(0) * TILE;
-    global out_stored *tile = OUTPUT_ADDRESS(out, first);
-    if (tile_size(count, first) == TILE) {
+    ulong first = (ulong)get_group_id(0) * (TILES * TILE);
+    for (uint turn = 0; tile_size(count, first) == TILE; first += TILE) {
         ITEM items[SLOTS];
         uint counts[SLOTS];
         tile_load(&source, first, TILE, items, counts);
-        out_store(tile, TILE, items);
-        return;
+        EACH_ITEM_OUTPUT(STORE_TILE)
+        if (++turn == TILES)
+            return;
     }
     /* tile_load would read the first item in other lanes too, while its own lane may be writing it. */
-    for (ulong index = first + item_id(); index < count; index += GROUP)
-        tile[index - first] = out_encode(tile_item(&source, index));
+    for (ulong index = first + item_id(); index < count; index += GROUP) {
+        ITEM item = tile_item(&source, index);
+        EACH_ITEM_OUTPUT(PUT_ITEM)
+    }
 }
+
+#endif

@@ -1,14 +1,12 @@
-#include "algo/traversal/tiling.h"
-
-static tiling choose_tiling(const traversal *self) {
-    bool has_scalars = oclet_type_lanes(self->variant.item_type) == 1;
-    return tiling_for_operator(self, (tile_needs){.held_bytes = operator_accumulator_bytes(self),
-                                                  .cpu_run = has_scalars ? 32 : 0,
-                                                  .cpu_run_bytes = 128});
-}
+#include "algo/traversal/addressing.h"
+#include "algo/traversal/lines.h"
 
 static const algorithm reduce_algorithm = {
-    "reduce", {REDUCTION_FILES, "algo/reduce.cl"}, choose_tiling, operator_write_settings, operator_write_label};
+    "reduce", {REDUCTION_FILES, "algo/reduce.cl"}, tiling_for_reduction, operator_write_settings, operator_write_label};
+
+// For a result from each line.
+static const algorithm lines_algorithm = {
+    "reduce", {LINES_FILES, "algo/reduce_lines.cl"}, lines_choose_tiling, lines_write_settings, operator_write_label};
 
 static oclet_status bind_items(traversal *self, const oclet_reduce_desc *desc) {
     self->texts[TEXT_PREAMBLE] = desc->preamble;
@@ -21,21 +19,37 @@ static oclet_status bind_items(traversal *self, const oclet_reduce_desc *desc) {
         return FAIL_INVALID("%s: give either dot or expression", self->base.name);
     TRY(desc->dot ? traversal_bind_items(self, desc->dot, "dot", "y")
                   : oclet_check_optional("buffer", self->base.name, "dot"));
-    return traversal_bind_inputs(self, desc->inputs, desc->input_count);
+    TRY(traversal_bind_inputs(self, desc->inputs, desc->input_count));
+    const operand in = self->inputs[0].from;
+    return addressing_set_shape(self, &in, "in");
 }
 
 static result_kind kind_of_result(const traversal *self) {
     return op_gives_index(self->variant.op) ? RESULT_INDEX : self->count == 0 ? RESULT_IDENTITY : RESULT_VALUE;
 }
 
-static oclet_status bind_outputs(traversal *self, const oclet_reduce_desc *desc) {
+static oclet_status bind_out(traversal *self, const oclet_reduce_desc *desc, unsigned axes) {
+    const char *call = self->base.name;
+    size_t results = shape_count_along(&self->shape, ~axes);
+    if (desc->result.address && results != 1)
+        return FAIL_INVALID("%s: result takes one value, but those axes of the shape %s leave %zu; give only out", call,
+                            SHAPE_NAME(&self->shape), results);
+    if (!desc->axes || (!desc->out && desc->result.address))
+        return traversal_bind_value(self, desc->out, desc->out_offset, "out", OUTPUT_VALUE);
+    if (desc->out_offset)
+        return FAIL_INVALID("%s: with axes, give a view as out in place of out_offset", call);
+    TRY(traversal_bind_output(self, desc->out, "out", OUTPUT_VALUE));
+    return addressing_set_results(self, axes);
+}
+
+static oclet_status bind_outputs(traversal *self, const oclet_reduce_desc *desc, unsigned axes) {
     const oclet_result *result = &desc->result;
     TRY(result_check(&self->base, result));
-    TRY(traversal_bind_value(self, desc->out, desc->out_offset, "out", OUTPUT_VALUE));
+    TRY(bind_out(self, desc, axes));
     if (!desc->out && !result->address)
         return FAIL_INVALID("%s: give out or result, or both", self->base.name);
     TRY(operator_set(self, desc->op, desc->skip_nan));
-    TRY(operator_set_types(self, desc->type, result));
+    TRY(operator_set_types(self, desc->type, axes, result));
     oclet_type type = operator_result_type(self);
     if (!result->address)
         return OCLET_OK;
@@ -58,9 +72,40 @@ static oclet_status launch(traversal *self) {
                     (cl_uint)parts.count, OPERAND_ARGS(main_output(self)));
 }
 
+static oclet_status reduce_lines(traversal *self, const char *label) {
+    self->algorithm = &lines_algorithm;
+    self->variant.options = self->addressing.width == 1 ? LINES_ALONG : 0;
+    TRY(traversal_load(self, label));
+    if (main_output(self)->count == 0)
+        return operation_skip(&self->base, main_output(self)->buffer);
+
+    const lines_plan items = lines_plan_items(self, false), chunks = lines_plan_totals(self, &items);
+    const operand none = {0}, *out = main_output(self);
+    const oclet_sync *last = traversal_last_kernel(self);
+    bool is_cut = items.chunks > 1;
+    operand totals;
+    TRY(lines_take_totals(self, &items, &totals));
+    TRY(traversal_protect_inputs(self));
+    TRY(fault_begin(&self->faults, &self->base));
+    TRY(TRAVERSAL_RUN(self, is_cut ? &self->base.more : last, "oclet_reduce_lines", items.groups, LINES_ARGS(&items),
+                      operand_memory(&totals), OPERAND_ARGS(is_cut ? &none : out)));
+    if (is_cut)
+        TRY(RUN_WITH(traversal_launch_without_inputs, self, last, "oclet_reduce_chunks", chunks.groups,
+                     LINES_ARGS(&chunks), totals.whole, (cl_ulong)self->addressing.length, OPERAND_ARGS(out)));
+    return traversal_finish(self, NULL, RESULT_VALUE);
+}
+
 static oclet_status reduce(traversal *self, const oclet_reduce_desc *desc) {
+    unsigned axes;
     TRY(bind_items(self, desc));
-    TRY(bind_outputs(self, desc));
+    TRY(addressing_resolve_axes(self, desc->axes, &axes));
+    TRY(bind_outputs(self, desc, axes));
+    // A result that does not fit is named by its number.
+    addressing_plan_lines(self, axes,
+                          (operator_needs_order(self) ? FIXED_COMBINED : FIXED_NONE) |
+                              (self->variant.checks_results ? FIXED_KEPT : FIXED_NONE));
+    if (self->variant.has_results_walk)
+        return reduce_lines(self, desc->label);
     TRY(traversal_load(self, desc->label));
     TRY(fault_begin(&self->faults, &self->base));
     TRY(launch(self));

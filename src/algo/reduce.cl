@@ -1,8 +1,8 @@
 /* If the user wants both `out` and a result, the host reads the second from `answer`, which is not narrowed. */
 INLINE void reduce_store(accumulator total, bool has_items, OUTPUT(out), global uint *faults, global void *answer) {
-    *OUTPUT_ADDRESS(out, 0) = out_encode(operator_output(total, faults, 0, has_items));
+    *OUT_ARRAY = out_encode(operator_output(total, faults, 0, has_items));
     if (HAS_ANSWER)
-        *(global RESULT *)answer = operator_result(total);
+        *(global RESULT *)answer = partial_result(total);
 }
 
 /* A total for each group's span. A group that is alone has the result. */

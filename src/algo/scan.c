@@ -1,21 +1,27 @@
+#include "algo/traversal/addressing.h"
+#include "algo/traversal/lines.h"
 #include "algo/traversal/tile_loop.h"
 
-enum { SCAN_INCLUSIVE = 1 };
+enum { SCAN_INCLUSIVE = LINES_NEXT_OPTION };
 
 static tiling choose_tiling(const traversal *self) {
-    const tile_needs needs = {.held_bytes = operator_accumulator_bytes(self), .cpu_run_bytes = 64, .looks_back = true};
+    const tile_needs needs = {.held_bytes = operator_partial_bytes(self), .cpu_run_bytes = 64, .looks_back = true};
     return tiling_for_operator(self, needs);
 }
 
 static void write_settings(const traversal *self, text *source) {
-    source_define(source, "INCLUSIVE", self->variant.options & SCAN_INCLUSIVE);
-    operator_write_settings(self, source);
+    source_define(source, "INCLUSIVE", (self->variant.options & SCAN_INCLUSIVE) != 0);
+    (self->addressing.width > 1 ? lines_write_settings : operator_write_settings)(self, source);
 }
 
+// For lines that lie end to end, each of which is then a segment, and for those that lie side by side.
 static const algorithm scan_algorithm = {
     "scan", {TILE_LOOP_FILES, "algo/scan.cl"}, choose_tiling, write_settings, operator_write_label};
+static const algorithm lines_algorithm = {
+    "scan", {LINES_FILES, "algo/scan_lines.cl"}, lines_choose_tiling, write_settings, operator_write_label};
 
 static oclet_status bind(traversal *self, const oclet_scan_desc *desc) {
+    unsigned axes;
     self->texts[TEXT_PREAMBLE] = desc->preamble;
     self->texts[TEXT_EXPRESSION] = desc->expression;
     self->texts[TEXT_COMBINE] = desc->combine;
@@ -24,25 +30,54 @@ static oclet_status bind(traversal *self, const oclet_scan_desc *desc) {
     TRY(traversal_bind_items(self, desc->in, "in", "x"));
     TRY(traversal_bind_inputs(self, desc->inputs, desc->input_count));
     TRY(traversal_bind_output(self, desc->out, "out", OUTPUT_ITEMS));
-    if (main_output(self)->count != self->count)
-        return FAIL_INVALID("%s: in has %zu element%s, but out has %zu", self->base.name, self->count,
-                            plural(self->count), main_output(self)->count);
+    const operand in = self->inputs[0].from;
+    TRY(addressing_set_shape(self, &in, "in"));
+    TRY(addressing_resolve_axes(self, desc->axes, &axes));
+    if (desc->axes && (axes & (axes - 1)))
+        return FAIL_INVALID("%s: axes has several, but a scan runs along one axis", self->base.name);
     TRY(operator_set(self, desc->op, desc->skip_nan));
-    return operator_set_types(self, desc->type, &(oclet_result){0});
+    TRY(operator_set_types(self, desc->type, axes, &(oclet_result){0}));
+    addressing_plan_lines(self, axes, FIXED_COMBINED);
+    return OCLET_OK;
+}
+
+static oclet_status launch_tiles(traversal *self) {
+    tile_loop loop;
+    TRY(tile_loop_prepare(self, &loop));
+    return TRAVERSAL_RUN(self, traversal_last_kernel(self), "oclet_scan_tiles", loop.groups, TILE_LOOP_ARGS(&loop),
+                         OPERAND_ARGS(main_output(self)));
+}
+
+static oclet_status launch_lines(traversal *self) {
+    const lines_plan items = lines_plan_items(self, true), chunks = lines_plan_totals(self, &items);
+    operand totals;
+    TRY(lines_take_totals(self, &items, &totals));
+    if (items.chunks > 1) {
+        TRY(TRAVERSAL_RUN(self, &self->base.more, "oclet_scan_chunk_totals", items.groups, LINES_ARGS(&items),
+                          totals.whole));
+        TRY(RUN_WITH(traversal_launch_without_inputs, self, &self->base.more, "oclet_scan_chunks", chunks.groups,
+                     LINES_ARGS(&chunks), totals.whole));
+    }
+    return TRAVERSAL_RUN(self, traversal_last_kernel(self), "oclet_scan_lines", items.groups, LINES_ARGS(&items),
+                         operand_memory(&totals), OPERAND_ARGS(main_output(self)));
 }
 
 static oclet_status scan(traversal *self, const oclet_scan_desc *desc) {
     TRY(bind(self, desc));
+    const addressing *items = &self->addressing;
+    if (items->width > 1) {
+        self->algorithm = &lines_algorithm;
+    } else if (items->outer > 1) {
+        const shape all = shape_flat(self->count);
+        self->variant.is_segmented = true;
+        self->variant.is_wide |= walk_needs_width(&items->items, &all);
+    }
     TRY(traversal_load(self, desc->label));
     if (self->count == 0)
         return operation_skip(&self->base, main_output(self)->buffer);
-
-    tile_loop loop;
     TRY(traversal_protect_inputs(self));
     TRY(fault_begin(&self->faults, &self->base));
-    TRY(tile_loop_prepare(self, &loop));
-    TRY(TRAVERSAL_RUN(self, traversal_last_kernel(self), "oclet_scan_tiles", loop.groups, TILE_LOOP_ARGS(&loop),
-                      OPERAND_ARGS(main_output(self))));
+    TRY(items->width > 1 ? launch_lines(self) : launch_tiles(self));
     return traversal_finish(self, NULL, RESULT_VALUE);
 }
 

@@ -22,7 +22,7 @@ INLINE accumulator scan_slots(local uint *exchange, accumulator *values) {
 }
 
 /* Runs that are stored an item at a time would write each sector of memory in parts, at half the speed. */
-#define RESHUFFLES (PATH_NVIDIA && PACK < RUN)
+#define RESHUFFLES (PATH_NVIDIA && PACK < RUN && !STRIDED)
 
 /* Stores a full tile, passing each row through local memory so that neighbouring lanes store neighbouring items. */
 INLINE void scan_store_reshuffled(global out_stored *tile, const OUT *results, local out_stored *rows) {
@@ -40,6 +40,17 @@ INLINE void scan_store_reshuffled(global out_stored *tile, const OUT *results, l
     }
 }
 
+INLINE OUT scan_output(const tile_source *source, accumulator value, ulong index) {
+#if SEGMENTED
+    ulong position = segment_position(source, index);
+    value.value = partial_in_line(value.value, WALK_WIDTH(source->segments), 1);
+#else
+    ulong position = index;
+#endif
+    bool has_items = index < source->count && (INCLUSIVE || position > 0);
+    return operator_output(value, source->faults, item_number(source, index), has_items);
+}
+
 KERNEL oclet_scan_tiles(TRAVERSAL_PARAMETERS, TILE_LOOP_PARAMETERS, OUTPUT(out) EXTRA_PARAMETERS) {
     DECLARE_REDUCTION_MEMORY;
     local out_stored rows[RESHUFFLES ? GROUP * RUN : 1];
@@ -49,17 +60,24 @@ KERNEL oclet_scan_tiles(TRAVERSAL_PARAMETERS, TILE_LOOP_PARAMETERS, OUTPUT(out) 
         uint size = tile_size(count, loop.first);
         accumulator values[SLOTS];
         load_accumulators(&source, loop.first, size, values);
-        accumulator prefix = tile_loop_prefix(shared, &loop, scan_slots(exchange, values));
+        accumulator total = scan_slots(exchange, values);
+#if SEGMENTED
+        /* A lane's slots restart from some point on, so a count can stand for all their marks, in one register. */
+        uint unmarked = 0;
+        EACH(slot, SLOTS, 1) {
+            unmarked += !values[slot].restarts;
+        }
+#endif
+        accumulator prefix = tile_loop_prefix(shared, &loop, total);
         OUT results[SLOTS];
         EACH(slot, SLOTS, 1) {
             ulong index = loop.first + lane_start() + slot_offset(slot);
-            bool has_items = index < count && (INCLUSIVE || index > 0);
-            results[slot] = operator_output(operator_combine(prefix, values[slot]), FAULTS, index, has_items);
+            IF_SEGMENTED(values[slot].restarts = slot >= unmarked;)
+            results[slot] = scan_output(&source, operator_combine(prefix, values[slot]), index);
         }
-        global out_stored *tile = OUTPUT_ADDRESS(out, loop.first);
         if (RESHUFFLES && size == TILE)
-            scan_store_reshuffled(tile, results, rows);
+            scan_store_reshuffled(OUT_ARRAY + loop.first, results, rows);
         else
-            out_store(tile, size, results);
+            out_store(&source, OUT_ARRAY, loop.first, size, results);
     }
 }

@@ -1,4 +1,8 @@
+#include "algo/traversal/addressing.h"
 #include "algo/traversal/tile_loop.h"
+#include "memory/layout.h"
+
+#include <string.h>
 
 enum { KEPT, COUNTER }; // the outputs
 
@@ -21,6 +25,8 @@ static oclet_status bind_items(traversal *self, const oclet_select_desc *desc) {
     TRY(traversal_bind_items(self, desc->in, "in", "x"));
     TRY(traversal_bind_inputs(self, desc->inputs, desc->input_count));
     TRY(traversal_bind_output(self, desc->out, "out", OUTPUT_SCATTERED));
+    const operand in = self->inputs[0].from;
+    TRY(addressing_set_shape(self, &in, "in"));
     return desc->predicate ? OCLET_OK : FAIL_INVALID("%s: the predicate is NULL", self->base.name);
 }
 
@@ -29,12 +35,12 @@ static oclet_status bind_counts(traversal *self, const oclet_select_desc *desc) 
     const operand *counter = &self->outputs[COUNTER].to;
     TRY(result_check(&self->base, &desc->result));
     TRY(traversal_bind_value(self, desc->count, desc->count_offset, "count", OUTPUT_UNTYPED));
-    if (oclet_type_lanes(counter->type) > 1)
+    if (desc->count && oclet_type_lanes(counter->type) != 1)
         return FAIL_INVALID("%s: count must hold scalars, not %s", call, oclet_type_name(counter->type));
     if (operands_overlap(counter, main_output(self)))
         return FAIL_INVALID("%s: count lies within out", call);
     if (desc->count)
-        TRY(traversal_check_counter(self, counter->type, "count"));
+        TRY(traversal_check_counter(self, counter->type, self->count, "count"));
 
     if (desc->result.address) {
         TRY(result_check_type(&self->base, &desc->result, OCLET_ULONG, RESULT_COUNT));
@@ -47,7 +53,23 @@ static oclet_status bind_counts(traversal *self, const oclet_select_desc *desc) 
     return OCLET_OK;
 }
 
+// Nothing converts a struct, so it can only be stored as it is.
+static oclet_status check_structs(const traversal *self) {
+    const operand *in = &self->inputs[0].from, *out = main_output(self);
+    const char *in_name = struct_name_of(in), *out_name = struct_name_of(out);
+    TRY(layout_check_same_elements(&oclet_buffer_get_info(in->buffer)->layout, in->buffer,
+                                   &oclet_buffer_get_info(out->buffer)->layout, out->buffer, self->base.name));
+    if (in_name && out_name && strcmp(in_name, out_name) != 0)
+        return FAIL_INVALID("%s: in holds %s, but out holds %s", self->base.name, in_name, out_name);
+    return OCLET_OK;
+}
+
 static oclet_status set_types(traversal *self) {
+    bool gives_structs = main_output(self)->type == OCLET_STRUCT;
+    if (!self->texts[TEXT_EXPRESSION] && (gives_structs || self->inputs[0].from.type == OCLET_STRUCT))
+        return check_structs(self);
+    if (gives_structs)
+        return traversal_check_struct_output(self, &self->outputs[KEPT]);
     TRY(traversal_find_own_type(self, oclet_type_lanes(main_output(self)->type)));
     TRY(traversal_check_fractions(self, main_output(self)->type, "out", false));
     oclet_type scalar = oclet_type_scalar(main_output(self)->type);
@@ -61,6 +83,8 @@ static oclet_status select_items(traversal *self, const oclet_select_desc *desc)
     TRY(bind_items(self, desc));
     TRY(bind_counts(self, desc));
     TRY(set_types(self));
+    addressing_plan_lines(self, ~0u, FIXED_COMBINED);
+    addressing_walk_output(self);
     TRY(traversal_load(self, desc->label));
     TRY(traversal_protect_inputs(self));
     TRY(fault_begin(&self->faults, &self->base));

@@ -55,9 +55,9 @@ KERNEL oclet_select_tiles(TRAVERSAL_PARAMETERS, TILE_LOOP_PARAMETERS, OUTPUT(out
         if (loop.first + TILE >= count && item_id() == GROUP - 1)
             REPORT(end);
         uint fitting = (uint)(min(end, capacity) - min(start, capacity));
-        global out_stored *to = OUTPUT_ADDRESS(out, start);
+        global out_stored *to = OUT_ARRAY + (HAS_RESULTS_WALK ? 0 : start);
         for (uint i = lane_id(); i < fitting; i += LANES)
-            to[i] = gathered[i];
+            to[RESULT_OFFSET((HAS_RESULTS_WALK ? start : 0) + i)] = gathered[i];
         lanes_barrier();
     }
 }

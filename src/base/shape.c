@@ -22,11 +22,15 @@ shape shape_contiguous(unsigned rank, const size_t *sizes) {
     return self;
 }
 
-size_t shape_count(const shape *self) {
+size_t shape_count_along(const shape *self, unsigned axes) {
     size_t count = 1;
     for (unsigned axis = 0; axis < self->rank; axis++)
-        count *= self->sizes[axis];
+        count *= axes >> axis & 1 ? self->sizes[axis] : 1;
     return count;
+}
+
+size_t shape_count(const shape *self) {
+    return shape_count_along(self, ~0u);
 }
 
 bool shape_is_contiguous(const shape *self) {

@@ -26,6 +26,7 @@ static inline size_t stride_length(ptrdiff_t stride) {
 /* The rest are for shapes whose count and span are known not to overflow, as a buffer's are. */
 
 size_t shape_count(const shape *self);
+size_t shape_count_along(const shape *self, unsigned axes); /* a bit for each */
 bool shape_is_contiguous(const shape *self);
 bool shapes_have_same_sizes(const shape *a, const shape *b);
 

@@ -49,10 +49,5 @@ size_t operand_address(const operand *self);
 /* Whether they share any byte. */
 bool operands_overlap(const operand *a, const operand *b);
 
-/* For two that overlap: whether each element of one lies exactly on the element of the other with the same index. */
-static inline bool operands_coincide(const operand *a, const operand *b) {
-    return a->offset_bytes == b->offset_bytes && a->element_bytes == b->element_bytes;
-}
-
 /* A new view of the bytes of the operand's span; NULL on failure. */
 oclet_buffer *operand_view(const operand *self);

@@ -128,7 +128,8 @@ bool operation_narrow(operation *self) {
 }
 
 oclet_status operation_skip(const operation *self, oclet_buffer *any) {
-    return operation_try(self, oclet_write(self->queue, any, 0, 0, NULL, &self->last));
+    oclet_buffer *whole = oclet_buffer_get_info(any)->whole;
+    return operation_try(self, oclet_write_rect(self->queue, whole, &(oclet_rect){OCLET_SIZE(0)}, NULL, &self->last));
 }
 
 oclet_status operation_launch(const operation *self, const oclet_sync *sync, const char *kernel, size_t groups,

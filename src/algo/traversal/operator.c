@@ -53,11 +53,16 @@ static oclet_status choose_item_type(traversal *self, const oclet_result *result
     return OCLET_OK;
 }
 
-oclet_status operator_set_types(traversal *self, oclet_type type, const oclet_result *result) {
+oclet_status operator_set_types(traversal *self, oclet_type type, unsigned axes, const oclet_result *result) {
     variant *chosen = &self->variant;
     bool is_given = type != OCLET_STRUCT, gives_index = op_gives_index(chosen->op);
+    if (main_output(self)->buffer)
+        TRY(operation_check_type(&self->base, main_output(self)->type, "out"));
+    if (!self->texts[TEXT_EXPRESSION])
+        for (size_t i = 0; i <= chosen->is_dot; i++)
+            TRY(operation_check_type(&self->base, self->inputs[i].from.type, self->inputs[i].field));
     if (main_output(self)->buffer && gives_index)
-        TRY(traversal_check_counter(self, main_output(self)->type, "out"));
+        TRY(traversal_check_counter(self, main_output(self)->type, shape_count_along(&self->shape, axes), "out"));
     if (is_given) {
         TRY(operation_check_type(&self->base, type, "the items"));
         chosen->item_type = chosen->own_type = type;
@@ -94,13 +99,18 @@ void operator_write_label(const traversal *self, text *label) {
         text_print(label, "%c", *letter - 'A' + 'a');
 }
 
-size_t operator_accumulator_bytes(const traversal *self) {
+size_t operator_partial_bytes(const traversal *self) {
     oclet_type item = self->variant.item_type;
     if (self->variant.is_count)
         return sizeof(cl_ulong);
     if (op_gives_index(self->variant.op))
         return 2 * oclet_type_size(oclet_type_vector(OCLET_ULONG, oclet_type_lanes(item)));
     return oclet_type_size(seen_type(item));
+}
+
+size_t operator_accumulator_bytes(const traversal *self) {
+    size_t bytes = operator_partial_bytes(self);
+    return self->variant.is_segmented ? 2 * MAX(bytes, sizeof(cl_uint)) : bytes;
 }
 
 void operator_write_settings(const traversal *self, text *source) {

@@ -1,7 +1,7 @@
 /* The operator that operator_write_settings chose.
  *
- * An `accumulator` stands for any number of neighbouring items. operator_identity is that of none, operator_lift that
- * of one, and operator_combine joins two. operator_result turns one into a RESULT, and operator_output into an OUT. */
+ * A `partial` stands for any number of neighbouring items. partial_identity is that of none, partial_lift that of one,
+ * and partial_combine joins two. partial_result turns one into a RESULT. Kernels use them through accumulator.cl. */
 
 #define IS_NAN(item) ((item) != (item))
 
@@ -35,18 +35,18 @@
 #define INDEX JOIN(ulong, LANE_SUFFIX)
 #define INDEX_MASK(condition) CONVERT(JOIN(long, LANE_SUFFIX), condition)
 
-typedef struct accumulator {
+typedef struct partial {
     ITEM item;
     INDEX index;
-} accumulator;
+} partial;
 
-INLINE accumulator operator_identity(void) {
-    accumulator none = {(ITEM)WORST, (INDEX)ULONG_MAX};
+INLINE partial partial_identity(void) {
+    partial none = {(ITEM)WORST, (INDEX)ULONG_MAX};
     return none;
 }
 
-INLINE accumulator operator_lift(ITEM item, ulong index) {
-    accumulator lifted = {item, (INDEX)index};
+INLINE partial partial_lift(ITEM item, ulong index) {
+    partial lifted = {item, (INDEX)index};
 #if SKIP_NAN
     lifted.item = IS_NAN(item) ? (ITEM)WORST : item;
     lifted.index = INDEX_MASK(IS_NAN(item)) ? (INDEX)ULONG_MAX : lifted.index;
@@ -54,38 +54,44 @@ INLINE accumulator operator_lift(ITEM item, ulong index) {
     return lifted;
 }
 
-INLINE accumulator operator_combine(accumulator a, accumulator b) {
+INLINE partial partial_combine(partial a, partial b) {
     a.index = INDEX_MASK(BEATS(b.item, a.item)) | (INDEX_MASK(!BEATS(a.item, b.item)) & (b.index < a.index)) ? b.index
                                                                                                              : a.index;
     a.item = BEATS(b.item, a.item) ? b.item : a.item;
     return a;
 }
 
-INLINE RESULT operator_result(accumulator value) {
+INLINE RESULT partial_result(partial value) {
     return value.index;
+}
+
+/* Turns an index among all the items into one along its line. */
+INLINE partial partial_in_line(partial value, ulong length, ulong width) {
+    value.index = value.index == (INDEX)ULONG_MAX ? value.index : value.index / width % length;
+    return value;
 }
 
 #elif defined OPERATOR_COUNT
 
-typedef ulong accumulator;
+typedef ulong partial;
 
-INLINE accumulator operator_identity(void) {
+INLINE partial partial_identity(void) {
     return 0;
 }
 
-INLINE accumulator operator_lift(ITEM item, ulong index) {
+INLINE partial partial_lift(ITEM item, ulong index) {
     return 1;
 }
 
-INLINE accumulator operator_combine(accumulator a, accumulator b) {
+INLINE partial partial_combine(partial a, partial b) {
     return a + b;
 }
 
 #else
 
-typedef ITEM accumulator;
+typedef ITEM partial;
 
-INLINE accumulator operator_identity(void) {
+INLINE partial partial_identity(void) {
 #if defined OPERATOR_SUM
     return 0;
 #elif defined OPERATOR_PRODUCT
@@ -97,15 +103,15 @@ INLINE accumulator operator_identity(void) {
 #endif
 }
 
-INLINE accumulator operator_lift(ITEM item, ulong index) {
+INLINE partial partial_lift(ITEM item, ulong index) {
 #if SKIP_NAN
-    return IS_NAN(item) ? operator_identity() : item;
+    return IS_NAN(item) ? partial_identity() : item;
 #else
     return item;
 #endif
 }
 
-INLINE accumulator operator_combine(accumulator a, accumulator b) {
+INLINE partial partial_combine(partial a, partial b) {
 #if defined OPERATOR_SUM
     return CONVERT(ITEM, CONVERT(WRAPPING, a) + CONVERT(WRAPPING, b));
 #elif defined OPERATOR_PRODUCT
@@ -117,24 +123,12 @@ INLINE accumulator operator_combine(accumulator a, accumulator b) {
 #endif
 }
 
-INLINE RESULT operator_result(accumulator value) {
+INLINE RESULT partial_result(partial value) {
     return value;
 }
 
-#endif
-
-#ifndef OPERATOR_COUNT
-
-/* The value for `out` at `index`. With no items it is the identity, which is clamped to OUT rather than a fault. */
-INLINE OUT operator_output(accumulator value, global uint *faults, ulong index, bool has_items) {
-    RESULT result = operator_result(value);
-#if CHECKS_RESULTS
-    if (has_items && !FITS(RESULT, WHOLE_PART(result), OUT))
-        fault_note(faults, FAULT_RESULT, index);
-    return SATURATE(OUT, result);
-#else
-    return CONVERT(OUT, result);
-#endif
+INLINE partial partial_in_line(partial value, ulong length, ulong width) {
+    return value;
 }
 
 #endif

@@ -1,197 +1,37 @@
-/* Writes and loads a traversal's program: the kernels, with their names hidden (names.h), and then each of the user's
- * texts in a function. The preamble may define any macro, so all names written after it start with oclet_. */
+/* Finds or builds a traversal's program. */
 #include "algo/traversal/headers.h"
-#include "algo/traversal/names.h"
+#include "algo/traversal/source.h"
 #include "algo/traversal/types.h"
 
 #include <string.h>
 
-static const char *const text_names[TEXT_COUNT] = {"preamble", "expression", "predicate", "combine", "identity"};
-
-// Names the types of an expression's parameters.
-static void write_opening(const traversal *self, text *source) {
-    text_print(source, "#ifdef cl_khr_fp64\n#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n#endif\n");
-    text_print(source, "typedef const long oclet_index;\n");
-    for (size_t i = 0; i < self->input_count; i++)
-        text_print(source, "typedef const %s oclet_in%zu_type;\n", seen_type_name(self->inputs[i].from.type), i);
+static void add_text_to_key(const char *code, text *key) {
+    text_append(key, code ? "+" : "-", 1);
+    if (code)
+        text_append(key, code, strlen(code) + 1);
 }
 
-static void write_parameters(const traversal *self, bool named, text *source) {
-    for (size_t i = 0; i < self->input_count; i++)
-        text_print(source, "oclet_in%zu_type %s, ", i, named ? self->inputs[i].name : "");
-    text_print(source, "oclet_index %s", named ? "i" : "");
-}
-
-static void write_heading(const traversal *self, user_text which, bool named, text *source) {
-    const char *type = which == TEXT_EXPRESSION ? "own" : which == TEXT_PREDICATE ? "truth" : "item";
-    text_print(source, "oclet_%s oclet_%s(", type, text_names[which]);
-    if (which == TEXT_COMBINE)
-        text_print(source, "oclet_operand %s, oclet_operand %s", named ? "a" : "", named ? "b" : "");
-    else if (which == TEXT_IDENTITY)
-        text_print(source, "void");
-    else
-        write_parameters(self, named, source);
-    text_print(source, ")");
-}
-
-// What stands in for an expression: the element of `in`, or its product with that of `dot`.
-static void write_plain_expression(const traversal *self, text *source) {
-    const char *own = seen_type_name(self->variant.own_type), *wide = wrapping_type_name(self->variant.own_type);
-    text_print(source, "INLINE oclet_own oclet_expression(");
-    for (size_t i = 0; i < self->input_count; i++)
-        text_print(source, "oclet_in%zu_type in%zu, ", i, i);
-    text_print(source, "oclet_index i) { return convert_%s(", own);
-    if (self->variant.is_dot)
-        text_print(source, "convert_%s(in0) * convert_%s(in1)); }\n", wide, wide);
-    else
-        text_print(source, "in0); }\n");
-}
-
-static void write_declarations(const traversal *self, text *source) {
-    text_print(source, "typedef OWN oclet_own;\ntypedef ITEM oclet_item;\ntypedef const ITEM oclet_operand;\n"
-                       "typedef bool oclet_truth;\n");
-    if (!self->texts[TEXT_EXPRESSION])
-        write_plain_expression(self, source);
-    for (user_text which = TEXT_EXPRESSION; which < TEXT_COUNT; which++) {
-        if (!self->texts[which])
-            continue;
-        text_print(source, "INLINE ");
-        write_heading(self, which, false, source);
-        text_print(source, ";\n");
-    }
-}
-
-static void write_preamble(const traversal *self, text *source) {
-    if (self->texts[TEXT_PREAMBLE])
-        source_add_text(source, text_names[TEXT_PREAMBLE], self->texts[TEXT_PREAMBLE]);
-}
-
-static void write_user_code(const traversal *self, text *source) {
-    write_preamble(self, source);
-    for (user_text which = TEXT_EXPRESSION; which < TEXT_COUNT; which++) {
-        if (!self->texts[which])
-            continue;
-        source_add_text(source, "inputs", "");
-        write_heading(self, which, true, source);
-        text_print(source, " { return (");
-        source_add_text(source, text_names[which], self->texts[which]);
-        text_print(source, "); }\n");
-    }
-}
-
-// A built-in type as large as `pack` elements, so that one instruction moves them.
-static oclet_type carrier_type(oclet_type type, size_t pack) {
-    size_t bytes = pack * oclet_type_size(type);
-    if (pack == 1)
-        return oclet_type_scalar(type) == OCLET_HALF ? oclet_type_vector(OCLET_USHORT, oclet_type_lanes(type)) : type;
-    return bytes < sizeof(cl_uint) ? OCLET_USHORT : oclet_type_vector(OCLET_UINT, (unsigned)(bytes / sizeof(cl_uint)));
-}
-
-// The last arguments of DEFINE_FORMAT in tile.cl, such as "PLAIN_FORMAT, float2, uint4)" or "HALF_FORMAT, 2, uint4)".
-static void write_format(oclet_type type, size_t pack, text *source) {
-    bool is_half = oclet_type_scalar(type) == OCLET_HALF;
-    text_print(source, "%s, %s, %s)", is_half ? "HALF_FORMAT" : "PLAIN_FORMAT",
-               oclet_type_name(type) + (is_half ? strlen("half") : 0), oclet_type_name(carrier_type(type, pack)));
-}
-
-// Whether the program depends on its type.
-static bool is_typed(const output *each) {
-    return each->kind != OUTPUT_UNTYPED && each->to.buffer;
-}
-
-// The lists through which tile.cl declares, loads and stores the operands. Each calls one macro for each operand.
-static void write_operands(const traversal *self, text *source) {
-    static const char *const input_kinds[] = {"ITEMS", "DEVICE_SCALAR", "HOST_SCALAR"};
-    static const char *const output_kinds[] = {"ITEMS", "SCATTERED", "VALUE"};
-    unsigned pack = self->variant.tiles.pack;
-    text_print(source, "#define EACH_INPUT(ITEMS, DEVICE_SCALAR, HOST_SCALAR)");
-    for (size_t i = 0; i < self->input_count; i++)
-        text_print(source, " %s(oclet_in%zu, %s)", input_kinds[self->inputs[i].kind], i,
-                   seen_type_name(self->inputs[i].from.type));
-    text_print(source, "\n#define EACH_OUTPUT(ITEMS, SCATTERED, VALUE)");
-    for (const output *each = self->outputs; each < self->outputs + self->output_count; each++)
-        if (is_typed(each))
-            text_print(source, " %s(oclet_%s, %s)", output_kinds[each->kind], each->name,
-                       seen_type_name(each->to.type));
-    text_print(source, "\n#define EACH_FORMAT(X)");
-    for (const output *each = self->outputs; each < self->outputs + self->output_count; each++) {
-        if (!is_typed(each))
-            continue;
-        text_print(source, " X(oclet_%s, ", each->name);
-        write_format(each->to.type, each->kind == OUTPUT_VALUE ? 1 : pack, source);
-    }
-    for (size_t i = 0; i < self->input_count; i++) {
-        text_print(source, " X(oclet_in%zu, ", i);
-        write_format(self->inputs[i].from.type, self->inputs[i].kind == INPUT_ITEMS ? pack : 1, source);
-    }
-    text_print(source, "\n#define OWN %s\n#define ITEM %s\n#define WRAPPING %s\n#define OUT %s\n",
-               seen_type_name(self->variant.own_type), seen_type_name(self->variant.item_type),
-               wrapping_type_name(self->variant.item_type), seen_type_name(main_output(self)->type));
-}
-
-static void write_library(const traversal *self, const strategy *how, text *source) {
-    const tiling *tiles = &self->variant.tiles;
-    write_operands(self, source);
-    source_define(source, "CHANNELS", oclet_type_lanes(self->variant.item_type));
-    source_define(source, "ROWS", tiles->rows);
-    source_define(source, "RUN", tiles->run);
-    source_define(source, "PACK", tiles->pack);
-    source_define(source, "HAS_PREDICATE", self->texts[TEXT_PREDICATE] != NULL);
-    source_define(source, "CHECKS_ITEMS", self->variant.checks_items);
-    source_define(source, "HAS_FAULTS", self->variant.has_faults);
-    source_define(source, "HAS_ANSWER", self->variant.has_answer);
-    if (self->algorithm->write_settings)
-        self->algorithm->write_settings(self, source);
-    source_add_lanes(source, how, tiles->group);
-    source_add_text(source, "settings", "");
-    write_declarations(self, source);
-    if (self->variant.has_faults)
-        source_add_file(source, "operation/fault.cl");
-    source_add_file(source, "algo/traversal/tile.cl");
-    for (const char *const *file = self->algorithm->files; *file; file++)
-        source_add_file(source, *file);
-}
-
-static void write_source(const void *data, const strategy *how, text *source) {
-    text library = {0};
-    write_library(data, how, &library);
-    write_opening(data, source);
-    names_add_hidden(source, &library);
-    text_free(&library);
-    write_user_code(data, source);
-}
-
-// A kernel whose required group size spells out the expression's type. The attribute has to see the inputs, so it is
-// on a declaration inside a function of which they are the parameters.
-static void write_probe(const void *data, const strategy *how, text *source) {
-    const traversal *self = data;
-    (void)how;
-    write_opening(self, source);
-    source_add_file(source, "algo/traversal/probe.cl");
-    write_preamble(self, source);
-    source_add_text(source, "inputs", "");
-    text_print(source, "void oclet_scope(");
-    write_parameters(self, true, source);
-    text_print(source, ") { typedef __typeof__(((void)0, (");
-    source_add_text(source, text_names[TEXT_EXPRESSION], self->texts[TEXT_EXPRESSION]);
-    source_add_text(source, "inputs", "))) oclet_own; OCLET_DECLARE_PROBE; }\nOCLET_DEFINE_PROBE");
-}
-
-static void add_operand_to_key(const char *name, unsigned kind, oclet_type type, text *key) {
-    text_append(key, (const char *)(unsigned[]){kind, type}, 2 * sizeof(unsigned));
-    text_append(key, name, strlen(name) + 1);
+static void add_operand_to_key(const operand *of, unsigned kind, unsigned detail, const char *words, text *key) {
+    const unsigned numbers[] = {kind, of->type, (unsigned)of->element_bytes, detail};
+    text_append(key, (const char *)numbers, sizeof numbers);
+    add_text_to_key(words, key);
+    if (of->type == OCLET_STRUCT)
+        add_text_to_key(struct_name_of(of), key);
 }
 
 // Adds the texts before `end`, and the inputs.
 static void write_key(const traversal *self, user_text end, text *key) {
-    for (user_text which = 0; which < end; which++) {
-        const char *code = self->texts[which];
-        text_append(key, code ? "+" : "-", 1);
-        if (code)
-            text_append(key, code, strlen(code) + 1);
-    }
+    for (user_text which = 0; which < end; which++)
+        add_text_to_key(self->texts[which], key);
     for (const input *each = self->inputs; each < self->inputs + self->input_count; each++)
-        add_operand_to_key(each->name, each->kind, each->from.type, key);
+        add_operand_to_key(&each->from, each->kind, each->index_count, each->name, key);
+}
+
+static void describe_input(const input *each, text *message) {
+    const char *name = struct_name_of(&each->from);
+    text_print(message, "%s %s", name ? name : seen_type_name(each->from.type), each->name);
+    for (unsigned axis = 0; axis < each->index_count; axis++)
+        text_print(message, "%slong%s", axis == 0 ? "(" : "", axis + 1 == each->index_count ? ")" : ", ");
 }
 
 // Not every compiler quotes the line that it objects to, and none says what the names stood for.
@@ -203,10 +43,14 @@ static oclet_status explain_failed_build(const traversal *self) {
         message.length--;
     for (user_text which = TEXT_EXPRESSION; which < TEXT_COUNT; which++)
         if (self->texts[which])
-            text_print(&message, "\n%s: %s", text_names[which], self->texts[which]);
+            text_print(&message, "\n%s: %s", user_text_names[which], self->texts[which]);
+    for (size_t i = 1; i < item_output_count(self); i++)
+        text_print(&message, "\n%s: %s", self->outputs[i].field, self->outputs[i].expression);
     text_print(&message, "\ninputs: ");
-    for (const input *each = self->inputs; each < self->inputs + self->input_count; each++)
-        text_print(&message, "%s %s, ", seen_type_name(each->from.type), each->name);
+    for (const input *each = self->inputs; each < self->inputs + self->input_count; each++) {
+        describe_input(each, &message);
+        text_print(&message, ", ");
+    }
     text_print(&message, "long i");
     if (self->variant.item_type != OCLET_STRUCT)
         text_print(&message, "; items are %s", seen_type_name(self->variant.item_type));
@@ -218,13 +62,15 @@ static oclet_status explain_failed_build(const traversal *self) {
 // Inputs become items, if there is no expression, and items become outputs, by conversions that keep the channels.
 static oclet_status check_channels(const traversal *self) {
     oclet_type item = self->variant.item_type;
+    if (item == OCLET_STRUCT)
+        return OCLET_OK;
     for (size_t i = 0; !self->texts[TEXT_EXPRESSION] && i <= self->variant.is_dot; i++)
         if (oclet_type_lanes(self->inputs[i].from.type) != oclet_type_lanes(item))
             return FAIL_INVALID("%s: %s holds %s, which does not convert to %s", self->base.name, self->inputs[i].field,
                                 oclet_type_name(self->inputs[i].from.type), oclet_type_name(item));
     if (oclet_type_lanes(item) != oclet_type_lanes(main_output(self)->type))
         return FAIL_INVALID("%s: items are %s, but %s holds %s, with another number of channels", self->base.name,
-                            oclet_type_name(item), self->outputs[0].name, oclet_type_name(main_output(self)->type));
+                            oclet_type_name(item), self->outputs[0].field, oclet_type_name(main_output(self)->type));
     return OCLET_OK;
 }
 
@@ -240,7 +86,22 @@ static oclet_status load(traversal *self, recipe wanted, text *key) {
     return status == OCLET_ERROR_BUILD ? explain_failed_build(self) : status;
 }
 
+static size_t alignment_of_structs(const operand *of) {
+    return of->type == OCLET_STRUCT && of->buffer ? of->element_bytes | operand_address(of) : 0;
+}
+
+// The widest that divides the size and the address of every struct, or 0 if there are none.
+static void choose_word(traversal *self) {
+    size_t bits = 0;
+    for (const input *each = self->inputs; each < self->inputs + self->input_count; each++)
+        bits |= alignment_of_structs(&each->from);
+    for (const output *each = self->outputs; each < self->outputs + self->output_count; each++)
+        bits |= alignment_of_structs(&each->to);
+    self->variant.word_bytes = (unsigned)MIN(bits & (0 - bits), sizeof(cl_uint4));
+}
+
 oclet_status traversal_probe(traversal *self, oclet_type *type) {
+    choose_word(self);
     text key = {0};
     write_key(self, TEXT_EXPRESSION + 1, &key);
     TRY(load(self, (recipe){.write = write_probe}, &key));
@@ -271,13 +132,13 @@ static oclet_status choose_tiles_and_load(traversal *self) {
     chosen->tiles = self->algorithm->choose_tiling(self);
     text key = {0};
     text_append(&key, (const char *)chosen, sizeof *chosen);
-    text_append(&key, self->algorithm->name, strlen(self->algorithm->name) + 1);
+    text_append(&key, (const char *)&self->algorithm, sizeof(const algorithm *));
     for (const output *each = self->outputs; each < self->outputs + self->output_count; each++)
         if (is_typed(each))
-            add_operand_to_key(each->name, each->kind, each->to.type, &key);
+            add_operand_to_key(&each->to, each->kind, 0, each->expression, &key);
     write_key(self, TEXT_COUNT, &key);
     const recipe wanted = {
-        .write = write_source, .max_registers = chosen->tiles.registers, .group = chosen->tiles.group};
+        .write = write_traversal, .max_registers = chosen->tiles.registers, .group = chosen->tiles.group};
     return load(self, wanted, &key);
 }
 
@@ -287,6 +148,7 @@ oclet_status traversal_load(traversal *self, const char *label) {
     if (chosen->is_dot && !chosen->checks_items) // so that the products are as wide as their sum
         chosen->own_type = chosen->item_type;
     TRY(check_channels(self));
+    choose_word(self);
     if (label && *label)
         operation_set_label(&self->base, label);
     else if (oclet_queue_is_observed(self->base.queue))

@@ -1,4 +1,4 @@
-/* Scans and reductions of accumulators (operator.cl), across a warp, a group and a span of tiles. */
+/* Scans and reductions of accumulators (accumulator.cl), across a warp, a group and a span of tiles. */
 
 #define VALUE_WORDS ((sizeof(accumulator) + 3) / 4)
 
@@ -85,14 +85,16 @@ INLINE void load_accumulators(const tile_source *source, ulong first, uint size,
         values[slot] =
             counts[slot] ? operator_lift(items[slot], first + lane_start() + slot_offset(slot)) : operator_identity();
     }
+#if SEGMENTED
+    mark_segments(source, first, values);
+#endif
 }
 
 /* A float total that grew by one small step at a time would lose them in its rounding, so tiles join it in batches. */
 #define BATCH ((ulong)(GROUP == 1 ? 1024 : 256) * TILE)
 
-#ifdef OPERATOR_CUSTOM
+#if KEEPS_ORDER
 
-/* The user's operator may not be commutative, so this keeps the items' order. */
 INLINE accumulator reduce_batch(reduction_memory shared, const tile_source *source, ulong first, ulong end) {
     accumulator total = operator_identity();
     for (; first < end; first += TILE) {
@@ -163,6 +165,11 @@ INLINE accumulator reduce_batch(reduction_memory shared, const tile_source *sour
 /* The combination of this group's `span` items, or of as many as there are. */
 INLINE accumulator reduce_span(reduction_memory shared, const tile_source *source, ulong span) {
     ulong first = get_group_id(0) * span, end = min(first + span, source->count);
+#if SEGMENTED
+    /* Only the last segment counts, from the item before it, which may bear its mark. */
+    if (first < end)
+        first = max(first, sub_sat(end - 1 - segment_position(source, end - 1), 1ul) / TILE * TILE);
+#endif
     accumulator total = operator_identity();
     for (; first < end; first += BATCH)
         total = operator_combine(total, reduce_batch(shared, source, first, min(first + BATCH, end)));

@@ -1,5 +1,6 @@
 #include "algo/traversal/result.h"
 
+#include "memory/contiguous.h"
 #include "program/number.h"
 
 #include <oclet/reduce.h>
@@ -72,8 +73,8 @@ static oclet_status refuse_value(const operation *op, const oclet_result *result
 }
 
 oclet_status result_read(operation *op, const oclet_result *result, const operand *from, result_kind kind) {
-    unsigned char found[sizeof(cl_double16)], converted[sizeof found] = {0};
-    TRY(oclet_read(op->queue, from->buffer, 0, 1, (void *)found, &op->last));
+    unsigned char found[sizeof(cl_double16)] = {0}, converted[sizeof found] = {0};
+    TRY(contiguous_read(op->queue, from->buffer, 0, 1, found, &op->last));
     oclet_type scalar = type_scalar(from->type);
     for (unsigned lane = 0; lane < type_lanes(from->type); lane++) {
         number value = number_load(scalar, found + lane * scalar_bytes(scalar));

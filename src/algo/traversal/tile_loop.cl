@@ -113,9 +113,11 @@ INLINE tile_loop tile_loop_begin(reduction_memory shared, const tile_source *sou
     loop.first = (ulong)*shared.exchange * TILE;
     loop.end = min(loop.first + TILE, source->count);
     loop.entries = (global ulong *)totals + LINE_BYTES / sizeof(ulong);
+#if !STRIDED
     if (loop.first + stride + TILE <= source->count) {
-        EACH_INPUT(PREFETCH_TILE, IGNORE, IGNORE)
+        EACH_STREAM(PREFETCH_TILE)
     }
+#endif
     return loop;
 }
 

@@ -1,9 +1,12 @@
 /* The figures here were chosen by timing an H100, PoCL and Intel's CPU runtime. */
 #include "algo/traversal/tiling.h"
 
+#include "algo/traversal/addressing.h"
+
 enum {
     PACK_BYTES = 16, // a GPU's widest load
     GPU_GROUP = 256,
+    CPU_STRIDED_BYTES = 128, // of each operand, between two looks at its strides
 
     // The bytes that a lane holds at once. The larger tiles are, the less time groups spend waiting for earlier ones.
     NVIDIA_LANE_BYTES = 128,
@@ -36,63 +39,80 @@ static size_t widest_element(const traversal *self) {
     return bytes;
 }
 
-// How many elements of each operand one instruction can move.
-static unsigned longest_pack(const traversal *self) {
-    return (unsigned)MAX(PACK_BYTES / widest_element(self), 1);
+unsigned tiling_longest_pack(const traversal *self) {
+    return self->variant.word_bytes ? 1 : (unsigned)MAX(PACK_BYTES / widest_element(self), 1);
 }
 
-static bool starts_pack(const operand *of, size_t pack) {
-    return operand_address(of) % (pack * of->element_bytes) == 0;
-}
-
-static bool is_aligned(const traversal *self, size_t pack) {
-    for (const input *each = self->inputs; each < self->inputs + self->input_count; each++)
-        if (is_streamed(each) && !starts_pack(&each->from, pack))
-            return false;
-    for (const output *each = self->outputs; each < self->outputs + self->output_count; each++)
-        if (each->kind == OUTPUT_ITEMS && !starts_pack(&each->to, pack))
-            return false;
-    return true;
+bool tiling_fits(const traversal *self, size_t local_bytes) {
+    return local_bytes + LOCAL_PADDING <= self->base.strategy->local_bytes;
 }
 
 tiling tiling_for_map(const traversal *self) {
-    unsigned pack = longest_pack(self);
+    unsigned pack = tiling_longest_pack(self);
     const strategy *how = self->base.strategy;
+    bool is_strided = self->variant.is_strided;
     tiling tiles = {.group = (unsigned)how->loose_group, .rows = 1, .run = 1, .pack = 1};
-    if (how->path != PATH_CPU && is_aligned(self, pack))
+    if (how->path == PATH_CPU && is_strided)
+        return (tiling){1, 1, (unsigned)CLAMP(TUNE("CPURUN", CPU_STRIDED_BYTES) / widest_element(self), 1, 64), 1};
+    if (how->path != PATH_CPU && addressing_allows_pack(self, pack))
         tiles.run = tiles.pack = pack;
     else if (how->path != PATH_CPU)
-        tiles.rows = pack;
+        tiles.rows = MIN(pack, is_strided ? 4 : pack);
+    tiles.rows *= is_strided ? (unsigned)(tiles.pack > 1 ? TUNE("MAPV", 1) : TUNE("MAPS", 2)) : 1;
+    return tiles;
+}
+
+size_t tiling_stage_items(const tiling *tiles) {
+    return tile_items(tiles) + tile_items(tiles) / 8;
+}
+
+tiling tiling_for_rectangles(const traversal *self) {
+    const strategy *how = self->base.strategy;
+    size_t streamed = MAX(tiling_streamed_bytes(self), sizeof(cl_uint));
+    tiling tiles = {(unsigned)MIN(how->max_group, GPU_GROUP), 1, 1, 1};
+    if (how->path != PATH_CPU)
+        tiles.rows = (unsigned)MAX(
+            power_of_two_floor((how->path == PATH_NVIDIA ? TUNE("CROSS", 32) : PACK_BYTES) / streamed), 1);
+    while (tile_items(&tiles) > 1 && !tiling_fits(self, tiling_stage_items(&tiles) * widest_element(self)))
+        *(tiles.rows > 1 ? &tiles.rows : &tiles.group) /= 2;
     return tiles;
 }
 
 static size_t local_bytes_needed(const traversal *self, const tiling *tiles, size_t item_bytes) {
     size_t warps = tiles->group / strategy_lanes(self->base.strategy, tiles->group);
-    return (warps + 1) * operator_accumulator_bytes(self) + tile_items(tiles) * item_bytes + LOCAL_PADDING;
+    return (warps + 1) * operator_accumulator_bytes(self) + tile_items(tiles) * item_bytes;
 }
 
 // Alignment decides only how a run is loaded. So it does not change the order in which floats are combined.
 tiling tiling_for_operator(const traversal *self, tile_needs needs) {
     const strategy *how = self->base.strategy;
-    unsigned pack = longest_pack(self), held = (unsigned)MAX(widest_element(self), needs.held_bytes);
+    unsigned pack = tiling_longest_pack(self), held = (unsigned)MAX(widest_element(self), needs.held_bytes);
     held = MAX(held, sizeof(cl_uint)); // a register
     tiling tiles = {.group = (unsigned)MIN(how->max_group, GPU_GROUP), .rows = 1};
-    tiles.pack = how->path != PATH_CPU && is_aligned(self, pack) ? pack : 1;
+    tiles.pack = how->path != PATH_CPU && addressing_allows_pack(self, pack) ? pack : 1;
 
     if (how->path == PATH_CPU) {
         tiles.run = needs.cpu_run ? needs.cpu_run : MAX(needs.cpu_run_bytes / held, 1);
     } else if (how->path == PATH_NVIDIA) {
         tiles.run = MAX(pack, needs.nvidia_run_bytes / held);
-        tiles.rows = MAX(NVIDIA_LANE_BYTES / held / tiles.run, 1);
+        tiles.rows =
+            MAX((unsigned)TUNE("LANE", NVIDIA_LANE_BYTES) / held / tiles.run / (self->variant.is_strided ? 2 : 1), 1);
         bool is_light =
             tiles.run * held <= NVIDIA_LANE_BYTES && held <= PACK_BYTES && tiling_streamed_bytes(self) <= PACK_BYTES;
-        tiles.registers = needs.looks_back && is_light ? NVIDIA_REGISTERS : 0;
+        tiles.registers = needs.looks_back && is_light ? (unsigned)TUNE("REGS", NVIDIA_REGISTERS) : 0;
     } else {
         tiles.run = MAX(pack, PORTABLE_LANE_BYTES / held); // one row, as each may cost many barriers
     }
-    while (tiles.group > 1 && local_bytes_needed(self, &tiles, needs.local_bytes) > how->local_bytes)
+    while (tiles.group > 1 && !tiling_fits(self, local_bytes_needed(self, &tiles, needs.local_bytes)))
         tiles.group /= 2;
     return tiles;
+}
+
+tiling tiling_for_reduction(const traversal *self) {
+    bool has_scalars = oclet_type_lanes(self->variant.item_type) == 1;
+    return tiling_for_operator(self, (tile_needs){.held_bytes = operator_partial_bytes(self),
+                                                  .cpu_run = has_scalars ? 32 : 0,
+                                                  .cpu_run_bytes = 128});
 }
 
 spans tiling_spans(const traversal *self) {

@@ -3,8 +3,15 @@
 
 #include "algo/traversal/operator.h"
 
-/* For items that share nothing. Like the next, it needs the traversal's operands and types. */
+#include <stdlib.h>
+#define TUNE(name, value) (getenv("T_" name) ? (size_t)atoi(getenv("T_" name)) : (size_t)(value))
+
+/* For items that share nothing. Like the others, it needs the traversal's operands, types and addressing. */
 tiling tiling_for_map(const traversal *self);
+
+/* The same, if an input lies across the output. A GPU turns a tile in so many elements of local memory. */
+tiling tiling_for_rectangles(const traversal *self);
+size_t tiling_stage_items(const tiling *tiles);
 
 /* What the kernels of an algorithm with an operator need of their tiles. */
 typedef struct tile_needs {
@@ -17,6 +24,14 @@ typedef struct tile_needs {
 } tile_needs;
 
 tiling tiling_for_operator(const traversal *self, tile_needs needs);
+
+tiling tiling_for_reduction(const traversal *self);
+
+/* How many elements of each operand one instruction can move, if they lie well. */
+unsigned tiling_longest_pack(const traversal *self);
+
+/* Whether a group can have so much local memory. */
+bool tiling_fits(const traversal *self, size_t local_bytes);
 
 /* The bytes that are read from the inputs for each item. */
 size_t tiling_streamed_bytes(const traversal *self);

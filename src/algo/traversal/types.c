@@ -2,6 +2,7 @@
 
 #include "program/number.h"
 
+#include <stdio.h>
 #include <string.h>
 
 oclet_type seen_type(oclet_type type) {
@@ -10,6 +11,19 @@ oclet_type seen_type(oclet_type type) {
 
 const char *seen_type_name(oclet_type type) {
     return oclet_type_name(seen_type(type));
+}
+
+type_name operand_type_name(const operand *of) {
+    type_name name;
+    if (of->type == OCLET_STRUCT)
+        snprintf(name.text, sizeof name.text, "oclet_struct%zu", of->element_bytes);
+    else
+        snprintf(name.text, sizeof name.text, "%s", seen_type_name(of->type));
+    return name;
+}
+
+oclet_type table_layout_type(const input *table) {
+    return oclet_type_vector(OCLET_ULONG, 2 * (unsigned)power_of_two_floor(2 * table->index_count - 1));
 }
 
 const char *wrapping_type_name(oclet_type type) {

@@ -11,7 +11,7 @@
 #include "operation/operation.h"
 
 /* As in fault.cl. The log has a word for each: the least number that was noted, which is often an item's index. */
-typedef enum fault_kind { FAULT_ITEM, FAULT_RESULT, FAULT_NO_ROOM, FAULT_KINDS } fault_kind;
+typedef enum fault_kind { FAULT_ITEM, FAULT_RESULT, FAULT_NO_ROOM, FAULT_INDEX, FAULT_KINDS } fault_kind;
 
 /* The message for a fault is `before`, then the number that was noted, and then `after`. */
 typedef struct fault_message {
@@ -19,21 +19,27 @@ typedef struct fault_message {
     char after[160];
 } fault_message;
 
-/* Starts as {0}. */
+/* Starts as {0}, and needs fault_end. */
 typedef struct fault_watch {
     bool is_needed;
     operand log; /* absent unless it is needed */
-    fault_message messages[FAULT_KINDS];
+    fault_message messages[FAULT_INDEX];
+    text tables; /* the name of each, ended by a zero byte */
 } fault_watch;
 
 /* Says that the kernels can note that kind of fault, and gives its message. `before` must be a string literal. */
 void fault_expect(fault_watch *self, fault_kind kind, const char *before, const char *after_format, ...)
     OCLET_PRINTF(4, 5);
 
+/* Says that the kernels can note a bad index into one more table. They number the tables in this order. */
+void fault_expect_index(fault_watch *self, const char *table);
+
 /* Makes the log and clears it, if it is needed. */
 oclet_status fault_begin(fault_watch *self, operation *op);
 
 /* Issues a command that fails if a fault was noted, and with it those of the outputs that are present. */
-enum { MAX_FAULT_OUTPUTS = 9 };
+enum { MAX_FAULT_OUTPUTS = OCLET_MAX_OUTPUTS + 1 }; /* the answer can fail too */
 oclet_status fault_check(const fault_watch *self, operation *op, const oclet_sync *sync, const operand *const *outputs,
                          size_t output_count);
+
+void fault_end(fault_watch *self);

@@ -1,0 +1,27 @@
+/* A result for each line (lines.cl). */
+
+#define STORE_RESULT(length, width)                                                                                    \
+    OUT_ARRAY[RESULT_OFFSET(own.line)] =                                                                               \
+        out_encode(operator_output(partial_in_line(total, length, width), FAULTS, own.line, length > 0))
+
+/* Lines of one chunk get their results. Otherwise each chunk leaves its total. */
+KERNEL oclet_reduce_lines(TRAVERSAL_PARAMETERS, LINES_PARAMETERS, global void *totals, OUTPUT(out) EXTRA_PARAMETERS) {
+    DECLARE_LINES_MEMORY;
+    tile_source source = TILE_SOURCE;
+    const lines all = OPEN_LINES;
+    EACH_CHUNK_TOTAL(all, if (all.chunks > 1)((global accumulator *)totals)[own.partial] = total;
+                     else STORE_RESULT(all.length, all.width))
+}
+
+/* Here the lines are those of the totals, and `length` is that of the items' lines. */
+KERNEL oclet_reduce_chunks(LINES_PARAMETERS, global const void *totals, ulong length, OUTPUT(out) EXTRA_PARAMETERS) {
+    local accumulator strand_sums[GROUP];
+    const lines all = OPEN_LINES;
+    EACH_STRAND(id, all) {
+        const strand own = strand_of(all, id, 1);
+        accumulator total = combine_run((global const accumulator *)totals, all, strand_run(all, own, 1));
+        combine_places(strand_sums, all, own, &total, 1);
+        if (own.exists && own.place == 0)
+            STORE_RESULT(length, all.width);
+    }
+}

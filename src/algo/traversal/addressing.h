@@ -1,0 +1,36 @@
+/* Finds the shape of a traversal's items, and the order in which its kernels should take them. Where the arrays' axes
+ * all merge into one, the kernels are those of flat buffers. */
+#pragma once
+
+#include "algo/traversal/traversal.h"
+
+/* Once the inputs and the outputs of kind ITEMS are bound: takes the items' shape from `lead`, which messages call
+ * `field`, checks that the others fit it, and binds the indices that the texts use. */
+oclet_status addressing_set_shape(traversal *self, const operand *lead, const char *field);
+
+/* The descriptor's `axes` as bits, from 0 to the items' rank. None means all. */
+oclet_status addressing_resolve_axes(const traversal *self, oclet_axes given, unsigned *axes);
+
+/* Which of the items' axes must be taken in their own order, rather than in that of memory. */
+typedef enum fixed_axes { FIXED_NONE = 0, FIXED_COMBINED = 1, FIXED_KEPT = 2 } fixed_axes;
+
+/* Call one of these once the faults are expected. The first is for items that are combined along `axes`. The second is
+ * for those that share nothing, and returns whether an input lies across the output. If so, the input's fastest axis is
+ * the second of the walk. */
+void addressing_plan_lines(traversal *self, unsigned axes, unsigned fixed);
+bool addressing_plan_map(traversal *self);
+
+/* For a main output that has an element for each line: checks its shape. It is numbered as the lines are. */
+oclet_status addressing_set_results(traversal *self, unsigned axes);
+
+/* For one that is filled from its start: numbers it in its own order, unless it is contiguous. */
+void addressing_walk_output(traversal *self);
+
+/* Whether every run of `pack` items that starts at a multiple of that can be moved by one instruction an operand. */
+bool addressing_allows_pack(const traversal *self, size_t pack);
+
+/* For two operands with an element for each item: whether each item has the same element in both. */
+bool addressing_coincides(const traversal *self, const operand *a, const operand *b);
+
+/* The table, with as many axes as it is read with indices; false if it cannot be seen so. */
+bool addressing_of_table(const input *table, shape *result);

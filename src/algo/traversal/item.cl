@@ -1,0 +1,154 @@
+/* The parameters of a traversal's kernels, and how an item is made from them.
+ *
+ * A group holds a tile of items at once. Each warp has a contiguous part of it, in ROWS rows. In a row, each lane has a
+ * run of RUN neighbouring items, and moves them PACK at a time. So a lane holds SLOTS items, and a warp's accesses are
+ * contiguous.
+ *
+ * Either tile.cl or strided.cl follows, and gives the same functions. An `index` counts items in the order of the walk
+ * (addressing.h), and a `number` in their own. */
+
+#define SLOTS (ROWS * RUN)
+#define TILE (GROUP * SLOTS)
+
+#define CONVERT(type, value) JOIN(convert_, type)(value)
+#define SATURATE(type, value) JOIN(JOIN(convert_, type), _sat)(value)
+
+/* Whether a whole number of the type `from` is within the range of the integer type `to`, in every channel. */
+#if CHANNELS == 1
+#define FITS(from, value, to) (CONVERT(from, SATURATE(to, value)) == (value))
+#else
+#define FITS(from, value, to) all(CONVERT(from, SATURATE(to, value)) == (value))
+#endif
+
+#if STRIDED
+#define IF_STRIDED(code) code
+#else
+#define IF_STRIDED(code)
+#endif
+#if SEGMENTED
+#define IF_SEGMENTED(code) code
+#else
+#define IF_SEGMENTED(code)
+#endif
+
+/* A kernel's first parameters are TRAVERSAL_PARAMETERS. It opens them with `tile_source source = TILE_SOURCE`. */
+#define BUFFER_PARAMETER(name, type) INPUT(name),
+#define VALUE_PARAMETER(name, type) type name,
+#define TABLE_PARAMETER(name, layout_type) INPUT(name), layout_type name##_layout,
+#define STEPS_PARAMETER(name, type) STEPS name##_steps,
+#define TRAVERSAL_PARAMETERS                                                                                           \
+    EACH_INPUT(BUFFER_PARAMETER, BUFFER_PARAMETER, VALUE_PARAMETER, TABLE_PARAMETER, IGNORE)                           \
+    IF_STRIDED(VALUE_PARAMETER(walk, WALK) EACH_WALKED(STEPS_PARAMETER))                                               \
+    IF_SEGMENTED(VALUE_PARAMETER(segments, WALK)) ulong count
+
+/* Its list ends with EXTRA_PARAMETERS, with no comma before it. FAULTS and ANSWER are null if they are absent.
+ * RESULT_OFFSET finds an element of a main output that does not have one for each item. */
+#define EXTRA_PARAMETERS RESULTS_PARAMETERS FAULTS_PARAMETER ANSWER_PARAMETER
+#if HAS_RESULTS_WALK
+#define RESULTS_PARAMETERS , WALK results_walk, STEPS results_steps
+#define RESULT_OFFSET(index) walk_find(results_walk, results_steps, index)
+#else
+#define RESULTS_PARAMETERS
+#define RESULT_OFFSET(index) (index)
+#endif
+#if HAS_FAULTS
+#define FAULTS_PARAMETER , global uint *faults
+#define FAULTS faults
+#else
+#define FAULTS_PARAMETER
+#define FAULTS 0
+#endif
+#if HAS_ANSWER
+#define ANSWER_PARAMETER , global void *answer
+#define ANSWER answer
+#else
+#define ANSWER_PARAMETER
+#define ANSWER 0
+#endif
+
+#define POINTER_FIELD(name, type) global const name##_stored *name;
+#define VALUE_FIELD(name, type) type name;
+#define TABLE_FIELDS(name, layout_type) POINTER_FIELD(name, ~) VALUE_FIELD(name##_layout, layout_type)
+#define STEPS_FIELD(name, type) STEPS name##_steps;
+typedef struct tile_source {
+    EACH_INPUT(POINTER_FIELD, VALUE_FIELD, VALUE_FIELD, TABLE_FIELDS, IGNORE)
+    IF_STRIDED(WALK walk; EACH_WALKED(STEPS_FIELD))
+    IF_SEGMENTED(WALK segments;)
+    ulong count;
+    global uint *faults;
+} tile_source;
+
+#define OPEN_ITEMS(name, type) INPUT_AS(name##_stored, name),
+#define OPEN_DEVICE_SCALAR(name, type) name##_decode(*INPUT_AS(name##_stored, name)),
+#define OPEN_VALUE(name, type) name,
+#define OPEN_TABLE(name, type) INPUT_AS(name##_stored, name), name##_layout,
+#define OPEN_STEPS(name, type) name##_steps,
+#define TILE_SOURCE                                                                                                    \
+    {                                                                                                                  \
+        EACH_INPUT(OPEN_ITEMS, OPEN_DEVICE_SCALAR, OPEN_VALUE, OPEN_TABLE, IGNORE)                                     \
+        IF_STRIDED(OPEN_VALUE(walk, ~) EACH_WALKED(OPEN_STEPS)) IF_SEGMENTED(OPEN_VALUE(segments, ~)) count, FAULTS    \
+    }
+
+/* A slot is at lane_start() + slot_offset(slot) in the tile. The second is a constant, and so costs no register. */
+INLINE uint lane_start(void) {
+    return GROUP == 1 ? 0 : (warp_id() * ROWS * LANES + lane_id()) * RUN;
+}
+
+INLINE int slot_offset(uint slot) {
+    return LANES == 1 ? slot : slot / RUN * (LANES * RUN) + slot % RUN;
+}
+
+/* How many items the tile that starts at `first` has. */
+INLINE uint tile_size(ulong count, ulong first) {
+    return count - first < TILE ? (uint)(count - first) : TILE;
+}
+
+/* The arguments of the user's functions for the item `number`. `from` is a macro that gives a stream's element, and
+ * FROM_INDEX one for an index along an axis. */
+#define FROM_SOURCE(name, type) source->name,
+#define FROM_TABLE(name, type) (name##_type){source->name, {source->name##_layout}, source->faults, number},
+#define ARGUMENTS(from) EACH_INPUT(from, FROM_SOURCE, FROM_SOURCE, FROM_TABLE, FROM_INDEX)(long) number
+
+INLINE ITEM tile_convert(const tile_source *source, OWN value, ulong number, bool counts) {
+#if CHECKS_ITEMS
+    if (counts && !FITS(OWN, value, ITEM))
+        fault_note(source->faults, FAULT_ITEM, number);
+#endif
+#if STRUCT_ITEMS
+    return value;
+#else
+    return CONVERT(ITEM, value);
+#endif
+}
+
+#define MAKE_ITEM(from, counts) tile_convert(source, oclet_expression(ARGUMENTS(from)), number, counts)
+
+#if !HAS_PREDICATE
+#define EVALUATE(slot, from)                                                                                           \
+    counts[slot] = 1;                                                                                                  \
+    items[slot] = MAKE_ITEM(from, true)
+#elif HAS_TABLES /* The predicate may be what keeps an index in range. */
+#define EVALUATE(slot, from)                                                                                           \
+    counts[slot] = oclet_predicate(ARGUMENTS(from));                                                                   \
+    items[slot] = counts[slot] ? MAKE_ITEM(from, true) : no_item()
+#else
+#define EVALUATE(slot, from)                                                                                           \
+    counts[slot] = oclet_predicate(ARGUMENTS(from));                                                                   \
+    items[slot] = MAKE_ITEM(from, counts[slot])
+#endif
+
+INLINE ITEM no_item(void) {
+    union {
+        uchar bytes[sizeof(ITEM)];
+        ITEM item;
+    } zeros = {{0}};
+    return zeros.item;
+}
+
+/* Moves a pack of a lane's results to where it belongs, by one instruction. */
+#define STORE_PACK(name, address, results)                                                                             \
+    name##_pack pack;                                                                                                  \
+    EACH(k, PACK, 1) {                                                                                                 \
+        pack.items[k] = name##_encode((results)[k]);                                                                   \
+    }                                                                                                                  \
+    *(global name##_carrier *)(address) = pack.whole

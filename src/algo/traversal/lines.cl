@@ -1,0 +1,240 @@
+/* Shares out the lines of an array of outer x length x width items, and combines along them. lines.h is the host's
+ * side.
+ *
+ * A line is cut into chunks, and a chunk of every line with one outer index is a piece. A group has some pieces, which
+ * are its layers, and of each a block of columns. It has `lanes` lanes side by side across that block, and `places`
+ * such rows of lanes along the chunk. What one lane takes is a strand. With ALONG set, the width is 1 and a pack lies
+ * along its line. Otherwise a pack has an item of each of PACK lines.
+ *
+ * A CPU has one place, and takes the layers in turn, and the whole block at once. */
+
+#define LINES_PARAMETERS ulong8 sizes, uint4 lanes, uint4 places
+#define OPEN_LINES ((lines){sizes.s0, sizes.s1, sizes.s2, sizes.s3, sizes.s4, sizes.s5, sizes.s6, lanes, places})
+
+typedef struct lines {
+    ulong pieces, length, width, chunk_length;
+    uint chunks, layers, blocks;
+    uint4 lanes, places; /* divisors (walk.cl) */
+} lines;
+
+typedef struct strand {
+    bool exists;
+    uint place;
+    ulong line;       /* the number of its first line, which is also that of a result */
+    ulong partial;    /* the same among the chunks' totals, which are an array of outer x chunks x width */
+    ulong origin;     /* the index of that line's first item */
+    ulong column;     /* how many lines of its layer come before it */
+    ulong begin, end; /* the chunk's positions along the line */
+} strand;
+
+/* That of the lane `id`, if each lane has `columns` columns. */
+INLINE strand strand_of(lines all, uint id, uint columns) {
+    uint row = ALONG ? id : divide(id, all.lanes), layer = divide(row, all.places);
+    ulong band = get_group_id(0), block = 0;
+    if (!ALONG && all.blocks > 1) {
+        band = get_group_id(0) / all.blocks;
+        block = get_group_id(0) - band * all.blocks;
+    }
+    ulong piece = band * all.layers + layer, outer = all.chunks > 1 ? piece / all.chunks : piece;
+    ulong width = ALONG ? 1 : all.width;
+    strand own;
+    own.column = ALONG ? 0 : (block * all.lanes.z + id - row * all.lanes.z) * columns;
+    own.exists = layer < all.layers && piece < all.pieces && own.column < width;
+    own.place = row - layer * all.places.z;
+    own.line = outer * width + own.column;
+    own.partial = piece * width + own.column;
+    own.origin = outer * all.length * width + own.column;
+    own.begin = (piece - outer * all.chunks) * all.chunk_length;
+    own.end = own.exists ? min(own.begin + all.chunk_length, all.length) : own.begin;
+    return own;
+}
+
+/* Narrows the chunk to the strand's own run of it, in whole units. */
+INLINE strand strand_run(lines all, strand own, uint unit) {
+    uint each = divide((uint)(own.end - own.begin) / unit + all.places.z - 1, all.places) * unit;
+    own.begin = min(own.begin + own.place * each, own.end);
+    own.end = min(own.begin + each, own.end);
+    return own;
+}
+
+/* A lane takes one strand, and a CPU's only lane takes every one. All must reach the end of the statement's body. */
+#define EACH_STRAND(id, all) for (uint id = item_id(); id < (PATH_CPU ? all.layers * all.lanes.z : GROUP); id += GROUP)
+
+/* Gives each strand at place 0 the combination of all the places of its `count` lines, in their order. */
+INLINE void combine_places(local accumulator *shared, lines all, strand own, accumulator *sums, uint count) {
+#if GROUP > 1
+    uint row = ALONG ? 1 : all.lanes.z;
+    for (uint distance = 1; distance < all.places.z; distance *= 2) {
+        uint role = own.place & (2 * distance - 1);
+        if (role == distance)
+            EACH(k, count, 1) {
+                shared[k * GROUP + item_id()] = sums[k];
+            }
+        barrier(CLK_LOCAL_MEM_FENCE);
+        if (own.exists && role == 0 && own.place + distance < all.places.z)
+            EACH(k, count, 1) {
+                sums[k] = operator_combine(sums[k], shared[k * GROUP + item_id() + distance * row]);
+            }
+    }
+#endif
+}
+
+#if PATH_CPU
+
+/* Combines `count` neighbouring items, each with its own sum. */
+INLINE void accumulate_row(const tile_source *source, ulong first, uint count, accumulator *sums) {
+    uint done = 0;
+    for (; count - done >= TILE; done += TILE) {
+        accumulator values[TILE];
+        load_accumulators(source, first + done, TILE, values);
+        EACH(k, TILE, 1) {
+            (sums + done)[k] = operator_combine((sums + done)[k], values[k]);
+        }
+    }
+    for (; done < count; done++)
+        sums[done] = operator_combine(sums[done], operator_lift(tile_item(source, first + done), first + done));
+}
+
+INLINE uint block_columns(lines all, strand own) {
+    return (uint)min((ulong)all.lanes.z, all.width - own.column);
+}
+
+/* The totals of a block's columns. Narrow rows are taken several at a time, as one, so as to fill vectors. */
+INLINE void block_totals(const tile_source *source, lines all, strand own, accumulator *sums) {
+    uint columns = block_columns(all, own), rows = (uint)(own.end - own.begin);
+    uint fold = KEEPS_ORDER || all.blocks > 1 ? 1 : clamp(rows / 8, 1u, BLOCK / columns);
+    fold = fold > TILE ? fold / TILE * TILE : fold;
+    for (uint k = 0; k < fold * columns; k++)
+        sums[k] = operator_identity();
+    for (uint row = 0; row < rows; row += fold)
+        accumulate_row(source, own.origin + (own.begin + row) * all.width, min(fold, rows - row) * columns, sums);
+    for (uint row = 1; row < fold; row++)
+        for (uint k = 0; k < columns; k++)
+            sums[k] = operator_combine(sums[k], sums[row * columns + k]);
+}
+
+/* The totals of `count` whole lines that lie end to end, and have at most BLOCK items in all. Four are combined at
+ * once, since each step of one must wait for the last. */
+INLINE void short_totals(const tile_source *source, ulong first, uint length, uint count, accumulator *sums) {
+    accumulator values[BLOCK + TILE];
+    for (uint done = 0; done < count * length; done += TILE)
+        load_accumulators(source, first + done, tile_size(source->count, first + done), values + done);
+    for (uint line = 0; line < count; line += 4) {
+        accumulator totals[4];
+        const accumulator *starts[4];
+        EACH(k, 4, 1) {
+            totals[k] = operator_identity();
+            starts[k] = values + min(line + k, count - 1) * length;
+        }
+        for (uint position = 0; position < length; position++)
+            EACH(k, 4, 1) {
+                totals[k] = operator_combine(totals[k], starts[k][position]);
+            }
+        EACH(k, 4, 1) {
+            (sums + line)[k] = totals[k];
+        }
+    }
+}
+
+#define DECLARE_LINES_MEMORY DECLARE_REDUCTION_MEMORY
+
+/* Runs `deliver` with each `total` of the group's chunks, and with `own` as its strand. */
+#define EACH_CHUNK_TOTAL(all, deliver)                                                                                 \
+    for (uint layer = 0, count; layer < all.layers; layer += ALONG ? count : 1) {                                      \
+        strand own = strand_of(all, layer * all.lanes.z, 1);                                                           \
+        accumulator sums[BLOCK + 4];                                                                                   \
+        if (!own.exists)                                                                                               \
+            break;                                                                                                     \
+        if (!ALONG) {                                                                                                  \
+            count = block_columns(all, own);                                                                           \
+            block_totals(&source, all, own, sums);                                                                     \
+        } else if (all.length < SHORT_LINE) {                                                                          \
+            count = min(all.layers - layer, BLOCK / max((uint)all.length, 1u));                                        \
+            count = (uint)min((ulong)count, all.pieces - own.line);                                                    \
+            short_totals(&source, own.origin, (uint)all.length, count, sums);                                          \
+        } else {                                                                                                       \
+            count = 1;                                                                                                 \
+            sums[0] = reduce_batch(shared, &source, own.origin + own.begin, own.origin + own.end);                     \
+        }                                                                                                              \
+        for (uint k = 0; k < count; k++, own.line++, own.partial++) {                                                  \
+            accumulator total = sums[k];                                                                               \
+            deliver;                                                                                                   \
+        }                                                                                                              \
+    }
+
+#else
+
+#define COLUMNS (ALONG ? 1 : PACK) /* of a strand */
+#define STRAND_STEP (ALONG ? PACK : 1)
+
+/* Loads `count` packs that are `stride` apart. Those from `wanted` on are the identity. They repeat the first load, so
+ * that there is no branch, and all overlap. */
+INLINE void load_packs(const tile_source *source, ulong index, ulong stride, uint count, uint wanted,
+                       accumulator *values) {
+    EACH(turn, count, 1) {
+        ITEM items[PACK];
+        uint counts[PACK];
+        ulong first = index + (turn < wanted ? turn * stride : 0);
+        pack_load(source, first, 0, items, counts);
+        EACH(k, PACK, 1) {
+            values[turn * PACK + k] = turn < wanted ? operator_lift(items[k], first + k) : operator_identity();
+        }
+    }
+}
+
+/* What is loaded together is combined first, which keeps a float total from losing small steps in its rounding. */
+INLINE void accumulate_packs(const tile_source *source, ulong index, ulong stride, uint count, uint wanted,
+                             accumulator *sums) {
+    accumulator values[SLOTS];
+    load_packs(source, index, stride, count, wanted, values);
+    EACH(slot, count * PACK - COLUMNS, 1) {
+        values[slot % COLUMNS] = operator_combine(values[slot % COLUMNS], values[slot + COLUMNS]);
+    }
+    EACH(k, COLUMNS, 1) {
+        sums[k] = operator_combine(sums[k], values[k]);
+    }
+}
+
+/* Unless the order matters, the places take turns, so that neighbouring lanes read neighbouring memory. */
+INLINE void strand_totals(const tile_source *source, lines all, strand own, accumulator *sums) {
+    own = KEEPS_ORDER ? strand_run(all, own, STRAND_STEP) : own;
+    uint packs = (uint)(own.end - own.begin) / STRAND_STEP;
+    ulong stride = ALONG ? PACK : all.width, index = own.origin + own.begin * (ALONG ? 1 : all.width);
+    if (!KEEPS_ORDER) {
+        packs = divide(packs + all.places.z - 1 - own.place, all.places);
+        index += own.place * stride;
+        stride *= all.places.z;
+    }
+    EACH(k, COLUMNS, 1) {
+        sums[k] = operator_identity();
+    }
+    for (; packs >= ROWS; packs -= ROWS, index += ROWS * stride)
+        accumulate_packs(source, index, stride, ROWS, ROWS, sums);
+    for (; packs > 0; packs -= min(packs, (uint)FEW_ROWS), index += FEW_ROWS * stride)
+        accumulate_packs(source, index, stride, FEW_ROWS, packs, sums);
+}
+
+#define DECLARE_LINES_MEMORY local accumulator strand_sums[GROUP * COLUMNS]
+
+#define EACH_CHUNK_TOTAL(all, deliver)                                                                                 \
+    strand own = strand_of(all, item_id(), COLUMNS);                                                                   \
+    accumulator sums[COLUMNS];                                                                                         \
+    strand_totals(&source, all, own, sums);                                                                            \
+    combine_places(strand_sums, all, own, sums, COLUMNS);                                                              \
+    if (own.exists && own.place == 0)                                                                                  \
+        EACH(k, COLUMNS, 1) {                                                                                          \
+            accumulator total = sums[k];                                                                               \
+            deliver;                                                                                                   \
+            own.line++, own.partial++;                                                                                 \
+        }
+
+#endif
+
+/* For lines of chunks' totals, which are never cut again: the combination of the strand's run of them. */
+INLINE accumulator combine_run(global const accumulator *totals, lines all, strand run) {
+    accumulator total = operator_identity();
+    _Pragma("unroll 4") for (ulong position = run.begin; position < run.end; position++) {
+        total = operator_combine(total, totals[run.origin + position * all.width]);
+    }
+    return total;
+}

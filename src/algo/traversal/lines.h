@@ -1,0 +1,30 @@
+/* How the kernels of lines.cl share out the lines that addressing_plan_lines has found. */
+#pragma once
+
+#include "algo/traversal/tiling.h"
+
+/* The embedded files that such an algorithm's own must follow. */
+#define LINES_FILES REDUCTION_FILES, "algo/traversal/lines.cl"
+
+/* A variant's option, and ALONG in the kernels: no two lines lie side by side. The next bit is the algorithm's. */
+enum { LINES_ALONG = 1, LINES_NEXT_OPTION = 2 };
+
+/* For the `algorithm`. */
+tiling lines_choose_tiling(const traversal *self);
+void lines_write_settings(const traversal *self, text *source);
+
+typedef struct lines_plan {
+    cl_ulong8 sizes;
+    cl_uint4 lanes, places;
+    size_t chunks, groups;
+} lines_plan;
+
+/* The arguments for LINES_PARAMETERS. */
+#define LINES_ARGS(plan) (plan)->sizes, (plan)->lanes, (plan)->places
+
+/* For the items, once the program is loaded. With `has_one_place`, a single lane takes each chunk of a line. */
+lines_plan lines_plan_items(const traversal *self, bool has_one_place);
+
+/* For the totals of those chunks, and the scratch memory that holds them, if a line has several. */
+lines_plan lines_plan_totals(const traversal *self, const lines_plan *items);
+oclet_status lines_take_totals(traversal *self, const lines_plan *items, operand *totals);
