@@ -1,17 +1,11 @@
 /* Copies within a context's memory, and migration. */
+#include "memory/copy.h"
+
 #include "driver/driver.h"
 #include "memory/contiguous.h"
-#include "memory/rect.h"
-
-typedef struct copy {
-    size_t size[3];
-    // One step goes from the first to the second; with scratch memory between them, two go through all three.
-    const allocation *memories[3];
-    rect_side sides[3];
-} copy;
 
 static cl_int call_driver(const void *data, size_t y, size_t z, const size_t size[3], const enqueue_point *at) {
-    const copy *self = data;
+    const rect_copy *self = data;
     cl_mem source = self->memories[at->step]->handle, target = self->memories[at->step + 1]->handle;
     const rect_side *from = &self->sides[at->step], *to = from + 1;
     const size_t from_origin[3] = {from->first + y * from->row_pitch + z * from->slice_pitch};
@@ -24,8 +18,8 @@ static cl_int call_driver(const void *data, size_t y, size_t z, const size_t siz
                                            rect_slice_pitch(size, to->row_pitch, to->slice_pitch), ENQUEUE_EVENTS(at));
 }
 
-static cl_int enqueue_copy(const void *data, const enqueue_point *at) {
-    const copy *self = data;
+cl_int rect_copy_enqueue(const void *data, const enqueue_point *at) {
+    const rect_copy *self = data;
     bool overhangs = false;
     for (unsigned i = at->step; i <= at->step + 1; i++)
         overhangs |=
@@ -42,11 +36,11 @@ static bool needs_detour(const oclet_buffer *to, const oclet_buffer *from, const
 static oclet_status run(oclet_queue *queue, oclet_buffer *to, oclet_buffer *from, const rect_plan *plan,
                         const oclet_sync *sync) {
     const size_t *size = plan->size;
-    copy self = {{size[0], size[1], size[2]}, {from->allocation, to->allocation}, {plan->from, plan->to}};
+    rect_copy self = {{size[0], size[1], size[2]}, {from->allocation, to->allocation}, {plan->from, plan->to}};
     memory_use uses[3] = {buffer_reading(from, rect_extent(plan, &plan->from)),
                           buffer_writing(to, rect_extent(plan, &plan->to))};
     command_desc work = {
-        OCLET_COMMAND_COPY, buffer_subject(to), uses, 2, enqueue_copy, &self, .bytes = size[0] * size[1] * size[2]};
+        OCLET_COMMAND_COPY, buffer_subject(to), uses, 2, rect_copy_enqueue, &self, .bytes = size[0] * size[1] * size[2]};
     if (plan->count == 0)
         return submit(queue, &(command_desc){work.kind, work.subject}, sync, NULL);
     if (!needs_detour(to, from, plan))

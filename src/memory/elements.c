@@ -41,3 +41,10 @@ oclet_status buffer_set_struct_name(oclet_buffer *buffer, const char *name, cons
                             call, name);
     return (buffer->info.struct_name = memory_duplicate_string(name)) ? OCLET_OK : OCLET_ERROR_OUT_OF_MEMORY;
 }
+
+oclet_status buffer_check_distinct(const oclet_buffer *buffer, const char *call) {
+    if (!buffer->info.repeats_elements)
+        return OCLET_OK;
+    return FAIL_INVALID("%s: %s is written, but it is a view whose elements overlap each other; write to its parent",
+                        call, NAME_OF(buffer));
+}

@@ -52,7 +52,7 @@ host_transfer transfer_describe(oclet_buffer *buffer, bool upload, size_t offset
     };
 }
 
-static oclet_status check_host(const oclet_buffer *buffer, bool upload, const void *host, oclet_host_array array,
+oclet_status transfer_check_host(const oclet_buffer *buffer, bool upload, const void *host, oclet_host_array array,
                                size_t bytes, const char *call) {
     const char *parameter = upload ? "source" : "destination";
     TRY(host_array_check_type(array, &buffer->info.layout, buffer, parameter, call));
@@ -63,7 +63,7 @@ oclet_status contiguous_transfer(oclet_host_array array, oclet_queue *queue, ocl
                                  size_t offset, size_t count, const void *host, const oclet_sync *sync) {
     const char *call = upload ? "oclet_write" : "oclet_read";
     TRY(buffer_check_range(queue, buffer, offset, count, call));
-    TRY(check_host(buffer, upload, host, array, count * buffer->info.layout.element_bytes, call));
+    TRY(transfer_check_host(buffer, upload, host, array, count * buffer->info.layout.element_bytes, call));
     host_transfer transfer = transfer_describe(buffer, upload, offset, count, host);
     return host_transfer_run(queue, &transfer, sync);
 }
@@ -78,7 +78,7 @@ static oclet_status transfer_rect(oclet_queue *queue, oclet_buffer *buffer, bool
     rect_plan plan;
     TRY(buffer_check_range(queue, buffer, 0, 0, call));
     TRY(rect_make_plan(rect, upload ? NULL : buffer, upload ? buffer : NULL, &plan, call));
-    TRY(check_host(buffer, upload, host, array, upload ? plan.from.end : plan.to.end, call));
+    TRY(transfer_check_host(buffer, upload, host, array, upload ? plan.from.end : plan.to.end, call));
     host_transfer transfer = transfer_describe(buffer, upload, 0, plan.count, host);
     if (plan.count > 0) {
         const rect_side *near = upload ? &plan.from : &plan.to, *far = upload ? &plan.to : &plan.from;

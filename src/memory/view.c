@@ -16,6 +16,16 @@ static oclet_buffer *create_view(oclet_buffer *whole, const char *label, const o
     return view;
 }
 
+oclet_buffer *view_at(const oclet_buffer *model, const placed_shape *place) {
+    const oclet_layout layout = {model->info.layout.type, place->element_bytes, shape_count(&place->shape)};
+    oclet_buffer *view = create_view(model->info.whole, model->base.label, &layout, place->first_byte);
+    if (view) {
+        buffer_set_shape(view, &place->shape, true);
+        view->host_byte_order = model->host_byte_order;
+    }
+    return view;
+}
+
 // A view's elements are first placed as if its parent were contiguous, and started at byte 0.
 typedef struct view_plan {
     oclet_layout layout;
