@@ -16,7 +16,8 @@ OCLET_BEGIN_DECLS
 
 /* Matrices */
 
-/* A plain value over a buffer of floats or doubles, which it only borrows. No call touches the rest of the buffer. */
+/* A plain value over a contiguous buffer of floats or doubles, which it only borrows. No call touches the rest of the
+ * buffer. */
 typedef struct oclet_matrix {
     oclet_buffer *buffer;
     size_t rows, columns;
@@ -73,7 +74,8 @@ typedef struct oclet_matrix_evaluate_desc {
 OCLET_API OCLET_NODISCARD oclet_status oclet_matrix_evaluate(oclet_queue *queue, const oclet_matrix_evaluate_desc *desc,
                                                              const oclet_sync *sync);
 
-/* oclet_reduce (reduce.h) over the elements, row by row. Leave the descriptor's `in` out:
+/* oclet_reduce (reduce.h) over the elements, row by row. In its `axes`, 0 counts the rows and 1 the columns. Leave the
+ * descriptor's `in` out:
  *
  *     oclet_matrix_reduce(queue, matrix, &(oclet_reduce_desc){.op = OCLET_MAX, .result = OCLET_RESULT(most)}, NULL);
  */
@@ -95,7 +97,8 @@ OCLET_API OCLET_NODISCARD oclet_status oclet_matrix_reduce(oclet_queue *queue, o
  *     complex   real                irfftn
  *
  * So the forward transform sums x[j] exp(-2 pi i j k / n), and the inverse one divides by the number of points. The
- * spectrum of real data has size[0] / 2 + 1 elements in a row. Each buffer must hold exactly what is transformed.
+ * spectrum of real data has size[0] / 2 + 1 elements in a row. Each buffer must hold exactly what is transformed,
+ * and may be any view.
  */
 typedef struct oclet_fft_desc {
     oclet_buffer *in;  /* is not changed, unless `out` overlaps it */

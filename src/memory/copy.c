@@ -39,8 +39,13 @@ static oclet_status run(oclet_queue *queue, oclet_buffer *to, oclet_buffer *from
     rect_copy self = {{size[0], size[1], size[2]}, {from->allocation, to->allocation}, {plan->from, plan->to}};
     memory_use uses[3] = {buffer_reading(from, rect_extent(plan, &plan->from)),
                           buffer_writing(to, rect_extent(plan, &plan->to))};
-    command_desc work = {
-        OCLET_COMMAND_COPY, buffer_subject(to), uses, 2, rect_copy_enqueue, &self, .bytes = size[0] * size[1] * size[2]};
+    command_desc work = {OCLET_COMMAND_COPY,
+                         buffer_subject(to),
+                         uses,
+                         2,
+                         rect_copy_enqueue,
+                         &self,
+                         .bytes = size[0] * size[1] * size[2]};
     if (plan->count == 0)
         return submit(queue, &(command_desc){work.kind, work.subject}, sync, NULL);
     if (!needs_detour(to, from, plan))

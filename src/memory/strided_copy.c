@@ -46,7 +46,8 @@ static unsigned find_axis(const strided_plan *self, size_t width, bool exactly) 
 oclet_status strided_copy(oclet_queue *queue, oclet_buffer *to, oclet_buffer *from, const oclet_sync *sync) {
     const memory_use uses[] = {buffer_use(from, ACCESS_READ), buffer_writing_all(to)};
     size_t unit = to->info.layout.element_bytes;
-    strided_plan self = {{{unit, 1, 1}, {from->allocation, to->allocation}}, {shape_of(&from->info), shape_of(&to->info)}};
+    strided_plan self = {{{unit, 1, 1}, {from->allocation, to->allocation}},
+                         {shape_of(&from->info), shape_of(&to->info)}};
     unsigned rank = to->info.rank, axis;
     for (axis = 0; axis < rank; axis++) {
         for (int side = FROM; side <= TO; side++)
@@ -60,13 +61,19 @@ oclet_status strided_copy(oclet_queue *queue, oclet_buffer *to, oclet_buffer *fr
     if ((axis = find_axis(&self, size[0], false)) < rank)
         size[1] = take_axis(&self, axis);
     for (int side = FROM; side <= TO; side++)
-        self.first.sides[side] = (rect_side){uses[side].bytes.first,
-                                             .row_pitch = axis < rank ? (size_t)self.steps[side].strides[axis] : size[0]};
+        self.first.sides[side] = (rect_side){
+            uses[side].bytes.first, .row_pitch = axis < rank ? (size_t)self.steps[side].strides[axis] : size[0]};
     size_t steps = shape_count(&self.steps[FROM]);
     if (steps >= UINT_MAX)
         return FAIL(OCLET_ERROR_UNSUPPORTED, "%s has too many gaps for the driver's copies; make its buffer read-write",
                     NAME_OF(to));
-    const command_desc work = {OCLET_COMMAND_COPY, buffer_subject(to), uses, COUNT_OF(uses), enqueue_step, &self,
-                               (unsigned)steps - 1, .bytes = steps * size[0] * size[1]};
+    const command_desc work = {OCLET_COMMAND_COPY,
+                               buffer_subject(to),
+                               uses,
+                               COUNT_OF(uses),
+                               enqueue_step,
+                               &self,
+                               (unsigned)steps - 1,
+                               .bytes = steps * size[0] * size[1]};
     return submit(queue, &work, sync, NULL);
 }

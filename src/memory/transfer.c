@@ -53,7 +53,7 @@ host_transfer transfer_describe(oclet_buffer *buffer, bool upload, size_t offset
 }
 
 oclet_status transfer_check_host(const oclet_buffer *buffer, bool upload, const void *host, oclet_host_array array,
-                               size_t bytes, const char *call) {
+                                 size_t bytes, const char *call) {
     const char *parameter = upload ? "source" : "destination";
     TRY(host_array_check_type(array, &buffer->info.layout, buffer, parameter, call));
     return host_array_check_room(array, host, bytes, parameter, call);

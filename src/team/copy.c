@@ -14,8 +14,8 @@ static oclet_buffer *view_in_order(oclet_buffer *buffer, oclet_byte_order order)
     return oclet_buffer_view(buffer, &(oclet_view_desc){.count = buffer->info.layout.count, .host_byte_order = order});
 }
 
-static oclet_status relay(oclet_queue *to_queue, oclet_buffer *to, size_t to_offset, oclet_queue *from_queue, oclet_buffer *from,
-                          size_t from_offset, size_t total, oclet_event_list *signal) {
+static oclet_status relay(oclet_queue *to_queue, oclet_buffer *to, size_t to_offset, oclet_queue *from_queue,
+                          oclet_buffer *from, size_t from_offset, size_t total, oclet_event_list *signal) {
     const oclet_layout *layout = &oclet_buffer_get_info(from)->layout;
     size_t piece = MIN(MAX(PIECE_BYTES / layout->element_bytes, 1), total), done = 0;
     void *between = memory_allocate(piece, layout->element_bytes);
@@ -48,7 +48,8 @@ oclet_status oclet_copy_across(oclet_queue *to_queue, oclet_buffer *to, size_t t
     oclet_buffer *source = view_in_order(from, order);
     oclet_buffer *target = source ? view_in_order(to, order) : NULL;
     oclet_status status =
-        target ? relay(to_queue, target, to_offset, from_queue, source, from_offset, count, sync ? sync->signal : NULL) : error_last_status();
+        target ? relay(to_queue, target, to_offset, from_queue, source, from_offset, count, sync ? sync->signal : NULL)
+               : error_last_status();
     oclet_release(source);
     oclet_release(target);
     return status;

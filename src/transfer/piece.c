@@ -8,8 +8,13 @@
 
 oclet_buffer *piece_scratch(oclet_queue *queue, const oclet_buffer *model, size_t count) {
     const oclet_layout *layout = &model->info.layout;
-    const oclet_buffer_desc desc = {model->base.label, layout->type, layout->element_bytes, count, .scratch = true,
-                                    .queue = queue, .host_byte_order = model->host_byte_order};
+    const oclet_buffer_desc desc = {model->base.label,
+                                    layout->type,
+                                    layout->element_bytes,
+                                    count,
+                                    .scratch = true,
+                                    .queue = queue,
+                                    .host_byte_order = model->host_byte_order};
     return object_keep(oclet_buffer_create(context_of(queue), &desc));
 }
 
@@ -29,7 +34,8 @@ static oclet_buffer *make_mirror(oclet_queue *queue, const oclet_buffer *model) 
     }
     const shape_span span = shape_get_span(&place.shape);
     place.first_byte = span.before * place.element_bytes;
-    oclet_buffer *scratch = piece_scratch(queue, model, span.count), *mirror = scratch ? view_at(scratch, &place) : NULL;
+    oclet_buffer *scratch = piece_scratch(queue, model, span.count),
+                 *mirror = scratch ? view_at(scratch, &place) : NULL;
     object_unref(scratch);
     return mirror;
 }
@@ -56,7 +62,8 @@ static oclet_status copy_views(oclet_queue *queue, oclet_buffer *to, oclet_buffe
 
 oclet_status piece_copy(oclet_queue *queue, const piece *to, const piece *from, const oclet_sync *sync,
                         const char *call) {
-    oclet_buffer *target = view_at(to->buffer, &to->place), *source = target ? view_at(from->buffer, &from->place) : NULL;
+    oclet_buffer *target = view_at(to->buffer, &to->place),
+                 *source = target ? view_at(from->buffer, &from->place) : NULL;
     oclet_status status = source ? copy_views(queue, target, source, sync, call) : error_last_status();
     object_unref(target);
     object_unref(source);

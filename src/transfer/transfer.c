@@ -1,7 +1,7 @@
 /* Reads, writes, copies and fills, as the user calls them. A view that is not contiguous meets the host through a
  * packed copy of the range. */
-#include "memory/contiguous.h"
 #include "memory/transfer.h"
+#include "memory/contiguous.h"
 #include "queue/wait.h"
 #include "transfer/piece.h"
 #include "transfer/range.h"
@@ -27,7 +27,8 @@ typedef struct host_side {
 static oclet_status move(oclet_queue *queue, element_range packed, bool upload, const host_side *host,
                          const oclet_sync *sync) {
     if (host->block)
-        return contiguous_transfer_block(queue, packed.buffer, upload, 0, packed.count, host->block, host->block_offset, sync);
+        return contiguous_transfer_block(queue, packed.buffer, upload, 0, packed.count, host->block, host->block_offset,
+                                         sync);
     return contiguous_transfer(host->array, queue, packed.buffer, upload, 0, packed.count, host->pointer, sync);
 }
 
@@ -62,14 +63,16 @@ static oclet_status transfer(oclet_host_array array, oclet_queue *queue, element
         return contiguous_transfer(array, queue, given.buffer, upload, given.offset, given.count, host, sync);
     const char *call = upload ? "oclet_write" : "oclet_read";
     TRY(check_range(queue, given, upload, call));
-    TRY(transfer_check_host(given.buffer, upload, host, array, given.count * given.buffer->info.layout.element_bytes, call));
+    TRY(transfer_check_host(given.buffer, upload, host, array, given.count * given.buffer->info.layout.element_bytes,
+                            call));
     return move_strided(queue, given, upload, &(host_side){array, host}, sync, call);
 }
 
 static oclet_status transfer_block(oclet_queue *queue, element_range given, bool upload, oclet_host_block *block,
                                    size_t block_offset, const oclet_sync *sync, const char *call) {
     if (!is_strided(given.buffer))
-        return contiguous_transfer_block(queue, given.buffer, upload, given.offset, given.count, block, block_offset, sync);
+        return contiguous_transfer_block(queue, given.buffer, upload, given.offset, given.count, block, block_offset,
+                                         sync);
     TRY(check_range(queue, given, upload, call));
     TRY(transfer_check_block(given.buffer, block, block_offset, given.count, call));
     return move_strided(queue, given, upload, &(host_side){.block = block, block_offset}, sync, call);
@@ -134,8 +137,8 @@ oclet_status oclet_fill_typed(oclet_host_array host, oclet_queue *queue, oclet_b
     oclet_buffer *packed = repeats ? piece_scratch(queue, buffer, 1) : range_packed(queue, given);
     if (!packed)
         return error_add_context("%s", call);
-    oclet_status status = contiguous_fill_typed(host, queue, packed, 0, packed->info.layout.count, pattern, pattern_count,
-                                                in_place ? sync : NULL);
+    oclet_status status = contiguous_fill_typed(host, queue, packed, 0, packed->info.layout.count, pattern,
+                                                pattern_count, in_place ? sync : NULL);
     if (status == OCLET_OK && !in_place) {
         const element_range source = {repeats ? repeat(packed, count) : object_ref(packed), 0, count};
         status = source.buffer ? range_copy(queue, given, source, sync, call) : error_last_status();

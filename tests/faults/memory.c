@@ -43,6 +43,21 @@ oclet_status use_buffers(oclet_context *context) {
     return oclet_queue_finish(queue);
 }
 
+oclet_status use_strided_views(oclet_context *context) {
+    oclet_queue *queue = oclet_queue_create(context, NULL);
+    oclet_buffer *grid = oclet_buffer_reshape(INTS(context, 1, 2, 3, 4, 5, 6), &(oclet_shape){OCLET_SHAPE(2, 3)});
+    oclet_buffer *ends = oclet_buffer_slice(grid, 1, 2, 2, -2), *turned = oclet_buffer_transpose(grid, NULL, 0);
+    TRY(oclet_copy(queue, ends, 1, turned, 0, 3, NULL));
+    TRY(EXPECT_INTS(queue, turned, 1, 2, 2, 5, 3, 4));
+    TRY(oclet_fill(queue, ends, 0, 4, &(cl_int){7}, 1, NULL));
+
+    const oclet_buffer_desc desc = {.element_bytes = 4, .count = 3, .access = OCLET_READ_ONLY, .struct_name = "cell"};
+    oclet_buffer *fixed = oclet_buffer_create(context, &desc);
+    TRY(oclet_write(queue, oclet_buffer_slice(fixed, 0, 2, 2, -2), 0, 2, (cl_int[]){8, 9}, NULL));
+    TRY(EXPECT_INTS(queue, oclet_buffer_broadcast(fixed, &(oclet_shape){OCLET_SHAPE(2, 3)}), 9, 0, 8, 9, 0, 8));
+    return EXPECT_INTS(queue, grid, 7, 2, 7, 7, 5, 7);
+}
+
 // On a discrete GPU, the third round has earned the staging ring, and the last goes through it in one piece.
 oclet_status use_large_transfers(oclet_context *context) {
     enum { COUNT = 140000, SMALL = 1 << 14 };

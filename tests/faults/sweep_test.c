@@ -8,6 +8,7 @@
     }
 
 SWEEP(buffers, use_buffers)
+SWEEP(strided_views, use_strided_views)
 SWEEP(events, use_events)
 SWEEP(raw_handles, use_raw_handles)
 SWEEP(structs, use_structs)

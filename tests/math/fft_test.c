@@ -52,6 +52,17 @@ TEST(the_transform_of_four_fractions_is_known) {
     assert_true(holds(test_queue(), x, fractions));
 }
 
+TEST(views_may_have_gaps_or_run_backwards) {
+    oclet_buffer *all = test_buffer(OCLET_FLOAT2, 2 * N, NULL), *even = oclet_buffer_slice(all, 0, 0, N, 2);
+    oclet_buffer *const outs[] = {even, NEW_VIEW(all, .count = N), oclet_buffer_slice(all, 0, N, N, -1)};
+    for (size_t i = 0; i < COUNT_OF(outs); i++) {
+        assert_ok(oclet_write(test_queue(), even, 0, N, fractions, NULL));
+        assert_ok(transform(test_queue(), even, outs[i]));
+        assert_true(holds(test_queue(), outs[i], spectrum));
+    }
+    assert_refused(transform(test_queue(), even, NEW_VIEW(all, OCLET_SHAPE(N), OCLET_STRIDES(0))), "`out`", "overlap");
+}
+
 TEST(views_may_start_anywhere_and_overlap) {
     size_t aligned = oclet_context_get_info(test_context())->alignment_bytes / sizeof(cl_float2);
     const size_t starts[] = {0, 1, 2, aligned - 1, aligned}, count = aligned + 2 * N;

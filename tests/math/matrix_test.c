@@ -311,6 +311,20 @@ TEST(a_reduction_sees_only_the_elements_row_by_row) {
     }
 }
 
+TEST(a_reduction_takes_axes_and_an_expression_takes_flat_inputs) {
+    const oclet_matrix a = {test_buffer(OCLET_FLOAT, 8, (float[]){1, 2, 0, 3, 4, 0, 5, 6}), 2, 3, 3,
+                            .column_major = true};
+    oclet_buffer *sums = test_buffer(OCLET_FLOAT, 2, NULL);
+    oclet_buffer *each = test_buffer(OCLET_FLOAT, 6, (float[]){10, 20, 30, 40, 50, 60});
+    assert_ok(oclet_matrix_reduce(test_queue(), a, &(oclet_reduce_desc){.out = sums, .axes = OCLET_AXIS(1)}, NULL));
+    assert_holds(sums, float, 9, 12);
+    const oclet_matrix_evaluate_desc desc = {
+        a, "a + each - one", OCLET_MATRICES({"a", a}),
+        OCLET_INPUTS(OCLET_INPUT("each", each), OCLET_INPUT("one", NEW_VIEW(sums, .count = 1)))};
+    assert_ok(oclet_matrix_evaluate(test_queue(), &desc, NULL));
+    assert_holds(a.buffer, float, 2, 33, 0, 14, 45, 0, 26, 57);
+}
+
 static void multiply_and_transpose(void) {
     const oclet_matrix a = {test_buffer(OCLET_FLOAT, 4, NULL), 2, 2};
     const oclet_matrix c = {MADE(NEW_BUFFER("weights", OCLET_FLOAT, .count = 4)), 2, 2};

@@ -75,6 +75,12 @@ class GoodFiles(NpyTest):
             with self.subTest(dtype=dtype, shape=shape, order=order, version=version):
                 self.check(name, array.copy(order), (version, 0))
 
+    def test_inout_keeps_a_shape_of_any_rank(self):
+        for shape in (), (2, 1, 2, 1, 1, 3, 1, 2, 2), (2,) + (1,) * 30 + (3,):
+            for order in "CF":
+                with self.subTest(shape=shape, order=order):
+                    self.check("int", np.arange(int(np.prod(shape)), dtype=np.int32).reshape(shape).copy(order))
+
     def test_fortran_order_across_tiles(self):
         self.check("int", np.arange(301 * 3 * 70, dtype=np.int32).reshape(70, 3, 301).T)
 

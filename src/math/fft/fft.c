@@ -77,8 +77,9 @@ static size_t start_of(const oclet_buffer *buffer) {
 }
 
 static bool kernels_can_take(const operation *self, const oclet_buffer *buffer) {
-    return start_of(buffer) % oclet_context_get_info(self->context)->alignment_bytes == 0 &&
-           oclet_buffer_get_info(buffer)->access != OCLET_WRITE_ONLY;
+    const oclet_buffer_info *info = oclet_buffer_get_info(buffer);
+    return info->is_contiguous && info->access != OCLET_WRITE_ONLY &&
+           start_of(buffer) % oclet_context_get_info(self->context)->alignment_bytes == 0;
 }
 
 static oclet_status copy_all(const operation *self, oclet_buffer *to, oclet_buffer *from, const oclet_sync *sync) {
@@ -114,7 +115,8 @@ static oclet_status choose_buffers(operation *self, const oclet_fft_desc *desc, 
         TRY(make_like(self, desc->out, &buffers[ROLE_OUT]));
     const operand in = operand_of(desc->in), out = operand_of(buffers[ROLE_OUT]);
     bool overlaps = operands_overlap(&in, &out);
-    geometry->in_place = overlaps && !geometry->real && start_of(desc->in) == start_of(desc->out);
+    geometry->in_place =
+        overlaps && !geometry->real && operand_is_contiguous(&in) && start_of(desc->in) == start_of(desc->out);
     if (geometry->in_place)
         buffers[ROLE_IN] = desc->out;
     else if (overlaps || !kernels_can_take(self, desc->in))
@@ -124,8 +126,8 @@ static oclet_status choose_buffers(operation *self, const oclet_fft_desc *desc, 
 
 static oclet_status transform(operation *self, const oclet_fft_desc *desc) {
     fft_shape geometry = {.device = self->device, .inverse = desc->inverse};
-    TRY(check_buffer(self, desc->in, "`in`", USE_READ));
-    TRY(check_buffer(self, desc->out, "`out`", USE_WRITE));
+    TRY(check_buffer(self, desc->in, "`in`", USE_READ | USE_STRIDED));
+    TRY(check_buffer(self, desc->out, "`out`", USE_WRITE | USE_STRIDED));
     TRY(check_types(self, desc, &geometry));
     TRY(check_sizes(self, desc, &geometry));
     if (layout_of(desc->out)->count == 0)

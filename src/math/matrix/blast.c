@@ -2,6 +2,7 @@
  * rather than two, and its matrix-vector kernels are chosen by the right dimensions. */
 #include "math/matrix/blast.h"
 
+#include "math/matrix/elements.h"
 #include "math/matrix/plain.h"
 #include "math/matrix/programs.h"
 
@@ -57,12 +58,6 @@ static oclet_status prepare(const operation *self, blast_routine routine, const 
     return blast_build(self, routine, result->doubles, &result->state);
 }
 
-static oclet_status run_plainly(const operation *self, blast_routine routine, const product *wanted,
-                                const oclet_sync *sync) {
-    return routine == ROUTINE_TRANSPOSE ? plain_copy(self, &wanted->c, &wanted->a, sync)
-                                        : plain_multiply(self, wanted, sync);
-}
-
 static cl_int enqueue_barrier(cl_command_queue queue, cl_event *done, void *user) {
     return ((const arguments *)user)->state->driver.barrier(queue, 0, NULL, done);
 }
@@ -78,7 +73,7 @@ static oclet_status take_over(const operation *self, const product *wanted, ocle
                                     .use_count = workspace != NULL};
     oclet_clear_error();
     TRY(operation_try(self, oclet_raw_command(self->queue, &barrier, &self->more)));
-    return run_plainly(self, x->routine, wanted, sync);
+    return plain_multiply(self, wanted, sync);
 }
 
 // CLBlast has error codes of its own, which oclet_raw_command would report as the driver's, so they are described here.
@@ -289,27 +284,7 @@ oclet_status blast_multiply(operation *self, const product *wanted, const oclet_
             return gemm(self, &whole, sync);
     }
     product aside = *wanted;
-    TRY(matrix_scratch(self, c, c->column_major, &aside.c));
+    TRY(matrix_scratch(self, c, &aside.c));
     TRY(blast_multiply(self, &aside, &self->more));
-    return matrix_copy_lines(self, c, &aside.c, sync);
-}
-
-static cl_int enqueue_transpose(cl_command_queue queue, cl_event *done, void *user) {
-    arguments *x = user;
-    size_t length = x->a.turned == CLBlastTransposeNo ? x->m : x->n, lines = x->m + x->n - length;
-    const CLBlastTranspose yes = CLBlastTransposeYes;
-    if (x->doubles)
-        return x->code = CLBlastDomatcopy(COLUMNS, yes, length, lines, 1, PLACE(x->a), PLACE(x->c), &queue, done);
-    return x->code = CLBlastSomatcopy(COLUMNS, yes, length, lines, 1, PLACE(x->a), PLACE(x->c), &queue, done);
-}
-
-oclet_status blast_reorder(operation *self, const oclet_matrix *to, const oclet_matrix *from, const oclet_sync *sync) {
-    bool can_run;
-    TRY(blast_can_run(self, ROUTINE_TRANSPOSE, matrix_type(to) == OCLET_DOUBLE, &can_run));
-    if (!can_run)
-        return plain_copy(self, to, from, sync);
-    const product operands = {*to, *from, *from};
-    arguments x;
-    TRY(prepare(self, ROUTINE_TRANSPOSE, &operands, &x));
-    return issue(self, &operands, NULL, &(oclet_raw_desc){.enqueue = enqueue_transpose, .user = &x}, sync);
+    return elements_copy(self, c, &aside.c, sync);
 }

@@ -10,6 +10,3 @@ typedef struct product {
 } product;
 
 oclet_status blast_multiply(operation *self, const product *wanted, const oclet_sync *sync);
-
-/* Between a row-major and a column-major matrix of one shape, which do not overlap. */
-oclet_status blast_reorder(operation *self, const oclet_matrix *to, const oclet_matrix *from, const oclet_sync *sync);

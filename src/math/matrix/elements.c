@@ -1,23 +1,21 @@
-/* Copies, and the core's algorithms, which take matrices that have gaps or are column-major through packed copies. */
+/* Copies, and the core's algorithms, which take matrices as strided views. */
 #include "math/matrix/elements.h"
-
-#include "math/matrix/blast.h"
 
 #include <stdio.h>
 
-static bool is_packed(const oclet_matrix *matrix) {
-    return !matrix_has_gaps(matrix) && (!matrix->column_major || matrix_is_vector(matrix));
-}
-
-static oclet_status move(operation *self, const oclet_matrix *to, const oclet_matrix *from, const oclet_sync *sync) {
-    if (to->column_major == from->column_major || matrix_is_vector(to))
-        return matrix_copy_lines(self, to, from, sync);
-    if (!matrices_overlap(to, from))
-        return blast_reorder(self, to, from, sync);
-    oclet_matrix between;
-    TRY(matrix_scratch(self, to, to->column_major, &between));
-    TRY(blast_reorder(self, &between, from, &self->more));
-    return matrix_copy_lines(self, to, &between, sync);
+// A transpose is an expression, so that it can have a label. As integers, its elements keep their bits.
+oclet_status elements_copy(operation *self, const oclet_matrix *to, const oclet_matrix *from, const oclet_sync *sync) {
+    const oclet_matrix into = to->column_major ? oclet_transposed(*to) : *to;
+    const oclet_matrix out_of = to->column_major ? oclet_transposed(*from) : *from;
+    oclet_type bits = matrix_type(to) == OCLET_DOUBLE ? OCLET_ULONG : OCLET_UINT;
+    oclet_buffer *target, *source;
+    TRY(matrix_view(self, &into, bits, &target));
+    TRY(matrix_view(self, &out_of, bits, &source));
+    if (!out_of.column_major || matrix_is_vector(to))
+        return operation_try(self, oclet_copy(self->queue, target, 0, source, 0, element_count(to), sync));
+    const product_label label = label_product(self);
+    const oclet_evaluate_desc desc = {target, "x", OCLET_INPUTS(OCLET_INPUT("x", source)), .label = label.text};
+    return operation_try(self, oclet_evaluate(self->queue, &desc, sync));
 }
 
 static oclet_status copy(operation *self, oclet_matrix to, oclet_matrix from, bool transposes) {
@@ -31,7 +29,7 @@ static oclet_status copy(operation *self, oclet_matrix to, oclet_matrix from, bo
         return FAIL_INVALID("%s: `to` holds %s, but `from` holds %s; oclet_matrix_evaluate converts", self->name,
                             oclet_type_name(matrix_type(&to)), oclet_type_name(matrix_type(&from)));
     self->result = to.buffer;
-    return move(self, &to, &source, &self->last);
+    return elements_copy(self, &to, &source, &self->last);
 }
 
 oclet_status oclet_matrix_copy(oclet_queue *queue, oclet_matrix to, oclet_matrix from, const oclet_sync *sync) {
@@ -46,41 +44,17 @@ oclet_status oclet_transpose(oclet_queue *queue, oclet_matrix to, oclet_matrix f
     return operation_end(&self, status == OCLET_OK ? copy(&self, to, from, true) : status);
 }
 
-// A buffer of just its elements, row by row.
-static oclet_status pack(operation *self, const oclet_matrix *matrix, oclet_buffer **elements) {
-    if (is_packed(matrix))
-        return matrix_view_span(self, matrix, elements);
-    oclet_matrix packed;
-    TRY(matrix_scratch(self, matrix, false, &packed));
-    *elements = packed.buffer;
-    return move(self, &packed, matrix, &self->more);
-}
-
-// Gives `desc` its output.
-static oclet_status evaluate_into(operation *self, const oclet_matrix *out, oclet_evaluate_desc *desc) {
-    if (is_packed(out)) {
-        TRY(matrix_view_span(self, out, &desc->out));
-        return operation_try(self, oclet_evaluate(self->queue, desc, &self->last));
-    }
-    oclet_matrix packed;
-    TRY(matrix_scratch(self, out, false, &packed));
-    desc->out = packed.buffer;
-    TRY(operation_try(self, oclet_evaluate(self->queue, desc, &self->more)));
-    return move(self, out, &packed, &self->last);
-}
-
 oclet_status elements_scale(operation *self, const oclet_matrix *matrix, double factor) {
     const oclet_matrix by_rows = matrix->column_major ? oclet_transposed(*matrix) : *matrix;
-    if (factor == 0)
-        return evaluate_into(self, &by_rows, &(oclet_evaluate_desc){.expression = "0", .label = self->name});
     oclet_buffer *elements;
-    TRY(pack(self, &by_rows, &elements));
+    TRY(matrix_view(self, &by_rows, 0, &elements));
     const oclet_input inputs[] = {
         OCLET_INPUT("c", elements),
         matrix_type(matrix) == OCLET_DOUBLE ? OCLET_INPUT("beta", factor) : OCLET_INPUT("beta", (float)factor),
     };
-    return evaluate_into(self, &by_rows,
-                         &(oclet_evaluate_desc){NULL, "beta * c", inputs, COUNT_OF(inputs), .label = self->name});
+    const oclet_evaluate_desc desc = {elements, factor == 0 ? "0" : "beta * c", inputs,
+                                      factor == 0 ? 0 : COUNT_OF(inputs), .label = self->name};
+    return operation_try(self, oclet_evaluate(self->queue, &desc, &self->last));
 }
 
 static oclet_status take_input(operation *self, oclet_matrix_input given, const oclet_matrix *out, oclet_input *input) {
@@ -91,7 +65,7 @@ static oclet_status take_input(operation *self, oclet_matrix_input given, const 
         return FAIL_INVALID("%s: %s is %zu x %zu, but `out` is %zu x %zu", self->name, parameter,
                             SHAPE_OF(&given.matrix), SHAPE_OF(out));
     oclet_buffer *elements;
-    TRY(pack(self, &given.matrix, &elements));
+    TRY(matrix_view(self, &given.matrix, 0, &elements));
     *input = OCLET_INPUT(given.name, elements);
     return OCLET_OK;
 }
@@ -109,8 +83,9 @@ static oclet_status evaluate(operation *self, const oclet_matrix_evaluate_desc *
         inputs[count] = desc->inputs[count];
     for (size_t i = 0; i < desc->matrix_count; i++)
         TRY(take_input(self, desc->matrices[i], &out, &inputs[count++]));
-    return evaluate_into(self, &out,
-                         &(oclet_evaluate_desc){NULL, desc->expression, inputs, count, desc->preamble, desc->label});
+    oclet_evaluate_desc whole = {NULL, desc->expression, inputs, count, desc->preamble, desc->label};
+    TRY(matrix_view(self, &out, 0, &whole.out));
+    return operation_try(self, oclet_evaluate(self->queue, &whole, &self->last));
 }
 
 oclet_status oclet_matrix_evaluate(oclet_queue *queue, const oclet_matrix_evaluate_desc *desc, const oclet_sync *sync) {
@@ -122,10 +97,10 @@ oclet_status oclet_matrix_evaluate(oclet_queue *queue, const oclet_matrix_evalua
 static oclet_status reduce(operation *self, oclet_matrix in, const oclet_reduce_desc *desc) {
     if (desc->in)
         return FAIL_INVALID("%s: it needs a descriptor, with `in` left out", self->name);
-    oclet_reduce_desc packed = *desc;
+    oclet_reduce_desc whole = *desc;
     TRY(matrix_check(self, &in, "`in`", USE_READ));
-    TRY(pack(self, &in, &packed.in));
-    return operation_try(self, oclet_reduce(self->queue, &packed, &self->last));
+    TRY(matrix_view(self, &in, 0, &whole.in));
+    return operation_try(self, oclet_reduce(self->queue, &whole, &self->last));
 }
 
 oclet_status oclet_matrix_reduce(oclet_queue *queue, oclet_matrix in, const oclet_reduce_desc *desc,

@@ -1,5 +1,7 @@
 #include "math/matrix/matrix.h"
 
+#include "base/overlap.h"
+
 #include <stdio.h>
 
 oclet_matrix oclet_transposed(oclet_matrix matrix) {
@@ -67,47 +69,30 @@ size_t matrix_start(const oclet_matrix *matrix) {
     return info->offset_bytes / info->layout.element_bytes + matrix->offset;
 }
 
-// Blocks of one matrix interleave, so this follows the lines of both.
+static placed_shape placement_of(const oclet_matrix *matrix) {
+    size_t element_bytes = layout_of(matrix->buffer)->element_bytes;
+    return (placed_shape){matrix_shape(matrix), matrix_start(matrix) * element_bytes, element_bytes};
+}
+
 bool matrices_overlap(const oclet_matrix *a, const oclet_matrix *b) {
     if (oclet_buffer_borrow(a->buffer) != oclet_buffer_borrow(b->buffer))
         return false;
-    size_t a_line = matrix_start(a), a_end = a_line + matrix_span(a);
-    size_t b_line = matrix_start(b), b_end = b_line + matrix_span(b);
-    while (MAX(a_line, b_line) < MIN(a_end, b_end)) {
-        if (a_line + line_length(a) <= b_line)
-            a_line += a->stride;
-        else if (b_line + line_length(b) <= a_line)
-            b_line += b->stride;
-        else
-            return true;
-    }
-    return false;
+    const placed_shape first = placement_of(a), second = placement_of(b);
+    return shapes_overlap(&first, &second);
 }
 
-oclet_status matrix_view_span(operation *self, const oclet_matrix *matrix, oclet_buffer **view) {
-    return operation_view(self, matrix->buffer, matrix->offset, matrix_span(matrix), view);
+oclet_status matrix_view(operation *self, const oclet_matrix *matrix, oclet_type type, oclet_buffer **view) {
+    const shape own = matrix_shape(matrix);
+    const oclet_view_desc desc = {.offset = matrix->offset,
+                                  .type = type,
+                                  OCLET_SHAPE(matrix->rows, matrix->columns),
+                                  OCLET_STRIDES(own.strides[0], own.strides[1])};
+    return operation_hold(self, oclet_buffer_view(matrix->buffer, &desc), view);
 }
 
-oclet_status matrix_scratch(operation *self, const oclet_matrix *model, bool column_major, oclet_matrix *made) {
-    *made = (oclet_matrix){NULL, model->rows, model->columns, .column_major = column_major};
-    made->stride = line_length(made);
+oclet_status matrix_scratch(operation *self, const oclet_matrix *model, oclet_matrix *made) {
+    *made = (oclet_matrix){NULL, model->rows, model->columns, line_length(model), .column_major = model->column_major};
     return operation_scratch(self, matrix_type(model), element_count(model), &made->buffer);
-}
-
-oclet_status matrix_copy_lines(operation *self, const oclet_matrix *to, const oclet_matrix *from,
-                               const oclet_sync *sync) {
-    size_t count = element_count(to);
-    if (!matrix_has_gaps(to) && !matrix_has_gaps(from))
-        return operation_try(self,
-                             oclet_copy(self->queue, to->buffer, to->offset, from->buffer, from->offset, count, sync));
-    oclet_rect rect = {
-        OCLET_SIZE(line_length(to), line_count(to)), {.row_pitch = from->stride}, {.row_pitch = to->stride}};
-    if (to->column_major != from->column_major)
-        rect = (oclet_rect){OCLET_SIZE(1, count), {.row_pitch = vector_step(from)}, {.row_pitch = vector_step(to)}};
-    oclet_buffer *target, *source;
-    TRY(matrix_view_span(self, to, &target));
-    TRY(matrix_view_span(self, from, &source));
-    return operation_try(self, oclet_copy_rect(self->queue, target, source, &rect, sync));
 }
 
 product_label label_product(const operation *self) {

@@ -40,21 +40,22 @@ static inline oclet_type matrix_type(const oclet_matrix *matrix) {
     return layout_of(matrix->buffer)->type;
 }
 
+static inline shape matrix_shape(const oclet_matrix *matrix) {
+    shape self = {2, {matrix->rows, matrix->columns}, {1, 1}};
+    self.strides[matrix->column_major] = (ptrdiff_t)matrix->stride;
+    return self;
+}
+
 /* Where its first element is in the allocation. */
 size_t matrix_start(const oclet_matrix *matrix);
 
-/* Whether they share an element. They must have one type. */
+/* Whether they share an element. */
 bool matrices_overlap(const oclet_matrix *a, const oclet_matrix *b);
 
-/* Both last until operation_end: a view from its first element to its last, and a matrix of its shape and type with no
- * gaps.
- */
-oclet_status matrix_view_span(operation *self, const oclet_matrix *matrix, oclet_buffer **view);
-oclet_status matrix_scratch(operation *self, const oclet_matrix *model, bool column_major, oclet_matrix *made);
-
-/* For vectors, and for matrices whose lines run the same way. */
-oclet_status matrix_copy_lines(operation *self, const oclet_matrix *to, const oclet_matrix *from,
-                               const oclet_sync *sync);
+/* Both last until operation_end: a view of its elements with its rows and columns as axes, and a matrix of its shape,
+ * type and order with no gaps. The view may have another `type` of the same size; 0 keeps the matrix's. */
+oclet_status matrix_view(operation *self, const oclet_matrix *matrix, oclet_type type, oclet_buffer **view);
+oclet_status matrix_scratch(operation *self, const oclet_matrix *model, oclet_matrix *made);
 
 /* What profiles and traces call an operation's products: its name, and its result's label. */
 typedef struct product_label {

@@ -8,19 +8,6 @@ enum { BLOCK = 4 }; // as in plain.cl
         OCLET_ARG((cl_ulong)((of)->column_major ? 1 : (of)->stride)),                                                  \
         OCLET_ARG((cl_ulong)((of)->column_major ? (of)->stride : 1))
 
-// An item for each square of the result that is `side` long.
-static oclet_status launch(const operation *self, const char *name, const oclet_matrix *result, size_t side,
-                           const oclet_arg *args, size_t arg_count, const oclet_sync *sync) {
-    oclet_program *program = math_program(self, "matrices", "math/matrix/plain.cl", matrix_type(result));
-    oclet_kernel *kernel = program ? oclet_program_kernel(program, name) : NULL;
-    const product_label label = label_product(self);
-    const oclet_launch_desc range = {OCLET_GLOBAL(divide_up(result->columns, side), divide_up(result->rows, side)),
-                                     .round_up = true, .label = label.text, .sync = sync};
-    bool is_issued = kernel && oclet_launch(self->queue, kernel, &range, args, arg_count) == OCLET_OK;
-    oclet_drop(program);
-    return is_issued ? OCLET_OK : operation_fail(self);
-}
-
 oclet_status plain_multiply(const operation *self, const product *wanted, const oclet_sync *sync) {
     const oclet_matrix *c = &wanted->c;
     const oclet_arg args[] = {MATRIX_ARGS(c),
@@ -31,12 +18,12 @@ oclet_status plain_multiply(const operation *self, const product *wanted, const 
                               OCLET_ARG((cl_ulong)wanted->a.columns),
                               OCLET_ARG(wanted->alpha),
                               OCLET_ARG(wanted->beta)};
-    return launch(self, "multiply", c, BLOCK, args, COUNT_OF(args), sync);
-}
-
-oclet_status plain_copy(const operation *self, const oclet_matrix *to, const oclet_matrix *from,
-                        const oclet_sync *sync) {
-    const oclet_arg args[] = {MATRIX_ARGS(to), MATRIX_ARGS(from), OCLET_ARG((cl_ulong)to->rows),
-                              OCLET_ARG((cl_ulong)to->columns)};
-    return launch(self, "copy", to, 1, args, COUNT_OF(args), sync);
+    oclet_program *program = math_program(self, "matrices", "math/matrix/plain.cl", matrix_type(c));
+    oclet_kernel *kernel = program ? oclet_program_kernel(program, "multiply") : NULL;
+    const product_label label = label_product(self);
+    const oclet_launch_desc range = {OCLET_GLOBAL(divide_up(c->columns, BLOCK), divide_up(c->rows, BLOCK)),
+                                     .round_up = true, .label = label.text, .sync = sync};
+    bool is_issued = kernel && oclet_launch(self->queue, kernel, &range, args, COUNT_OF(args)) == OCLET_OK;
+    oclet_drop(program);
+    return is_issued ? OCLET_OK : operation_fail(self);
 }

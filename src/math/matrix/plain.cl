@@ -25,9 +25,3 @@ kernel void multiply(MATRIX(, c), MATRIX(const, a), MATRIX(const, b), ulong rows
         for (int x = 0; x < BLOCK && left + x < columns; x++)
             AT(c, top + y, left + x) = alpha * sums[y][x] + (beta == 0 ? 0 : beta * AT(c, top + y, left + x));
 }
-
-kernel void copy(MATRIX(, to), MATRIX(const, from), ulong rows, ulong columns) {
-    ulong column = get_global_id(0), row = get_global_id(1);
-    if (column < columns && row < rows)
-        AT(to, row, column) = AT(from, row, column);
-}

@@ -74,9 +74,8 @@ static CLBlastStatusCode run_empty(blast_routine routine, bool doubles, cl_comma
 #define RUN(name, ...)                                                                                                 \
     (doubles ? CLBlastD##name(CLBlastLayoutColMajor, CLBlastTransposeNo, __VA_ARGS__, &queue, NULL)                    \
              : CLBlastS##name(CLBlastLayoutColMajor, CLBlastTransposeNo, __VA_ARGS__, &queue, NULL))
-    return routine == ROUTINE_GEMM   ? RUN(gemm, CLBlastTransposeNo, 0, 0, 0, 1, NOTHING, NOTHING, 0, NOTHING)
-           : routine == ROUTINE_GEMV ? RUN(gemv, 0, 0, 1, NOTHING, NOTHING, 0, NOTHING)
-                                     : RUN(omatcopy, 0, 0, 1, NOTHING, NOTHING);
+    return routine == ROUTINE_GEMM ? RUN(gemm, CLBlastTransposeNo, 0, 0, 0, 1, NOTHING, NOTHING, 0, NOTHING)
+                                   : RUN(gemv, 0, 0, 1, NOTHING, NOTHING, 0, NOTHING);
 }
 
 static const oclet_attachment attachment = {sizeof(blast_state), init, NULL, close_context, destroy};

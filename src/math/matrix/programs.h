@@ -7,7 +7,7 @@
 
 #include <stdatomic.h>
 
-typedef enum blast_routine { ROUTINE_GEMM, ROUTINE_GEMV, ROUTINE_TRANSPOSE, ROUTINE_COUNT } blast_routine;
+typedef enum blast_routine { ROUTINE_GEMM, ROUTINE_GEMV, ROUTINE_COUNT } blast_routine;
 
 /* CLBlast's status codes are OpenCL's, and its own from here down. */
 #define BLAST_OWN_CODES CLBlastInsufficientMemoryY
