@@ -7,7 +7,7 @@
 
 OCLET_BEGIN_DECLS
 
-/* The buffers must hold one element type. The ranges may overlap, as in memmove. */
+/* The buffers must hold one element type. Their shapes need not agree. The ranges may overlap, as in memmove. */
 OCLET_API OCLET_NODISCARD oclet_status oclet_copy(oclet_queue *queue, oclet_buffer *to, size_t to_offset,
                                                   oclet_buffer *from, size_t from_offset, size_t count,
                                                   const oclet_sync *sync);
@@ -37,7 +37,7 @@ typedef struct oclet_rect {
  * the rectangle empty. */
 #define OCLET_SIZE(...) OCLET_JOIN_(OCLET_SIZES_, OCLET_COUNT_(~, __VA_ARGS__))(size, __VA_ARGS__)
 
-/* As oclet_read, oclet_write and oclet_copy. Host memory between the rows is not touched. */
+/* As oclet_read, oclet_write and oclet_copy, for contiguous buffers. Host memory between the rows is not touched. */
 OCLET_API OCLET_NODISCARD oclet_status oclet_read_rect(oclet_queue *queue, oclet_buffer *buffer, const oclet_rect *rect,
                                                        void *destination, const oclet_sync *sync);
 OCLET_API OCLET_NODISCARD oclet_status oclet_write_rect(oclet_queue *queue, oclet_buffer *buffer,

@@ -7,7 +7,7 @@
 
 /* oclet_write_typed if `upload`, and otherwise oclet_read_typed. */
 oclet_status contiguous_transfer(oclet_host_array array, oclet_queue *queue, oclet_buffer *buffer, bool upload,
-                                 size_t offset, size_t count, const void *host, const oclet_sync *sync);
+                                 size_t offset, size_t count, void *host, const oclet_sync *sync);
 
 /* oclet_write_async if `upload`, and otherwise oclet_read_async. */
 oclet_status contiguous_transfer_block(oclet_queue *queue, oclet_buffer *buffer, bool upload, size_t offset,

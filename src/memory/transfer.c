@@ -60,7 +60,7 @@ oclet_status transfer_check_host(const oclet_buffer *buffer, bool upload, const 
 }
 
 oclet_status contiguous_transfer(oclet_host_array array, oclet_queue *queue, oclet_buffer *buffer, bool upload,
-                                 size_t offset, size_t count, const void *host, const oclet_sync *sync) {
+                                 size_t offset, size_t count, void *host, const oclet_sync *sync) {
     const char *call = upload ? "oclet_write" : "oclet_read";
     TRY(buffer_check_range(queue, buffer, offset, count, call));
     TRY(transfer_check_host(buffer, upload, host, array, count * buffer->info.layout.element_bytes, call));

@@ -19,7 +19,7 @@ static oclet_status check_range(const oclet_queue *queue, element_range given, b
 // A pointer, or else a place in a block.
 typedef struct host_side {
     oclet_host_array array;
-    const void *pointer;
+    void *pointer;
     oclet_host_block *block;
     size_t block_offset;
 } host_side;
@@ -57,8 +57,8 @@ static oclet_status move_strided(oclet_queue *queue, element_range given, bool u
     return status;
 }
 
-static oclet_status transfer(oclet_host_array array, oclet_queue *queue, element_range given, bool upload,
-                             const void *host, const oclet_sync *sync) {
+static oclet_status transfer(oclet_host_array array, oclet_queue *queue, element_range given, bool upload, void *host,
+                             const oclet_sync *sync) {
     if (!is_strided(given.buffer))
         return contiguous_transfer(array, queue, given.buffer, upload, given.offset, given.count, host, sync);
     const char *call = upload ? "oclet_write" : "oclet_read";
@@ -90,7 +90,7 @@ oclet_status(oclet_read)(oclet_queue *queue, oclet_buffer *buffer, size_t offset
 
 oclet_status oclet_write_typed(oclet_host_array host, oclet_queue *queue, oclet_buffer *buffer, size_t offset,
                                size_t count, const void *source, const oclet_sync *sync) {
-    return transfer(host, queue, (element_range){buffer, offset, count}, true, source, sync);
+    return transfer(host, queue, (element_range){buffer, offset, count}, true, (void *)source, sync);
 }
 
 oclet_status(oclet_write)(oclet_queue *queue, oclet_buffer *buffer, size_t offset, size_t count, const void *source,
