@@ -1,7 +1,8 @@
 /* Device memory, lent to the host.
  *
  * While a buffer is mapped, commands that would write it are refused; so are those that would read it, if the mapping
- * may write. That goes for all its views. Several mappings may be open if they only read or do not overlap.
+ * may write. That goes for all its views. Several mappings may be open if they only read or do not overlap. A view
+ * that is not contiguous cannot be mapped.
  */
 #ifndef OCLET_MAP_H
 #define OCLET_MAP_H

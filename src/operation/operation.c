@@ -81,11 +81,8 @@ oclet_status operation_scratch(operation *self, oclet_type type, size_t count, o
     return hold(self, oclet_buffer_create(self->context, &desc), scratch);
 }
 
-oclet_status operation_view(operation *self, oclet_buffer *buffer, size_t offset, size_t count, oclet_buffer **view) {
-    *view = buffer;
-    if (count == oclet_buffer_get_info(buffer)->layout.count)
-        return OCLET_OK;
-    return hold(self, oclet_buffer_view(buffer, &(oclet_view_desc){.offset = offset, .count = count}), view);
+oclet_status operation_view(operation *self, oclet_buffer *buffer, const oclet_view_desc *desc, oclet_buffer **view) {
+    return hold(self, oclet_buffer_view(buffer, desc), view);
 }
 
 oclet_status operation_scratch_operand(operation *self, oclet_type type, size_t count, operand *result) {

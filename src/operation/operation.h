@@ -80,7 +80,7 @@ oclet_status operation_check_type(const operation *self, oclet_type type, const 
 
 /* Both last until operation_end. Scratch memory starts undefined; for plain bytes, ask for OCLET_UCHAR. */
 oclet_status operation_scratch(operation *self, oclet_type type, size_t count, oclet_buffer **scratch);
-oclet_status operation_view(operation *self, oclet_buffer *buffer, size_t offset, size_t count, oclet_buffer **view);
+oclet_status operation_view(operation *self, oclet_buffer *buffer, const oclet_view_desc *desc, oclet_buffer **view);
 
 /* Scratch memory as an operand. */
 oclet_status operation_scratch_operand(operation *self, oclet_type type, size_t count, operand *result);

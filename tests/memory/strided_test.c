@@ -234,7 +234,7 @@ static void scatter(const view *self, size_t offset, size_t count, const unsigne
 
 typedef enum transfer { READ, READ_ASYNC, WRITE, WRITE_ASYNC, FILL, COPY, COPY_AGAIN, TRANSFER_COUNT } transfer;
 
-// As a rule `from` is only the source of a copy.
+// Only a copy uses `from`.
 static void transfer_at_random(oclet_queue *queue, oclet_host_block *block, const view *self, const view *from) {
     static unsigned char host[MOST * MOST_BYTES], expected[sizeof host];
     transfer kind = (transfer)test_random_below(TRANSFER_COUNT);

@@ -87,7 +87,7 @@ oclet_status matrix_view(operation *self, const oclet_matrix *matrix, oclet_type
                                   .type = type,
                                   OCLET_SHAPE(matrix->rows, matrix->columns),
                                   OCLET_STRIDES(own.strides[0], own.strides[1])};
-    return operation_hold(self, oclet_buffer_view(matrix->buffer, &desc), view);
+    return operation_view(self, matrix->buffer, &desc, view);
 }
 
 oclet_status matrix_scratch(operation *self, const oclet_matrix *model, oclet_matrix *made) {
