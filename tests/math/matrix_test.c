@@ -338,6 +338,6 @@ TEST(products_have_rows_in_the_profile) {
     const char *table = test_profile(multiply_and_transpose);
     assert_non_null(strstr(table, " oclet_matmul weights\n"));
     assert_non_null(strstr(table, " oclet_gemm\n"));
-    assert_non_null(strstr(table, " oclet_transpose weights\n"));
+    assert_non_null(strstr(table, " oclet_transpose weights (range"));
     assert_non_null(strstr(table, " clear"));
 }
