@@ -135,6 +135,44 @@ BENCH(sort_rows) {
     }
 }
 
+static oclet_status run_on_columns(trial *self) {
+    const oclet_shape matrix = {OCLET_SHAPE(self->row_length, self->count / self->row_length)};
+    oclet_buffer *keys = oclet_buffer_reshape(self->in, &matrix);
+    oclet_status status =
+        oclet_sort(self->queue, &(oclet_sort_desc){.keys = keys, .values = self->out, .axes = OCLET_AXIS(0)}, NULL);
+    oclet_release(keys);
+    return trial_finish(self, status);
+}
+
+// A value is the place that its key came from.
+static oclet_status check_columns(trial *self) {
+    size_t count = self->count, width = count / self->row_length, at = 0;
+    cl_uint *keys = malloc(3 * count * sizeof *keys);
+    REQUIRE(keys);
+    cl_uint *origins = keys + count, *unsorted = origins + count;
+    MUST(oclet_read(self->queue, self->in, 0, count, keys, NULL));
+    MUST(oclet_read(self->queue, self->out, 0, count, origins, NULL));
+    MUST(self->work.prepare(self) || oclet_read(self->queue, self->in, 0, count, unsorted, NULL));
+    while (at < count && origins[at] < count && origins[at] % width == at % width &&
+           keys[at] == unsorted[origins[at]] &&
+           (at < width || keys[at - width] < keys[at] ||
+            (keys[at - width] == keys[at] && origins[at - width] < origins[at])))
+        at++;
+    free(keys);
+    return trial_verdict(at == count);
+}
+
+BENCH(sort_columns) {
+    static const size_t lengths[] = {16, 50, 1000, 4096, 10000, 100000, 1000000};
+    for (size_t i = 0; i < COUNT_OF(lengths); i++) {
+        const trial rows = {sort_pairs, .count = large_count() / 4 / lengths[i] * lengths[i], .row_length = lengths[i]};
+        entrant entrants[] = {{"oclet", rows}, {"as rows", rows, .for_scale = true}};
+        entrants[0].trial.work.run = run_on_columns;
+        entrants[0].trial.work.check = check_columns;
+        contest(bench_title("%zu pairs, columns of %zu", rows.count, lengths[i]), entrants, COUNT_OF(entrants), 0.1);
+    }
+}
+
 BENCH_CHILD(sort_first_call) {
     contest_print_first_run((trial){sort_keys, .count = strtoul(argument, NULL, 10)});
 }

@@ -64,7 +64,8 @@ typedef struct oclet_random_desc {
     const char *label; /* names the call in profiles and traces */
 } oclet_random_desc;
 
-/* Fills `out`. */
+/* Fills `out`, which may have any strides. Its elements get the numbers in their order (shape.h), as those of a
+ * contiguous buffer would, and its gaps are not touched. */
 OCLET_API OCLET_NODISCARD oclet_status oclet_random(oclet_queue *queue, const oclet_random_desc *desc,
                                                     const oclet_sync *sync);
 

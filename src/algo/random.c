@@ -1,5 +1,6 @@
 #include "base/half.h"
 #include "operation/operation.h"
+#include "operation/walk.h"
 #include "program/number.h"
 
 #include <oclet/random.h>
@@ -7,6 +8,7 @@
 #include <float.h>
 #include <inttypes.h>
 #include <math.h>
+#include <string.h>
 
 enum {
     GROUP = 256,
@@ -21,7 +23,18 @@ typedef struct generator {
     random_kind kind;
     oclet_type stored; // a scalar; for integers, the unsigned one
     unsigned group, blocks;
+    unsigned is_strided, is_wide;
 } generator;
+
+// Where the numbers go.
+typedef struct destination {
+    const operation *op;
+    operand out;
+    cl_uint channel_bits; // of a number's index, those that say which channel of an element it is
+    bool is_strided, is_wide;
+    shape elements;
+    walk order;
+} destination;
 
 // A float is clamp(number * scale + shift, least, most).
 typedef struct scaling {
@@ -47,8 +60,12 @@ static void write_source(const void *data, const strategy *how, text *source) {
     source_define(source, "IS_HALF", is_half);
     source_define(source, "BLOCK", block);
     source_define(source, "BLOCKS", self->blocks);
+    source_define(source, "STRIDED", self->is_strided);
+    source_define(source, "WIDE_WALK", self->is_wide);
     source_add_file(source, "bundled/random.cl");
     source_add_lanes(source, how, self->group);
+    if (self->is_strided)
+        source_add_file(source, "operation/walk.cl");
     source_add_file(source, "algo/random.cl");
 }
 
@@ -143,35 +160,67 @@ static generator choose_generator(const strategy *how, const oclet_random_desc *
     return self;
 }
 
+static destination find_destination(const operation *op, const operand *out, size_t channels) {
+    destination self = {op, *out, .is_strided = !operand_is_contiguous(out)};
+    if (!self.is_strided)
+        return self;
+    while ((size_t)1 << self.channel_bits < channels)
+        self.channel_bits++;
+    self.elements = operand_shape(out);
+    self.order = walk_make(&self.elements, 1, (const unsigned char[]){0, 1, 2, 3, 4, 5, 6, 7}, self.elements.rank);
+    self.is_wide = walk_needs_width(&self.order, &self.elements);
+    return self;
+}
+
+// Puts the OUT_PARAMETERS of random.cl before the other arguments.
+static oclet_status launch(const destination *self, const oclet_sync *sync, const char *kernel, size_t groups,
+                           const oclet_arg *others, size_t other_count) {
+    enum { OPERAND = 2, LAYOUT = 3, MOST_OTHERS = 9 };
+    oclet_arg args[OPERAND + LAYOUT + MOST_OTHERS] = {OPERAND_ARGS(&self->out)};
+    walk_value walked[2];
+    size_t count = OPERAND;
+    if (self->is_strided) {
+        args[count++] = walk_arg(&self->order, self->is_wide, &walked[0]);
+        args[count++] = walk_steps_arg(&self->order, &self->elements, self->is_wide, &walked[1]);
+        args[count++] = (oclet_arg){OCLET_ARG_VALUE, OCLET_UINT, sizeof self->channel_bits, &self->channel_bits};
+    }
+    memcpy(args + count, others, other_count * sizeof *others);
+    return operation_launch(self->op, sync, kernel, groups, args, count + other_count);
+}
+
 static oclet_status fill(operation *op, const oclet_random_desc *desc) {
     operand out;
     scaling floats = {0};
-    TRY(operation_operand(op, desc->out, "out", USE_OVERWRITE, &out));
+    TRY(operation_operand(op, desc->out, "out", USE_OVERWRITE | USE_STRIDED, &out));
     TRY(operation_check_type(op, out.type, "out"));
     oclet_type scalar = oclet_type_scalar(out.type);
     TRY(check_fields(desc, &out, op->name));
     if (oclet_type_is_float(scalar))
         TRY(choose_scaling(desc, scalar, op->name, &floats));
-    cl_ulong count = out.count * (out.element_bytes / oclet_type_size(scalar));
+    size_t channels = out.element_bytes / oclet_type_size(scalar);
+    cl_ulong count = out.count * channels;
     if (count == 0)
-        return operation_skip(op, out.buffer);
+        return operation_skip(op, out.whole);
     if (count - 1 > UINT64_MAX - desc->offset)
         return FAIL_INVALID("%s: %" PRIu64 " numbers from offset %" PRIu64 " pass the stream's end", op->name, count,
                             desc->offset);
 
     operation_set_label(op, desc->label);
+    const destination to = find_destination(op, &out, channels);
     generator self;
     do {
         self = choose_generator(op->strategy, desc, scalar);
+        self.is_strided = to.is_strided;
+        self.is_wide = to.is_wide;
         TRY(operation_load(op, &(recipe){"random", write_source, &self, &self, sizeof self, .group = self.group}));
     } while (operation_narrow(op));
     unsigned block = block_size(scalar), skipped = (unsigned)(desc->offset % block);
     size_t groups = divide_up(count + skipped, (size_t)self.group * self.blocks * block);
     if (oclet_type_is_float(scalar))
-        return OPERATION_RUN(op, &op->last, "random_fill", groups, OPERAND_ARGS(&out), count, desc->seed, desc->stream,
-                             desc->offset / block, skipped, floats.scale, floats.shift, floats.least, floats.most);
-    return OPERATION_RUN(op, &op->last, "random_fill", groups, OPERAND_ARGS(&out), count, desc->seed, desc->stream,
-                         desc->offset / block, skipped, self.kind == RANDOM_BOUNDED ? desc->range.bound : 0);
+        return RUN_WITH(launch, &to, &op->last, "random_fill", groups, count, desc->seed, desc->stream,
+                        desc->offset / block, skipped, floats.scale, floats.shift, floats.least, floats.most);
+    return RUN_WITH(launch, &to, &op->last, "random_fill", groups, count, desc->seed, desc->stream,
+                    desc->offset / block, skipped, self.kind == RANDOM_BOUNDED ? desc->range.bound : 0);
 }
 
 oclet_status oclet_random(oclet_queue *queue, const oclet_random_desc *desc, const oclet_sync *sync) {

@@ -10,6 +10,17 @@
 #define SHAPE bound
 #endif
 
+/* PLACE_OF is where the buffer's number with that index lies. An element has 2^channel_bits of them. */
+#if STRIDED
+#define OUT_PARAMETERS OUTPUT(out), WALK walk, STEPS steps, uint channel_bits
+#define PLACE_OF(index)                                                                                                \
+    (walk_find(walk, steps, (index) >> channel_bits) * (1L << channel_bits) +                                          \
+     (long)((index) & ((1 << channel_bits) - 1)))
+#else
+#define OUT_PARAMETERS OUTPUT(out)
+#define PLACE_OF(index) (index)
+#endif
+
 INLINE STORED random_finish(NUMBER number, SHAPE_PARAMETERS) {
 #if IS_FLOAT
     number = fma(number, scale, shift);
@@ -35,7 +46,7 @@ INLINE void random_block(ulong seed, uint stream, ulong block, SHAPE_PARAMETERS,
 }
 
 /* Each item draws BLOCKS blocks. The buffer starts `skipped` numbers into the block `first_block`. */
-KERNEL random_fill(OUTPUT(out), ulong count, ulong seed, uint stream, ulong first_block, uint skipped,
+KERNEL random_fill(OUT_PARAMETERS, ulong count, ulong seed, uint stream, ulong first_block, uint skipped,
                    SHAPE_PARAMETERS) {
     global STORED *out = OUTPUT_AS(STORED, out);
     ulong start = (ulong)get_group_id(0) * (GROUP * BLOCKS);
@@ -49,11 +60,15 @@ KERNEL random_fill(OUTPUT(out), ulong count, ulong seed, uint stream, ulong firs
                 STORED items[BLOCK];
             } results;
             random_block(seed, stream, first_block + start + own, SHAPE, results.items);
+#if STRIDED
+            UNROLL for (uint k = 0; k < BLOCK; k++) out[PLACE_OF(first + own * BLOCK + k)] = results.items[k];
+#else
             global STORED *to = out + first + own * BLOCK;
             if (aligned)
                 *(global BLOCK_OF(STORED) *)to = results.whole;
             else
                 UNROLL for (uint k = 0; k < BLOCK; k++) to[k] = results.items[k];
+#endif
         }
         return;
     }
@@ -62,7 +77,7 @@ KERNEL random_fill(OUTPUT(out), ulong count, ulong seed, uint stream, ulong firs
         random_block(seed, stream, first_block + start + own, SHAPE, results);
         UNROLL for (uint k = 0; k < BLOCK; k++) {
             if (first + own * BLOCK + k < count)
-                out[first + own * BLOCK + k] = results[k];
+                out[PLACE_OF(first + own * BLOCK + k)] = results[k];
         }
     }
 }

@@ -158,6 +158,37 @@ TEST(a_zero_in_a_range_is_a_number) {
     assert_ok(RANDOM(.out = test_buffer(OCLET_UINT, 0, NULL), .range = OCLET_BELOW(0)));
 }
 
+// The whole array starts as other numbers, which must stay wherever the view has a gap.
+static void check_view(oclet_type type, size_t total, oclet_view_desc view) {
+    size_t bytes = oclet_type_size(type), scalar = oclet_type_size(oclet_type_scalar(type)), count = 1;
+    char *expected = (char *)random_words(total * bytes / sizeof(uint32_t) + 1);
+    oclet_buffer *whole = test_buffer(type, total, expected);
+    uint64_t position = test_random_below(7);
+    assert_ok(RANDOM(.out = MADE(oclet_buffer_view(whole, &view)), .seed = SEED, .offset = position));
+    for (unsigned axis = 0; axis < view.rank; axis++)
+        count *= view.shape[axis];
+    for (size_t i = 0; i < count; i++) {
+        size_t place = view.offset;
+        for (size_t axis = view.rank, rest = i; axis-- > 0; rest /= view.shape[axis])
+            place += rest % view.shape[axis] * (size_t)view.strides[axis];
+        for (size_t byte = 0; byte < bytes; byte += scalar) {
+            uint64_t bits = reference_bits(SEED, 0, position++, 8 * (unsigned)scalar, 0);
+            memcpy(expected + place * bytes + byte, &bits, scalar);
+        }
+    }
+    assert_memory_equal(contents(whole), expected, total * bytes);
+}
+
+TEST(a_view_gets_its_numbers_in_order_and_keeps_its_gaps) {
+    check_view(OCLET_UINT, 6, (oclet_view_desc){OCLET_SHAPE(3, 0), .strides = {2, 1}});
+    check_view(OCLET_UINT, 9001, (oclet_view_desc){.offset = 9000, OCLET_SHAPE(9001), .strides = {-1}});
+    check_view(OCLET_UINT, 20000, (oclet_view_desc){.offset = 3, OCLET_SHAPE(97, 101), .strides = {2, 196}});
+    check_view(OCLET_UINT3, 9000, (oclet_view_desc){.offset = 60, OCLET_SHAPE(7, 20, 19), .strides = {1200, -3, 60}});
+    check_view(OCLET_UINT16, 50, (oclet_view_desc){.offset = 40, OCLET_SHAPE(5, 3), .strides = {-10, 2}});
+    check_view(OCLET_ULONG2, 9000,
+               (oclet_view_desc){.offset = 14, OCLET_SHAPE(2, 3, 2, 3, 2, 60), .strides = {1, -7, 3, 45, 22, 140}});
+}
+
 TEST(mistakes_are_refused) {
     oclet_buffer *bytes = BUFFER(OCLET_CHAR, int8_t, 5, 5), *floats = BUFFER(OCLET_FLOAT, float, 5);
     assert_refused(RANDOM(.out = bytes, .range = OCLET_BELOW(129)), "the bound is 129, but char ends at 127");
@@ -171,6 +202,8 @@ TEST(mistakes_are_refused) {
     assert_refused(RANDOM(.out = floats, .range = OCLET_BETWEEN(0, NAN)), "beyond the range of float");
     assert_refused(RANDOM(.out = floats, .distribution = OCLET_NORMAL, .range = OCLET_AROUND(0, -1)), "deviation -1");
     assert_refused(RANDOM(.out = floats, .distribution = (oclet_distribution)9), "9 is not an oclet_distribution");
+    assert_refused(RANDOM(.out = oclet_buffer_view(floats, &(oclet_view_desc){OCLET_SHAPE(2), OCLET_STRIDES(0)})),
+                   "overlap each other");
     assert_holds(bytes, int8_t, 5, 5);
     assert_holds(floats, float, 5);
 }

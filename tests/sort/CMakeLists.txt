@@ -1,4 +1,6 @@
 oclet_add_test_programs(sort)
+target_sources(sort_host_plan_test PRIVATE "${PROJECT_SOURCE_DIR}/src/algo/sort/plan.c")
+target_include_directories(sort_host_plan_test PRIVATE "${PROJECT_SOURCE_DIR}/src")
 
 # The kernels for GPUs run here too. PoCL really limits its groups as it is told; other drivers ignore the variable.
 # PoCL 7.1 is refused this path unless it is told to use continuations (cbs).
@@ -11,6 +13,7 @@ endfunction()
 add_limited_test(boundary 64)
 add_limited_test(boundary 12 short_rows keys_that_are_a_power_of_two_apart)
 add_limited_test(boundary 1 short_rows keys_that_are_a_power_of_two_apart)
+add_limited_test(strided 32 short_lines lines_of_a_group_each)
 set_tests_properties(sort/boundary/local/12 sort/boundary/local/1 PROPERTIES LABELS long)
 
 # Saving a program makes PoCL build it twice.

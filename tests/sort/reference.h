@@ -80,6 +80,13 @@ static inline uint64_t special_float(size_t bytes) {
     return magnitudes[test_random_below(COUNT_OF(magnitudes))] | (test_random() & sign);
 }
 
+/* Zeros. It is not test_memory, which would hold every trial's arrays at once. */
+static inline void *allocate(size_t count, size_t bytes) {
+    void *memory = calloc(count + 1, bytes);
+    assert_non_null(memory);
+    return memory;
+}
+
 /* The keys or the values of a trial. */
 typedef struct column {
     oclet_buffer *whole, *view;
@@ -89,7 +96,7 @@ typedef struct column {
 
 static inline column make_column(oclet_type type, size_t bytes, size_t count, size_t margin, uint64_t fixed_bits) {
     column made = {.bytes = bytes, .total = count + 2 * margin};
-    made.before = MADE(calloc(1, made.total * bytes + sizeof(uint64_t)));
+    made.before = allocate(made.total * bytes + sizeof(uint64_t), 1);
     uint64_t pattern = test_random();
     for (size_t at = 0; at < made.total * bytes; at += bytes < sizeof pattern ? bytes : sizeof pattern) {
         uint64_t bits = (test_random() & ~fixed_bits) | (pattern & fixed_bits);
@@ -106,8 +113,7 @@ static inline column make_column(oclet_type type, size_t bytes, size_t count, si
 
 /* Frees the column, and returns the first place that does not hold what stood at its origin, or SIZE_MAX. */
 static inline size_t settle_column(column *self, const size_t *origins) {
-    char *after = calloc(1, self->total * self->bytes + 1);
-    assert_non_null(after);
+    char *after = allocate(self->total, self->bytes);
     assert_ok(oclet_read(test_queue(), self->whole, 0, self->total, after, NULL));
     size_t at = 0;
     while (at < self->total && !memcmp(after + at * self->bytes, self->before + origins[at] * self->bytes, self->bytes))
@@ -128,8 +134,7 @@ static inline void check_trial(trial asked) {
     assert_ok(SORT(.keys = keys.view, .values = values.view, .descending = asked.descending, .key_bits = asked.key_bits,
                    .row_length = asked.rows ? asked.length : 0));
 
-    size_t *origins = calloc(1, keys.total * sizeof *origins + 1);
-    assert_non_null(origins);
+    size_t *origins = allocate(keys.total, sizeof *origins);
     for (size_t at = 0; at < keys.total; at++)
         origins[at] = at;
     comparing.asked = &asked;

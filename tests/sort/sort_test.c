@@ -69,6 +69,44 @@ TEST(bad_operands_are_refused_and_nothing_moves) {
     assert_holds(keys, int, 3, 2, 1);
 }
 
+TEST(an_axis_along_which_keys_are_neighbours_makes_rows) {
+    oclet_buffer *keys = BUFFER(OCLET_INT, int, 3, -1, 2, 0, 0, -7), *values = BUFFER(OCLET_INT, int, 0, 1, 2, 3, 4, 5);
+    assert_ok(SORT(.keys = NEW_VIEW(keys, OCLET_SHAPE(2, 3)), .values = values, .axes = OCLET_AXIS(-1)));
+    assert_holds(keys, int, -1, 2, 3, -7, 0, 0);
+    assert_holds(values, int, 1, 2, 0, 5, 3, 4);
+    assert_ok(SORT(.keys = NEW_VIEW(keys, OCLET_SHAPE(3, 2), .strides = {1, 3}), .descending = true,
+                   .axes = OCLET_AXIS(0), .values = NEW_VIEW(values, OCLET_SHAPE(3, 2), .strides = {1, 3})));
+    assert_holds(keys, int, 3, 2, -1, 0, 0, -7);
+    assert_ok(SORT(.keys = keys, .values = NEW_VIEW(values, OCLET_SHAPE(3, 2))));
+    assert_holds(values, int, 5, 1, 3, 4, 2, 0);
+}
+
+TEST(an_empty_axis_or_one_of_a_single_key_leaves_nothing_to_do) {
+    oclet_buffer *keys = BUFFER(OCLET_INT, int, 3, 2, 1);
+    for (int axis = 0; axis < 2; axis++)
+        assert_ok(SORT(.keys = NEW_VIEW(keys, OCLET_SHAPE(0, 3)), .values = test_buffer(OCLET_INT, 0, NULL),
+                       .axes = OCLET_AXIS(axis)));
+    assert_ok(SORT(.keys = NEW_VIEW(keys, OCLET_SHAPE(2, 1), .strides = {2, 1}), .axes = OCLET_AXIS(1)));
+    assert_holds(keys, int, 3, 2, 1);
+}
+
+TEST(bad_axes_and_shapes_are_refused_and_nothing_moves) {
+    oclet_buffer *whole = BUFFER(OCLET_INT, int, 6, 5, 4, 3, 2, 1), *keys = NEW_VIEW(whole, OCLET_SHAPE(2, 3));
+    oclet_buffer *turned = NEW_VIEW(test_buffer(OCLET_INT, 6, NULL), OCLET_SHAPE(3, 2));
+    assert_refused(SORT(.keys = keys, .axes = OCLET_AXIS(1), .row_length = 3), "axes and row_length");
+    assert_refused(SORT(.keys = keys, .axes = OCLET_AXIS(0) | OCLET_AXIS(-1)), "several axes");
+    assert_refused(SORT(.keys = keys, .axes = OCLET_AXIS(2)), "an axis that the keys lack", "(2, 3)");
+    assert_refused(SORT(.keys = whole, .axes = OCLET_AXIS(-2)), "an axis that the keys lack", "(6)");
+    assert_refused(SORT(.keys = keys, .values = turned), "(2, 3)", "(3, 2)");
+    assert_refused(SORT(.keys = keys, .values = test_buffer(OCLET_INT, 5, NULL)), "(2, 3)", "(5)");
+    assert_refused(SORT(.keys = whole, .values = turned, .axes = OCLET_AXIS(0)), "(6)", "(3, 2)");
+    assert_refused(SORT(.keys = NEW_VIEW(whole, OCLET_SHAPE(2, 3), .strides = {0, 1})), "keys", "overlap each other");
+    assert_refused(SORT(.keys = NEW_VIEW(whole, OCLET_SHAPE(2), .strides = {4}),
+                        .values = NEW_VIEW(whole, .offset = 1, OCLET_SHAPE(2), .strides = {3})),
+                   "the keys and the values overlap");
+    assert_holds(whole, int, 6, 5, 4, 3, 2, 1);
+}
+
 TEST(values_that_could_not_be_made_do_not_mean_keys_alone) {
     oclet_buffer *keys = BUFFER(OCLET_INT, int, 3, 2, 1);
     oclet_buffer *failed = oclet_buffer_create(test_context(), &(oclet_buffer_desc){.count = 3});

@@ -1,12 +1,11 @@
-/* What every sorting kernel starts with: how keys are ordered, and how they and their values are reached.
- *
- * A KEY is an unsigned integer with the key's bits. A value is WORDS of WORD, and without values WORDS is 0. */
+/* What every sorting kernel starts with: how keys are ordered. A KEY is an unsigned integer with the key's bits. */
 
 #define KEY_MAX ((KEY) ~(KEY)0)
 #define KEY_WIDTH (8 * (uint)sizeof(KEY))
 
 /* Keys go in the order of the low `key_bits` bits of order_of(to_ordered(key), flip). */
-#define SORT_PARAMETERS OUTPUT(keys), OUTPUT(values), ulong rows, ulong row_length, ulong flip, uint key_bits
+#define SORT_PARAMETERS                                                                                                \
+    OUTPUT(keys), OUTPUT(values), ulong rows, ulong row_length, ulong flip, uint key_bits LAYOUT_PARAMETERS
 
 /* Turns a float's sign and magnitude into two's complement, with -0 as -1. It is its own inverse. */
 INLINE KEY to_ordered(KEY key) {
@@ -27,17 +26,6 @@ INLINE KEY order_of(KEY ordered, KEY flip) {
 
 INLINE KEY low_bits(uint count) {
     return KEY_MAX >> (KEY_WIDTH - count);
-}
-
-typedef struct pairs {
-    global KEY *keys;
-    global WORD *values;
-} pairs;
-
-#define USER_PAIRS ((pairs){OUTPUT_AS(KEY, keys), OUTPUT_AS(WORD, values)})
-
-INLINE pairs pairs_from(pairs all, ulong first) {
-    return (pairs){all.keys + first, all.values + first * WORDS};
 }
 
 /* On a GPU, unrolling keeps arrays in registers. A CPU does better to make vectors of the loop. */

@@ -95,32 +95,49 @@ INLINE void merge_share(local const stage *staged, share *own, uint first, uint 
     }
 }
 
+/* The rows that a group holds. It goes to memory for `abreast` of them at once, which is either 1 or all. */
+typedef struct load {
+    pairs data;
+    uint count, length, abreast;
+} load;
+
+/* The place that is moved in that turn. Neighbouring items have neighbouring turns. */
+INLINE uint place_in_turn(const load *held, uint turn) {
+    bool crosses = STRIDED && GROUP > 1 && turn < held->count;
+    return crosses ? turn % held->abreast * held->length + turn / held->abreast : turn;
+}
+
 /* In place, so each word is read by the whole group before any item writes it. */
-INLINE void permute_values(local const stage *staged, global WORD *values, uint count) {
+INLINE void permute_values(local const stage *staged, const load *held) {
     for (ulong word = 0; word < WORDS; word++) {
         WORD moving[ITEMS];
         FOR_ITEMS(i) {
-            moving[i] = values[staged->origins[min(i * GROUP + item_id(), count - 1)] * (ulong)WORDS + word];
+            uint at = place_in_turn(held, i * GROUP + item_id());
+            moving[i] = *word_at(held->data, staged->origins[min(at, held->count - 1)], word);
         }
         group_barrier();
         FOR_ITEMS(i) {
-            uint at = i * GROUP + item_id();
-            if (at < count)
-                values[at * (ulong)WORDS + word] = moving[i];
+            uint at = place_in_turn(held, i * GROUP + item_id());
+            if (at < held->count)
+                *word_at(held->data, at, word) = moving[i];
         }
     }
 }
 
 KERNEL sort_short_rows(SORT_PARAMETERS, uint group_rows) {
     local stage staged;
-    ulong first_row = get_group_id(0) * (ulong)group_rows;
-    pairs data = pairs_from(USER_PAIRS, first_row * row_length);
-    uint length = row_length, count = (uint)min((ulong)group_rows, rows - first_row) * length;
+    ulong own_row = get_group_id(0) * (ulong)group_rows;
+    pairs data = USER_PAIRS(own_row * row_length);
+    uint length = row_length, count = (uint)min((ulong)group_rows, rows - own_row) * length;
+    load held = {data, count, length, 1};
+#if STRIDED
+    held.abreast = min((ulong)bundle, rows - own_row);
+#endif
     KEY compared = low_bits(key_bits);
 
     FOR_ITEMS(i) {
-        uint at = i * GROUP + item_id();
-        staged.keys[at] = to_ordered(data.keys[min(at, count - 1)]) ^ flip;
+        uint at = place_in_turn(&held, i * GROUP + item_id());
+        staged.keys[at] = to_ordered(*key_at(data, min(at, count - 1))) ^ flip;
     }
     group_barrier();
 
@@ -138,9 +155,9 @@ KERNEL sort_short_rows(SORT_PARAMETERS, uint group_rows) {
     }
 
     FOR_ITEMS(i) {
-        uint at = i * GROUP + item_id();
+        uint at = place_in_turn(&held, i * GROUP + item_id());
         if (at < count)
-            data.keys[at] = to_ordered(staged.keys[at] ^ flip);
+            *key_at(data, at) = to_ordered(staged.keys[at] ^ flip);
     }
-    permute_values(&staged, data.values, count);
+    permute_values(&staged, &held);
 }

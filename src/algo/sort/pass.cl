@@ -12,6 +12,9 @@ typedef struct route {
     pairs home, spare;
     KEY flip, compared;
     bool starts_away;
+#if STRIDED
+    pairs middle; /* stands in for `home` between the first move and the last; a packed copy, if there is room */
+#endif
 } route;
 
 typedef struct pass {
@@ -35,10 +38,13 @@ INLINE pass plan_pass(route way, uint place, uint noted) {
     uint earlier = (1u << place) - 1;
     bool away = (way.starts_away + popcount((varying | copying) & earlier)) % 2;
     pass made;
-    made.from.keys = away ? way.spare.keys : way.home.keys;
-    made.from.values = away ? way.spare.values : way.home.values;
-    made.to.keys = away ? way.home.keys : way.spare.keys;
-    made.to.values = away ? way.home.values : way.spare.values;
+    pairs source = way.home, target = way.home;
+#if STRIDED
+    source = pairs_either((varying | copying) & earlier, way.middle, way.home);
+    target = pairs_either((varying | copying) >> place > 1, way.middle, way.home);
+#endif
+    made.from = pairs_either(away, way.spare, source);
+    made.to = pairs_either(away, target, way.spare);
     made.sorts = varying >> place & 1;
     made.copies = copying >> place & 1;
     made.has_aliases = noted & HAS_ALIASES;
@@ -85,6 +91,13 @@ INLINE uint digit_of(const pass *now, KEY ordered) {
 
 INLINE void copy_chunk(const pass *now, POSITION begin, uint count) {
     pairs from = pairs_from(now->from, begin), to = pairs_from(now->to, begin);
+#if STRIDED
+    MOVE_EACH(KEY, at, count, *key_at(to, at), *key_at(from, at))
+#if WORDS
+    MOVE_EACH(WORD, at, count * (ulong)WORDS, *word_at(to, at / WORDS, at % WORDS),
+              *word_at(from, at / WORDS, at % WORDS))
+#endif
+#else
     if (((size_t)from.keys | (size_t)to.keys | count * sizeof(KEY)) % sizeof(uint4) == 0) {
         MOVE_EACH(uint4, at, count / (sizeof(uint4) / sizeof(KEY)), ((global uint4 *)to.keys)[at],
                   ((global uint4 *)from.keys)[at])
@@ -92,4 +105,5 @@ INLINE void copy_chunk(const pass *now, POSITION begin, uint count) {
         MOVE_EACH(KEY, at, count, to.keys[at], from.keys[at])
     }
     MOVE_EACH(WORD, at, count * (ulong)WORDS, to.values[at], from.values[at])
+#endif
 }

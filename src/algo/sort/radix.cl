@@ -1,9 +1,15 @@
 /* The kernels of the radix sort, which starts from the lowest digit. plan.h says which of them a sort runs. */
 
 #define RADIX_PARAMETERS SORT_PARAMETERS, global void *spare_keys, global void *spare_values
-#define SPARE_PAIRS ((pairs){(global KEY *)spare_keys, (global WORD *)spare_values})
+#define SPARE_PAIRS(first) pairs_from(PACKED_PAIRS(spare_keys, spare_values), first)
+#if STRIDED
 #define ROUTE(home_first, spare_first)                                                                                 \
-    ((route){pairs_from(USER_PAIRS, home_first), pairs_from(SPARE_PAIRS, spare_first), flip, low_bits(key_bits)})
+    ((route){USER_PAIRS(home_first), SPARE_PAIRS(spare_first), flip, low_bits(key_bits), false,                        \
+             pairs_either(middle_row, SPARE_PAIRS(middle_row * row_length + (spare_first)), USER_PAIRS(home_first))})
+#else
+#define ROUTE(home_first, spare_first)                                                                                 \
+    ((route){USER_PAIRS(home_first), SPARE_PAIRS(spare_first), flip, low_bits(key_bits)})
+#endif
 
 /* A chunk has a count for each digit at COUNTED places. */
 #define COLUMNS (COUNTED * RADIX)
@@ -42,19 +48,19 @@ INLINE uint count_chunk(local workspace *space, const pass *now, POSITION begin,
     group_barrier();
 
     enum { BATCH = GROUP > 1 ? 16 : 1 }; // loads in flight
-    global const KEY *keys = now->from.keys + begin + item_id();
-    KEY first = order_of(to_ordered(now->from.keys[0]), now->flip) & now->compared, differences = 0, changed = 0;
-    for (uint round = 0; round < count / (BATCH * GROUP); round++, keys += BATCH * GROUP) {
+    pairs own = pairs_from(pairs_from(now->from, begin), item_id());
+    KEY first = order_of(to_ordered(*key_at(now->from, 0)), now->flip) & now->compared, differences = 0, changed = 0;
+    for (uint round = 0; round < count / (BATCH * GROUP); round++, own = pairs_from(own, BATCH * GROUP)) {
         KEY batch[BATCH];
         UNROLL for (uint i = 0; i < BATCH; i++) {
-            batch[i] = keys[i * GROUP];
+            batch[i] = *key_at(own, i * GROUP);
         }
         UNROLL for (uint i = 0; i < BATCH; i++) {
             differences |= count_key(space, now, batch[i], &changed) ^ first;
         }
     }
-    for (uint at = item_id(); at < count % (BATCH * GROUP); at += GROUP, keys += GROUP)
-        differences |= count_key(space, now, *keys, &changed) ^ first;
+    for (uint at = item_id(); at < count % (BATCH * GROUP); at += GROUP, own = pairs_from(own, GROUP))
+        differences |= count_key(space, now, *key_at(own, 0), &changed) ^ first;
 
     uint varying = changed ? HAS_ALIASES : 0;
     UNROLL for (uint place = 0; place < sizeof(KEY); place++) {
@@ -105,7 +111,55 @@ INLINE void sort_alone(local workspace *space, local uint *exchange, route way, 
     }
 }
 
-#if GROUP_PER_ROW
+#if GROUP_PER_ROW && LINES
+
+enum { STRETCH = 8 };
+
+/* Goes through `held` rows side by side, a stretch of each in turn. */
+#define FOR_STRETCHES(member, stretch, held, length)                                                                   \
+    for (uint turn = item_id(), member, stretch;                                                                       \
+         held && (member = turn % held, stretch = turn / held) < (length + STRETCH - 1) / STRETCH; turn += GROUP)
+
+INLINE void move_stretch(pairs to, pairs from, uint stretch, uint length) {
+    uint begin = stretch * STRETCH, end = min(begin + STRETCH, length);
+    for (uint at = begin; at < end; at++)
+        *key_at(to, at) = *key_at(from, at);
+    for (uint at = begin; at < end; at++) {
+        for (size_t word = 0; word < WORDS; word++)
+            *word_at(to, at, word) = *word_at(from, at, word);
+    }
+}
+
+#define HELD_PAIRS(member) SPARE_PAIRS(own_spare + (1 + (member)) * row_length)
+
+/* As below, but a group may take a bundle of rows that share their cache lines, and so visit each line only twice. It
+ * then has a spare row for each of them as well. */
+KERNEL sort_rows(RADIX_PARAMETERS, uint passes) {
+    DECLARE_EXCHANGE;
+    local workspace space;
+    ulong group = get_group_id(0), groups = get_num_groups(0);
+    bool bundles = bundle > 1;
+    ulong own_spare = group * (bundle + bundles) * row_length;
+    uint length = row_length;
+    for (ulong row = rows * group / groups, end = rows * (group + 1) / groups; row < end; row += bundle) {
+        uint held = bundles ? min((ulong)bundle, end - row) : 0;
+        FOR_STRETCHES(member, stretch, held, length) {
+            move_stretch(HELD_PAIRS(member), USER_PAIRS((row + member) * row_length), stretch, length);
+        }
+        group_barrier();
+        for (uint member = 0; member < max(held, 1u); member++) {
+            route way = ROUTE(row * length, own_spare);
+            way.home = way.middle = pairs_either(bundles, HELD_PAIRS(member), way.home);
+            sort_alone(&space, exchange, way, length, passes);
+        }
+        FOR_STRETCHES(member, stretch, held, length) {
+            move_stretch(USER_PAIRS((row + member) * row_length), HELD_PAIRS(member), stretch, length);
+        }
+        group_barrier();
+    }
+}
+
+#elif GROUP_PER_ROW
 
 /* Each group sorts whole rows, one after the other, with one spare row of its own. */
 KERNEL sort_rows(RADIX_PARAMETERS, uint passes) {
@@ -256,7 +310,7 @@ KERNEL scatter(RADIX_PARAMETERS, TABLE_PARAMETERS, uint parts, uint part_length)
         load_starts(&space, exchange, row_totals(table, chunks, own.row) + place * RADIX, next);
     ulong ahead = own.begin + TILES_AHEAD * TILE, left = (rows - own.row) * row_length;
     global POSITION *status = tile_status(table, rows, chunks, number);
-    global const KEY *soon = ahead + TILE <= left ? now.from.keys + ahead : 0;
+    global const KEY *soon = !STRIDED && ahead + TILE <= left ? now.from.keys + ahead : 0;
     if (now.has_aliases) { // two copies, in each of which that is a constant
         now.has_aliases = true;
         scatter_tile(&space, exchange, &now, own.begin, own.count, next, status, soon);

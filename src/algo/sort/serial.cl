@@ -33,19 +33,19 @@ INLINE uint sum_before(local workspace *space, local uint *exchange, uint value)
 #if RUN_BYTES
 
 INLINE entry read_entry(pairs from, size_t at) {
-    entry read = {from.keys[at]};
+    entry read = {*key_at(from, at)};
 #if WORDS
     for (size_t word = 0; word < WORDS; word++)
-        read.value[word] = from.values[at * WORDS + word];
+        read.value[word] = *word_at(from, at, word);
 #endif
     return read;
 }
 
 INLINE void write_entry(pairs to, size_t at, entry written) {
-    to.keys[at] = written.key;
+    *key_at(to, at) = written.key;
 #if WORDS
     for (size_t word = 0; word < WORDS; word++)
-        to.values[at * WORDS + word] = written.value[word];
+        *word_at(to, at, word) = written.value[word];
 #endif
 }
 
@@ -102,15 +102,15 @@ INLINE void scatter_chunk(local workspace *space, local uint *exchange, const pa
     for (uint done = 0; done < count; done += BLOCK, from = pairs_from(from, BLOCK)) {
         size_t length = min(count - done, (uint)BLOCK);
         _Pragma("unroll 4") for (size_t at = 0; at < length; at++) {
-            KEY key = from.keys[at];
+            KEY key = *key_at(from, at);
             POSITION target = next[digit_of(now, to_ordered(key))]++;
-            to.keys[target] = key;
+            *key_at(to, target) = key;
             if (WORDS)
                 targets[at] = target;
         }
         _Pragma("unroll 4") for (size_t at = 0; at < length; at++) {
             for (size_t word = 0; word < WORDS; word++)
-                to.values[targets[at] * (size_t)WORDS + word] = from.values[at * WORDS + word];
+                *word_at(to, targets[at], word) = *word_at(from, at, word);
         }
     }
 }

@@ -5,11 +5,13 @@
 #include "operation/operation.h"
 
 #include <limits.h>
+#include <string.h>
 
 typedef struct sorting {
     operation *op;
     operand keys, values;
-    cl_ulong rows, row_length;
+    sort_rows rows;
+    cl_ulong first_row, batch_rows; /* that the launches are for */
     cl_ulong flip;
     cl_uint key_bits;
     sort_plan plan;
@@ -18,7 +20,7 @@ typedef struct sorting {
 
 static oclet_status take_keys(sorting *self, const oclet_sort_desc *desc) {
     const char *call = self->op->name;
-    TRY(operation_operand(self->op, desc->keys, "keys", USE_READ | USE_WRITE, &self->keys));
+    TRY(operation_operand(self->op, desc->keys, "keys", USE_READ | USE_WRITE | USE_STRIDED, &self->keys));
     oclet_type type = self->keys.type;
     if (type == OCLET_STRUCT || oclet_type_lanes(type) != 1)
         return FAIL_INVALID("%s: keys must be scalars, but %s holds %s", call, NAME_OF(desc->keys),
@@ -33,26 +35,15 @@ static oclet_status take_keys(sorting *self, const oclet_sort_desc *desc) {
         return FAIL_INVALID("%s: key_bits is for integer keys, but %s holds %s", call, NAME_OF(desc->keys),
                             oclet_type_name(type));
     self->flip = (cl_ulong)oclet_type_is_signed(type) << (width - 1) ^ (desc->descending ? CL_ULONG_MAX : 0);
-
-    size_t count = self->keys.count;
-    if (desc->row_length && count % desc->row_length != 0)
-        return FAIL_INVALID("%s: row_length is %zu, which does not divide the %zu key%s of %s", call, desc->row_length,
-                            count, plural(count), NAME_OF(desc->keys));
-    self->row_length = desc->row_length ? desc->row_length : count;
-    self->rows = count ? count / self->row_length : 0;
     return OCLET_OK;
 }
 
 static oclet_status take_values(sorting *self, const oclet_sort_desc *desc) {
     const char *call = self->op->name;
-    TRY(operation_operand(self->op, desc->values, "values", USE_READ | USE_WRITE | USE_OPTIONAL, &self->values));
-    if (!desc->values)
-        return OCLET_OK;
-    size_t count = self->values.count;
-    if (count != self->keys.count)
-        return FAIL_INVALID("%s: %s holds %zu value%s for %zu key%s", call, NAME_OF(desc->values), count, plural(count),
-                            self->keys.count, plural(self->keys.count));
-    if (operands_overlap(&self->keys, &self->values))
+    TRY(operation_operand(self->op, desc->values, "values", USE_READ | USE_WRITE | USE_STRIDED | USE_OPTIONAL,
+                          &self->values));
+    TRY(sort_find_rows(call, desc, &self->keys, &self->values, &self->rows));
+    if (desc->values && operands_overlap(&self->keys, &self->values))
         return FAIL_INVALID("%s: the keys and the values overlap in %s", call, NAME_OF(self->keys.whole));
     return OCLET_OK;
 }
@@ -93,6 +84,9 @@ static void write_source(const void *data, const strategy *device, text *source)
     source_define(source, "FLOAT_KEYS", variant->float_keys);
     source_define(source, "WORDS", variant->words);
     source_define(source, "ITEMS", variant->items);
+    source_define(source, "STRIDED", variant->layout != ROWS_PACKED);
+    source_define(source, "LINES", variant->layout == ROWS_LINES);
+    source_define(source, "WIDE_WALK", variant->wide_walk);
 
     // Sub-groups would only spare some barriers. With them, each barrier becomes a branch between two kinds of
     // barrier, and compilers can take exponential time over the many such branches in a tile.
@@ -102,6 +96,9 @@ static void write_source(const void *data, const strategy *device, text *source)
         lanes.can_require_lanes = false;
     }
     source_add_lanes(source, &lanes, variant->group);
+    if (variant->layout != ROWS_PACKED)
+        source_add_file(source, "operation/walk.cl");
+    source_add_file(source, "algo/sort/pairs.cl");
     source_add_file(source, "algo/sort/keys.cl");
     if (variant->method == SORT_MERGE)
         source_add_file(source, "algo/sort/merge.cl");
@@ -111,12 +108,16 @@ static void write_source(const void *data, const strategy *device, text *source)
 
 static oclet_status load_program(sorting *self) {
     size_t addresses = self->values.element_bytes | operand_address(&self->values);
-    sort_problem problem = {.rows = self->rows,
-                            .row_length = self->row_length,
+    sort_problem problem = {.rows = self->rows.count,
+                            .row_length = self->rows.length,
                             .key_bytes = self->keys.element_bytes,
                             .float_keys = oclet_type_is_float(self->keys.type),
                             .value_bytes = self->values.element_bytes,
-                            .value_alignment = addresses & -addresses};
+                            .value_alignment = addresses & -addresses,
+                            .layout = self->rows.layout,
+                            .is_wide = self->rows.is_wide,
+                            .have_gaps = self->rows.have_gaps,
+                            .lie_side_by_side = self->rows.lie_side_by_side};
     self->plan = sort_choose(&problem, self->op->strategy, self->op->units);
     const sort_variant *variant = &self->plan.variant;
     recipe wanted = {
@@ -128,7 +129,7 @@ static oclet_status load_program(sorting *self) {
 
 static oclet_status take_scratch(sorting *self) {
     const sort_plan *plan = &self->plan;
-    size_t spare = plan->spare_rows * self->row_length;
+    size_t spare = plan->spare_rows * self->rows.length;
     const struct {
         operand *memory;
         oclet_type type;
@@ -145,51 +146,82 @@ static oclet_status take_scratch(sorting *self) {
     return OCLET_OK;
 }
 
-// These fill the *_PARAMETERS of the kernels.
-#define SORT_ARGS(self)                                                                                                \
-    OPERAND_ARGS(&(self)->keys), OPERAND_ARGS(&(self)->values), (self)->rows, (self)->row_length, (self)->flip,        \
-        (self)->key_bits
-#define RADIX_ARGS(self) SORT_ARGS(self), operand_memory(&(self)->spare_keys), operand_memory(&(self)->spare_values)
+// Puts the SORT_PARAMETERS of keys.cl before the kernel's own arguments.
+static oclet_status launch(const sorting *self, const oclet_sync *sync, const char *kernel, size_t groups,
+                           const oclet_arg *own, size_t own_count) {
+    enum { COMMON_ARGS = 8, LAYOUT_ARGS = 6, MOST_OWN_ARGS = 8 };
+    const sort_rows *rows = &self->rows;
+    oclet_arg args[COMMON_ARGS + LAYOUT_ARGS + MOST_OWN_ARGS] = {
+        OPERAND_ARGS(&self->keys),         OPERAND_ARGS(&self->values), OCLET_ARG(self->batch_rows),
+        OCLET_ARG((cl_ulong)rows->length), OCLET_ARG(self->flip),       OCLET_ARG(self->key_bits)};
+    const oclet_arg numbers[] = {OCLET_ARG(self->first_row), OCLET_ARG((cl_ulong)self->plan.middle_row),
+                                 OCLET_ARG((cl_uint)self->plan.bundle)};
+    walk_value walked[3];
+    size_t count = COMMON_ARGS;
+    if (rows->layout != ROWS_PACKED) {
+        args[count++] = walk_arg(&rows->order, rows->is_wide, &walked[0]);
+        args[count++] = walk_steps_arg(&rows->order, &rows->keys, rows->is_wide, &walked[1]);
+        args[count++] = walk_steps_arg(&rows->order, &rows->values, rows->is_wide, &walked[2]);
+        for (size_t i = 0; i < COUNT_OF(numbers); i++)
+            args[count++] = numbers[i];
+    }
+    memcpy(args + count, own, own_count * sizeof *own);
+    return operation_launch(self->op, sync, kernel, groups, args, count + own_count);
+}
+
+#define SORT_RUN(self, sync, kernel, ...) RUN_WITH(launch, self, sync, kernel, __VA_ARGS__)
+
+// These fill the other *_PARAMETERS of the kernels.
+#define SPARE_ARGS(self) operand_memory(&(self)->spare_keys), operand_memory(&(self)->spare_values)
 #define TABLE_ARGS(self, place) (self)->table.whole, (self)->notes.whole, (cl_uint)(self)->plan.chunks, place
 
 static oclet_status count_digits(sorting *self, cl_uint place, cl_uint is_first) {
     const sort_plan *plan = &self->plan;
-    TRY(OPERATION_RUN(self->op, &self->op->more, "count_digits", self->rows * plan->chunks, RADIX_ARGS(self),
-                      TABLE_ARGS(self, place), is_first, (cl_uint)plan->chunk_length));
-    size_t items = self->rows * plan->columns * plan->slices;
-    return OPERATION_RUN(self->op, &self->op->more, "sum_counts", divide_up(items, plan->variant.group) + 1, self->rows,
-                         TABLE_ARGS(self, place), is_first, (cl_uint)plan->slices);
+    TRY(SORT_RUN(self, &self->op->more, "count_digits", self->batch_rows * plan->chunks, SPARE_ARGS(self),
+                 TABLE_ARGS(self, place), is_first, (cl_uint)plan->chunk_length));
+    size_t items = self->batch_rows * plan->columns * plan->slices;
+    return OPERATION_RUN(self->op, &self->op->more, "sum_counts", divide_up(items, plan->variant.group) + 1,
+                         self->batch_rows, TABLE_ARGS(self, place), is_first, (cl_uint)plan->slices);
 }
 
 static oclet_status try_splitting(sorting *self, cl_uint place, cl_uint passes) {
     const sort_plan *plan = &self->plan;
     TRY(count_digits(self, place, true));
-    TRY(OPERATION_RUN(self->op, &self->op->more, "split_row", plan->chunks, RADIX_ARGS(self), TABLE_ARGS(self, place),
-                      (cl_uint)plan->chunk_length));
-    return OPERATION_RUN(self->op, &self->op->more, "sort_buckets", plan->chunks, RADIX_ARGS(self),
-                         TABLE_ARGS(self, place), passes);
+    TRY(SORT_RUN(self, &self->op->more, "split_row", plan->chunks, SPARE_ARGS(self), TABLE_ARGS(self, place),
+                 (cl_uint)plan->chunk_length));
+    return SORT_RUN(self, &self->op->more, "sort_buckets", plan->chunks, SPARE_ARGS(self), TABLE_ARGS(self, place),
+                    passes);
 }
 
-static oclet_status issue(sorting *self) {
+static oclet_status issue_batch(sorting *self, cl_uint places, cl_uint passes, const oclet_sync *last) {
     const sort_plan *plan = &self->plan;
-    if (plan->variant.method == SORT_MERGE)
-        return OPERATION_RUN(self->op, &self->op->last, "sort_short_rows", plan->groups, SORT_ARGS(self),
-                             (cl_uint)plan->group_rows);
-
-    // Only after an even number of passes are the keys back where they started.
-    cl_uint places = (cl_uint)divide_up(self->key_bits, CHAR_BIT), passes = places + places % 2;
-    if (plan->variant.method == SORT_GROUP_PER_ROW)
-        return OPERATION_RUN(self->op, &self->op->last, "sort_rows", plan->groups, RADIX_ARGS(self), passes);
-
     bool splits = plan->variant.method == SORT_SPLIT && places > 1;
     if (splits)
         TRY(try_splitting(self, places - 1, passes));
     for (cl_uint place = 0; place < passes; place++) {
         if (place < places && place % plan->variant.counted_places == 0)
             TRY(count_digits(self, place, place == 0 && !splits));
-        TRY(OPERATION_RUN(self->op, place + 1 < passes ? &self->op->more : &self->op->last, "scatter",
-                          self->rows * plan->parts, RADIX_ARGS(self), TABLE_ARGS(self, place), (cl_uint)plan->parts,
-                          (cl_uint)plan->part_length));
+        TRY(SORT_RUN(self, place + 1 < passes ? &self->op->more : last, "scatter", self->batch_rows * plan->parts,
+                     SPARE_ARGS(self), TABLE_ARGS(self, place), (cl_uint)plan->parts, (cl_uint)plan->part_length));
+    }
+    return OCLET_OK;
+}
+
+static oclet_status issue(sorting *self) {
+    const sort_plan *plan = &self->plan;
+    self->batch_rows = self->rows.count;
+    if (plan->variant.method == SORT_MERGE)
+        return SORT_RUN(self, &self->op->last, "sort_short_rows", plan->groups, (cl_uint)plan->group_rows);
+
+    // Only after an even number of passes are the keys back where they started.
+    cl_uint places = (cl_uint)divide_up(self->key_bits, CHAR_BIT), passes = places + places % 2;
+    if (plan->variant.method == SORT_GROUP_PER_ROW)
+        return SORT_RUN(self, &self->op->last, "sort_rows", plan->groups, SPARE_ARGS(self), passes);
+
+    for (size_t left = self->rows.count; left > 0; left -= self->batch_rows) {
+        self->first_row = self->rows.count - left;
+        self->batch_rows = MIN(left, plan->batch_rows);
+        TRY(issue_batch(self, places, passes, left > self->batch_rows ? &self->op->more : &self->op->last));
     }
     return OCLET_OK;
 }
@@ -198,8 +230,8 @@ static oclet_status sort(operation *op, const oclet_sort_desc *desc) {
     sorting self = {.op = op};
     TRY(take_keys(&self, desc));
     TRY(take_values(&self, desc));
-    if (self.rows == 0 || self.row_length == 1)
-        return operation_skip(op, self.keys.buffer);
+    if (self.rows.count == 0 || self.rows.length == 1)
+        return operation_skip(op, self.keys.whole);
     operation_set_label(op, desc->label);
     do
         TRY(load_program(&self));

@@ -16,22 +16,21 @@ INLINE uint with_digit(uint rank, uint digit) {
 
 #if STAGE_VALUES
 
-INLINE void load_values(global const WORD *from, uint count, WORD *values) {
-    from += read_place(0);
+INLINE void load_values(pairs from, uint count, WORD *values) {
+    from = pairs_from(from, read_place(0));
     FOR_ITEMS(i) {
-        values[i] = IS_READ(i, count) ? from[i * LANES] : 0;
+        values[i] = IS_READ(i, count) ? *word_at(from, i * LANES, 0) : 0;
     }
 }
 
-INLINE void write_staged_values(local workspace *space, const WORD *values, global WORD *to, uint count,
-                                const uint *ranks) {
+INLINE void write_staged_values(local workspace *space, const WORD *values, pairs to, uint count, const uint *ranks) {
     group_barrier();
     FOR_ITEMS(i) {
         space->as.values[ranks[i] & RANK_MASK] = values[i];
     }
     group_barrier();
     FOR_ITEMS(i) {
-        global WORD *target = to + (space->offsets[ranks[i] >> RANK_BITS] + write_place(i));
+        global WORD *target = word_at(to, space->offsets[ranks[i] >> RANK_BITS] + write_place(i), 0);
         WORD value = space->as.values[write_place(i)];
         if (IS_WRITTEN(i, count))
             *target = value;
@@ -44,8 +43,7 @@ INLINE void write_staged_values(local workspace *space, const WORD *values, glob
 #define PLACE_OF(at) (WORDS < UINT_MAX / TILE ? (uint)(at) / WORDS : (uint)((at) / WORDS))
 #define WORD_OF(at) ((at)-PLACE_OF(at) * (ulong)WORDS)
 
-INLINE void gather_values(local workspace *space, global const WORD *from, global WORD *to, uint count,
-                          const uint *ranks) {
+INLINE void gather_values(local workspace *space, pairs from, pairs to, uint count, const uint *ranks) {
     group_barrier();
     FOR_ITEMS(i) {
         space->as.gather.origins[ranks[i] & RANK_MASK] = read_place(i);
@@ -55,8 +53,8 @@ INLINE void gather_values(local workspace *space, global const WORD *from, globa
     local const uchar *digits = space->as.gather.digits;
     local const ushort *origins = space->as.gather.origins;
     MOVE_EACH(WORD, at, count * (ulong)WORDS,
-              to[(POSITION)(space->offsets[digits[PLACE_OF(at)]] + PLACE_OF(at)) * (ulong)WORDS + WORD_OF(at)],
-              from[origins[PLACE_OF(at)] * (ulong)WORDS + WORD_OF(at)])
+              *word_at(to, (POSITION)(space->offsets[digits[PLACE_OF(at)]] + PLACE_OF(at)), WORD_OF(at)),
+              *word_at(from, origins[PLACE_OF(at)], WORD_OF(at)))
 }
 
 #endif
@@ -71,11 +69,11 @@ INLINE void scatter_tile(local workspace *space, local uint *exchange, const pas
     pairs from = pairs_from(now->from, begin);
     KEY keys[ITEMS];
     uint ranks[ITEMS], totals[OWN_DIGITS], starts[OWN_DIGITS];
-    global const KEY *own_keys = from.keys + read_place(0);
+    pairs own = pairs_from(from, read_place(0));
     FOR_ITEMS(i) {
-        keys[i] = to_ordered(IS_READ(i, count) ? own_keys[i * LANES] : to_ordered(~now->flip));
+        keys[i] = to_ordered(IS_READ(i, count) ? *key_at(own, i * LANES) : to_ordered(~now->flip));
     }
-    if (WORDS * sizeof(WORD) <= 16) // larger ones would crowd the cache
+    if (!STRIDED && WORDS * sizeof(WORD) <= 16) // larger ones would crowd the cache
         fetch_ahead(from.values, count * WORDS * sizeof(WORD));
     if (ahead)
         fetch_ahead(ahead, TILE * sizeof(KEY));
@@ -119,21 +117,21 @@ INLINE void scatter_tile(local workspace *space, local uint *exchange, const pas
 
 #if STAGE_VALUES
     WORD values[ITEMS];
-    load_values(from.values, count, values);
+    load_values(from, count, values);
 #endif
     FOR_ITEMS(i) {
         KEY key = space->as.keys[write_place(i)];
         uint digit = digit_of(now, key);
-        global KEY *target = now->to.keys + (space->offsets[digit] + write_place(i));
+        global KEY *target = key_at(now->to, space->offsets[digit] + write_place(i));
         if (IS_WRITTEN(i, count))
             *target = to_ordered(key);
         if (WORDS)
             ranks[i] = with_digit(ranks[i], digit);
     }
 #if STAGE_VALUES
-    write_staged_values(space, values, now->to.values, count, ranks);
+    write_staged_values(space, values, now->to, count, ranks);
 #elif WORDS
-    gather_values(space, from.values, now->to.values, count, ranks);
+    gather_values(space, from, now->to, count, ranks);
 #endif
 }
 

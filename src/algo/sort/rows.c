@@ -1,0 +1,98 @@
+#include "algo/sort/rows.h"
+
+#include "base/object.h"
+
+static bool is_flat(const operand *array) {
+    return !array->shaped || !array->shaped->has_shape;
+}
+
+static shape in_sizes_of(const shape *flat, const shape *other) {
+    shape made = shape_contiguous(other->rank, other->sizes);
+    for (unsigned axis = 0; axis < made.rank; axis++)
+        made.strides[axis] *= flat->strides[0];
+    return made;
+}
+
+static oclet_status match_shapes(const char *call, const oclet_sort_desc *desc, const operand *keys,
+                                 const operand *values, sort_rows *rows) {
+    rows->keys = operand_shape(keys);
+    rows->values = operand_shape(values->buffer ? values : keys);
+    if (shapes_have_same_sizes(&rows->keys, &rows->values))
+        return OCLET_OK;
+    if (is_flat(keys) && is_flat(values))
+        return FAIL_INVALID("%s: %s holds %zu value%s for %zu key%s", call, NAME_OF(desc->values), values->count,
+                            plural(values->count), keys->count, plural(keys->count));
+    if (values->count == keys->count && is_flat(values))
+        rows->values = in_sizes_of(&rows->values, &rows->keys);
+    else if (values->count == keys->count && is_flat(keys) && !desc->axes)
+        rows->keys = in_sizes_of(&rows->keys, &rows->values);
+    else
+        return FAIL_INVALID("%s: keys has the shape %s, but values has %s; give values the same shape, or none and one "
+                            "for each key",
+                            call, SHAPE_NAME(&rows->keys), SHAPE_NAME(&rows->values));
+    return OCLET_OK;
+}
+
+static oclet_status find_axis(const char *call, const oclet_sort_desc *desc, const shape *keys, unsigned char *axis) {
+    unsigned axes;
+    if (desc->row_length)
+        return FAIL_INVALID("%s: axes and row_length are both set; give only one", call);
+    if (!shape_resolve_axes(keys->rank, desc->axes, &axes))
+        return FAIL_INVALID("%s: axes has an axis that the keys lack, as their shape is %s", call, SHAPE_NAME(keys));
+    if (axes & (axes - 1))
+        return FAIL_INVALID("%s: axes has several axes, but a sort takes one, or none to sort all the keys together",
+                            call);
+    *axis = 0;
+    while (axes >>= 1)
+        ++*axis;
+    return OCLET_OK;
+}
+
+// Lines may be taken in any order. That of the keys' memory merges the most axes, and keeps neighbours together.
+static void order_lines(const shape *keys, unsigned char sorted_axis, unsigned char *order) {
+    unsigned count = 0;
+    for (unsigned char axis = 0; axis < keys->rank; axis++) {
+        if (axis == sorted_axis)
+            continue;
+        unsigned at = count++;
+        for (; at > 0 && stride_length(keys->strides[order[at - 1]]) < stride_length(keys->strides[axis]); at--)
+            order[at] = order[at - 1];
+        order[at] = axis;
+    }
+    order[count] = sorted_axis;
+}
+
+static void find_layout(sort_rows *rows, const unsigned char *axes) {
+    const shape *keys = &rows->keys, *values = &rows->values;
+    rows->order = walk_make((const shape[]){*keys, *values}, 2, axes, keys->rank);
+    const walk *order = &rows->order;
+    if (walk_is_linear(order, keys) && walk_is_linear(order, values))
+        return;
+    size_t along = stride_length(walk_stride(order, keys, 0));
+    rows->layout = order->sizes[0] % rows->length == 0 ? ROWS_LINES : ROWS_WALKED;
+    rows->is_wide = walk_needs_width(order, keys) || walk_needs_width(order, values);
+    rows->have_gaps = rows->layout == ROWS_WALKED || along > 1 || stride_length(walk_stride(order, values, 0)) > 1;
+    rows->lie_side_by_side =
+        order->rank > 1 && order->sizes[0] == rows->length && stride_length(walk_stride(order, keys, 1)) < along;
+}
+
+oclet_status sort_find_rows(const char *call, const oclet_sort_desc *desc, const operand *keys, const operand *values,
+                            sort_rows *rows) {
+    *rows = (sort_rows){.length = desc->row_length ? desc->row_length : keys->count};
+    TRY(match_shapes(call, desc, keys, values, rows));
+    unsigned char order[OCLET_MAX_RANK] = {0, 1, 2, 3, 4, 5, 6, 7};
+    if (desc->axes) {
+        unsigned char axis;
+        TRY(find_axis(call, desc, &rows->keys, &axis));
+        order_lines(&rows->keys, axis, order);
+        rows->length = rows->keys.sizes[axis];
+    }
+    if (keys->count == 0)
+        return OCLET_OK;
+    if (keys->count % rows->length != 0)
+        return FAIL_INVALID("%s: row_length is %zu, which does not divide the %zu key%s of %s", call, desc->row_length,
+                            keys->count, plural(keys->count), NAME_OF(desc->keys));
+    rows->count = keys->count / rows->length;
+    find_layout(rows, order);
+    return OCLET_OK;
+}
