@@ -40,9 +40,8 @@ static memory_use use_all(object *self) {
     return buffer_use((oclet_buffer *)self, ACCESS_READ);
 }
 
-static oclet_status check_contiguous(const object *self, const char *call) {
-    const oclet_buffer *buffer = (const oclet_buffer *)self;
-    return buffer->info.is_contiguous ? OCLET_OK : FAIL_INVALID("%s: %s " NOT_CONTIGUOUS, call, NAME_OF(buffer));
+static oclet_status check_lendable(const object *self, const char *call) {
+    return buffer_check_contiguous((const oclet_buffer *)self, call);
 }
 
 const object_class buffer_class = {.kind = "buffer",
@@ -50,7 +49,7 @@ const object_class buffer_class = {.kind = "buffer",
                                    .abandon = abandon,
                                    .destroy = destroy,
                                    .use = use_all,
-                                   .check_lendable = check_contiguous};
+                                   .check_lendable = check_lendable};
 
 oclet_buffer *buffer_create_empty(oclet_context *context, const char *label, const oclet_layout *layout) {
     oclet_buffer *buffer = object_create(&buffer_class, sizeof *buffer, &context->owner, label);
@@ -120,9 +119,8 @@ memory_use buffer_writing_all(const oclet_buffer *buffer) {
     return is_dense ? buffer_writing(buffer, bytes) : buffer_use(buffer, ACCESS_WRITE);
 }
 
-oclet_status buffer_check(const oclet_buffer *buffer, const object_owner *owner, const char *call) {
-    TRY(object_check(buffer, &buffer_class, owner, call));
-    return check_contiguous(&buffer->base, call);
+oclet_status buffer_refuse_strided(const oclet_buffer *buffer, const char *call) {
+    return FAIL_INVALID("%s: %s " NOT_CONTIGUOUS, call, NAME_OF(buffer));
 }
 
 oclet_status buffer_check_elements(const oclet_queue *queue, const oclet_buffer *buffer, size_t offset, size_t count,
@@ -135,7 +133,7 @@ oclet_status buffer_check_elements(const oclet_queue *queue, const oclet_buffer 
 oclet_status buffer_check_range(const oclet_queue *queue, const oclet_buffer *buffer, size_t offset, size_t count,
                                 const char *call) {
     TRY(buffer_check_elements(queue, buffer, offset, count, call));
-    return check_contiguous(&buffer->base, call);
+    return buffer_check_contiguous(buffer, call);
 }
 
 static cl_int enqueue_zeroing(const void *data, const enqueue_point *at) {
@@ -242,7 +240,7 @@ const oclet_buffer_info *oclet_buffer_get_info(const oclet_buffer *buffer) {
 }
 
 void *oclet_buffer_address(const oclet_buffer *buffer) {
-    if (!buffer || !buffer->allocation->svm || check_contiguous(&buffer->base, __func__) != OCLET_OK)
+    if (!buffer || !buffer->allocation->svm || buffer_check_contiguous(buffer, __func__) != OCLET_OK)
         return NULL;
     return (char *)buffer->allocation->svm + buffer->info.offset_bytes;
 }

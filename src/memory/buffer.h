@@ -44,8 +44,17 @@ static inline void *buffer_subject(oclet_buffer *buffer) {
 /* For messages, after a buffer's name. */
 #define NOT_CONTIGUOUS "is a view that is not contiguous; oclet_copy it to a new buffer, to pack it"
 
+OCLET_COLD oclet_status buffer_refuse_strided(const oclet_buffer *buffer, const char *call);
+
+static inline oclet_status buffer_check_contiguous(const oclet_buffer *buffer, const char *call) {
+    return buffer->info.is_contiguous ? OCLET_OK : buffer_refuse_strided(buffer, call);
+}
+
 /* As object_check, and it must be contiguous. */
-oclet_status buffer_check(const oclet_buffer *buffer, const object_owner *owner, const char *call);
+static inline oclet_status buffer_check(const oclet_buffer *buffer, const object_owner *owner, const char *call) {
+    TRY(object_check(buffer, &buffer_class, owner, call));
+    return buffer_check_contiguous(buffer, call);
+}
 
 /* Checks that `buffer` is one that `queue` can use, that it has the range, and that it is contiguous. */
 oclet_status buffer_check_range(const oclet_queue *queue, const oclet_buffer *buffer, size_t offset, size_t count,

@@ -187,7 +187,8 @@ static oclet_status bind_arguments(launch *self, const oclet_arg *args) {
 static oclet_status bind_reaches(launch *self, const oclet_launch_desc *desc) {
     for (size_t i = 0; i < desc->reach_count; i++) {
         const oclet_buffer *buffer = desc->reaches ? desc->reaches[i] : NULL;
-        TRY(buffer_check(buffer, self->queue->base.owner, "oclet_run: reaches"));
+        TRY(object_check(buffer, &buffer_class, self->queue->base.owner, "oclet_run: reaches"));
+        TRY(buffer_check_contiguous(buffer, "oclet_run: reaches"));
         if (!buffer->allocation->handle)
             continue;
         if (!(self->reached[self->reach_count++] = buffer->allocation->svm))
