@@ -46,7 +46,7 @@ static oclet_status launch_rectangles(traversal *self, oclet_arg *args, size_t a
     size_t stage = is_on_cpu ? 2 * area : tiling_stage_items(&self->variant.tiles);
     while (side * side < area)
         side *= 2;
-    size_t columns = even_side(sizes[0], MIN(MAX(TUNE("SIDE", side), area / sizes[1]), stage - 1));
+    size_t columns = even_side(sizes[0], MIN(MAX(side, area / sizes[1]), stage - 1));
     size_t rows = even_side(sizes[1], MIN(area / columns, stage / (columns | 1)));
     const cl_uint4 across = divisor_of(columns), down = divisor_of(rows);
     const cl_ulong4 grid = {{divide_up(sizes[0], columns), divide_up(sizes[1], rows), sizes[1]}};

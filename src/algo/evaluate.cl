@@ -93,9 +93,10 @@ INLINE int2 place_in_rectangle(uint slot, uint4 sides) {
 KERNEL oclet_evaluate_rectangles(TRAVERSAL_PARAMETERS, uint4 columns, uint4 rows,
                                  ulong4 grid OUTPUT_PARAMETERS EXTRA_PARAMETERS) {
     const tile_source opened = TILE_SOURCE, *source = &opened;
-    WALK_INDEX band = (WALK_INDEX)get_group_id(0) / (WALK_INDEX)grid.x, layer = band / (WALK_INDEX)grid.y;
-    WALK_INDEX left = ((WALK_INDEX)get_group_id(0) - band * (WALK_INDEX)grid.x) * columns.z;
-    WALK_INDEX top = (band - layer * (WALK_INDEX)grid.y) * rows.z;
+    /* They go along the shorter side first, so that memory which two of them share is still in the cache. */
+    WALK_INDEX shorter = min(grid.x, grid.y), longer = max(grid.x, grid.y), group = get_group_id(0);
+    WALK_INDEX band = group / shorter, layer = band / longer, near = group - band * shorter, far = band - layer * longer;
+    WALK_INDEX left = (grid.x <= grid.y ? near : far) * columns.z, top = (grid.x <= grid.y ? far : near) * rows.z;
     int width = min(WALK_WIDTH(walk) - left, (WALK_INDEX)columns.z);
     int height = min((WALK_INDEX)grid.z - top, (WALK_INDEX)rows.z);
     const spot corner = spot_of(source, (layer * grid.z + top) * WALK_WIDTH(walk) + left);

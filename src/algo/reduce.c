@@ -72,26 +72,35 @@ static oclet_status launch(traversal *self) {
                     (cl_uint)parts.count, OPERAND_ARGS(main_output(self)));
 }
 
+static oclet_status launch_lines(traversal *self) {
+    const operand none = {0}, *out = main_output(self);
+    const oclet_sync *last = traversal_last_kernel(self);
+    const cl_ulong length = self->addressing.length;
+    size_t group_lines = lines_in_short_group(self);
+    if (group_lines > 0)
+        return TRAVERSAL_RUN(self, last, "oclet_reduce_short_lines", divide_up(out->count, group_lines),
+                             (cl_ulong)out->count, (cl_uint)group_lines, (cl_uint)length,
+                             divisor_of(self->addressing.width), OPERAND_ARGS(out));
+
+    const lines_plan items = lines_plan_items(self, false), chunks = lines_plan_totals(self, &items);
+    operand totals;
+    TRY(lines_take_totals(self, &items, &totals));
+    TRY(TRAVERSAL_RUN(self, totals.whole ? &self->base.more : last, "oclet_reduce_lines", items.groups,
+                      LINES_ARGS(&items), operand_memory(&totals), OPERAND_ARGS(totals.whole ? &none : out)));
+    return totals.whole ? RUN_WITH(traversal_launch_without_inputs, self, last, "oclet_reduce_chunks", chunks.groups,
+                                   LINES_ARGS(&chunks), totals.whole, length, OPERAND_ARGS(out))
+                        : OCLET_OK;
+}
+
 static oclet_status reduce_lines(traversal *self, const char *label) {
     self->algorithm = &lines_algorithm;
     self->variant.options = self->addressing.width == 1 ? LINES_ALONG : 0;
     TRY(traversal_load(self, label));
     if (main_output(self)->count == 0)
         return operation_skip(&self->base, main_output(self)->buffer);
-
-    const lines_plan items = lines_plan_items(self, false), chunks = lines_plan_totals(self, &items);
-    const operand none = {0}, *out = main_output(self);
-    const oclet_sync *last = traversal_last_kernel(self);
-    bool is_cut = items.chunks > 1;
-    operand totals;
-    TRY(lines_take_totals(self, &items, &totals));
     TRY(traversal_protect_inputs(self));
     TRY(fault_begin(&self->faults, &self->base));
-    TRY(TRAVERSAL_RUN(self, is_cut ? &self->base.more : last, "oclet_reduce_lines", items.groups, LINES_ARGS(&items),
-                      operand_memory(&totals), OPERAND_ARGS(is_cut ? &none : out)));
-    if (is_cut)
-        TRY(RUN_WITH(traversal_launch_without_inputs, self, last, "oclet_reduce_chunks", chunks.groups,
-                     LINES_ARGS(&chunks), totals.whole, (cl_ulong)self->addressing.length, OPERAND_ARGS(out)));
+    TRY(launch_lines(self));
     return traversal_finish(self, NULL, RESULT_VALUE);
 }
 

@@ -22,10 +22,14 @@ KERNEL oclet_scan_chunks(LINES_PARAMETERS, global void *totals EXTRA_PARAMETERS)
         for (uint distance = run.place; distance > 0; distance--)
             before = operator_combine(before, run_totals[id - distance * all.lanes.z]);
 #endif
-        for (ulong position = run.begin; position < run.end; position++) {
-            accumulator next = operator_combine(before, values[run.origin + position * all.width]);
-            values[run.origin + position * all.width] = before;
-            before = next;
+        for (ulong position = run.begin; position < run.end; position += TOTALS_AT_ONCE) {
+            accumulator loaded[TOTALS_AT_ONCE];
+            load_totals(values, all, run, position, loaded);
+            EACH(k, TOTALS_AT_ONCE, 1) {
+                if (position + k < run.end)
+                    values[run.origin + (position + k) * all.width] = before;
+                before = operator_combine(before, loaded[k]);
+            }
         }
     }
 }

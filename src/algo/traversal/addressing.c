@@ -5,7 +5,10 @@
 
 #include <string.h>
 
-enum { SMALLEST_CROSSING = 256 }; // items; any fewer stay in the cache while they are read across
+enum {
+    SMALLEST_CROSSING = 256, // items; any fewer stay in the cache while they are read across
+    CACHED_ITEMS = 1 << 20,
+};
 
 static const unsigned char own_order[OCLET_MAX_RANK] = {0, 1, 2, 3, 4, 5, 6, 7};
 
@@ -248,6 +251,15 @@ static unsigned fastest_axis(const walk *items, const shape *array) {
     return fastest;
 }
 
+// One along which the array is repeated, but only after so many items that a GPU's cache would have lost it; or 0.
+static unsigned distant_repeat(const walk *items, const shape *array) {
+    size_t between = 1;
+    for (unsigned axis = 0; axis < items->rank; between *= items->sizes[axis++])
+        if (walk_stride(items, array, axis) == 0)
+            return between > CACHED_ITEMS ? axis : 0;
+    return 0;
+}
+
 bool addressing_plan_map(traversal *self) {
     addressing_plan_lines(self, (1u << self->shape.rank) - 1, FIXED_NONE);
     walk *items = &self->addressing.items;
@@ -255,7 +267,11 @@ bool addressing_plan_map(traversal *self) {
     if (!self->variant.is_strided)
         return false;
     for (const input *each = self->inputs; each < self->inputs + self->input_count; array += is_walked(each++)) {
-        unsigned axis = each->kind == INPUT_ITEMS && walk_stride(items, array, 0) ? fastest_axis(items, array) : 0;
+        if (each->kind != INPUT_ITEMS || walk_stride(items, array, 0) == 0)
+            continue;
+        unsigned axis = fastest_axis(items, array);
+        if (axis == 0 && self->base.strategy->path != PATH_CPU)
+            axis = distant_repeat(items, array);
         if (axis == 0 || items->sizes[0] * items->sizes[axis] < SMALLEST_CROSSING)
             continue;
         const walk before = *items;

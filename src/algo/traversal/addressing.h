@@ -15,8 +15,8 @@ oclet_status addressing_resolve_axes(const traversal *self, oclet_axes given, un
 typedef enum fixed_axes { FIXED_NONE = 0, FIXED_COMBINED = 1, FIXED_KEPT = 2 } fixed_axes;
 
 /* Call one of these once the faults are expected. The first is for items that are combined along `axes`. The second is
- * for those that share nothing, and returns whether an input lies across the output. If so, the input's fastest axis is
- * the second of the walk. */
+ * for those that share nothing. It returns whether they are best taken in rectangles of the walk's two fastest axes,
+ * as when an input lies across the output. */
 void addressing_plan_lines(traversal *self, unsigned axes, unsigned fixed);
 bool addressing_plan_map(traversal *self);
 

@@ -7,9 +7,15 @@ enum {
     GPU_GROUP = 256,
     WIDEST_BLOCK = 64,    // lanes, so that a group has several places along its lines
     FEW_ROWS = 4,         // the loads that a strand makes at once, when it has too few left for a whole tile's
-    STRAND_LOADS = 16,    // a line gets more places while each would have so many
+    STRAND_ITEMS = 32,    // a line gets more places while each would have so many
     LONGEST_STRAND = 512, // loads; a float total of more would lose small steps in its rounding
-    GPU_GROUPS = 16,      // for each compute unit
+    ENOUGH_GROUPS = 4,    // for each compute unit; with fewer, lines are cut
+    GPU_GROUPS = 32,      // what they are then cut for, if lanes load single items
+
+    SHORT_LINES = 4, // for each lane
+    LONGEST_SHORT_ALONG = 256,
+    LONGEST_SHORT_ACROSS = 16,
+    STAGE_BYTES = 64, // for each lane
 
     CPU_BLOCK_BYTES = 8192, // of accumulators
     CPU_SHORT_LINE = 64,
@@ -28,6 +34,10 @@ static size_t cpu_block(const traversal *self) {
     return MAX(CPU_BLOCK_BYTES / operator_accumulator_bytes(self), 2 * CPU_SHORT_LINE);
 }
 
+static size_t stage_rows(const traversal *self) {
+    return MAX(STAGE_BYTES / MAX(operator_accumulator_bytes(self), sizeof(cl_uint)), 1);
+}
+
 tiling lines_choose_tiling(const traversal *self) {
     const strategy *how = self->base.strategy;
     size_t held = operator_accumulator_bytes(self);
@@ -36,18 +46,29 @@ tiling lines_choose_tiling(const traversal *self) {
     unsigned pack = tiling_longest_pack(self);
     size_t row = is_along(self) ? self->addressing.length : self->addressing.width;
     pack = row % pack == 0 && addressing_allows_pack(self, pack) ? pack : 1;
-    bool is_light = how->path == PATH_NVIDIA && held * pack <= 16;
-    tiling tiles = {(unsigned)MIN(how->max_group, GPU_GROUP), is_light ? (unsigned)TUNE("LROWS", 8) : FEW_ROWS, pack,
-                    pack};
-    while (tiles.group > 1 && !tiling_fits(self, tiles.group * (is_along(self) ? 1 : pack) * held))
+    bool is_light = how->path == PATH_NVIDIA && pack == 1 && held <= sizeof(cl_ulong) && (is_along(self) || TUNE("LROWS", 0));
+    tiling tiles = {(unsigned)MIN(how->max_group, GPU_GROUP), is_light ? 2 * FEW_ROWS : FEW_ROWS, pack, pack};
+    size_t shared = !is_along(self) ? pack : pack == 1 ? stage_rows(self) : 1;
+    while (tiles.group > 1 && !tiling_fits(self, tiles.group * shared * held))
         tiles.group /= 2;
     return tiles;
+}
+
+size_t lines_in_short_group(const traversal *self) {
+    size_t group = self->variant.tiles.group, length = self->addressing.length;
+    if (is_on_cpu(self) || self->variant.tiles.pack > 1 || length == 0)
+        return 0;
+    if (!is_along(self))
+        return length <= TUNE("SACROSS", LONGEST_SHORT_ACROSS) && self->count <= INT32_MAX ? SHORT_LINES * group : 0;
+    return length <= TUNE("SALONG", LONGEST_SHORT_ALONG) ? MIN(stage_rows(self) * group / length, SHORT_LINES * group) : 0;
 }
 
 void lines_write_settings(const traversal *self, text *source) {
     operator_write_settings(self, source);
     source_define(source, "ALONG", is_along(self));
     source_define(source, "FEW_ROWS", FEW_ROWS);
+    source_define(source, "SHORT_LINES", SHORT_LINES);
+    source_define(source, "STAGE_ROWS", stage_rows(self));
     source_define(source, "BLOCK", cpu_block(self));
     source_define(source, "SHORT_LINE", CPU_SHORT_LINE);
 }
@@ -90,25 +111,26 @@ static void divide_for_cpu(const traversal *self, division *plan, bool has_one_p
     plan->layers = divide_up(CPU_GROUP_ITEMS, plan->lanes * CLAMP(plan->length, 1, plan->chunk_length));
 }
 
+// Neighbouring lanes should read a good piece of memory together. And few lines are better shared than left to wait.
+static size_t wanted_places(const traversal *self, const division *plan, size_t loads, size_t most) {
+    size_t pack = self->variant.tiles.pack, together = divide_up(8, plan->lanes);
+    size_t idle = self->base.units * ENOUGH_GROUPS * most / (plan->outer * plan->blocks);
+    return MAX(loads * pack / TUNE("ITEMS", STRAND_ITEMS), MIN(MAX(together, idle), divide_up(loads, FEW_ROWS)));
+}
+
 static void divide_for_gpu(const traversal *self, division *plan, bool has_one_place) {
     const tiling *tiles = &self->variant.tiles;
-    size_t step = is_along(self) ? tiles->pack : 1, loads = plan->length / step;
-    size_t wanted_groups = self->base.units * TUNE("GROUPS", GPU_GROUPS), strand = TUNE("LOADS", STRAND_LOADS);
-    bool is_long = !has_one_place && loads >= 4 * strand;
-    cut_blocks(plan, is_along(self) ? 1 : plan->width / tiles->pack,
-               MIN(tiles->group, is_long ? TUNE("WIDEST", WIDEST_BLOCK) : GPU_GROUP), 32);
+    size_t step = is_along(self) ? tiles->pack : 1, loads = plan->length / step, units = self->base.units;
+    bool is_long = !has_one_place && loads >= (size_t)2 * STRAND_ITEMS;
+    cut_blocks(plan, is_along(self) ? 1 : plan->width / tiles->pack, MIN(tiles->group, is_long ? WIDEST_BLOCK : GPU_GROUP), 32);
+    size_t rows = tiles->group / plan->lanes, most = has_one_place ? 1 : rows;
+    plan->layers = rows / CLAMP(wanted_places(self, plan, loads, most), 1, most);
+    plan->places = MIN(most, rows / plan->layers);
 
-    // Neighbouring lanes should read at least a sector together. And few lines are better shared than left to wait.
-    size_t most = has_one_place ? 1 : tiles->group / plan->lanes,
-           row_bytes = plan->lanes * tiles->pack * sizeof(cl_uint);
-    size_t places = MAX(loads / strand, MIN(divide_up(TUNE("SECTOR", 32), row_bytes), divide_up(loads, FEW_ROWS)));
-    places = MAX(places, MIN(wanted_groups * most / (plan->outer * plan->blocks), divide_up(loads, FEW_ROWS)));
-    plan->layers = tiles->group / plan->lanes / CLAMP(places, 1, most);
-    plan->places = MIN(most, tiles->group / plan->lanes / plan->layers);
-
-    size_t wanted_chunks = wanted_groups * plan->layers / (plan->outer * plan->blocks);
-    wanted_chunks = has_one_place && wanted_chunks < 8 ? 1 : wanted_chunks; // a second pass must be worth its cost
-    plan->chunk_length = choose_chunk(plan->length, wanted_chunks, plan->places * step * 2 * tiles->rows,
+    size_t lines = plan->outer * plan->blocks, groups = units * (tiles->pack > 1 || has_one_place ? TUNE("GV", GPU_GROUPS / 4) : TUNE("GS", GPU_GROUPS));
+    size_t enough = units * TUNE("ENOUGH", ENOUGH_GROUPS) / (has_one_place ? 4 : 1); // a second pass over the items must be worth its cost
+    size_t chunks = lines / plan->layers >= enough ? 1 : groups * plan->layers / lines;
+    plan->chunk_length = choose_chunk(plan->length, chunks, plan->places * step * 4 * FEW_ROWS,
                                       has_one_place ? INT32_MAX / 2 : plan->places * step * LONGEST_STRAND);
 }
 

@@ -214,6 +214,40 @@ INLINE void strand_totals(const tile_source *source, lines all, strand own, accu
         accumulate_packs(source, index, stride, FEW_ROWS, packs, sums);
 }
 
+/* Lines that are too short for strands to keep memory busy, and that packs do not divide, go another way. A group has
+ * `count` whole lines from `first`, and a lane has every GROUP-th of them, up to SHORT_LINES. If they lie end to end,
+ * the group first brings all their items to local memory. */
+INLINE void short_totals(const tile_source *source, local accumulator *stage, ulong first, uint count, uint length,
+                         uint4 width, accumulator *sums) {
+    uint origins[SHORT_LINES];
+    EACH(k, SHORT_LINES, 1) {
+        uint line = (ALONG ? 0 : (uint)first) + min(k * GROUP + item_id(), count - 1);
+        origins[k] = ALONG ? line * length : line + divide(line, width) * (length - 1) * width.z;
+        sums[k] = operator_identity();
+    }
+#if ALONG
+    accumulator values[STAGE_ROWS];
+    EACH(row, STAGE_ROWS, 1) {
+        ulong index = first * length + min(row * GROUP + item_id(), count * length - 1);
+        values[row] = operator_lift(tile_item(source, index), index);
+    }
+    EACH(row, STAGE_ROWS, 1) {
+        stage[row * GROUP + item_id()] = values[row];
+    }
+    group_barrier();
+    EACH(k, SHORT_LINES, 1) {
+        for (uint position = 0; position < length && k * GROUP + item_id() < count; position++)
+            sums[k] = operator_combine(sums[k], stage[origins[k] + position]);
+    }
+#else
+    for (uint position = 0; position < length; position += FEW_ROWS) {
+        EACH(k, SHORT_LINES, 1) {
+            accumulate_packs(source, origins[k] + position * width.z, width.z, FEW_ROWS, length - position, sums + k);
+        }
+    }
+#endif
+}
+
 #define DECLARE_LINES_MEMORY local accumulator strand_sums[GROUP * COLUMNS]
 
 #define EACH_CHUNK_TOTAL(all, deliver)                                                                                 \
@@ -230,11 +264,22 @@ INLINE void strand_totals(const tile_source *source, lines all, strand own, accu
 
 #endif
 
-/* For lines of chunks' totals, which are never cut again: the combination of the strand's run of them. */
+/* The rest is for lines of chunks' totals, which are never cut again. Several are loaded at once. */
+#define TOTALS_AT_ONCE (PATH_CPU ? 1 : 8)
+
+INLINE void load_totals(global const accumulator *totals, lines all, strand run, ulong position, accumulator *values) {
+    EACH(k, TOTALS_AT_ONCE, 1) {
+        values[k] = totals[run.origin + min(position + k, run.end - 1) * all.width];
+    }
+}
+
 INLINE accumulator combine_run(global const accumulator *totals, lines all, strand run) {
-    accumulator total = operator_identity();
-    _Pragma("unroll 4") for (ulong position = run.begin; position < run.end; position++) {
-        total = operator_combine(total, totals[run.origin + position * all.width]);
+    accumulator total = operator_identity(), values[TOTALS_AT_ONCE];
+    for (ulong position = run.begin; position < run.end; position += TOTALS_AT_ONCE) {
+        load_totals(totals, all, run, position, values);
+        EACH(k, TOTALS_AT_ONCE, 1) {
+            total = position + k < run.end ? operator_combine(total, values[k]) : total;
+        }
     }
     return total;
 }

@@ -25,6 +25,9 @@ typedef struct lines_plan {
 /* For the items, once the program is loaded. With `has_one_place`, a single lane takes each chunk of a line. */
 lines_plan lines_plan_items(const traversal *self, bool has_one_place);
 
+/* If the lines are best left to short_totals in lines.cl, how many a group takes; otherwise 0. */
+size_t lines_in_short_group(const traversal *self);
+
 /* For the totals of those chunks, and the scratch memory that holds them, if a line has several. */
 lines_plan lines_plan_totals(const traversal *self, const lines_plan *items);
 oclet_status lines_take_totals(traversal *self, const lines_plan *items, operand *totals);

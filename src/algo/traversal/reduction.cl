@@ -1,17 +1,17 @@
 /* Scans and reductions of accumulators (accumulator.cl), across a warp, a group and a span of tiles. */
 
-#define VALUE_WORDS ((sizeof(accumulator) + 3) / 4)
+#define VALUE_WORDS ((sizeof(partial) + 3) / 4)
 
-typedef union accumulator_words {
+typedef union partial_words {
     uint words[VALUE_WORDS];
-    accumulator value;
-} accumulator_words;
+    partial value;
+} partial_words;
 
 /* Another lane's value, as lanes_read gives a word. */
-INLINE accumulator accumulator_from_lane(local uint *exchange, accumulator value, uint lane) {
+INLINE partial partial_from_lane(local uint *exchange, partial value, uint lane) {
     if (LANES == 1)
         return value;
-    accumulator_words split = {{0}};
+    partial_words split = {{0}};
     split.value = value;
     EACH(word, VALUE_WORDS, 1) {
         split.words[word] = lanes_read(exchange, split.words[word], lane);
@@ -19,12 +19,24 @@ INLINE accumulator accumulator_from_lane(local uint *exchange, accumulator value
     return split.value;
 }
 
+INLINE accumulator accumulator_from_lane(local uint *exchange, accumulator value, uint lane) {
+    PARTIAL(value) = partial_from_lane(exchange, PARTIAL(value), lane);
+    IF_SEGMENTED(value.restarts = lanes_read(exchange, value.restarts, lane);)
+    return value;
+}
+
 /* The combination of the lanes up to and including this one. */
 INLINE accumulator scan_lanes(local uint *exchange, accumulator value) {
+    uint reach = lane_id();
+#if SEGMENTED
+    uint marks = lanes_ballot(exchange, value.restarts) << (31 - lane_id());
+    reach = marks ? clz(marks) : reach;
+    value.restarts = marks != 0;
+#endif
     for (uint distance = 1; distance < LANES; distance *= 2) {
-        accumulator earlier = accumulator_from_lane(exchange, value, lane_id() - distance);
-        if (lane_id() >= distance)
-            value = operator_combine(earlier, value);
+        partial earlier = partial_from_lane(exchange, PARTIAL(value), lane_id() - distance);
+        if (reach >= distance)
+            PARTIAL(value) = partial_combine(earlier, PARTIAL(value));
     }
     return value;
 }

@@ -20,6 +20,7 @@
 #define ENTRY_EMPTY 0
 #define ENTRY_TOTAL 1
 #define ENTRY_PREFIX 2
+#define ENTRY_RESTARTS 4 /* added to either */
 
 typedef struct tile_loop {
     ulong first, end;
@@ -33,8 +34,9 @@ KERNEL oclet_tile_loop_clear(global ulong *words, ulong count) {
 
 /* Each word of a value travels with the entry's state in one 64-bit access, so that no fence is needed. */
 INLINE void entry_publish(global ulong *entries, uint index, uint state, accumulator value) {
-    accumulator_words split = {{0}};
-    split.value = value;
+    partial_words split = {{0}};
+    split.value = PARTIAL(value);
+    IF_SEGMENTED(state |= value.restarts * ENTRY_RESTARTS;)
     EACH(word, VALUE_WORDS, 1) {
         __asm__ volatile("st.relaxed.gpu.global.u64 [%0], %1;" ::"l"(entries + index * VALUE_WORDS + word),
                          "l"(upsample(state, split.words[word])));
@@ -43,7 +45,7 @@ INLINE void entry_publish(global ulong *entries, uint index, uint state, accumul
 
 /* An entry that is caught half written counts as empty. */
 INLINE uint entry_peek(global const ulong *entries, uint index, accumulator *value) {
-    accumulator_words split;
+    partial_words split;
     uint state;
     EACH(word, VALUE_WORDS, 1) {
         ulong pair;
@@ -53,7 +55,11 @@ INLINE uint entry_peek(global const ulong *entries, uint index, accumulator *val
         split.words[word] = (uint)pair;
         state = word == 0 || state == (uint)(pair >> 32) ? (uint)(pair >> 32) : ENTRY_EMPTY;
     }
-    *value = split.value;
+    PARTIAL(*value) = split.value;
+#if SEGMENTED
+    value->restarts = state / ENTRY_RESTARTS;
+    state %= ENTRY_RESTARTS;
+#endif
     return state;
 }
 
@@ -80,6 +86,15 @@ INLINE accumulator look_back(local uint *exchange, global ulong *tiles, uint til
     accumulator block_total = accumulator_from_lane(exchange, running, LANES - 1);
     if (publishes_block)
         entry_publish(blocks, block, ENTRY_TOTAL, block_total);
+
+#if SEGMENTED
+    /* Where segments are short, no tile has to wait for another block. The last must still publish a prefix. */
+    if (place > 0 && near.restarts) {
+        if (publishes_block)
+            entry_publish(blocks, block, ENTRY_PREFIX, block_total);
+        return near;
+    }
+#endif
 
     uint nearer; /* the lanes before the first that sees a prefix */
     for (;;) {

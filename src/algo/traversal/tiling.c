@@ -11,6 +11,7 @@ enum {
     // The bytes that a lane holds at once. The larger tiles are, the less time groups spend waiting for earlier ones.
     NVIDIA_LANE_BYTES = 128,
     NVIDIA_REGISTERS = 64,
+    NVIDIA_RECTANGLE_BYTES = 64,
     PORTABLE_LANE_BYTES = 32,
 
     GPU_SPANS = 16,         // for each compute unit
@@ -58,7 +59,6 @@ tiling tiling_for_map(const traversal *self) {
         tiles.run = tiles.pack = pack;
     else if (how->path != PATH_CPU)
         tiles.rows = MIN(pack, is_strided ? 4 : pack);
-    tiles.rows *= is_strided ? (unsigned)(tiles.pack > 1 ? TUNE("MAPV", 1) : TUNE("MAPS", 2)) : 1;
     return tiles;
 }
 
@@ -72,7 +72,7 @@ tiling tiling_for_rectangles(const traversal *self) {
     tiling tiles = {(unsigned)MIN(how->max_group, GPU_GROUP), 1, 1, 1};
     if (how->path != PATH_CPU)
         tiles.rows = (unsigned)MAX(
-            power_of_two_floor((how->path == PATH_NVIDIA ? TUNE("CROSS", 32) : PACK_BYTES) / streamed), 1);
+            power_of_two_floor((how->path == PATH_NVIDIA ? NVIDIA_RECTANGLE_BYTES : PACK_BYTES) / streamed), 1);
     while (tile_items(&tiles) > 1 && !tiling_fits(self, tiling_stage_items(&tiles) * widest_element(self)))
         *(tiles.rows > 1 ? &tiles.rows : &tiles.group) /= 2;
     return tiles;
@@ -96,7 +96,7 @@ tiling tiling_for_operator(const traversal *self, tile_needs needs) {
     } else if (how->path == PATH_NVIDIA) {
         tiles.run = MAX(pack, needs.nvidia_run_bytes / held);
         tiles.rows =
-            MAX((unsigned)TUNE("LANE", NVIDIA_LANE_BYTES) / held / tiles.run / (self->variant.is_strided ? 2 : 1), 1);
+            MAX(NVIDIA_LANE_BYTES / held / tiles.run / (self->variant.is_strided ? 2 : 1), 1);
         bool is_light =
             tiles.run * held <= NVIDIA_LANE_BYTES && held <= PACK_BYTES && tiling_streamed_bytes(self) <= PACK_BYTES;
         tiles.registers = needs.looks_back && is_light ? (unsigned)TUNE("REGS", NVIDIA_REGISTERS) : 0;
