@@ -1,5 +1,5 @@
-/* transformer [TEXT]: continues a text with a small model of GPT-2's shape, one byte at a time, and prints each byte and
- * its probability. The weights are random, so the bytes mean nothing. It has no kernel of its own: every step is an
+/* transformer [TEXT]: continues a text with a small model of GPT-2's shape, one byte at a time, and prints each byte
+ * and its probability. The weights are random, so the bytes mean nothing. It has no kernel of its own: every step is an
  * expression or a reduction over views, and the text's growing length is only an argument of those. */
 #include <oclet/oclet.h>
 
@@ -20,7 +20,8 @@ static void check(oclet_status status) {
     }
 }
 
-#define EVALUATE(to, text, ...) check(oclet_evaluate(queue, &(oclet_evaluate_desc){to, text, OCLET_INPUTS(__VA_ARGS__)}, NULL))
+#define EVALUATE(to, text, ...)                                                                                        \
+    check(oclet_evaluate(queue, &(oclet_evaluate_desc){to, text, OCLET_INPUTS(__VA_ARGS__)}, NULL))
 #define REDUCE(...) check(oclet_reduce(queue, &(oclet_reduce_desc){__VA_ARGS__}, NULL))
 #define IN OCLET_INPUT
 #define LAST OCLET_AXIS(-1)
@@ -33,7 +34,10 @@ static oclet_buffer *keep(oclet_buffer *buffer) {
     return made[made_count++] = buffer;
 }
 
-#define ARRAY(...) keep(oclet_buffer_create(context, &(oclet_buffer_desc){.type = OCLET_FLOAT, .scratch = true, .queue = queue, OCLET_SHAPE(__VA_ARGS__)}))
+#define ARRAY(...)                                                                                                     \
+    keep(oclet_buffer_create(                                                                                          \
+        context,                                                                                                       \
+        &(oclet_buffer_desc){.type = OCLET_FLOAT, .scratch = true, .queue = queue, OCLET_SHAPE(__VA_ARGS__)}))
 #define VIEW(parent, ...) keep(oclet_buffer_view(parent, &(oclet_view_desc){__VA_ARGS__}))
 
 // The weights lie end to end, in the order in which a pass takes them.
@@ -49,21 +53,26 @@ static oclet_buffer *normalise(oclet_buffer *x, size_t length) {
     oclet_buffer *gain = take_weights(1, WIDTH), *bias = take_weights(1, WIDTH);
     oclet_buffer *sum = ARRAY(length, 1), *squares = ARRAY(length, 1), *y = ARRAY(length, WIDTH);
     REDUCE(.in = x, .out = sum, .axes = LAST);
-    REDUCE(.in = x, .out = squares, .axes = LAST, .expression = "pown(x - sum / n, 2)", OCLET_INPUTS(IN("sum", sum), IN("n", (float)WIDTH)));
-    EVALUATE(y, "(x - sum / n) * rsqrt(squares / n + 1e-5f) * (1 + gain) + bias", IN("x", x), IN("sum", sum), IN("squares", squares), IN("n", (float)WIDTH), IN("gain", gain), IN("bias", bias));
+    REDUCE(.in = x, .out = squares, .axes = LAST, .expression = "pown(x - sum / n, 2)",
+           OCLET_INPUTS(IN("sum", sum), IN("n", (float)WIDTH)));
+    EVALUATE(y, "(x - sum / n) * rsqrt(squares / n + 1e-5f) * (1 + gain) + bias", IN("x", x), IN("sum", sum),
+             IN("squares", squares), IN("n", (float)WIDTH), IN("gain", gain), IN("bias", bias));
     return y;
 }
 
 // A product is a sum along an axis that both sides share, once each is repeated along the other's own axis.
 static oclet_buffer *project(oclet_buffer *x, size_t length, oclet_buffer *matrix, size_t outputs, size_t inputs) {
     oclet_buffer *y = ARRAY(length, outputs);
-    REDUCE(.in = VIEW(x, OCLET_SHAPE(length, outputs, inputs), OCLET_STRIDES(inputs, 0, 1)), .dot = matrix, .out = y, .axes = LAST);
+    REDUCE(.in = VIEW(x, OCLET_SHAPE(length, outputs, inputs), OCLET_STRIDES(inputs, 0, 1)), .dot = matrix, .out = y,
+           .axes = LAST);
     return y;
 }
 
 // `finish` makes each element of `out` from the product `y`, its `bias` and the element `old` that was there.
-static void dense(oclet_buffer *out, const char *finish, oclet_buffer *x, size_t length, size_t outputs, size_t inputs) {
-    oclet_buffer *y = project(x, length, take_weights(outputs, inputs), outputs, inputs), *bias = take_weights(1, outputs);
+static void dense(oclet_buffer *out, const char *finish, oclet_buffer *x, size_t length, size_t outputs,
+                  size_t inputs) {
+    oclet_buffer *y = project(x, length, take_weights(outputs, inputs), outputs, inputs),
+                 *bias = take_weights(1, outputs);
     EVALUATE(out, finish, IN("y", y), IN("bias", bias), IN("old", out));
 }
 
@@ -99,11 +108,13 @@ static float predict(oclet_buffer *tokens, size_t length) {
     weights_taken = 0;
     oclet_buffer *words = take_weights(VOCABULARY, WIDTH), *places = take_weights(CONTEXT, WIDTH);
     oclet_buffer *x = ARRAY(length, WIDTH), *hidden = ARRAY(length, HIDDEN);
-    EVALUATE(x, "words(token, i1) + place", OCLET_TABLE("words", words), IN("token", VIEW(tokens, OCLET_SHAPE(length, 1))),
+    EVALUATE(x, "words(token, i1) + place", OCLET_TABLE("words", words),
+             IN("token", VIEW(tokens, OCLET_SHAPE(length, 1))),
              IN("place", keep(oclet_buffer_slice(places, 0, 0, length, 1))));
     for (int layer = 0; layer < LAYERS; layer++) {
         dense(x, "old + y + bias", attend(normalise(x, length), length), length, WIDTH, WIDTH);
-        dense(hidden, "(y + bias) / 2 * (1 + tanh(0.7978846f * (y + bias + 0.044715f * pown(y + bias, 3))))", normalise(x, length), length, HIDDEN, WIDTH);
+        dense(hidden, "(y + bias) / 2 * (1 + tanh(0.7978846f * (y + bias + 0.044715f * pown(y + bias, 3))))",
+              normalise(x, length), length, HIDDEN, WIDTH);
         dense(x, "old + y + bias", hidden, length, WIDTH, HIDDEN);
     }
     oclet_buffer *last = keep(oclet_buffer_slice(normalise(x, length), 0, length - 1, 1, 1));
@@ -132,7 +143,8 @@ int main(int argc, char **argv) {
     queue = oclet_queue_create(context, NULL);
     weights = oclet_buffer_create(context, &(oclet_buffer_desc){.type = OCLET_FLOAT, .count = WEIGHTS});
     oclet_buffer *tokens = oclet_buffer_create(context, &(oclet_buffer_desc){.count = CONTEXT, OCLET_DATA(bytes)});
-    check(oclet_random(queue, &(oclet_random_desc){.out = weights, .seed = 2, .range = OCLET_BETWEEN(-0.25, 0.25)}, NULL));
+    check(oclet_random(queue, &(oclet_random_desc){.out = weights, .seed = 2, .range = OCLET_BETWEEN(-0.25, 0.25)},
+                       NULL));
     for (size_t end = length + NEW_BYTES; length < end; length++) {
         float probability = predict(tokens, length);
         check(oclet_read(queue, tokens, length, 1, &bytes[length], NULL));

@@ -14,8 +14,8 @@ typedef struct job {
 } job;
 
 static const job jobs[] = {
-    {"sum of each row", SUM, 1},    {"sum of each column", SUM, 0}, {"scan of each row", SCAN, 1},
-    {"scan of each column", SCAN, 0}, {"transposed copy", TRANSPOSE},  {"add a row", ADD, 0},
+    {"sum of each row", SUM, 1},      {"sum of each column", SUM, 0}, {"scan of each row", SCAN, 1},
+    {"scan of each column", SCAN, 0}, {"transposed copy", TRANSPOSE}, {"add a row", ADD, 0},
     {"add a column", ADD, 1},
 };
 
@@ -33,9 +33,14 @@ static oclet_status issue(const trial *self, oclet_queue *queue) {
     case SCAN:
         return oclet_scan(queue, &(oclet_scan_desc){self->in, self->out, .inclusive = true, .axes = axes}, NULL);
     case TRANSPOSE:
-        return oclet_evaluate(queue, &(oclet_evaluate_desc){self->out, "x", OCLET_INPUTS(OCLET_INPUT("x", self->in))}, NULL);
+        return oclet_evaluate(queue, &(oclet_evaluate_desc){self->out, "x", OCLET_INPUTS(OCLET_INPUT("x", self->in))},
+                              NULL);
     default:
-        return oclet_evaluate(queue, &(oclet_evaluate_desc){self->out, "x + v", OCLET_INPUTS(OCLET_INPUT("x", self->in), OCLET_INPUT("v", self->vector))}, NULL);
+        return oclet_evaluate(
+            queue,
+            &(oclet_evaluate_desc){self->out, "x + v",
+                                   OCLET_INPUTS(OCLET_INPUT("x", self->in), OCLET_INPUT("v", self->vector))},
+            NULL);
     }
 }
 
@@ -49,14 +54,17 @@ static void run_plain(void *data) {
     if (self->job.kind == SUM)
         MUST(oclet_reduce(queue, &(oclet_reduce_desc){.in = self->flat_in, .out = self->flat_out}, NULL));
     else
-        MUST(oclet_evaluate(queue, &(oclet_evaluate_desc){self->flat_out, "x", OCLET_INPUTS(OCLET_INPUT("x", self->flat_in))}, NULL));
+        MUST(oclet_evaluate(
+            queue, &(oclet_evaluate_desc){self->flat_out, "x", OCLET_INPUTS(OCLET_INPUT("x", self->flat_in))}, NULL));
     MUST(oclet_queue_finish(queue));
 }
 
 // The result for the item at that row and column, and where it is.
 static double expected_at(const trial *self, const float *x, size_t row, size_t column, size_t *place) {
     size_t columns = self->columns, along = self->job.axis ? column : row, across = self->job.axis ? row : column;
-    *place = self->job.kind == SUM ? across : self->job.kind == TRANSPOSE ? column * self->rows + row : row * columns + column;
+    *place = self->job.kind == SUM         ? across
+             : self->job.kind == TRANSPOSE ? column * self->rows + row
+                                           : row * columns + column;
     if (self->job.kind == TRANSPOSE || self->job.kind == ADD)
         return x[row * columns + column] + (self->job.kind == ADD ? x[across] : 0);
     size_t count = self->job.kind == SCAN ? along + 1 : self->job.axis ? columns : self->rows;
@@ -84,11 +92,13 @@ static void time_job(trial self, oclet_buffer *in, oclet_buffer *out, const floa
     bool turns = self.job.kind == TRANSPOSE;
     self.flat_in = VIEW(in, .count = rows * columns);
     self.flat_out = VIEW(out, .count = rows * columns);
-    self.in = turns ? VIEW(in, OCLET_SHAPE(columns, rows), OCLET_STRIDES(1, columns)) : VIEW(in, OCLET_SHAPE(rows, columns));
+    self.in =
+        turns ? VIEW(in, OCLET_SHAPE(columns, rows), OCLET_STRIDES(1, columns)) : VIEW(in, OCLET_SHAPE(rows, columns));
     self.out = VIEW(out, .count = self.job.kind == SUM ? kept : rows * columns);
     self.vector = self.job.axis ? VIEW(in, OCLET_SHAPE(rows, 1)) : VIEW(in, OCLET_SHAPE(columns));
     check(&self, x);
-    bench_contender contenders[] = {{"Oclet", run, .data = &self}, {"plain pass", run_plain, .data = &self, .for_scale = true}};
+    bench_contender contenders[] = {{"Oclet", run, .data = &self},
+                                    {"plain pass", run_plain, .data = &self, .for_scale = true}};
     bench_time(contenders, COUNT_OF(contenders), 0.01);
     bench_report(bench_title("%zu x %zu, %s", rows, columns, self.job.title), contenders, COUNT_OF(contenders), 1, 0);
     oclet_buffer *views[] = {self.flat_in, self.flat_out, self.in, self.out, self.vector};
@@ -102,9 +112,11 @@ static void time_shapes(size_t count, const long *widths, size_t width_count) {
     oclet_buffer *in = oclet_buffer_create(bench_context(), &desc), *out = oclet_buffer_create(bench_context(), &desc);
     float *x = malloc(count * sizeof *x);
     REQUIRE(x);
-    MUST(oclet_random(bench_queue(), &(oclet_random_desc){.out = in}, NULL) || oclet_read(bench_queue(), in, 0, count, x, NULL));
+    MUST(oclet_random(bench_queue(), &(oclet_random_desc){.out = in}, NULL) ||
+         oclet_read(bench_queue(), in, 0, count, x, NULL));
     for (const job *each = jobs; each < jobs + COUNT_OF(jobs); each++) {
-        for (size_t i = 0; i < width_count && (!getenv("JOBS") || strchr(getenv("JOBS"), '0' + (int)(each - jobs))); i++) {
+        for (size_t i = 0; i < width_count && (!getenv("JOBS") || strchr(getenv("JOBS"), '0' + (int)(each - jobs)));
+             i++) {
             size_t side = widths[i] ? (size_t)labs(widths[i]) : (size_t)sqrt((double)count), other = count / side;
             time_job((trial){*each, widths[i] < 0 ? side : other, widths[i] < 0 ? other : side}, in, out, x);
         }
@@ -124,7 +136,7 @@ BENCH(arrays_round) {
 }
 
 BENCH(arrays_odd) {
-    static const long widths[] = {3, 17, 100, 777, 5003, 50257, -1001, -61, -3};
+    static const long widths[] = {3, 17, 100, 130, 301, 777, 5003, 50257, -1001, -61, -21, -3};
     time_shapes(large_count(), widths, COUNT_OF(widths));
 }
 

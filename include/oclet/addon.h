@@ -65,6 +65,7 @@ OCLET_API void oclet_drop(void *object);
 typedef struct oclet_footprint {
     size_t first, end;
     bool is_overwritten; /* it writes them all and reads none */
+    const oclet_buffer *view; /* optional, in place of `first` and `end`: the bytes are this view's elements */
 } oclet_footprint;
 
 /* An argument for oclet_launch_exactly. `whole` is not a view, and the kernel still gets all of it. */

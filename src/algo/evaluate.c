@@ -7,6 +7,8 @@ enum {
     EVALUATE_CROSSED = 1, // the variant's option
     CPU_GROUP_ITEMS = 1 << 14,
     CPU_RECTANGLE = 1 << 12,
+    WIDEST_BAND = 128, // rectangles
+    SECTOR = 8, // items
     MOST_WORDS = 4, // that a copy moves as one element
 };
 
@@ -32,43 +34,55 @@ static void write_settings(const traversal *self, text *source) {
 
 static const algorithm evaluate_algorithm = {"evaluate", {"algo/evaluate.cl"}, choose_tiling, write_settings};
 
-// The side of rectangles of at most `longest` that cover `size` evenly, in whole sectors of memory if they can be.
+// The side of rectangles of at most `longest` that cover `size` evenly. If it is of whole sectors, so are they.
 static size_t even_side(size_t size, size_t longest) {
-    size_t parts = divide_up(size, MAX(longest, 1));
-    return parts == 1 ? size : CLAMP(divide_up(divide_up(size, parts), 8) * 8, 1, MAX(longest, 1));
+    size_t unit = size % SECTOR == 0 && longest >= SECTOR ? SECTOR : 1, parts = divide_up(size, longest / unit * unit);
+    return divide_up(size / unit, parts) * unit;
 }
 
 // A rectangle is about square, unless one axis is too short for that.
 static oclet_status launch_rectangles(traversal *self, oclet_arg *args, size_t arg_count) {
-    const size_t *sizes = self->addressing.items.sizes;
+    size_t width = self->addressing.items.sizes[0], height = self->addressing.items.sizes[1], side = 1;
     bool is_on_cpu = self->base.strategy->path == PATH_CPU;
-    size_t area = is_on_cpu ? TUNE("AREA", CPU_RECTANGLE) : tile_items(&self->variant.tiles), side = 1;
+    size_t area = is_on_cpu ? TUNE("AREA", CPU_RECTANGLE) : tile_items(&self->variant.tiles);
     size_t stage = is_on_cpu ? 2 * area : tiling_stage_items(&self->variant.tiles);
-    while (side * side < area)
+    while (4 * side * side <= area)
         side *= 2;
-    size_t columns = even_side(sizes[0], MIN(MAX(side, area / sizes[1]), stage - 1));
-    size_t rows = even_side(sizes[1], MIN(area / columns, stage / (columns | 1)));
-    const cl_uint4 across = divisor_of(columns), down = divisor_of(rows);
-    const cl_ulong4 grid = {{divide_up(sizes[0], columns), divide_up(sizes[1], rows), sizes[1]}};
-    args[0] = OCLET_ARG(across);
-    args[1] = OCLET_ARG(down);
+    side = TUNE("SIDE", side);
+    size_t rows = even_side(height, MIN(MAX(side, area / width), stage / (MIN(width, side) | 1)));
+    size_t widest = MIN(area / rows, (stage / rows - 1) | 1);
+    size_t columns = even_side(width, widest > SECTOR ? widest / SECTOR * SECTOR : widest);
+    size_t across = divide_up(width, columns), bands = divide_up(across, TUNE("BAND", WIDEST_BAND));
+    const cl_uint4 divisors[] = {divisor_of(columns), divisor_of(rows)};
+    const cl_ulong4 grid = {{bands, divide_up(height, rows), height, divide_up(across, bands)}};
+    args[0] = OCLET_ARG(divisors[0]);
+    args[1] = OCLET_ARG(divisors[1]);
     args[2] = OCLET_ARG(grid);
-    size_t groups = (size_t)(grid.s[0] * grid.s[1]) * (self->count / sizes[0] / sizes[1]);
+    size_t groups = (size_t)(bands * grid.s[1] * grid.s[3]) * (self->count / width / height);
     return traversal_launch(self, traversal_last_kernel(self), "oclet_evaluate_rectangles", groups, args, arg_count);
 }
 
+static oclet_status launch_tiles(traversal *self, oclet_arg *args, size_t arg_count) {
+    size_t groups = divide_up(self->count, tile_items(&self->variant.tiles) * tiles_in_group(self));
+    if (self->variant.is_strided) {
+        cl_uint4 stripes = divisor_of(groups <= INT32_MAX / 2 ? addressing_distant_repeats(self) : 1);
+        stripes.s[3] = (cl_uint)divide_up(groups, stripes.s[2]);
+        groups = divide_up(groups, stripes.s[2]) * stripes.s[2];
+        args[0] = OCLET_ARG(stripes);
+    }
+    return traversal_launch(self, traversal_last_kernel(self), "oclet_evaluate_tiles", groups, args, arg_count);
+}
+
+// Each kernel's own arguments come before the outputs.
 static oclet_status launch(traversal *self) {
     enum { RECTANGLE_ARGS = 3 };
-    oclet_arg args[RECTANGLE_ARGS + 2 * OCLET_MAX_OUTPUTS], *outputs = args + RECTANGLE_ARGS;
-    for (size_t i = 0; i < self->output_count; i++) {
-        outputs[2 * i] = operand_memory(&self->outputs[i].to);
-        outputs[2 * i + 1] = operand_offset(&self->outputs[i].to);
+    oclet_arg args[RECTANGLE_ARGS + 2 * OCLET_MAX_OUTPUTS];
+    size_t count = is_crossed(self) ? RECTANGLE_ARGS : self->variant.is_strided;
+    for (const output *each = self->outputs; each < self->outputs + self->output_count; each++) {
+        args[count++] = operand_memory(&each->to);
+        args[count++] = operand_offset(&each->to);
     }
-    if (is_crossed(self))
-        return launch_rectangles(self, args, RECTANGLE_ARGS + 2 * self->output_count);
-    size_t groups = divide_up(self->count, tile_items(&self->variant.tiles) * tiles_in_group(self));
-    return traversal_launch(self, traversal_last_kernel(self), "oclet_evaluate_tiles", groups, outputs,
-                            2 * self->output_count);
+    return (is_crossed(self) ? launch_rectangles : launch_tiles)(self, args, count);
 }
 
 static oclet_status run(traversal *self, const char *label) {

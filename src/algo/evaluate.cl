@@ -89,14 +89,16 @@ INLINE int2 place_in_rectangle(uint slot, uint4 sides) {
 
 #endif
 
-/* `grid` is how many rectangles there are along each of the two axes, and the size of the second. */
+/* The first axis is cut into grid.x bands, each of grid.w rectangles across and grid.y down. A band is finished before the
+ * next, so that memory which two rectangles share is still in the cache. grid.z is the size of the second axis. */
 KERNEL oclet_evaluate_rectangles(TRAVERSAL_PARAMETERS, uint4 columns, uint4 rows,
                                  ulong4 grid OUTPUT_PARAMETERS EXTRA_PARAMETERS) {
     const tile_source opened = TILE_SOURCE, *source = &opened;
-    /* They go along the shorter side first, so that memory which two of them share is still in the cache. */
-    WALK_INDEX shorter = min(grid.x, grid.y), longer = max(grid.x, grid.y), group = get_group_id(0);
-    WALK_INDEX band = group / shorter, layer = band / longer, near = group - band * shorter, far = band - layer * longer;
-    WALK_INDEX left = (grid.x <= grid.y ? near : far) * columns.z, top = (grid.x <= grid.y ? far : near) * rows.z;
+    WALK_INDEX group = get_group_id(0), row = group / (WALK_INDEX)grid.w, band = row / (WALK_INDEX)grid.y;
+    WALK_INDEX layer = band / (WALK_INDEX)grid.x, top = (row - band * (WALK_INDEX)grid.y) * rows.z;
+    WALK_INDEX left = (group + (band - layer * (WALK_INDEX)grid.x - row) * (WALK_INDEX)grid.w) * columns.z;
+    if (left >= WALK_WIDTH(walk))
+        return;
     int width = min(WALK_WIDTH(walk) - left, (WALK_INDEX)columns.z);
     int height = min((WALK_INDEX)grid.z - top, (WALK_INDEX)rows.z);
     const spot corner = spot_of(source, (layer * grid.z + top) * WALK_WIDTH(walk) + left);
@@ -113,10 +115,24 @@ KERNEL oclet_evaluate_rectangles(TRAVERSAL_PARAMETERS, uint4 columns, uint4 rows
     name##_store(&source, ARRAY_OF(name), first, TILE, name);
 #define PUT_ITEM(name, type) name##_put(&source, ARRAY_OF(name), index, PART(item, name));
 
-/* A group for each TILES tiles. */
-KERNEL oclet_evaluate_tiles(TRAVERSAL_PARAMETERS OUTPUT_PARAMETERS EXTRA_PARAMETERS) {
+#if STRIDED
+#define STRIPES_PARAMETER , uint4 stripes
+#else
+#define STRIPES_PARAMETER
+#endif
+
+/* A group for each TILES tiles. Strided items are cut into stripes.z stripes of stripes.w groups, which advance together,
+ * so that an input that they all repeat is read from memory once. */
+KERNEL oclet_evaluate_tiles(TRAVERSAL_PARAMETERS STRIPES_PARAMETER OUTPUT_PARAMETERS EXTRA_PARAMETERS) {
     tile_source source = TILE_SOURCE;
-    ulong first = (ulong)get_group_id(0) * (TILES * TILE);
+    ulong group = get_group_id(0);
+#if STRIDED
+    uint step = divide((uint)group, stripes);
+    group = stripes.z > 1 ? ((uint)group - step * stripes.z) * stripes.w + step : group;
+#endif
+    ulong first = group * (TILES * TILE);
+    if (STRIDED && first >= count)
+        return;
     for (uint turn = 0; tile_size(count, first) == TILE; first += TILE) {
         ITEM items[SLOTS];
         uint counts[SLOTS];

@@ -75,11 +75,10 @@ static oclet_status launch(traversal *self) {
 static oclet_status launch_lines(traversal *self) {
     const operand none = {0}, *out = main_output(self);
     const oclet_sync *last = traversal_last_kernel(self);
-    const cl_ulong length = self->addressing.length;
     size_t group_lines = lines_in_short_group(self);
     if (group_lines > 0)
         return TRAVERSAL_RUN(self, last, "oclet_reduce_short_lines", divide_up(out->count, group_lines),
-                             (cl_ulong)out->count, (cl_uint)group_lines, (cl_uint)length,
+                             (cl_ulong)out->count, (cl_uint)group_lines, (cl_uint)self->addressing.length,
                              divisor_of(self->addressing.width), OPERAND_ARGS(out));
 
     const lines_plan items = lines_plan_items(self, false), chunks = lines_plan_totals(self, &items);
@@ -88,7 +87,7 @@ static oclet_status launch_lines(traversal *self) {
     TRY(TRAVERSAL_RUN(self, totals.whole ? &self->base.more : last, "oclet_reduce_lines", items.groups,
                       LINES_ARGS(&items), operand_memory(&totals), OPERAND_ARGS(totals.whole ? &none : out)));
     return totals.whole ? RUN_WITH(traversal_launch_without_inputs, self, last, "oclet_reduce_chunks", chunks.groups,
-                                   LINES_ARGS(&chunks), totals.whole, length, OPERAND_ARGS(out))
+                                   LINES_ARGS(&chunks), totals.whole, OPERAND_ARGS(out))
                         : OCLET_OK;
 }
 

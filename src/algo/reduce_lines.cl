@@ -1,8 +1,7 @@
 /* A result for each line (lines.cl). */
 
-#define STORE_RESULT(line, total, length, width)                                                                                    \
-    OUT_ARRAY[RESULT_OFFSET(line)] =                                                                               \
-        out_encode(operator_output(partial_in_line(total, length, width), FAULTS, line, length > 0))
+#define STORE_RESULT(line, total, length)                                                                              \
+    OUT_ARRAY[RESULT_OFFSET(line)] = out_encode(operator_output(total, FAULTS, line, length > 0))
 
 /* Lines of one chunk get their results. Otherwise each chunk leaves its total. */
 KERNEL oclet_reduce_lines(TRAVERSAL_PARAMETERS, LINES_PARAMETERS, global void *totals, OUTPUT(out) EXTRA_PARAMETERS) {
@@ -10,7 +9,7 @@ KERNEL oclet_reduce_lines(TRAVERSAL_PARAMETERS, LINES_PARAMETERS, global void *t
     tile_source source = TILE_SOURCE;
     const lines all = OPEN_LINES;
     EACH_CHUNK_TOTAL(all, if (all.chunks > 1)((global accumulator *)totals)[own.partial] = total;
-                     else STORE_RESULT(own.line, total, all.length, all.width))
+                     else STORE_RESULT(own.line, total, all.length))
 }
 
 #if !PATH_CPU && PACK == 1
@@ -26,14 +25,14 @@ KERNEL oclet_reduce_short_lines(TRAVERSAL_PARAMETERS, ulong line_count, uint gro
     short_totals(&source, stage, first, own_lines, length, width, sums);
     EACH(k, SHORT_LINES, 1) {
         if (k * GROUP + item_id() < own_lines)
-            STORE_RESULT(first + k * GROUP + item_id(), sums[k], length, width.z);
+            STORE_RESULT(first + k * GROUP + item_id(), sums[k], length);
     }
 }
 
 #endif
 
-/* Here the lines are those of the totals, and `length` is that of the items' lines. */
-KERNEL oclet_reduce_chunks(LINES_PARAMETERS, global const void *totals, ulong length, OUTPUT(out) EXTRA_PARAMETERS) {
+/* Here the lines are those of the totals. */
+KERNEL oclet_reduce_chunks(LINES_PARAMETERS, global const void *totals, OUTPUT(out) EXTRA_PARAMETERS) {
     local accumulator strand_sums[GROUP];
     const lines all = OPEN_LINES;
     EACH_STRAND(id, all) {
@@ -41,6 +40,6 @@ KERNEL oclet_reduce_chunks(LINES_PARAMETERS, global const void *totals, ulong le
         accumulator total = combine_run((global const accumulator *)totals, all, strand_run(all, own, 1));
         combine_places(strand_sums, all, own, &total, 1);
         if (own.exists && own.place == 0)
-            STORE_RESULT(own.line, total, length, all.width);
+            STORE_RESULT(own.line, total, all.length);
     }
 }

@@ -43,7 +43,7 @@ INLINE void scan_store_reshuffled(global out_stored *tile, const OUT *results, l
 INLINE OUT scan_output(const tile_source *source, accumulator value, ulong index) {
 #if SEGMENTED
     ulong position = segment_position(source, index);
-    value.value = partial_in_line(value.value, WALK_WIDTH(source->segments), 1);
+    value.value = partial_in_line(value.value, index - position, 1);
 #else
     ulong position = index;
 #endif

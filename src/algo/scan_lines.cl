@@ -38,9 +38,9 @@ KERNEL oclet_scan_chunks(LINES_PARAMETERS, global void *totals EXTRA_PARAMETERS)
 INLINE OUT scan_step(const tile_source *source, lines all, accumulator *sum, accumulator value, ulong index,
                      ulong position) {
     accumulator before = *sum;
-    *sum = operator_combine(before, value);
-    return operator_output(partial_in_line(INCLUSIVE ? *sum : before, all.length, all.width), source->faults,
-                           item_number(source, index), INCLUSIVE || position > 0);
+    *sum = operator_combine(before, partial_in_line(value, index - position, 1));
+    return operator_output(INCLUSIVE ? *sum : before, source->faults, item_number(source, index),
+                           INCLUSIVE || position > 0);
 }
 
 #define START_OF(column)                                                                                               \

@@ -106,17 +106,49 @@ memory_use buffer_writing(const oclet_buffer *buffer, extent bytes) {
     return (memory_use){buffer->allocation->resource, all ? ACCESS_REPLACE : ACCESS_OVERWRITE, .bytes = bytes};
 }
 
-extent buffer_span(const oclet_buffer *buffer) {
+// The axis with the shortest stride that is over `least`, or the rank if there is none.
+static unsigned next_axis(const shape *array, size_t least) {
+    unsigned found = array->rank;
+    for (unsigned axis = 0; axis < array->rank; axis++) {
+        size_t stride = stride_length(array->strides[axis]);
+        if (array->sizes[axis] > 1 && stride > least && (found == array->rank || stride < stride_length(array->strides[found])))
+            found = axis;
+    }
+    return found;
+}
+
+// Takes the axes from the fastest, and starts a new dimension of the box at each gap.
+static bool find_box(const placed_shape *all, size_t size[3], size_t pitches[3]) {
+    const shape *array = &all->shape;
+    size_t taken = 1, distinct = 1, stride = 0;
+    unsigned level = 0;
+    for (unsigned axis; (axis = next_axis(array, stride)) < array->rank; taken *= array->sizes[axis]) {
+        stride = stride_length(array->strides[axis]);
+        size_t pitch = stride * all->element_bytes, reach = size[0] + (size[1] - 1) * pitches[1];
+        if (pitch != size[level] * pitches[level] && (level++ == 2 || pitch < reach))
+            return false;
+        pitches[level] = size[level] > 1 || level == 0 ? pitches[level] : pitch;
+        size[level] *= array->sizes[axis];
+    }
+    for (unsigned axis = 0; axis < array->rank; axis++)
+        distinct *= array->strides[axis] ? array->sizes[axis] : 1;
+    return taken == distinct;
+}
+
+bool buffer_find_extent(const oclet_buffer *buffer, extent *bytes) {
     const placed_shape all = buffer_placement(buffer);
     const shape_span span = shape_get_span(&all.shape);
     size_t first = all.first_byte - span.before * all.element_bytes;
-    return (extent){first, first + span.count * all.element_bytes};
+    size_t size[3] = {all.element_bytes, 1, 1}, pitches[3] = {1};
+    bool is_box = span.count > 0 && find_box(&all, size, pitches);
+    *bytes = is_box ? extent_of_box(first, size, pitches[1], pitches[2])
+                    : (extent){first, first + span.count * all.element_bytes};
+    return is_box || span.count == 0;
 }
 
 memory_use buffer_writing_all(const oclet_buffer *buffer) {
-    const extent bytes = buffer_extent(buffer);
-    bool is_dense = !buffer->info.repeats_elements && bytes.end - bytes.first == layout_bytes(&buffer->info.layout);
-    return is_dense ? buffer_writing(buffer, bytes) : buffer_use(buffer, ACCESS_WRITE);
+    extent bytes;
+    return buffer_find_extent(buffer, &bytes) ? buffer_writing(buffer, bytes) : buffer_use(buffer, ACCESS_WRITE);
 }
 
 oclet_status buffer_refuse_strided(const oclet_buffer *buffer, const char *call) {

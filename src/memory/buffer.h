@@ -74,11 +74,16 @@ static inline extent buffer_range(const oclet_buffer *buffer, size_t offset, siz
     return (extent){buffer_byte_offset(buffer, offset), buffer_byte_offset(buffer, offset + count)};
 }
 
-/* From the lowest element of any buffer to its highest. */
-extent buffer_span(const oclet_buffer *buffer);
+/* Where any buffer's elements are. If they are not a box, it gives all the bytes from the lowest to the highest, and
+ * returns false. */
+bool buffer_find_extent(const oclet_buffer *buffer, extent *bytes);
 
 static inline extent buffer_extent(const oclet_buffer *buffer) {
-    return buffer->info.is_contiguous ? buffer_range(buffer, 0, buffer->info.layout.count) : buffer_span(buffer);
+    if (buffer->info.is_contiguous)
+        return buffer_range(buffer, 0, buffer->info.layout.count);
+    extent bytes;
+    buffer_find_extent(buffer, &bytes);
+    return bytes;
 }
 
 /* A use of all its elements. */

@@ -37,8 +37,12 @@ operand operand_span(const operand *self) {
     const shape_span span = shape_get_span(&all);
     flat.offset_bytes -= span.before * self->element_bytes;
     flat.count = span.count;
-    flat.is_overwritten &= span.count == self->count;
     return flat;
+}
+
+// An operand that has been copied elsewhere keeps its buffer's shape, but not its place.
+static bool is_all_of_a_strided_view(const operand *self) {
+    return !operand_is_contiguous(self) && oclet_buffer_get_info(self->buffer)->whole == self->whole;
 }
 
 oclet_arg operand_memory(const operand *self) {
@@ -46,8 +50,9 @@ oclet_arg operand_memory(const operand *self) {
         return OCLET_NULL;
     const operand span = operand_span(self);
     size_t first = (size_t)span.offset_bytes;
-    return oclet_footprint_arg(self->whole,
-                               (oclet_footprint){first, first + span.count * span.element_bytes, span.is_overwritten});
+    const oclet_footprint part = {first, first + span.count * span.element_bytes, self->is_overwritten,
+                                  is_all_of_a_strided_view(self) ? self->buffer : NULL};
+    return oclet_footprint_arg(self->whole, part);
 }
 
 // A driver aligns its own memory, but may use the host's memory where it lies.

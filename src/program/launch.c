@@ -234,6 +234,8 @@ static void narrow_to_footprints(launch *self, const oclet_arg *args) {
         memcpy(&part, args[use->parameter - 1].bytes, sizeof part);
         part.end = MIN(part.end, use->bytes.end);
         use->bytes = (extent){MIN(part.first, part.end), part.end};
+        if (part.view && part.view->allocation->resource == use->resource)
+            part.is_overwritten &= buffer_find_extent(part.view, &use->bytes);
         use->mode = part.is_overwritten ? ACCESS_OVERWRITE : use->mode;
     }
 }

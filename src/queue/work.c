@@ -16,7 +16,7 @@ static oclet_status list_uses(const oclet_queue *queue, void *const *objects, si
         TRY(object_check(used, used->class, queue->base.owner, call));
         if (!used->class->use)
             return FAIL_INVALID("%s: %s holds no memory", call, NAME_OF(used));
-        if (used->class->check_lendable)
+        if (used->class->check_lendable && !by_host) // a host function is given no buffer's memory
             TRY(used->class->check_lendable(used, call));
         uses[i] = used->class->use(used);
         uses[i].mode = mode;

@@ -81,6 +81,17 @@ TEST(a_bad_index_fails_the_command) {
     assert_int_equal(((int *)contents(out))[777], 0);
 }
 
+TEST(a_failure_spares_the_gaps_of_its_output) {
+    oclet_buffer *grid = INTS(counting, 3, 4), *table = test_buffer(OCLET_INT, 12, counting);
+    oclet_buffer *even = MADE(oclet_buffer_slice(MADE(oclet_buffer_slice(grid, 0, 2, 2, -2)), 1, 0, 2, 2));
+    assert_refused(look_up(even, table, BUFFER(OCLET_INT, int, 1, 1, 1, 12)), "item 3");
+    assert_holds(MADE(oclet_buffer_slice(grid, 1, 1, 2, 2)), int, 1, 3, 5, 7, 9, 11);
+    assert_holds(MADE(oclet_buffer_slice(grid, 0, 1, 1, 1)), int, 4, 5, 6, 7);
+    assert_refused(oclet_read(test_queue(), grid, 10, 1, &(int){0}, NULL), "item 3");
+    assert_ok(look_up(even, table, BUFFER(OCLET_INT, int, 1, 3, 5, 7)));
+    assert_holds(grid, int, 5, 1, 7, 3, 4, 5, 6, 7, 1, 9, 3, 11);
+}
+
 TEST(each_axis_of_a_table_is_checked) {
     oclet_buffer *table = MADE(oclet_buffer_transpose(INTS(counting, 3, 4), NULL, 0));
     oclet_buffer *weights = BUFFER(OCLET_HALF, cl_half, 0x3c00, 0x4000, 0x4200, 0x4400); // 1, 2, 3, 4
@@ -95,8 +106,8 @@ TEST(each_axis_of_a_table_is_checked) {
 
     oclet_buffer *out = test_buffer(OCLET_INT, 1, NULL);
     assert_refused(look_up(out, table, out), "the table t is read with 1 index", "(4, 3)", "not contiguous");
-    assert_refused(EVALUATE(.out = out, .expression = "t(0, 0, 0)", OCLET_INPUTS(OCLET_TABLE("t", table))),
-                   "3 indices", "(4, 3)");
+    assert_refused(EVALUATE(.out = out, .expression = "t(0, 0, 0)", OCLET_INPUTS(OCLET_TABLE("t", table))), "3 indices",
+                   "(4, 3)");
     assert_fails(EVALUATE(.out = out, .expression = "t(0.5f, 0)", OCLET_INPUTS(OCLET_TABLE("t", table))),
                  OCLET_ERROR_BUILD, "int t(long, long)");
 }
@@ -128,7 +139,8 @@ TEST(structs_are_elements) {
     assert_ok(EVALUATE(.out = all, .expression = "merge(s, others(s.next))",
                        .preamble = STAR "star merge(star a, star b) { a.mass += b.mass; return a; }",
                        OCLET_INPUTS(OCLET_INPUT("s", all), OCLET_TABLE("others", all))));
-    assert_ok(SELECT(.in = all, .out = kept, .predicate = "x.mass > 99", .preamble = STAR, .result = OCLET_RESULT(found)));
+    assert_ok(
+        SELECT(.in = all, .out = kept, .predicate = "x.mass > 99", .preamble = STAR, .result = OCLET_RESULT(found)));
     for (size_t i = 0; i < count; i++)
         if (data[i].mass + data[data[i].next].mass > 99)
             expected[heavy++] = (star){data[i].mass + data[data[i].next].mass, data[i].id, data[i].next};
@@ -141,8 +153,10 @@ TEST(structs_are_elements) {
 }
 
 TEST(a_struct_needs_its_type) {
-    oclet_buffer *named = stars(1, NULL, "star"), *nameless = stars(1, NULL, NULL), *out = test_buffer(OCLET_INT, 1, NULL);
-    assert_refused(EVALUATE(.out = out, .expression = "s.id", OCLET_INPUTS(OCLET_INPUT("s", nameless))), "s holds structs", "struct_name");
+    oclet_buffer *named = stars(1, NULL, "star"), *nameless = stars(1, NULL, NULL),
+                 *out = test_buffer(OCLET_INT, 1, NULL);
+    assert_refused(EVALUATE(.out = out, .expression = "s.id", OCLET_INPUTS(OCLET_INPUT("s", nameless))),
+                   "s holds structs", "struct_name");
     assert_refused(EVALUATE(.out = nameless, .expression = "0"), "out holds structs", "struct_name");
     assert_refused(SELECT(.in = named, .out = out, .predicate = "1"), "12-byte structs", "int");
     assert_refused(SELECT(.in = named, .out = stars(1, NULL, "moon"), .predicate = "1"), "star", "moon");
@@ -158,7 +172,8 @@ TEST(a_struct_needs_its_type) {
 TEST(shapes_that_do_not_fit_are_both_named) {
     oclet_buffer *x = INTS(counting, 3, 4), *other = INTS(NULL, 4, 3), *row = INTS(NULL, 3);
     int sum;
-    assert_refused(EVALUATE(.out = x, .expression = "y", OCLET_INPUTS(OCLET_INPUT("y", row))), "y has the shape (3)", "(3, 4)");
+    assert_refused(EVALUATE(.out = x, .expression = "y", OCLET_INPUTS(OCLET_INPUT("y", row))), "y has the shape (3)",
+                   "(3, 4)");
     assert_refused(EVALUATE(.out = row, .expression = "y", OCLET_INPUTS(OCLET_INPUT("y", x))), "(3, 4)", "(3)");
     assert_refused(SCAN(.in = x, .out = other), "out has the shape (4, 3)", "(3, 4)");
     assert_refused(REDUCE(.in = x, .out = row, .axes = OCLET_AXIS(0)), "(3, 4)", "(1, 4)", "out has the shape (3)");

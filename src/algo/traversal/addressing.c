@@ -7,7 +7,7 @@
 
 enum {
     SMALLEST_CROSSING = 256, // items; any fewer stay in the cache while they are read across
-    CACHED_ITEMS = 1 << 20,
+    CACHED_ITEMS = 1 << 19,
 };
 
 static const unsigned char own_order[OCLET_MAX_RANK] = {0, 1, 2, 3, 4, 5, 6, 7};
@@ -251,13 +251,18 @@ static unsigned fastest_axis(const walk *items, const shape *array) {
     return fastest;
 }
 
-// One along which the array is repeated, but only after so many items that a GPU's cache would have lost it; or 0.
-static unsigned distant_repeat(const walk *items, const shape *array) {
-    size_t between = 1;
-    for (unsigned axis = 0; axis < items->rank; between *= items->sizes[axis++])
-        if (walk_stride(items, array, axis) == 0)
-            return between > CACHED_ITEMS ? axis : 0;
-    return 0;
+size_t addressing_distant_repeats(const traversal *self) {
+    const walk *items = &self->addressing.items;
+    const shape *array = self->addressing.arrays;
+    for (const input *each = self->inputs; each < self->inputs + self->input_count; array += is_walked(each++)) {
+        size_t between = 1;
+        unsigned axis = 0;
+        for (; each->kind == INPUT_ITEMS && walk_stride(items, array, axis) != 0; axis++)
+            between *= items->sizes[axis];
+        if (axis < items->rank && between > CACHED_ITEMS)
+            return self->count / between;
+    }
+    return 1;
 }
 
 bool addressing_plan_map(traversal *self) {
@@ -270,8 +275,6 @@ bool addressing_plan_map(traversal *self) {
         if (each->kind != INPUT_ITEMS || walk_stride(items, array, 0) == 0)
             continue;
         unsigned axis = fastest_axis(items, array);
-        if (axis == 0 && self->base.strategy->path != PATH_CPU)
-            axis = distant_repeat(items, array);
         if (axis == 0 || items->sizes[0] * items->sizes[axis] < SMALLEST_CROSSING)
             continue;
         const walk before = *items;

@@ -20,6 +20,10 @@ typedef enum fixed_axes { FIXED_NONE = 0, FIXED_COMBINED = 1, FIXED_KEPT = 2 } f
 void addressing_plan_lines(traversal *self, unsigned axes, unsigned fixed);
 bool addressing_plan_map(traversal *self);
 
+/* For strided items. If an input is repeated, but only after so many items that a cache would have lost it, this is how
+ * many such runs of items there are. Otherwise it is 1. */
+size_t addressing_distant_repeats(const traversal *self);
+
 /* For a main output that has an element for each line: checks its shape. It is numbered as the lines are. */
 oclet_status addressing_set_results(traversal *self, unsigned axes);
 

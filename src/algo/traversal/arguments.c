@@ -1,6 +1,6 @@
 /* Fills the TRAVERSAL_PARAMETERS and EXTRA_PARAMETERS of item.cl. */
 #include "algo/traversal/addressing.h"
-#include "algo/traversal/types.h"
+#include "algo/traversal/spelling.h"
 #include "base/memory.h"
 
 #include <stdlib.h>

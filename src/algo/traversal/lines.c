@@ -10,7 +10,7 @@ enum {
     STRAND_ITEMS = 32,    // a line gets more places while each would have so many
     LONGEST_STRAND = 512, // loads; a float total of more would lose small steps in its rounding
     ENOUGH_GROUPS = 4,    // for each compute unit; with fewer, lines are cut
-    GPU_GROUPS = 32,      // what they are then cut for, if lanes load single items
+    GPU_GROUPS = 16,      // what they are then cut for, if lanes load single items
 
     SHORT_LINES = 4, // for each lane
     LONGEST_SHORT_ALONG = 256,
@@ -46,7 +46,8 @@ tiling lines_choose_tiling(const traversal *self) {
     unsigned pack = tiling_longest_pack(self);
     size_t row = is_along(self) ? self->addressing.length : self->addressing.width;
     pack = row % pack == 0 && addressing_allows_pack(self, pack) ? pack : 1;
-    bool is_light = how->path == PATH_NVIDIA && pack == 1 && held <= sizeof(cl_ulong) && (is_along(self) || TUNE("LROWS", 0));
+    bool is_light =
+        how->path == PATH_NVIDIA && pack == 1 && held <= sizeof(cl_ulong) && is_along(self);
     tiling tiles = {(unsigned)MIN(how->max_group, GPU_GROUP), is_light ? 2 * FEW_ROWS : FEW_ROWS, pack, pack};
     size_t shared = !is_along(self) ? pack : pack == 1 ? stage_rows(self) : 1;
     while (tiles.group > 1 && !tiling_fits(self, tiles.group * shared * held))
@@ -59,8 +60,9 @@ size_t lines_in_short_group(const traversal *self) {
     if (is_on_cpu(self) || self->variant.tiles.pack > 1 || length == 0)
         return 0;
     if (!is_along(self))
-        return length <= TUNE("SACROSS", LONGEST_SHORT_ACROSS) && self->count <= INT32_MAX ? SHORT_LINES * group : 0;
-    return length <= TUNE("SALONG", LONGEST_SHORT_ALONG) ? MIN(stage_rows(self) * group / length, SHORT_LINES * group) : 0;
+        return length <= LONGEST_SHORT_ACROSS && self->count <= INT32_MAX ? SHORT_LINES * group : 0;
+    return length <= LONGEST_SHORT_ALONG ? MIN(stage_rows(self) * group / length, SHORT_LINES * group)
+                                                         : 0;
 }
 
 void lines_write_settings(const traversal *self, text *source) {
@@ -115,20 +117,23 @@ static void divide_for_cpu(const traversal *self, division *plan, bool has_one_p
 static size_t wanted_places(const traversal *self, const division *plan, size_t loads, size_t most) {
     size_t pack = self->variant.tiles.pack, together = divide_up(8, plan->lanes);
     size_t idle = self->base.units * ENOUGH_GROUPS * most / (plan->outer * plan->blocks);
-    return MAX(loads * pack / TUNE("ITEMS", STRAND_ITEMS), MIN(MAX(together, idle), divide_up(loads, FEW_ROWS)));
+    return MAX(loads * pack / STRAND_ITEMS, MIN(MAX(together, idle), divide_up(loads, FEW_ROWS)));
 }
 
 static void divide_for_gpu(const traversal *self, division *plan, bool has_one_place) {
     const tiling *tiles = &self->variant.tiles;
     size_t step = is_along(self) ? tiles->pack : 1, loads = plan->length / step, units = self->base.units;
     bool is_long = !has_one_place && loads >= (size_t)2 * STRAND_ITEMS;
-    cut_blocks(plan, is_along(self) ? 1 : plan->width / tiles->pack, MIN(tiles->group, is_long ? WIDEST_BLOCK : GPU_GROUP), 32);
+    cut_blocks(plan, is_along(self) ? 1 : plan->width / tiles->pack,
+               MIN(tiles->group, is_long ? WIDEST_BLOCK : GPU_GROUP), 32);
     size_t rows = tiles->group / plan->lanes, most = has_one_place ? 1 : rows;
     plan->layers = rows / CLAMP(wanted_places(self, plan, loads, most), 1, most);
     plan->places = MIN(most, rows / plan->layers);
 
-    size_t lines = plan->outer * plan->blocks, groups = units * (tiles->pack > 1 || has_one_place ? TUNE("GV", GPU_GROUPS / 4) : TUNE("GS", GPU_GROUPS));
-    size_t enough = units * TUNE("ENOUGH", ENOUGH_GROUPS) / (has_one_place ? 4 : 1); // a second pass over the items must be worth its cost
+    size_t lines = plan->outer * plan->blocks,
+           groups = units * (tiles->pack > 1 || has_one_place ? GPU_GROUPS / 4 : GPU_GROUPS);
+    size_t enough = units * ENOUGH_GROUPS /
+                    (has_one_place ? 4 : 1); // a second pass over the items must be worth its cost
     size_t chunks = lines / plan->layers >= enough ? 1 : groups * plan->layers / lines;
     plan->chunk_length = choose_chunk(plan->length, chunks, plan->places * step * 4 * FEW_ROWS,
                                       has_one_place ? INT32_MAX / 2 : plan->places * step * LONGEST_STRAND);

@@ -49,6 +49,8 @@ INLINE strand strand_of(lines all, uint id, uint columns) {
     return own;
 }
 
+#define NEXT_LINE(own) own.line++, own.partial++, own.origin += ALONG ? all.length : 1
+
 /* Narrows the chunk to the strand's own run of it, in whole units. */
 INLINE strand strand_run(lines all, strand own, uint unit) {
     uint each = divide((uint)(own.end - own.begin) / unit + all.places.z - 1, all.places) * unit;
@@ -156,8 +158,8 @@ INLINE void short_totals(const tile_source *source, ulong first, uint length, ui
             count = 1;                                                                                                 \
             sums[0] = reduce_batch(shared, &source, own.origin + own.begin, own.origin + own.end);                     \
         }                                                                                                              \
-        for (uint k = 0; k < count; k++, own.line++, own.partial++) {                                                  \
-            accumulator total = sums[k];                                                                               \
+        for (uint k = 0; k < count; k++, NEXT_LINE(own)) {                                                             \
+            accumulator total = partial_in_line(sums[k], own.origin, ALONG ? 1 : all.width);                           \
             deliver;                                                                                                   \
         }                                                                                                              \
     }
@@ -246,6 +248,9 @@ INLINE void short_totals(const tile_source *source, local accumulator *stage, ul
         }
     }
 #endif
+    EACH(k, SHORT_LINES, 1) {
+        sums[k] = partial_in_line(sums[k], (ALONG ? first * length : 0) + origins[k], ALONG ? 1 : width.z);
+    }
 }
 
 #define DECLARE_LINES_MEMORY local accumulator strand_sums[GROUP * COLUMNS]
@@ -257,9 +262,9 @@ INLINE void short_totals(const tile_source *source, local accumulator *stage, ul
     combine_places(strand_sums, all, own, sums, COLUMNS);                                                              \
     if (own.exists && own.place == 0)                                                                                  \
         EACH(k, COLUMNS, 1) {                                                                                          \
-            accumulator total = sums[k];                                                                               \
+            accumulator total = partial_in_line(sums[k], own.origin, ALONG ? 1 : all.width);                           \
             deliver;                                                                                                   \
-            own.line++, own.partial++;                                                                                 \
+            NEXT_LINE(own);                                                                                            \
         }
 
 #endif

@@ -65,9 +65,9 @@ INLINE RESULT partial_result(partial value) {
     return value.index;
 }
 
-/* Turns an index among all the items into one along its line. */
-INLINE partial partial_in_line(partial value, ulong length, ulong width) {
-    value.index = value.index == (INDEX)ULONG_MAX ? value.index : value.index / width % length;
+/* Turns an index among all the items into one along the line that starts at `origin`. */
+INLINE partial partial_in_line(partial value, ulong origin, ulong width) {
+    value.index = value.index == (INDEX)ULONG_MAX ? value.index : (value.index - origin) / width;
     return value;
 }
 
@@ -127,7 +127,7 @@ INLINE RESULT partial_result(partial value) {
     return value;
 }
 
-INLINE partial partial_in_line(partial value, ulong length, ulong width) {
+INLINE partial partial_in_line(partial value, ulong origin, ulong width) {
     return value;
 }
 

@@ -1,7 +1,7 @@
 /* Finds or builds a traversal's program. */
 #include "algo/traversal/headers.h"
 #include "algo/traversal/source.h"
-#include "algo/traversal/types.h"
+#include "algo/traversal/spelling.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #include "algo/traversal/source.h"
 
 #include "algo/traversal/names.h"
-#include "algo/traversal/types.h"
+#include "algo/traversal/spelling.h"
 
 #include <string.h>
 

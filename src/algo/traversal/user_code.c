@@ -1,6 +1,6 @@
 /* Puts the user's texts in functions that the kernels can call. */
 #include "algo/traversal/source.h"
-#include "algo/traversal/types.h"
+#include "algo/traversal/spelling.h"
 
 #include <stdio.h>
 #include <string.h>
