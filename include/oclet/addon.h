@@ -64,7 +64,7 @@ OCLET_API void oclet_drop(void *object);
 /* The bytes of a buffer that a kernel touches through one parameter. */
 typedef struct oclet_footprint {
     size_t first, end;
-    bool is_overwritten; /* it writes them all and reads none */
+    bool is_overwritten;      /* it writes them all and reads none */
     const oclet_buffer *view; /* optional, in place of `first` and `end`: the bytes are this view's elements */
 } oclet_footprint;
 

@@ -6,10 +6,10 @@
 enum {
     EVALUATE_CROSSED = 1, // the variant's option
     CPU_GROUP_ITEMS = 1 << 14,
-    CPU_RECTANGLE = 1 << 12,
     WIDEST_BAND = 128, // rectangles
-    SECTOR = 8, // items
-    MOST_WORDS = 4, // that a copy moves as one element
+    SECTOR = 8,        // items
+    CACHE_LINE = 16,   // items
+    MOST_WORDS = 4,    // that a copy moves as one element
 };
 
 static bool is_crossed(const traversal *self) {
@@ -21,7 +21,7 @@ static tiling choose_tiling(const traversal *self) {
 }
 
 static size_t tiles_in_group(const traversal *self) {
-    bool is_serial = self->base.strategy->path == PATH_CPU && self->variant.is_strided;
+    bool is_serial = self->base.strategy->path == PATH_CPU && self->variant.is_strided && !is_crossed(self);
     return is_serial ? CPU_GROUP_ITEMS / tile_items(&self->variant.tiles) : 1;
 }
 
@@ -40,12 +40,17 @@ static size_t even_side(size_t size, size_t longest) {
     return divide_up(size / unit, parts) * unit;
 }
 
+// An odd number of words spreads a column over a GPU's banks, and an odd number of cache lines over a CPU's sets.
+static size_t choose_pitch(const traversal *self, size_t columns, size_t most) {
+    size_t lines = divide_up(columns, CACHE_LINE) | 1;
+    bool pads_lines = self->base.strategy->path == PATH_CPU && columns > CACHE_LINE && lines * CACHE_LINE <= most;
+    return pads_lines ? lines * CACHE_LINE : columns | 1;
+}
+
 // A rectangle is about square, unless one axis is too short for that.
 static oclet_status launch_rectangles(traversal *self, oclet_arg *args, size_t arg_count) {
     size_t width = self->addressing.items.sizes[0], height = self->addressing.items.sizes[1], side = 1;
-    bool is_on_cpu = self->base.strategy->path == PATH_CPU;
-    size_t area = is_on_cpu ? TUNE("AREA", CPU_RECTANGLE) : tile_items(&self->variant.tiles);
-    size_t stage = is_on_cpu ? 2 * area : tiling_stage_items(&self->variant.tiles);
+    size_t area = tile_items(&self->variant.tiles), stage = tiling_stage_items(&self->variant.tiles);
     while (4 * side * side <= area)
         side *= 2;
     side = TUNE("SIDE", side);
@@ -53,7 +58,8 @@ static oclet_status launch_rectangles(traversal *self, oclet_arg *args, size_t a
     size_t widest = MIN(area / rows, (stage / rows - 1) | 1);
     size_t columns = even_side(width, widest > SECTOR ? widest / SECTOR * SECTOR : widest);
     size_t across = divide_up(width, columns), bands = divide_up(across, TUNE("BAND", WIDEST_BAND));
-    const cl_uint4 divisors[] = {divisor_of(columns), divisor_of(rows)};
+    cl_uint4 divisors[] = {divisor_of(columns), divisor_of(rows)};
+    divisors[0].s[3] = (cl_uint)choose_pitch(self, columns, stage / rows);
     const cl_ulong4 grid = {{bands, divide_up(height, rows), height, divide_up(across, bands)}};
     args[0] = OCLET_ARG(divisors[0]);
     args[1] = OCLET_ARG(divisors[1]);

@@ -12,17 +12,52 @@
 #if CROSSED
 
 /* For an input that lies across the output, as in a transpose. A group has a rectangle of the walk's two fastest axes,
- * of up to columns.z x rows.z items. Both of those are divisors (walk.cl). */
+ * of up to columns.z x rows.z items. Both of those are divisors (walk.cl). Its rows are columns.w apart in local
+ * memory. */
 
+#define LIES_ACROSS(name) (SECOND_STRIDE(name) != 0 && abs(SECOND_STRIDE(name)) < abs(STRIDE(name)))
 #define PUT_AT_SPOT(name, type) ARRAY_OF(name)[at.name] = name##_encode(PART(item, name));
 
 #if PATH_CPU
 
+/* Every stream is read in the order of its memory into rows of local memory, so the expression works on vectors. One
+ * that lies across is read several columns at once, which keeps more of it on its way from memory. */
+#define COLUMNS_AT_ONCE 8
+#define STAGE_STREAM(name, type)                                                                                       \
+    local name##_stored name[STAGE_ITEMS];                                                                             \
+    for (long y = 0; y < height && !LIES_ACROSS(name); y++) {                                                          \
+        global const name##_stored *from = source->name + spot_moved(source, corner, 0, y).name;                       \
+        for (long x = 0; x < width; x++)                                                                               \
+            name[y * pitch + x] = from[x * STRIDE(name)];                                                              \
+    }                                                                                                                  \
+    for (long x = 0; x < width && LIES_ACROSS(name);) {                                                                \
+        global const name##_stored *from = source->name + spot_moved(source, corner, x, 0).name;                       \
+        if (x + COLUMNS_AT_ONCE <= width) {                                                                            \
+            STAGE_COLUMNS(name, COLUMNS_AT_ONCE)                                                                       \
+        } else {                                                                                                       \
+            STAGE_COLUMNS(name, 1)                                                                                     \
+        }                                                                                                              \
+    }
+#define STAGE_COLUMNS(name, count)                                                                                     \
+    PLAIN_LOOP for (long y = 0; y < height; y++) {                                                                     \
+        name##_stored values[count];                                                                                   \
+        EACH(k, count, 1) {                                                                                            \
+            values[k] = (from + y * SECOND_STRIDE(name))[k * (long)STRIDE(name)];                                      \
+        }                                                                                                              \
+        EACH(k, count, 1) {                                                                                            \
+            (name + y * pitch + x)[k] = values[k];                                                                     \
+        }                                                                                                              \
+    }                                                                                                                  \
+    x += count;
+#define FROM_STAGE(name, type) name##_decode((name + y * pitch)[x]),
 #define EVALUATE_RECTANGLE                                                                                             \
+    const long pitch = columns.w;                                                                                      \
+    EACH_STREAM(STAGE_STREAM)                                                                                          \
     for (int y = 0; y < height; y++) {                                                                                 \
         for (int x = 0; x < width; x++) {                                                                              \
             const spot at = spot_moved(source, corner, x, y);                                                          \
-            ITEM item = item_at(source, at);                                                                           \
+            ulong number = at.oclet_number;                                                                            \
+            ITEM item = MAKE_ITEM(FROM_STAGE, true);                                                                   \
             EACH_ITEM_OUTPUT(PUT_AT_SPOT)                                                                              \
         }                                                                                                              \
     }
@@ -46,10 +81,8 @@ INLINE int2 place_in_rectangle(uint slot, uint4 sides) {
 #define BY_ROWS place_in_rectangle(slot, columns)
 #define BY_COLUMNS place_in_rectangle(slot, rows).yx
 
-/* A stream that lies across is read by columns, and turned in local memory, whose rows are of odd length so that a
- * column's elements are in different banks. */
-#define LIES_ACROSS(name) (SECOND_STRIDE(name) != 0 && abs(SECOND_STRIDE(name)) < abs(STRIDE(name)))
-#define STAGED(name, place) stage.name[place.y * (columns.z | 1) + place.x]
+/* A stream that lies across is read by columns, and turned in local memory. */
+#define STAGED(name, place) stage.name[place.y * columns.w + place.x]
 #define LOAD_STREAM(name, type)                                                                                        \
     name##_stored name[SLOTS];                                                                                         \
     if (LIES_ACROSS(name)) {                                                                                           \
@@ -89,8 +122,8 @@ INLINE int2 place_in_rectangle(uint slot, uint4 sides) {
 
 #endif
 
-/* The first axis is cut into grid.x bands, each of grid.w rectangles across and grid.y down. A band is finished before the
- * next, so that memory which two rectangles share is still in the cache. grid.z is the size of the second axis. */
+/* The first axis is cut into grid.x bands, each of grid.w rectangles across and grid.y down. A band is finished before
+ * the next, so that memory which two rectangles share is still in the cache. grid.z is the size of the second axis. */
 KERNEL oclet_evaluate_rectangles(TRAVERSAL_PARAMETERS, uint4 columns, uint4 rows,
                                  ulong4 grid OUTPUT_PARAMETERS EXTRA_PARAMETERS) {
     const tile_source opened = TILE_SOURCE, *source = &opened;
@@ -109,7 +142,7 @@ KERNEL oclet_evaluate_rectangles(TRAVERSAL_PARAMETERS, uint4 columns, uint4 rows
 
 #define STORE_TILE(name, type)                                                                                         \
     type name[SLOTS];                                                                                                  \
-    EACH(slot, SLOTS, 1) {                                                                                             \
+    EACH_SLOT(slot) {                                                                                                  \
         name[slot] = PART(items[slot], name);                                                                          \
     }                                                                                                                  \
     name##_store(&source, ARRAY_OF(name), first, TILE, name);
@@ -121,8 +154,8 @@ KERNEL oclet_evaluate_rectangles(TRAVERSAL_PARAMETERS, uint4 columns, uint4 rows
 #define STRIPES_PARAMETER
 #endif
 
-/* A group for each TILES tiles. Strided items are cut into stripes.z stripes of stripes.w groups, which advance together,
- * so that an input that they all repeat is read from memory once. */
+/* A group for each TILES tiles. Strided items are cut into stripes.z stripes of stripes.w groups, which advance
+ * together, so that an input that they all repeat is read from memory once. */
 KERNEL oclet_evaluate_tiles(TRAVERSAL_PARAMETERS STRIPES_PARAMETER OUTPUT_PARAMETERS EXTRA_PARAMETERS) {
     tile_source source = TILE_SOURCE;
     ulong group = get_group_id(0);

@@ -5,8 +5,12 @@ static const algorithm reduce_algorithm = {
     "reduce", {REDUCTION_FILES, "algo/reduce.cl"}, tiling_for_reduction, operator_write_settings, operator_write_label};
 
 // For a result from each line.
-static const algorithm lines_algorithm = {
-    "reduce", {LINES_FILES, "algo/reduce_lines.cl"}, lines_choose_tiling, lines_write_settings, operator_write_label};
+static const algorithm lines_algorithm = {"reduce",
+                                          {LINES_FILES, "algo/reduce_lines.cl"},
+                                          lines_choose_tiling,
+                                          lines_write_settings,
+                                          operator_write_label,
+                                          .divides = true};
 
 static oclet_status bind_items(traversal *self, const oclet_reduce_desc *desc) {
     self->texts[TEXT_PREAMBLE] = desc->preamble;

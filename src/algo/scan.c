@@ -9,16 +9,21 @@ static tiling choose_tiling(const traversal *self) {
     return tiling_for_operator(self, needs);
 }
 
-static void write_settings(const traversal *self, text *source) {
-    source_define(source, "INCLUSIVE", (self->variant.options & SCAN_INCLUSIVE) != 0);
-    (self->addressing.width > 1 ? lines_write_settings : operator_write_settings)(self, source);
+// Lines that lie end to end are otherwise segments of one scan, which a GPU needs in order to share them evenly.
+static bool has_own_lines(const traversal *self) {
+    return self->addressing.width > 1 || (self->addressing.outer > 1 && self->base.strategy->path == PATH_CPU);
 }
 
-// For lines that lie end to end, each of which is then a segment, and for those that lie side by side.
+static void write_settings(const traversal *self, text *source) {
+    source_define(source, "INCLUSIVE", (self->variant.options & SCAN_INCLUSIVE) != 0);
+    (has_own_lines(self) ? lines_write_settings : operator_write_settings)(self, source);
+}
+
 static const algorithm scan_algorithm = {
     "scan", {TILE_LOOP_FILES, "algo/scan.cl"}, choose_tiling, write_settings, operator_write_label};
 static const algorithm lines_algorithm = {
-    "scan", {LINES_FILES, "algo/scan_lines.cl"}, lines_choose_tiling, write_settings, operator_write_label};
+    "scan",         {LINES_FILES, "algo/scan_lines.cl"}, lines_choose_tiling, write_settings, operator_write_label,
+    .divides = true};
 
 static oclet_status bind(traversal *self, const oclet_scan_desc *desc) {
     unsigned axes;
@@ -65,8 +70,9 @@ static oclet_status launch_lines(traversal *self) {
 static oclet_status scan(traversal *self, const oclet_scan_desc *desc) {
     TRY(bind(self, desc));
     const addressing *items = &self->addressing;
-    if (items->width > 1) {
+    if (has_own_lines(self)) {
         self->algorithm = &lines_algorithm;
+        self->variant.options |= items->width == 1 ? LINES_ALONG : 0;
     } else if (items->outer > 1) {
         const shape all = shape_flat(self->count);
         self->variant.is_segmented = true;
@@ -77,7 +83,7 @@ static oclet_status scan(traversal *self, const oclet_scan_desc *desc) {
         return operation_skip(&self->base, main_output(self)->buffer);
     TRY(traversal_protect_inputs(self));
     TRY(fault_begin(&self->faults, &self->base));
-    TRY(items->width > 1 ? launch_lines(self) : launch_tiles(self));
+    TRY(has_own_lines(self) ? launch_lines(self) : launch_tiles(self));
     return traversal_finish(self, NULL, RESULT_VALUE);
 }
 

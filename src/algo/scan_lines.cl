@@ -1,5 +1,5 @@
-/* Scans lines that lie side by side (lines.cl). A strand is a whole chunk. If a line has several, the first two kernels
- * find the combination of those before each. */
+/* Scans lines (lines.cl) that lie side by side or, on a CPU, any lines. A strand is a whole chunk. If a line has
+ * several, the first two kernels find the combination of those before each. */
 
 KERNEL oclet_scan_chunk_totals(TRAVERSAL_PARAMETERS, LINES_PARAMETERS, global void *totals EXTRA_PARAMETERS) {
     DECLARE_LINES_MEMORY;
@@ -34,35 +34,100 @@ KERNEL oclet_scan_chunks(LINES_PARAMETERS, global void *totals EXTRA_PARAMETERS)
     }
 }
 
-/* Adds the item at `index`, which is at `position` on its line, to the line's sum, and gives its output. */
-INLINE OUT scan_step(const tile_source *source, lines all, accumulator *sum, accumulator value, ulong index,
-                     ulong position) {
-    accumulator before = *sum;
-    *sum = operator_combine(before, partial_in_line(value, index - position, 1));
-    return operator_output(INCLUSIVE ? *sum : before, source->faults, item_number(source, index),
+/* A line's items are summed apart from what came `before` their chunk, so that a float total does not lose them. */
+INLINE OUT line_output(const tile_source *source, accumulator before, accumulator sum, ulong index, ulong position) {
+    return operator_output(operator_combine(before, sum), source->faults, item_number(source, index),
                            INCLUSIVE || position > 0);
 }
 
-#define START_OF(column)                                                                                               \
+/* Adds the item at `index`, which is at `position` on its line, to the sum, and gives its output. */
+INLINE OUT scan_step(const tile_source *source, accumulator before, accumulator *sum, accumulator value, ulong index,
+                     ulong position) {
+    accumulator old = *sum;
+    *sum = operator_combine(old, partial_in_line(value, index - position, 1));
+    return line_output(source, before, INCLUSIVE ? *sum : old, index, position);
+}
+
+#define BEFORE_CHUNK(column)                                                                                           \
     (all.chunks > 1 ? ((global const accumulator *)totals)[own.partial + (column)] : operator_identity())
 
-#if PATH_CPU
+#if PATH_CPU && ALONG
 
-INLINE void scan_row(const tile_source *source, lines all, ulong first, uint count, ulong position, accumulator *sums,
-                     global out_stored *array) {
+#if STRIDED
+#define PUT_RESULT(at, value) results[at] = value
+#else
+#define PUT_RESULT(at, value) out_put(source, array, first + (at), value)
+#endif
+
+typedef struct line_state {
+    ulong position;
+    accumulator far, near; /* what came before this block of items, and before this item within it */
+} line_state;
+
+/* Scans `count` items, at most BLOCK, of lines that lie end to end. Taking four at a time shortens the chain of steps
+ * that wait for each other. */
+INLINE void scan_neighbours(const tile_source *source, ulong first, uint count, ulong length, line_state *line,
+                            global out_stored *array) {
+    STAGE_NEIGHBOURS(count);
+    IF_STRIDED(OUT results[BLOCK + TILE];)
+    for (ulong at = 0; at < count;) {
+        ulong end = min(at + length - line->position, (ulong)count), origin = at - line->position;
+        PLAIN_LOOP for (; at + 4 <= end; at += 4) {
+            accumulator before = operator_combine(line->far, line->near), sums[5];
+            sums[0] = operator_identity();
+            EACH(k, 4, 1) {
+                accumulator value = partial_in_line(NEIGHBOUR(at + k), first + origin, 1);
+                sums[k + 1] = k > 0 ? operator_combine(sums[k], value) : value;
+            }
+            EACH(k, 4, 1) {
+                PUT_RESULT(at + k, line_output(source, before, sums[k + INCLUSIVE], first + at + k, at + k - origin));
+            }
+            line->near = operator_combine(line->near, sums[4]);
+        }
+        PLAIN_LOOP for (; at < end; at++) {
+            PUT_RESULT(at, scan_step(source, line->far, &line->near, NEIGHBOUR(at), first + at, at - origin));
+        }
+        line->position = at - origin;
+        if (line->position == length)
+            *line = (line_state){0, operator_identity(), operator_identity()};
+    }
+    line->far = operator_combine(line->far, line->near);
+    line->near = operator_identity();
+#if STRIDED
+    for (uint done = 0; done < count; done += TILE)
+        out_store(source, array, first + done, min(count - done, (uint)TILE), results + done);
+#endif
+}
+
+/* A group's pieces lie end to end. */
+KERNEL oclet_scan_lines(TRAVERSAL_PARAMETERS, LINES_PARAMETERS, global const void *totals,
+                        OUTPUT(out) EXTRA_PARAMETERS) {
+    tile_source source = TILE_SOURCE;
+    const lines all = OPEN_LINES;
+    const strand own = strand_of(all, 0, 1), last = strand_of(all, all.layers - 1, 1);
+    line_state line = {own.begin, BEFORE_CHUNK(0), operator_identity()};
+    ulong end = last.exists ? last.origin + last.end : count;
+    for (ulong first = own.origin + own.begin; first < end; first += BLOCK)
+        scan_neighbours(&source, first, (uint)min(end - first, (ulong)BLOCK), all.length, &line, OUT_ARRAY);
+}
+
+#elif PATH_CPU
+
+INLINE void scan_row(const tile_source *source, ulong first, uint count, ulong position, const accumulator *befores,
+                     accumulator *sums, global out_stored *array) {
     uint done = 0;
     for (; count - done >= TILE; done += TILE) {
         accumulator values[TILE];
         OUT results[TILE];
         load_accumulators(source, first + done, TILE, values);
-        EACH(k, TILE, 1) {
-            results[k] = scan_step(source, all, sums + done + k, values[k], first + done + k, position);
+        EACH_SLOT(k) {
+            results[k] = scan_step(source, (befores + done)[k], sums + done + k, values[k], first + done + k, position);
         }
         out_store(source, array, first + done, TILE, results);
     }
     for (ulong index = first + done; done < count; done++, index++) {
         accumulator value = operator_lift(tile_item(source, index), index);
-        out_put(source, array, index, scan_step(source, all, sums + done, value, index, position));
+        out_put(source, array, index, scan_step(source, befores[done], sums + done, value, index, position));
     }
 }
 
@@ -72,12 +137,14 @@ KERNEL oclet_scan_lines(TRAVERSAL_PARAMETERS, LINES_PARAMETERS, global const voi
     const lines all = OPEN_LINES;
     for (uint layer = 0; layer < all.layers; layer++) {
         const strand own = strand_of(all, layer * all.lanes.z, 1);
-        accumulator sums[BLOCK];
+        accumulator befores[BLOCK], sums[BLOCK];
         uint columns = own.exists ? block_columns(all, own) : 0;
-        for (uint k = 0; k < columns; k++)
-            sums[k] = START_OF(k);
+        for (uint k = 0; k < columns; k++) {
+            befores[k] = BEFORE_CHUNK(k);
+            sums[k] = operator_identity();
+        }
         for (ulong position = own.begin; position < own.end; position++)
-            scan_row(&source, all, own.origin + position * all.width, columns, position, sums, OUT_ARRAY);
+            scan_row(&source, own.origin + position * all.width, columns, position, befores, sums, OUT_ARRAY);
     }
 }
 
@@ -90,9 +157,10 @@ KERNEL oclet_scan_lines(TRAVERSAL_PARAMETERS, LINES_PARAMETERS, global const voi
     const strand own = strand_of(all, item_id(), PACK);
     if (!own.exists)
         return;
-    accumulator sums[PACK];
+    accumulator befores[PACK], sums[PACK];
     EACH(k, PACK, 1) {
-        sums[k] = START_OF(k);
+        befores[k] = BEFORE_CHUNK(k);
+        sums[k] = operator_identity();
     }
     for (ulong position = own.begin; position < own.end; position += ROWS) {
         uint rows = (uint)min(own.end - position, (ulong)ROWS);
@@ -105,7 +173,8 @@ KERNEL oclet_scan_lines(TRAVERSAL_PARAMETERS, LINES_PARAMETERS, global const voi
             ulong index = first + row * all.width;
             OUT results[PACK];
             EACH(k, PACK, 1) {
-                results[k] = scan_step(&source, all, sums + k, values[row * PACK + k], index + k, position + row);
+                results[k] =
+                    scan_step(&source, befores[k], sums + k, values[row * PACK + k], index + k, position + row);
             }
             out_store_pack(&source, OUT_ARRAY, index, results);
         }

@@ -111,7 +111,8 @@ static unsigned next_axis(const shape *array, size_t least) {
     unsigned found = array->rank;
     for (unsigned axis = 0; axis < array->rank; axis++) {
         size_t stride = stride_length(array->strides[axis]);
-        if (array->sizes[axis] > 1 && stride > least && (found == array->rank || stride < stride_length(array->strides[found])))
+        if (array->sizes[axis] > 1 && stride > least &&
+            (found == array->rank || stride < stride_length(array->strides[found])))
             found = axis;
     }
     return found;

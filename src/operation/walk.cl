@@ -30,6 +30,9 @@ INLINE uint divide(uint value, uint4 divisor) {
 /* The size of the fastest axis. */
 #define WALK_WIDTH(walk) ((walk).s0)
 
+/* Whether there are at most two axes. */
+#define WALK_IS_PLANE(walk) ((WIDE_WALK ? (walk).s1 : (walk).s2) == 0)
+
 /* A struct rather than a vector, so that a CPU's compiler can make vectors of a loop over items. */
 typedef struct walk_turns {
     WALK_INDEX of[WIDE_WALK ? 8 : 4];

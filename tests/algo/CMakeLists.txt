@@ -4,18 +4,32 @@ set_tests_properties(algo/pairing PROPERTIES LABELS long)
 
 # The kernels for GPUs run here too. PoCL really limits its groups as it is told; other drivers ignore the variable.
 # PoCL 7.1 is refused these paths unless it is told to use continuations (cbs).
-function(add_path_test path group)
-    oclet_add_test(algo/boundary/${path}/${group} algo_boundary_test ${ARGN})
-    set_property(TEST algo/boundary/${path}/${group} APPEND PROPERTY ENVIRONMENT
+function(add_path_test program path group)
+    oclet_add_test(algo/${program}/${path}/${group} algo_${program}_test ${ARGN})
+    set_property(TEST algo/${program}/${path}/${group} APPEND PROPERTY ENVIRONMENT
         OCLET_ALGO_PATH=${path} POCL_MAX_WORK_GROUP_SIZE=${group} POCL_WORK_GROUP_METHOD=cbs)
 endfunction()
 
-add_path_test(sub-groups 256)
-add_path_test(local 64)
-add_path_test(local 12 sum scan_inclusive_and_in_place select_none_few_half_and_all)
-add_path_test(local 1 sum scan_inclusive_and_in_place select_none_few_half_and_all)
-set_tests_properties(algo/boundary/local/12 algo/boundary/local/1 PROPERTIES LABELS long)
+add_path_test(boundary sub-groups 256)
+add_path_test(boundary local 64)
+add_path_test(boundary local 12 sum scan_inclusive_and_in_place select_none_few_half_and_all)
+add_path_test(boundary local 1 sum scan_inclusive_and_in_place select_none_few_half_and_all)
+add_path_test(shape local 64 evaluate reduce scan select_items)
+
+oclet_add_test(algo/shape/further algo_shape_test evaluate_further reduce_further scan_further select_further)
+set_property(TEST algo/shape/further APPEND PROPERTY ENVIRONMENT OCLET_TEST_SHAPES=1)
+set_tests_properties(algo/boundary/local/12 algo/boundary/local/1 algo/shape/local/64 algo/shape/further
+    PROPERTIES LABELS long)
 
 if(TARGET example_conjugate_gradient)
     oclet_add_test(algo/example example_conjugate_gradient)
+endif()
+
+include(../support/python.cmake)
+oclet_find_python(python numpy)
+if(python AND TARGET example_transformer AND TARGET oclet_tool)
+    oclet_add_test_scripts(algo "${python}" "OCLET_EXAMPLE=$<TARGET_FILE:example_transformer>")
+    set_tests_properties(algo/transformer PROPERTIES LABELS long)
+else()
+    message(NOTICE "The test of examples/transformer is left out: it needs the tool, and python3 with NumPy")
 endif()

@@ -197,20 +197,35 @@ static void check_select(setting how) {
     }
 }
 
+// Each program that is compiled becomes an entry of the cache, so a new cache counts them.
+static void check_with_few_programs(void (*check)(setting how), setting how, size_t most) {
+    oclet_cache_info cache;
+    const char *outer = getenv("OCLET_CACHE_DIR");
+    char *kept = outer ? strdup(outer) : NULL;
+    setenv("OCLET_CACHE_DIR", test_folder(), 1);
+    check(how);
+    assert_ok(test_close_context());
+    assert_ok(oclet_cache_query(NULL, &cache));
+    kept ? setenv("OCLET_CACHE_DIR", kept, 1) : unsetenv("OCLET_CACHE_DIR");
+    free(kept);
+    print_error("%zu programs\n", cache.entry_count);
+    assert_in_range(cache.entry_count, 0, most);
+}
+
 TEST(evaluate) {
-    check_evaluate((setting){OCLET_UINT, OCLET_FLOAT, .most_axes = 4});
+    check_with_few_programs(check_evaluate, (setting){OCLET_UINT, OCLET_FLOAT, .most_axes = 4}, 5);
 }
 
 TEST(reduce) {
-    check_reduce((setting){OCLET_FLOAT, OCLET_FLOAT, OCLET_SUM, .most_axes = 4});
+    check_with_few_programs(check_reduce, (setting){OCLET_FLOAT, OCLET_FLOAT, OCLET_SUM, .most_axes = 4}, 13);
 }
 
 TEST(scan) {
-    check_scan((setting){OCLET_UINT, OCLET_UINT, .is_custom = true, .most_axes = 4});
+    check_with_few_programs(check_scan, (setting){OCLET_UINT, OCLET_UINT, .is_custom = true, .most_axes = 4}, 13);
 }
 
 TEST(select_items) {
-    check_select((setting){OCLET_UINT, OCLET_UINT, .most_axes = 4});
+    check_with_few_programs(check_select, (setting){OCLET_UINT, OCLET_UINT, .most_axes = 4}, 8);
 }
 
 static void go_further(void) {

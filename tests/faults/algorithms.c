@@ -31,3 +31,14 @@ oclet_status use_expressions(oclet_context *context) {
     TRY(oclet_evaluate(queue, &(oclet_evaluate_desc){items, "x + i", OCLET_INPUTS(OCLET_INPUT("x", items))}, NULL));
     return EXPECT_INTS(queue, items, 0, 1, 2);
 }
+
+oclet_status use_axes_and_tables(oclet_context *context) {
+    oclet_queue *queue = oclet_queue_create(context, NULL);
+    oclet_buffer *items = INTS(context, 3, 2, 1, 0), *sums = INTS(context, 0, 0);
+    oclet_buffer *grid = oclet_buffer_reshape(items, &(oclet_shape){OCLET_SHAPE(2, 2)});
+    oclet_buffer *turned = oclet_buffer_transpose(grid, NULL, 0);
+    TRY(oclet_evaluate(queue, &(oclet_evaluate_desc){turned, "10 * t(i)", OCLET_INPUTS(OCLET_TABLE("t", items))},
+                       NULL));
+    TRY(oclet_reduce(queue, &(oclet_reduce_desc){grid, sums, .axes = OCLET_AXIS(0)}, NULL));
+    return EXPECT_INTS(queue, sums, 50, 10);
+}

@@ -240,7 +240,7 @@ TEST(damaged_findings_are_passed_over) {
     const char *paths[2];
     assert_int_equal(test_list_folder(test_path("cache"), paths, 2), 2);
     for (size_t i = 0; i < 2; i++) {
-        FILE *file = MADE(fopen(paths[i], "r+b"));
+        FILE *file = MADE(system_open(paths[i], "r+b"));
         assert_true(fseek(file, 24, SEEK_SET) == 0 && fputc(0x55, file) != EOF && fclose(file) == 0);
     }
     oclet_kernel *kernel = start_on(test_context(), FREE_KERNEL, true);

@@ -125,7 +125,9 @@ oclet_status fault_check(const fault_watch *self, operation *op, const oclet_syn
     size_t count = 0;
     oclet_status status = OCLET_OK;
     for (size_t i = 0; i < output_count && status == OCLET_OK; i++)
-        if (outputs[i]->buffer && !(views[count++] = operand_is_contiguous(outputs[i]) ? operand_view(outputs[i]) : oclet_retain(outputs[i]->buffer)))
+        if (outputs[i]->buffer &&
+            !(views[count++] =
+                  operand_is_contiguous(outputs[i]) ? operand_view(outputs[i]) : oclet_retain(outputs[i]->buffer)))
             status = operation_fail(op);
     if (status == OCLET_OK)
         status = issue_check(self, op, sync, views, count);

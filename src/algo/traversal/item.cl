@@ -10,6 +10,16 @@
 #define SLOTS (ROWS * RUN)
 #define TILE (GROUP * SLOTS)
 
+/* For a loop whose turns are too few to pay for what a compiler would do to it. */
+#define PLAIN_LOOP _Pragma("clang loop unroll(disable) vectorize(disable)")
+
+/* A CPU gathers strided items in memory, and its compiler makes vectors of a plain loop over them. */
+#if PATH_CPU && STRIDED
+#define EACH_SLOT(name) for (uint name = 0; name < SLOTS; name++)
+#else
+#define EACH_SLOT(name) EACH(name, SLOTS, 1)
+#endif
+
 #define CONVERT(type, value) JOIN(convert_, type)(value)
 #define SATURATE(type, value) JOIN(JOIN(convert_, type), _sat)(value)
 
@@ -46,7 +56,8 @@
 #define EXTRA_PARAMETERS RESULTS_PARAMETERS FAULTS_PARAMETER ANSWER_PARAMETER
 #if HAS_RESULTS_WALK
 #define RESULTS_PARAMETERS , WALK results_walk, STEPS results_steps
-#define RESULT_OFFSET(index) walk_find(results_walk, results_steps, index)
+#define RESULT_OFFSET(index)                                                                                           \
+    (PATH_CPU && walk_is_linear(results_steps) ? (long)(index) : walk_find(results_walk, results_steps, index))
 #else
 #define RESULTS_PARAMETERS
 #define RESULT_OFFSET(index) (index)

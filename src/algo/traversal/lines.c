@@ -17,8 +17,10 @@ enum {
     LONGEST_SHORT_ACROSS = 16,
     STAGE_BYTES = 64, // for each lane
 
+    LONGEST_SCANNED_CHUNK = 1 << 15,
+
     CPU_BLOCK_BYTES = 8192, // of accumulators
-    CPU_SHORT_LINE = 64,
+    CPU_SHORT_LINE = 256,
     CPU_GROUP_ITEMS = 1 << 15,
 };
 
@@ -31,7 +33,7 @@ static bool is_on_cpu(const traversal *self) {
 }
 
 static size_t cpu_block(const traversal *self) {
-    return MAX(CPU_BLOCK_BYTES / operator_accumulator_bytes(self), 2 * CPU_SHORT_LINE);
+    return MAX(CPU_BLOCK_BYTES / operator_accumulator_bytes(self), CPU_SHORT_LINE);
 }
 
 static size_t stage_rows(const traversal *self) {
@@ -46,8 +48,7 @@ tiling lines_choose_tiling(const traversal *self) {
     unsigned pack = tiling_longest_pack(self);
     size_t row = is_along(self) ? self->addressing.length : self->addressing.width;
     pack = row % pack == 0 && addressing_allows_pack(self, pack) ? pack : 1;
-    bool is_light =
-        how->path == PATH_NVIDIA && pack == 1 && held <= sizeof(cl_ulong) && is_along(self);
+    bool is_light = how->path == PATH_NVIDIA && pack == 1 && held <= sizeof(cl_ulong) && is_along(self);
     tiling tiles = {(unsigned)MIN(how->max_group, GPU_GROUP), is_light ? 2 * FEW_ROWS : FEW_ROWS, pack, pack};
     size_t shared = !is_along(self) ? pack : pack == 1 ? stage_rows(self) : 1;
     while (tiles.group > 1 && !tiling_fits(self, tiles.group * shared * held))
@@ -61,8 +62,7 @@ size_t lines_in_short_group(const traversal *self) {
         return 0;
     if (!is_along(self))
         return length <= LONGEST_SHORT_ACROSS && self->count <= INT32_MAX ? SHORT_LINES * group : 0;
-    return length <= LONGEST_SHORT_ALONG ? MIN(stage_rows(self) * group / length, SHORT_LINES * group)
-                                                         : 0;
+    return length <= LONGEST_SHORT_ALONG ? MIN(stage_rows(self) * group / length, SHORT_LINES * group) : 0;
 }
 
 void lines_write_settings(const traversal *self, text *source) {
@@ -106,7 +106,7 @@ static void divide_for_cpu(const traversal *self, division *plan, bool has_one_p
     size_t units = self->base.units, tile = tile_items(&self->variant.tiles);
     cut_blocks(plan, plan->width, cpu_block(self), tile);
     size_t shortest = divide_up(CPU_GROUP_ITEMS, plan->lanes), rows = MAX(cpu_block(self) / plan->lanes, 1);
-    size_t longest = has_one_place    ? INT32_MAX / 2
+    size_t longest = has_one_place    ? (is_along(self) ? INT32_MAX / 2 : LONGEST_SCANNED_CHUNK)
                      : is_along(self) ? CPU_GROUP_ITEMS
                                       : MAX(LONGEST_STRAND * rows, shortest);
     plan->chunk_length = choose_chunk(plan->length, divide_up(units, plan->outer * plan->blocks), shortest, longest);
@@ -132,11 +132,11 @@ static void divide_for_gpu(const traversal *self, division *plan, bool has_one_p
 
     size_t lines = plan->outer * plan->blocks,
            groups = units * (tiles->pack > 1 || has_one_place ? GPU_GROUPS / 4 : GPU_GROUPS);
-    size_t enough = units * ENOUGH_GROUPS /
-                    (has_one_place ? 4 : 1); // a second pass over the items must be worth its cost
+    size_t enough =
+        units * ENOUGH_GROUPS / (has_one_place ? 4 : 1); // a second pass over the items must be worth its cost
     size_t chunks = lines / plan->layers >= enough ? 1 : groups * plan->layers / lines;
     plan->chunk_length = choose_chunk(plan->length, chunks, plan->places * step * 4 * FEW_ROWS,
-                                      has_one_place ? INT32_MAX / 2 : plan->places * step * LONGEST_STRAND);
+                                      has_one_place ? LONGEST_SCANNED_CHUNK : plan->places * step * LONGEST_STRAND);
 }
 
 lines_plan lines_plan_items(const traversal *self, bool has_one_place) {

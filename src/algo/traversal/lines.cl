@@ -83,18 +83,28 @@ INLINE void combine_places(local accumulator *shared, lines all, strand own, acc
 
 #if PATH_CPU
 
-/* Combines `count` neighbouring items, each with its own sum. */
-INLINE void accumulate_row(const tile_source *source, ulong first, uint count, accumulator *sums) {
+/* Combines `count` neighbouring items, each with its own sum; and so for `rows` rows that are `stride` items apart. */
+INLINE void accumulate_rows(const tile_source *source, ulong first, uint count, uint rows, ulong stride,
+                            accumulator *sums) {
     uint done = 0;
     for (; count - done >= TILE; done += TILE) {
-        accumulator values[TILE];
-        load_accumulators(source, first + done, TILE, values);
-        EACH(k, TILE, 1) {
-            (sums + done)[k] = operator_combine((sums + done)[k], values[k]);
+        accumulator totals[TILE], values[TILE];
+        EACH_SLOT(k) {
+            totals[k] = (sums + done)[k];
+        }
+        EACH(row, rows, 1) {
+            load_accumulators(source, first + row * stride + done, TILE, values);
+            EACH_SLOT(k) {
+                totals[k] = operator_combine(totals[k], values[k]);
+            }
+        }
+        EACH_SLOT(k) {
+            (sums + done)[k] = totals[k];
         }
     }
     for (; done < count; done++)
-        sums[done] = operator_combine(sums[done], operator_lift(tile_item(source, first + done), first + done));
+        for (ulong row = 0, index = first + done; row < rows; row++, index += stride)
+            sums[done] = operator_combine(sums[done], operator_lift(tile_item(source, index), index));
 }
 
 INLINE uint block_columns(lines all, strand own) {
@@ -108,33 +118,53 @@ INLINE void block_totals(const tile_source *source, lines all, strand own, accum
     fold = fold > TILE ? fold / TILE * TILE : fold;
     for (uint k = 0; k < fold * columns; k++)
         sums[k] = operator_identity();
-    for (uint row = 0; row < rows; row += fold)
-        accumulate_row(source, own.origin + (own.begin + row) * all.width, min(fold, rows - row) * columns, sums);
-    for (uint row = 1; row < fold; row++)
+    ulong first = own.origin + own.begin * all.width;
+    uint row = 0;
+    for (; !STRIDED && all.blocks > 1 && rows - row >= FEW_ROWS; row += FEW_ROWS)
+        accumulate_rows(source, first + row * all.width, columns, FEW_ROWS, all.width, sums);
+    for (; row < rows; row += fold)
+        accumulate_rows(source, first + row * all.width, min(fold, rows - row) * columns, 1, 0, sums);
+    for (row = 1; row < fold; row++)
         for (uint k = 0; k < columns; k++)
             sums[k] = operator_combine(sums[k], sums[row * columns + k]);
 }
 
-/* The totals of `count` whole lines that lie end to end, and have at most BLOCK items in all. Four are combined at
- * once, since each step of one must wait for the last. */
+/* Neighbouring items that are taken one by one. Strided ones are first brought to memory, in tiles. */
+#if STRIDED
+#define NEIGHBOUR(at) staged[at]
+#define STAGE_NEIGHBOURS(count)                                                                                        \
+    accumulator staged[BLOCK + TILE];                                                                                  \
+    for (uint done = 0; done < (count); done += TILE)                                                                  \
+    load_accumulators(source, first + done, min((count)-done, (uint)TILE), staged + done)
+#else
+#define NEIGHBOUR(at) operator_lift(tile_item(source, first + (at)), first + (at))
+#define STAGE_NEIGHBOURS(count)
+#endif
+
+/* The totals of `count` whole lines that lie end to end, and have at most BLOCK items in all. */
 INLINE void short_totals(const tile_source *source, ulong first, uint length, uint count, accumulator *sums) {
-    accumulator values[BLOCK + TILE];
-    for (uint done = 0; done < count * length; done += TILE)
-        load_accumulators(source, first + done, tile_size(source->count, first + done), values + done);
-    for (uint line = 0; line < count; line += 4) {
-        accumulator totals[4];
-        const accumulator *starts[4];
-        EACH(k, 4, 1) {
-            totals[k] = operator_identity();
-            starts[k] = values + min(line + k, count - 1) * length;
-        }
-        for (uint position = 0; position < length; position++)
-            EACH(k, 4, 1) {
-                totals[k] = operator_combine(totals[k], starts[k][position]);
+    enum { WAYS = 8 };
+    STAGE_NEIGHBOURS(count * length);
+    for (ulong line = 0, at = 0; line < count; line++) {
+        ulong end = at + length;
+        accumulator ways[WAYS];
+        ways[0] = operator_identity();
+        if (!KEEPS_ORDER && length >= WAYS) {
+            EACH(k, WAYS, 1) {
+                ways[k] = NEIGHBOUR(at + k);
             }
-        EACH(k, 4, 1) {
-            (sums + line)[k] = totals[k];
+            PLAIN_LOOP for (at += WAYS; at + WAYS <= end; at += WAYS) EACH(k, WAYS, 1) {
+                ways[k] = operator_combine(ways[k], NEIGHBOUR(at + k));
+            }
+            EACH(k, WAYS - 1, 1) {
+                uint last = WAYS - 1 - k, partner = last - (last >= 4 ? 4 : last >= 2 ? 2 : 1);
+                ways[partner] = operator_combine(ways[partner], ways[last]);
+            }
         }
+        PLAIN_LOOP for (; at < end; at++) {
+            ways[0] = operator_combine(ways[0], NEIGHBOUR(at));
+        }
+        sums[line] = ways[0];
     }
 }
 
@@ -144,7 +174,7 @@ INLINE void short_totals(const tile_source *source, ulong first, uint length, ui
 #define EACH_CHUNK_TOTAL(all, deliver)                                                                                 \
     for (uint layer = 0, count; layer < all.layers; layer += ALONG ? count : 1) {                                      \
         strand own = strand_of(all, layer * all.lanes.z, 1);                                                           \
-        accumulator sums[BLOCK + 4];                                                                                   \
+        accumulator sums[BLOCK];                                                                                       \
         if (!own.exists)                                                                                               \
             break;                                                                                                     \
         if (!ALONG) {                                                                                                  \

@@ -93,7 +93,7 @@ INLINE void load_accumulators(const tile_source *source, ulong first, uint size,
     ITEM items[SLOTS];
     uint counts[SLOTS];
     tile_load(source, first, size, items, counts);
-    EACH(slot, SLOTS, 1) {
+    EACH_SLOT(slot) {
         values[slot] =
             counts[slot] ? operator_lift(items[slot], first + lane_start() + slot_offset(slot)) : operator_identity();
     }

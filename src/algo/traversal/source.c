@@ -93,7 +93,7 @@ static void write_library(const traversal *self, const strategy *how, text *sour
     if (self->algorithm->write_settings)
         self->algorithm->write_settings(self, source);
     source_add_lanes(source, how, chosen->tiles.group);
-    if (chosen->is_strided || chosen->is_segmented || chosen->has_results_walk || self->addressing.width > 1)
+    if (chosen->is_strided || chosen->is_segmented || chosen->has_results_walk || self->algorithm->divides)
         source_add_file(source, "operation/walk.cl");
     if (chosen->has_faults)
         source_add_file(source, "algo/traversal/fault.cl");

@@ -52,35 +52,67 @@ EACH_ITEM_OUTPUT(DEFINE_PUT)
 /* Each stream's part of the tile is first brought together, in the cheapest way that its strides allow. The expression
  * then works on whole vectors, however they differ. */
 
-INLINE bool is_in_one_row(const tile_source *source, ulong first, uint size) {
-    walk_turns turns = walk_locate(source->walk, first);
-    return turns.of[0] - turns.of[1] * WALK_WIDTH(source->walk) + size <= WALK_WIDTH(source->walk);
-}
+#define SHORT_COPY 8
 
-#define IS_CONTIGUOUS(name) (size == TILE && (in_one_row ? STRIDE(name) == 1 : walk_is_linear(source->name##_steps)))
-#define GATHER(name, type)                                                                                             \
-    name##_stored name[TILE];                                                                                          \
-    if (IS_CONTIGUOUS(name)) {                                                                                         \
-        EACH(k, TILE, 1) {                                                                                             \
-            name[k] = (source->name + start.name)[k];                                                                  \
+/* Runs the statement for each part of `size` items from `first` that lies in one row. It starts `done` items in, has
+ * `part` items, and its first is at `offset` in the operand. Two axes need no division after the first. */
+#define EACH_PART(name, statement)                                                                                     \
+    WALK_INDEX width = WALK_WIDTH(source->walk);                                                                       \
+    const walk_turns turns = walk_locate(source->walk, first);                                                         \
+    WALK_INDEX column = turns.of[0] - turns.of[1] * width;                                                             \
+    WALK_OFFSET offset = walk_offset(turns, source->name##_steps), row = offset - column * STRIDE(name);               \
+    bool is_linear = walk_is_linear(source->name##_steps) || width == 0;                                               \
+    for (uint done = 0, part = is_linear ? size : min(width - column, (WALK_INDEX)size);;) {                           \
+        statement;                                                                                                     \
+        if ((done += part) == size)                                                                                    \
+            break;                                                                                                     \
+        part = min(width, (WALK_INDEX)(size - done));                                                                  \
+        offset = row = WALK_IS_PLANE(source->walk) ? row + SECOND_STRIDE(name) : spot_of(source, first + done).name;   \
+    }
+
+/* These move whole vectors where they can. So `to` has room for SHORT_COPY more, and a copy's last vector overlaps the
+ * one before. */
+#define DEFINE_GATHER(name, type)                                                                                      \
+    INLINE void name##_gather_part(name##_stored *to, global const name##_stored *from, long stride, uint count) {     \
+        if (stride == 0) {                                                                                             \
+            name##_stored value = *from;                                                                               \
+            PLAIN_LOOP for (ulong at = 0; at < count; at += SHORT_COPY) EACH(k, SHORT_COPY, 1) {                       \
+                (to + at)[k] = value;                                                                                  \
+            }                                                                                                          \
+        } else if (stride == 1 && count >= SHORT_COPY) {                                                               \
+            PLAIN_LOOP for (uint next = 0; next < count; next += SHORT_COPY) {                                         \
+                ulong at = min(next, count - SHORT_COPY);                                                              \
+                name##_stored values[SHORT_COPY];                                                                      \
+                EACH(k, SHORT_COPY, 1) {                                                                               \
+                    values[k] = (from + at)[k];                                                                        \
+                }                                                                                                      \
+                EACH(k, SHORT_COPY, 1) {                                                                               \
+                    (to + at)[k] = values[k];                                                                          \
+                }                                                                                                      \
+            }                                                                                                          \
+        } else {                                                                                                       \
+            PLAIN_LOOP for (long at = 0; at < count; at++) {                                                           \
+                to[at] = from[at * stride];                                                                            \
+            }                                                                                                          \
         }                                                                                                              \
-    } else if (in_one_row && STRIDE(name) == 0) {                                                                      \
-        EACH(k, TILE, 1) {                                                                                             \
-            name[k] = source->name[start.name];                                                                        \
-        }                                                                                                              \
-    } else {                                                                                                           \
-        VECTORIZE for (uint k = 0; k < TILE; k++) {                                                                    \
-            name[k] = source->name[spot_of(source, (WALK_INDEX)first + min(k, size - 1)).name];                        \
+    }                                                                                                                  \
+    INLINE void name##_gather(const tile_source *source, ulong first, uint size, name##_stored *to) {                  \
+        EACH_PART(name, name##_gather_part(to + done, source->name + offset, STRIDE(name), part))                      \
+        PLAIN_LOOP for (uint at = size; at < TILE; at++) {                                                             \
+            to[at] = to[size - 1];                                                                                     \
         }                                                                                                              \
     }
-#define VECTORIZE _Pragma("clang loop unroll(disable)")
+EACH_STREAM(DEFINE_GATHER)
+
+#define GATHER(name, type)                                                                                             \
+    name##_stored name[TILE + SHORT_COPY];                                                                             \
+    name##_gather(source, first, size, name);
 #define FROM_GATHERED(name, type) name##_decode(name[k]),
 
+/* Slots past the end repeat the last item. */
 INLINE void tile_load(const tile_source *source, ulong first, uint size, ITEM *items, uint *counts) {
-    const spot start = spot_of(source, first);
-    bool in_one_row = is_in_one_row(source, first, size);
     EACH_STREAM(GATHER)
-    EACH(k, TILE, 1) {
+    EACH_SLOT(k) {
         const spot at = spot_of(source, (WALK_INDEX)first + (k < size ? k : size - 1));
         ulong number = at.oclet_number;
         EVALUATE(k, FROM_GATHERED);
@@ -89,23 +121,19 @@ INLINE void tile_load(const tile_source *source, ulong first, uint size, ITEM *i
 }
 
 #define DEFINE_STORES(name, type)                                                                                      \
-    INLINE void name##_store(const tile_source *source, global name##_stored *array, ulong first, uint size,           \
-                             const type *results) {                                                                    \
-        bool in_one_row = is_in_one_row(source, first, size);                                                          \
-        if (IS_CONTIGUOUS(name)) {                                                                                     \
-            global name##_stored *start = array + spot_of(source, first).name;                                         \
-            EACH(k, TILE, 1) {                                                                                         \
-                start[k] = name##_encode(results[k]);                                                                  \
+    INLINE void name##_store_part(global name##_stored *to, long stride, const type *results, uint count) {            \
+        if (stride == 1 && count == TILE) {                                                                            \
+            EACH_SLOT(k) {                                                                                             \
+                to[k] = name##_encode(results[k]);                                                                     \
             }                                                                                                          \
             return;                                                                                                    \
         }                                                                                                              \
-        type kept[TILE];                                                                                               \
-        EACH(k, TILE, 1) {                                                                                             \
-            kept[k] = results[k];                                                                                      \
-        }                                                                                                              \
-        VECTORIZE for (uint k = 0; k < size; k++) {                                                                    \
-            name##_put(source, array, (WALK_INDEX)first + k, kept[k]);                                                 \
-        }                                                                                                              \
+        for (long at = 0; at < count; at++)                                                                            \
+            to[at * stride] = name##_encode(results[at]);                                                              \
+    }                                                                                                                  \
+    INLINE void name##_store(const tile_source *source, global name##_stored *array, ulong first, uint size,           \
+                             const type *results) {                                                                    \
+        EACH_PART(name, name##_store_part(array + offset, STRIDE(name), results + done, part))                         \
     }
 
 #else

@@ -6,7 +6,8 @@
 enum {
     PACK_BYTES = 16, // a GPU's widest load
     GPU_GROUP = 256,
-    CPU_STRIDED_BYTES = 128, // of each operand, between two looks at its strides
+    CPU_RECTANGLE_BYTES = 1 << 18,
+    CPU_STRIDED_BYTES = 1024, // of each operand, between two looks at its strides
 
     // The bytes that a lane holds at once. The larger tiles are, the less time groups spend waiting for earlier ones.
     NVIDIA_LANE_BYTES = 128,
@@ -55,7 +56,7 @@ tiling tiling_for_map(const traversal *self) {
     bool is_strided = self->variant.is_strided;
     tiling tiles = {.group = (unsigned)how->loose_group, .rows = 1, .run = 1, .pack = 1};
     if (how->path == PATH_CPU && is_strided)
-        return (tiling){1, 1, (unsigned)CLAMP(TUNE("CPURUN", CPU_STRIDED_BYTES) / widest_element(self), 1, 64), 1};
+        return (tiling){1, 1, (unsigned)CLAMP(CPU_STRIDED_BYTES / widest_element(self), 1, 256), 1};
     if (how->path != PATH_CPU && addressing_allows_pack(self, pack))
         tiles.run = tiles.pack = pack;
     else if (how->path != PATH_CPU)
@@ -67,14 +68,16 @@ size_t tiling_stage_items(const tiling *tiles) {
     return tile_items(tiles) + tile_items(tiles) / 8;
 }
 
+// A CPU keeps the whole rectangle of every stream at once, and a GPU that of one stream at a time.
 tiling tiling_for_rectangles(const traversal *self) {
     const strategy *how = self->base.strategy;
-    size_t streamed = MAX(tiling_streamed_bytes(self), sizeof(cl_uint));
-    tiling tiles = {(unsigned)MIN(how->max_group, GPU_GROUP), 1, 1, 1};
-    if (how->path != PATH_CPU)
-        tiles.rows = (unsigned)MAX(
-            power_of_two_floor((how->path == PATH_NVIDIA ? NVIDIA_RECTANGLE_BYTES : PACK_BYTES) / streamed), 1);
-    while (tile_items(&tiles) > 1 && !tiling_fits(self, tiling_stage_items(&tiles) * widest_element(self)))
+    size_t streamed = tiling_streamed_bytes(self), staged = how->path == PATH_CPU ? streamed : widest_element(self);
+    size_t lane_bytes = how->path == PATH_CPU      ? CPU_RECTANGLE_BYTES
+                        : how->path == PATH_NVIDIA ? NVIDIA_RECTANGLE_BYTES
+                                                   : PACK_BYTES;
+    size_t rows = power_of_two_floor(lane_bytes / MAX(streamed, sizeof(cl_uint)));
+    tiling tiles = {(unsigned)MIN(how->max_group, GPU_GROUP), (unsigned)MAX(rows, 1), 1, 1};
+    while (tile_items(&tiles) > 1 && !tiling_fits(self, tiling_stage_items(&tiles) * staged))
         *(tiles.rows > 1 ? &tiles.rows : &tiles.group) /= 2;
     return tiles;
 }
@@ -96,10 +99,14 @@ tiling tiling_for_operator(const traversal *self, tile_needs needs) {
         tiles.run = needs.cpu_run ? needs.cpu_run : MAX(needs.cpu_run_bytes / held, 1);
     } else if (how->path == PATH_NVIDIA) {
         tiles.run = MAX(pack, needs.nvidia_run_bytes / held);
-        tiles.rows = MAX((unsigned)TUNE("LANE", NVIDIA_LANE_BYTES) / held / tiles.run / (self->variant.is_strided ? 2 : 1), 1);
+        tiles.rows =
+            MAX((unsigned)TUNE("LANE", NVIDIA_LANE_BYTES) / held / tiles.run / (self->variant.is_strided ? 2 : 1), 1);
         bool is_light =
             tiles.run * held <= NVIDIA_LANE_BYTES && held <= PACK_BYTES && tiling_streamed_bytes(self) <= PACK_BYTES;
-        tiles.registers = needs.looks_back && is_light ? (self->variant.is_segmented ? (unsigned)TUNE("REGS", SEGMENTED_REGISTERS) : NVIDIA_REGISTERS) : 0;
+        tiles.registers =
+            needs.looks_back && is_light
+                ? (self->variant.is_segmented ? (unsigned)TUNE("REGS", SEGMENTED_REGISTERS) : NVIDIA_REGISTERS)
+                : 0;
     } else {
         tiles.run = MAX(pack, PORTABLE_LANE_BYTES / held); // one row, as each may cost many barriers
     }

@@ -101,6 +101,7 @@ typedef struct algorithm {
     tiling (*choose_tiling)(const traversal *self);              /* with the help of tiling.h */
     void (*write_settings)(const traversal *self, text *source); /* optional: the macros that those files need */
     void (*write_label)(const traversal *self, text *label);     /* optional: what follows the name in a label */
+    bool divides;                                                /* its files need walk.cl, even if no operand does */
 } algorithm;
 
 struct traversal {
