@@ -3,7 +3,6 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 typedef enum kind { SUM, SCAN, TRANSPOSE, ADD } kind;
 
@@ -115,8 +114,7 @@ static void time_shapes(size_t count, const long *widths, size_t width_count) {
     MUST(oclet_random(bench_queue(), &(oclet_random_desc){.out = in}, NULL) ||
          oclet_read(bench_queue(), in, 0, count, x, NULL));
     for (const job *each = jobs; each < jobs + COUNT_OF(jobs); each++) {
-        for (size_t i = 0; i < width_count && (!getenv("JOBS") || strchr(getenv("JOBS"), '0' + (int)(each - jobs)));
-             i++) {
+        for (size_t i = 0; i < width_count; i++) {
             size_t side = widths[i] ? (size_t)labs(widths[i]) : (size_t)sqrt((double)count), other = count / side;
             time_job((trial){*each, widths[i] < 0 ? side : other, widths[i] < 0 ? other : side}, in, out, x);
         }

@@ -21,6 +21,25 @@ INLINE accumulator scan_slots(local uint *exchange, accumulator *values) {
     return total;
 }
 
+#if SEGMENTED
+
+/* As scan_slots. A lane's slots restart from some point on, so the count of those before it can stand for all their
+ * marks, in one register. Most tiles of long segments have no mark, and are worth their own copy of the code. */
+INLINE accumulator scan_segments(local uint *exchange, const tile_source *source, ulong first, accumulator *values,
+                                 uint *unmarked) {
+    *unmarked = SLOTS;
+    if (PATH_NVIDIA && !may_have_marks(source, first))
+        return scan_slots(exchange, values);
+    mark_segments(source, first, values);
+    accumulator total = scan_slots(exchange, values);
+    EACH(slot, SLOTS, 1) {
+        *unmarked -= values[slot].restarts;
+    }
+    return total;
+}
+
+#endif
+
 /* Runs that are stored an item at a time would write each sector of memory in parts, at half the speed. */
 #define RESHUFFLES (PATH_NVIDIA && PACK < RUN && !STRIDED)
 
@@ -60,13 +79,11 @@ KERNEL oclet_scan_tiles(TRAVERSAL_PARAMETERS, TILE_LOOP_PARAMETERS, OUTPUT(out) 
         uint size = tile_size(count, loop.first);
         accumulator values[SLOTS];
         load_accumulators(&source, loop.first, size, values);
-        accumulator total = scan_slots(exchange, values);
 #if SEGMENTED
-        /* A lane's slots restart from some point on, so a count can stand for all their marks, in one register. */
-        uint unmarked = 0;
-        EACH(slot, SLOTS, 1) {
-            unmarked += !values[slot].restarts;
-        }
+        uint unmarked;
+        accumulator total = scan_segments(exchange, &source, loop.first, values, &unmarked);
+#else
+        accumulator total = scan_slots(exchange, values);
 #endif
         accumulator prefix = tile_loop_prefix(shared, &loop, total);
         OUT results[SLOTS];

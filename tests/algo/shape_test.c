@@ -208,7 +208,6 @@ static void check_with_few_programs(void (*check)(setting how), setting how, siz
     assert_ok(oclet_cache_query(NULL, &cache));
     kept ? setenv("OCLET_CACHE_DIR", kept, 1) : unsetenv("OCLET_CACHE_DIR");
     free(kept);
-    print_error("%zu programs\n", cache.entry_count);
     assert_in_range(cache.entry_count, 0, most);
 }
 

@@ -45,6 +45,11 @@ INLINE WALK_INDEX segment_position(const tile_source *source, ulong index) {
     return turns.of[0] - turns.of[1] * WALK_WIDTH(source->segments);
 }
 
+INLINE bool may_have_marks(const tile_source *source, ulong first) {
+    WALK_INDEX position = segment_position(source, first);
+    return position == 0 || WALK_WIDTH(source->segments) - position <= TILE;
+}
+
 /* An exclusive scan has no use for a segment's last item, so there the next segment starts with it, as the identity. */
 INLINE void mark_segments(const tile_source *source, ulong first, accumulator *values) {
     WALK_INDEX length = WALK_WIDTH(source->segments);

@@ -97,9 +97,6 @@ INLINE void load_accumulators(const tile_source *source, ulong first, uint size,
         values[slot] =
             counts[slot] ? operator_lift(items[slot], first + lane_start() + slot_offset(slot)) : operator_identity();
     }
-#if SEGMENTED
-    mark_segments(source, first, values);
-#endif
 }
 
 /* A float total that grew by one small step at a time would lose them in its rounding, so tiles join it in batches. */
@@ -112,6 +109,7 @@ INLINE accumulator reduce_batch(reduction_memory shared, const tile_source *sour
     for (; first < end; first += TILE) {
         accumulator values[SLOTS], rows = operator_identity();
         load_accumulators(source, first, tile_size(end, first), values);
+        IF_SEGMENTED(mark_segments(source, first, values);)
         EACH(start, SLOTS, RUN) {
             accumulator run = values[start];
             EACH(k, RUN - 1, 1) {

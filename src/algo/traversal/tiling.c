@@ -99,14 +99,11 @@ tiling tiling_for_operator(const traversal *self, tile_needs needs) {
         tiles.run = needs.cpu_run ? needs.cpu_run : MAX(needs.cpu_run_bytes / held, 1);
     } else if (how->path == PATH_NVIDIA) {
         tiles.run = MAX(pack, needs.nvidia_run_bytes / held);
-        tiles.rows =
-            MAX((unsigned)TUNE("LANE", NVIDIA_LANE_BYTES) / held / tiles.run / (self->variant.is_strided ? 2 : 1), 1);
+        tiles.rows = MAX(NVIDIA_LANE_BYTES / held / tiles.run / (self->variant.is_strided ? 2 : 1), 1);
         bool is_light =
             tiles.run * held <= NVIDIA_LANE_BYTES && held <= PACK_BYTES && tiling_streamed_bytes(self) <= PACK_BYTES;
         tiles.registers =
-            needs.looks_back && is_light
-                ? (self->variant.is_segmented ? (unsigned)TUNE("REGS", SEGMENTED_REGISTERS) : NVIDIA_REGISTERS)
-                : 0;
+            needs.looks_back && is_light ? (self->variant.is_segmented ? SEGMENTED_REGISTERS : NVIDIA_REGISTERS) : 0;
     } else {
         tiles.run = MAX(pack, PORTABLE_LANE_BYTES / held); // one row, as each may cost many barriers
     }

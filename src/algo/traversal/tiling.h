@@ -3,9 +3,6 @@
 
 #include "algo/traversal/operator.h"
 
-#include <stdlib.h>
-#define TUNE(name, value) (getenv("T_" name) ? (size_t)atoi(getenv("T_" name)) : (size_t)(value))
-
 /* For items that share nothing. Like the others, it needs the traversal's operands, types and addressing. */
 tiling tiling_for_map(const traversal *self);
 
