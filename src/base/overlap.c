@@ -29,10 +29,13 @@ static void add_term(sums *self, size_t stride, size_t most) {
 }
 
 static size_t greatest_common_divisor(size_t a, size_t b) {
-    return b == 0 ? a : greatest_common_divisor(b, a % b);
+    for (size_t rest; b != 0; a = b, b = rest)
+        rest = a % b;
+    return a;
 }
 
 // Whether the terms from `first` on can sum to anything from `low` to `high`.
+// NOLINTNEXTLINE(misc-no-recursion): it is as deep as there are terms
 static bool reaches(sums *self, unsigned first, size_t low, size_t high) {
     if (low == 0 || ++self->steps > MAX_STEPS)
         return true;

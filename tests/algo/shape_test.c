@@ -114,7 +114,7 @@ static sizes kept_sizes(sizes shape, unsigned axes) {
 }
 
 static total *totals_for(const setting *how, const sizes *kept) {
-    total *totals = malloc((count_of(kept) + 1) * sizeof *totals);
+    total *totals = calloc(count_of(kept) + 1, sizeof *totals);
     for (size_t i = 0; i < count_of(kept); i++)
         totals[i] = start(how);
     return totals;

@@ -269,7 +269,7 @@ bool addressing_plan_map(traversal *self) {
     addressing_plan_lines(self, (1u << self->shape.rank) - 1, FIXED_NONE);
     walk *items = &self->addressing.items;
     const shape *array = self->addressing.arrays;
-    if (!self->variant.is_strided)
+    if (!array || !self->variant.is_strided)
         return false;
     for (const input *each = self->inputs; each < self->inputs + self->input_count; array += is_walked(each++)) {
         if (each->kind != INPUT_ITEMS || walk_stride(items, array, 0) == 0)

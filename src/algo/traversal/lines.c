@@ -91,7 +91,7 @@ static lines_plan finish(const division *self) {
 
 // Blocks are of even width, in whole units.
 static void cut_blocks(division *self, size_t columns, size_t widest, size_t unit) {
-    self->blocks = divide_up(columns, widest);
+    self->blocks = MAX(divide_up(columns, MAX(widest, 1)), 1);
     self->lanes = self->blocks == 1 ? columns : MIN(divide_up(divide_up(columns, self->blocks), unit) * unit, widest);
     self->blocks = divide_up(columns, self->lanes);
 }
@@ -149,7 +149,8 @@ lines_plan lines_plan_items(const traversal *self, bool has_one_place) {
 lines_plan lines_plan_totals(const traversal *self, const lines_plan *items) {
     size_t group = is_on_cpu(self) ? GPU_GROUP : self->variant.tiles.group;
     division plan = {self->addressing.outer, items->chunks, self->addressing.width, .chunk_length = items->chunks};
-    size_t places = is_on_cpu(self) ? 1 : MIN(power_of_two_floor(divide_up(items->chunks, FEW_ROWS)), group);
+    size_t places =
+        is_on_cpu(self) ? 1 : CLAMP(power_of_two_floor(divide_up(items->chunks, FEW_ROWS)), 1, MAX(group, 1));
     cut_blocks(&plan, plan.width, group / places, 1);
     plan.places = places;
     plan.layers = group / places / plan.lanes;
