@@ -129,7 +129,7 @@ static bool is_at_risk(const traversal *self, const input *read) {
 }
 
 // The copy is of the whole span, so that the input keeps its strides.
-static oclet_status copy_input(traversal *self, operand *from) {
+oclet_status traversal_copy_input(traversal *self, operand *from) {
     const operand span = operand_span(from);
     size_t bytes = span.count * span.element_bytes;
     oclet_buffer *copy, *source;
@@ -146,6 +146,6 @@ static oclet_status copy_input(traversal *self, operand *from) {
 oclet_status traversal_protect_inputs(traversal *self) {
     for (input *each = self->inputs; each < self->inputs + self->input_count; each++)
         if (is_at_risk(self, each))
-            TRY(copy_input(self, &each->from));
+            TRY(traversal_copy_input(self, &each->from));
     return OCLET_OK;
 }

@@ -167,6 +167,7 @@ oclet_status traversal_check_counter(const traversal *self, oclet_type type, siz
 
 /* Replaces with a copy each input that an output could overwrite before it has been read. (inputs.c) */
 oclet_status traversal_protect_inputs(traversal *self);
+oclet_status traversal_copy_input(traversal *self, operand *from); /* for one that is not among `inputs` */
 
 /* Asks the compiler for the type of the expression. (program.c) */
 oclet_status traversal_probe(traversal *self, oclet_type *type);
