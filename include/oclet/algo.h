@@ -9,9 +9,12 @@
 
 #include <oclet/compact.h>
 #include <oclet/expression.h>
+#include <oclet/histogram.h>
 #include <oclet/random.h>
 #include <oclet/reduce.h>
 #include <oclet/result.h>
+#include <oclet/scatter.h>
+#include <oclet/search.h>
 #include <oclet/sort.h>
 
 #endif

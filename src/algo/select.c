@@ -1,8 +1,5 @@
 #include "algo/traversal/addressing.h"
 #include "algo/traversal/tile_loop.h"
-#include "memory/layout.h"
-
-#include <string.h>
 
 enum { KEPT, COUNTER }; // the outputs
 
@@ -53,36 +50,12 @@ static oclet_status bind_counts(traversal *self, const oclet_select_desc *desc) 
     return OCLET_OK;
 }
 
-// Nothing converts a struct, so it can only be stored as it is.
-static oclet_status check_structs(const traversal *self) {
-    const operand *in = &self->inputs[0].from, *out = main_output(self);
-    const char *in_name = struct_name_of(in), *out_name = struct_name_of(out);
-    TRY(layout_check_same_elements(&oclet_buffer_get_info(in->buffer)->layout, in->buffer,
-                                   &oclet_buffer_get_info(out->buffer)->layout, out->buffer, self->base.name));
-    if (in_name && out_name && strcmp(in_name, out_name) != 0)
-        return FAIL_INVALID("%s: in holds %s, but out holds %s", self->base.name, in_name, out_name);
-    return OCLET_OK;
-}
-
-static oclet_status set_types(traversal *self) {
-    bool gives_structs = main_output(self)->type == OCLET_STRUCT;
-    if (!self->texts[TEXT_EXPRESSION] && (gives_structs || self->inputs[0].from.type == OCLET_STRUCT))
-        return check_structs(self);
-    if (gives_structs)
-        return traversal_check_struct_output(self, &self->outputs[KEPT]);
-    TRY(traversal_find_own_type(self, oclet_type_lanes(main_output(self)->type)));
-    TRY(traversal_check_fractions(self, main_output(self)->type, "out", false));
-    oclet_type scalar = oclet_type_scalar(main_output(self)->type);
-    traversal_narrow_items(self, oclet_type_vector(scalar, oclet_type_lanes(self->variant.own_type)));
-    return OCLET_OK;
-}
-
 static oclet_status select_items(traversal *self, const oclet_select_desc *desc) {
     const operand *kept = &self->outputs[KEPT].to, *counter = &self->outputs[COUNTER].to;
     tile_loop loop;
     TRY(bind_items(self, desc));
     TRY(bind_counts(self, desc));
-    TRY(set_types(self));
+    TRY(traversal_set_stored_types(self));
     addressing_plan_lines(self, ~0u, FIXED_COMBINED);
     addressing_walk_output(self);
     TRY(traversal_load(self, desc->label));

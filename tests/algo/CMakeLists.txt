@@ -15,6 +15,7 @@ add_path_test(boundary local 64)
 add_path_test(boundary local 12 sum scan_inclusive_and_in_place select_none_few_half_and_all)
 add_path_test(boundary local 1 sum scan_inclusive_and_in_place select_none_few_half_and_all)
 add_path_test(shape local 64 evaluate reduce scan select_items)
+add_path_test(bins local 16 search_matches_the_model histogram_matches_the_model scatter_matches_the_model)
 
 oclet_add_test(algo/shape/further algo_shape_test evaluate_further reduce_further scan_further select_further)
 set_property(TEST algo/shape/further APPEND PROPERTY ENVIRONMENT OCLET_TEST_SHAPES=1)

@@ -65,13 +65,19 @@ static const char *for_each_name(const names *all, const char *before, const cha
     return text;
 }
 
-// Between them, these two use every file but those of evaluate and reduce, which hold little besides their kernels.
+// Between them, the first two use every file that the algorithms share.
 static void check_preamble(const char *preamble) {
     oclet_buffer *items = BUFFER(OCLET_INT, int, 1, 2, 3);
     assert_ok(SCAN(.in = items, .out = items, .expression = "x * count + tile_load", .preamble = preamble,
                    .combine = "a + b", .identity = "0", .inclusive = true));
     assert_ok(SELECT(.in = items, .out = items, .predicate = "x > TILE * accumulator", .preamble = preamble));
     assert_holds(items, int, 15, 27, 27);
+    if (!is_exhaustive())
+        return;
+    assert_ok(oclet_search(test_queue(), &(oclet_search_desc){items, items, items, .preamble = preamble}, NULL));
+    assert_ok(oclet_scatter(test_queue(), &(oclet_scatter_desc){items, items, items, .preamble = preamble}, NULL));
+    assert_ok(oclet_histogram(test_queue(), &(oclet_histogram_desc){items, items, 0, 3, .preamble = preamble}, NULL));
+    assert_holds(items, int, 1, 2, 0);
 }
 
 TEST(macros_may_have_any_name) {
@@ -82,7 +88,7 @@ TEST(macros_may_have_any_name) {
     "bool break char const constant continue double else enum float for global half if inline int kernel local long "  \
     "return short signed size_t sizeof static struct typedef uchar uint ulong union ushort void volatile while true "  \
     "false all barrier fma min popcount upsample get_* sub_group_* intel_* atomic_* vload_* vstore_* CLK_* cl_* "      \
-    "UINT_MAX ULONG_MAX abs clamp clz max sub_sat int2 uint4 uint8 ulong4 ulong8"
+    "UINT_MAX ULONG_MAX atom_* as_* NAN abs clamp clz max sub_sat int2 uint4 uint8 ulong4 ulong8"
 
 TEST(declarations_may_have_any_name_but_those_of_the_language) {
     check_preamble(for_each_name(library_names(LANGUAGE_WORDS), "enum { ", " = 3 };\n"));

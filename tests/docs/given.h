@@ -16,6 +16,9 @@ extern void *host, *user;
 extern oclet_buffer *x, *y, *largest, *bytes, *norms, *vectors, *counts, *starts, *ids, *flags, *indices;
 extern oclet_buffer *floats, *dice, *noise, *found;
 
+#elif defined PAGE_bins
+extern oclet_buffer *edges, *x, *places, *bytes, *counts, *sums, *masses, *table;
+
 #elif defined PAGE_events
 extern oclet_kernel *k;
 extern oclet_event *event;

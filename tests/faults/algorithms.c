@@ -42,3 +42,12 @@ oclet_status use_axes_and_tables(oclet_context *context) {
     TRY(oclet_reduce(queue, &(oclet_reduce_desc){grid, sums, .axes = OCLET_AXIS(0)}, NULL));
     return EXPECT_INTS(queue, sums, 50, 10);
 }
+
+oclet_status use_bins(oclet_context *context) {
+    oclet_queue *queue = oclet_queue_create(context, NULL);
+    oclet_buffer *keys = INTS(context, 10, 20, 30), *items = INTS(context, 15, 5, 20);
+    TRY(oclet_search(queue, &(oclet_search_desc){.sorted = keys, .in = items, .out = keys}, NULL));
+    TRY(oclet_histogram(queue, &(oclet_histogram_desc){.in = keys, .out = keys}, NULL));
+    TRY(oclet_scatter(queue, &(oclet_scatter_desc){.in = items, .indices = keys, .out = items}, NULL));
+    return EXPECT_INTS(queue, items, 20, 15, 5);
+}

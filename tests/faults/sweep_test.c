@@ -17,6 +17,7 @@ SWEEP(reduce_and_scan, use_reduce_and_scan)
 SWEEP(select_and_sort, use_select_and_sort)
 SWEEP(expressions, use_expressions)
 SWEEP(axes_and_tables, use_axes_and_tables)
+SWEEP(bins, use_bins)
 
 #ifdef HAS_MATH
 SWEEP(matrices, use_matrices)

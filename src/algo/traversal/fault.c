@@ -10,6 +10,7 @@
 
 // As in fault.cl.
 #define NO_FAULT CL_UINT_MAX
+#define INDEX_INTO_OUTPUT CL_UINT_MAX
 #define GREATEST_NOTED (NO_FAULT - 1)
 
 enum { MAX_BAD_INDICES = 32 };
@@ -47,6 +48,10 @@ void fault_expect_index(fault_watch *self, const char *table) {
     self->is_needed = true;
 }
 
+void fault_expect_output_index(fault_watch *self) {
+    fault_expect_index(self, "out");
+}
+
 oclet_status fault_begin(fault_watch *self, operation *op) {
     if (!self->is_needed)
         return OCLET_OK;
@@ -65,6 +70,10 @@ static oclet_status refuse_index(const report *self) {
     const struct bad_index *entries = self->log.entries, *first = entries;
     for (size_t i = 1; i < MAX_BAD_INDICES; i++)
         first = entries[i].item < first->item ? &entries[i] : first;
+    if (first->table == INDEX_INTO_OUTPUT)
+        return FAIL_INVALID("%s: item %" PRIu64 " has the index %" PRId64 ", but out has %" PRIu64 " element%s",
+                            self->call, (uint64_t)first->item, (int64_t)first->index, (uint64_t)first->size,
+                            plural((size_t)first->size));
     const char *name = self->tables;
     for (cl_uint table = 0; table < first->table; table++)
         name += strlen(name) + 1;

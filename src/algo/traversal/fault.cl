@@ -7,6 +7,7 @@
 #define LAST_ENTRY 4
 #define FIRST_ENTRY 6
 #define MAX_BAD_INDICES 32
+#define INDEX_INTO_OUTPUT UINT_MAX
 
 /* Every device has atomics of 32 bits, so larger numbers are noted as the greatest that is not all ones. Returns
  * whether it is the least so far. */

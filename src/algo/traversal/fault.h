@@ -34,6 +34,9 @@ void fault_expect(fault_watch *self, fault_kind kind, const char *before, const 
 /* Says that the kernels can note a bad index into one more table. They number the tables in this order. */
 void fault_expect_index(fault_watch *self, const char *table);
 
+/* Says that they can note a bad index into the output, as the table INDEX_INTO_OUTPUT. Call it after the others. */
+void fault_expect_output_index(fault_watch *self);
+
 /* Makes the log and clears it, if it is needed. */
 oclet_status fault_begin(fault_watch *self, operation *op);
 

@@ -1,5 +1,6 @@
 #include "algo/traversal/types.h"
 
+#include "memory/layout.h"
 #include "program/number.h"
 
 #include <string.h>
@@ -71,4 +72,40 @@ void traversal_narrow_items(traversal *self, oclet_type type) {
         fault_expect(&self->faults, FAULT_ITEM, "item ",
                      ", of type %s, does not fit in %s; widen the output, or cast the items in the expression",
                      oclet_type_name(self->variant.own_type), oclet_type_name(type));
+}
+
+// Nothing converts a struct, so it can only be stored as it is.
+static oclet_status check_structs(const traversal *self) {
+    const operand *in = &self->inputs[0].from, *out = main_output(self);
+    const char *in_name = struct_name_of(in), *out_name = struct_name_of(out);
+    TRY(layout_check_same_elements(&oclet_buffer_get_info(in->buffer)->layout, in->buffer,
+                                   &oclet_buffer_get_info(out->buffer)->layout, out->buffer, self->base.name));
+    if (in_name && out_name && strcmp(in_name, out_name) != 0)
+        return FAIL_INVALID("%s: in holds %s, but out holds %s", self->base.name, in_name, out_name);
+    return OCLET_OK;
+}
+
+oclet_status traversal_set_stored_types(traversal *self) {
+    bool gives_structs = main_output(self)->type == OCLET_STRUCT;
+    if (!self->texts[TEXT_EXPRESSION] && (gives_structs || self->inputs[0].from.type == OCLET_STRUCT))
+        return check_structs(self);
+    if (gives_structs)
+        return traversal_check_struct_output(self, &self->outputs[0]);
+    TRY(traversal_find_own_type(self, oclet_type_lanes(main_output(self)->type)));
+    TRY(traversal_check_fractions(self, main_output(self)->type, "out", false));
+    oclet_type scalar = oclet_type_scalar(main_output(self)->type);
+    traversal_narrow_items(self, oclet_type_vector(scalar, oclet_type_lanes(self->variant.own_type)));
+    return OCLET_OK;
+}
+
+oclet_status traversal_check_scalars(const traversal *self, oclet_type type, const char *field) {
+    TRY(operation_check_type(&self->base, type, field));
+    if (type_lanes(type) == 1)
+        return OCLET_OK;
+    return FAIL_INVALID("%s: %s must hold scalars, not %s", self->base.name, field, oclet_type_name(type));
+}
+
+oclet_status traversal_find_scalar_items(traversal *self) {
+    TRY(traversal_find_own_type(self, 1));
+    return traversal_check_scalars(self, self->variant.own_type, self->texts[TEXT_EXPRESSION] ? "the items" : "in");
 }

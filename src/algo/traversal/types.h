@@ -19,3 +19,10 @@ oclet_status traversal_check_fractions(const traversal *self, oclet_type to, con
 
 /* Has the items converted to `type`. If one might not fit, the kernels check each, and fail the call. */
 void traversal_narrow_items(traversal *self, oclet_type type);
+
+/* Sets the types for items that are stored in the main output one by one, and so may be structs. */
+oclet_status traversal_set_stored_types(traversal *self);
+
+/* Refuses vectors and structs. The second does so for the items, whose own type it finds. */
+oclet_status traversal_check_scalars(const traversal *self, oclet_type type, const char *field);
+oclet_status traversal_find_scalar_items(traversal *self);
