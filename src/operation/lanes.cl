@@ -1,4 +1,5 @@
-/* The layer under the library's kernels. source_add_lanes (recipe.h) defines its settings.
+/* The layer under the library's kernels. source_add_lanes (recipe.h) defines its settings, and adds
+ * bundled/exchange.cl, which it shares with users' kernels.
  *
  * A group of GROUP items is WARPS warps of LANES lanes. The lanes of a warp can read each other's values, through PTX,
  * through sub-groups or through local memory. Except on PATH_NVIDIA, where a whole warp is enough, every item of the
@@ -67,16 +68,14 @@ INLINE uint earlier_lanes(void) {
 
 /* The `value` of that lane, which is taken modulo LANES. */
 INLINE uint lanes_read(local uint *exchange, uint value, uint lane) {
-    __asm__ volatile("shfl.sync.idx.b32 %0, %0, %1, 31, -1;" : "+r"(value) : "r"(lane));
+    OCLET_PTX_READ_(value, lane);
     return value;
 }
 
 /* A bit for each lane whose `vote` is true. */
 INLINE uint lanes_ballot(local uint *exchange, bool vote) {
     uint votes;
-    __asm__ volatile("{ .reg .pred p; setp.ne.u32 p, %1, 0; vote.sync.ballot.b32 %0, p, -1; }"
-                     : "=r"(votes)
-                     : "r"((uint)vote));
+    OCLET_PTX_BALLOT_(votes, vote);
     return votes;
 }
 
@@ -105,10 +104,7 @@ INLINE uint lanes_read(local uint *exchange, uint value, uint lane) {
     if (has_sub_groups())
         return SHUFFLE(value, warp_start() + lane % LANES);
 #endif
-    exchange[item_id()] = value;
-    barrier(CLK_LOCAL_MEM_FENCE);
-    value = exchange[warp_id() * LANES + lane % LANES];
-    barrier(CLK_LOCAL_MEM_FENCE);
+    OCLET_LOCAL_READ_(value, exchange, true, item_id(), warp_id() * LANES + lane % LANES);
     return value;
 }
 
@@ -123,11 +119,7 @@ INLINE uint lanes_ballot(local uint *exchange, bool vote) {
         return votes;
     }
 #endif
-    exchange[item_id()] = votes;
-    barrier(CLK_LOCAL_MEM_FENCE);
-    for (uint lane = 0; lane < LANES; lane++)
-        votes |= exchange[warp_id() * LANES + lane];
-    barrier(CLK_LOCAL_MEM_FENCE);
+    OCLET_LOCAL_BALLOT_(votes, exchange, true, item_id(), warp_id() * LANES, LANES);
     return votes;
 }
 

@@ -132,5 +132,6 @@ void source_add_lanes(text *source, const strategy *how, size_t group) {
     source_define(source, "LANES", lanes);
     source_define(source, "REQUIRE_LANES", how->can_require_lanes && lanes == how->max_lanes);
     source_add_file(source, "operation/operand.cl");
+    source_add_file(source, "bundled/exchange.cl");
     source_add_file(source, "operation/lanes.cl");
 }
