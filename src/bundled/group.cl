@@ -63,7 +63,7 @@ OCLET_INLINE_ uint oclet_warp_lanes(void) {
 #define OCLET_EACH_TURN_(first)                                                                                        \
     for (uint first = 0, more = 1; more; first += OCLET_SLOTS_, more = first < oclet_group_size())
 
-/* They are volatile, as PoCL 7 would otherwise read one again after a barrier, when it may have been rewritten. */
+/* They are volatile, as PoCL 7 can read plain local memory again after a barrier, when it may have been rewritten. */
 #define OCLET_SLOTS_OF_(T, scratch) ((volatile local T *)(scratch))
 
 /* Through PTX, a lane that does not exist gives any value. Otherwise it must exist. */

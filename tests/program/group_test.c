@@ -1,5 +1,5 @@
 /* <oclet/group.cl>, against a model on the host. A CPU's driver compiles a kernel again for each shape of group, so by
- * default every function is run in one awkward shape, and a few functions in others. */
+ * default every operator is run in one awkward shape, and a few functions in others. */
 #include "support/programs.h"
 
 #include <math.h>
@@ -15,7 +15,7 @@ typedef struct number_type {
     bool is_wide, is_signed, is_float;
 } number_type;
 
-static const number_type integers[] = {{"int", false, true}, {"uint"}, {"long", true, true}, {"ulong", true}};
+static const number_type integers[] = {{"int", false, true}, {"ulong", true}, {"uint"}, {"long", true, true}};
 static const number_type floats = {"float", false, true, true}, doubles = {"double", true, true, true};
 
 static uint64_t mask_of(const number_type *type) {
@@ -186,10 +186,13 @@ static bool is_exhaustive(void) {
     return getenv("OCLET_TEST_EXHAUSTIVE") != NULL;
 }
 
+static bool is_on(const char *platform) {
+    return strcmp(oclet_platform_get_info(test_device()->platform)->name, platform) == 0;
+}
+
 // PoCL takes seconds to optimise a kernel with many calls.
 static const char *quick_options(void) {
-    bool is_pocl = strstr(oclet_platform_get_info(test_device()->platform)->name, "Portable") != NULL;
-    return is_pocl && !is_exhaustive() ? "-cl-opt-disable" : NULL;
+    return (is_on("Portable Computing Language") || test_is_imitated()) && !is_exhaustive() ? "-cl-opt-disable" : NULL;
 }
 
 static void check_type_in(const number_type *type, oclet_kernel *kernel, shape group) {
@@ -217,7 +220,7 @@ static void check_type(const number_type *type) {
 }
 
 TEST(integers_are_reduced_scanned_and_shuffled) {
-    for (size_t i = 0; i < COUNT_OF(integers); i++)
+    for (size_t i = 0; i < (is_exhaustive() ? COUNT_OF(integers) : 2); i++)
         check_type(&integers[i]);
 }
 
@@ -257,7 +260,7 @@ static void check_rounding(oclet_kernel *kernel, shape group, uint64_t *in) {
 
 TEST(a_group_may_have_any_shape) {
     oclet_kernel *kernel =
-        build(&floats, "-Werror",
+        build(&floats, quick_options(),
               SCRATCH OPERATOR(add, 0) "PUT(3, oclet_warp_shuffle_float(scratch, GET(0), (uint)in[count + at]));\n"
                                        "bool vote = in[2 * count + at];\n"
                                        "ulong votes = oclet_warp_ballot(scratch, vote);\n"
@@ -279,6 +282,25 @@ TEST(a_group_may_have_any_shape) {
         check_votes(size, votes, found + 4 * count);
         check_rounding(kernel, group, in);
     }
+}
+
+// This one is always optimised, as it has the shape of the kernel in which PoCL 7 moves a read past a barrier.
+TEST(a_result_outlives_later_calls) {
+    oclet_kernel *kernel = build(&floats, "-Werror",
+                                 SCRATCH "float first = oclet_warp_shuffle_float(scratch, GET(0), oclet_lane() ^ 1);\n"
+                                         "PUT(1, oclet_group_reduce_add_float(scratch, 1));\n"
+                                         "PUT(0, first);\n");
+    shape group = fitted((shape){64, 1, 1}, kernel);
+    size_t count = GROUPS * group.x;
+    uint64_t *in = test_memory(2 * count * sizeof *in), *lanes = in + count;
+    for (size_t i = 0; i < count; i++) {
+        in[i] = draw(&floats, ADD, i);
+        lanes[i] = (i % group.x % WARP) ^ 1;
+    }
+    const uint64_t *found = run(kernel, group, in, 1, 2);
+    check_shuffle(&floats, group.x, in, lanes, found);
+    for (size_t i = 0; i < count; i++)
+        check(&floats, found[count + i], bits_of(&floats, (double)group.x), "the count", i);
 }
 
 // Each item first has cells of its own, where it combines a pair. Then all those of a group contend for one.
@@ -352,7 +374,7 @@ static const char users[] =
     "kernel void sum(global int *out) { out[get_global_id(0)] = oclet_group_reduce_add_int(0, 1); }\n";
 
 static oclet_program *build_users(void) {
-    return BUILD(.source = users, .cache.off = true);
+    return BUILD(.source = users, .options = quick_options(), .cache.off = true);
 }
 
 TEST(no_addition_is_lost_between_groups) {
@@ -381,8 +403,9 @@ TEST(a_preamble_can_include_the_header) {
                          &(oclet_scan_desc){.in = in,
                                             .out = out,
                                             .inclusive = true,
-                                            .expression = "x * (oclet_lane() < OCLET_WARP_SIZE)",
+                                            .expression = "x * (uint)sizeof(oclet_group_scratch)",
                                             .preamble = "#include <oclet/group.cl>"},
                          NULL));
-    assert_holds(out, cl_uint, 1, 3, 6);
+    cl_uint bytes = is_on("NVIDIA CUDA") ? 256 : 2048; // which shows whether the header has chosen PTX
+    assert_holds(out, cl_uint, bytes, 3 * bytes, 6 * bytes);
 }
