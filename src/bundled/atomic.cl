@@ -1,7 +1,11 @@
 /* Atomic add, min and max on floats and doubles. <oclet/group.cl> includes this.
  *
- *     oclet_atomic_add_float(&totals[bin], weight);
- *     oclet_atomic_max_local_double(&peak, height);
+ * For OP of add, min and max:
+ *
+ *     float oclet_atomic_OP_float(volatile global float *address, float value)
+ *     float oclet_atomic_OP_local_float(volatile local float *address, float value)
+ *     double oclet_atomic_OP_double(volatile global double *address, double value)
+ *     double oclet_atomic_OP_local_double(volatile local double *address, double value)
  *
  * Each returns what the address held before. Like the built-in atomics, they order no other access to memory.
  *

@@ -153,10 +153,11 @@ static void check_operator(const number_type *type, combiner op, size_t size, co
 
 static void check_shuffle(const number_type *type, size_t size, const uint64_t *values, const uint64_t *lanes,
                           const uint64_t *found) {
-    for (size_t i = 0; i < GROUPS * size; i++) {
-        size_t item = i % size, other = item / WARP * WARP + lanes[i];
-        check(type, found[i], values[lanes[i] < WARP && other < size ? i - item + other : i], "shuffle", i);
-    }
+    for (size_t first = 0; first < GROUPS * size; first += size)
+        for (size_t item = 0; item < size; item++) {
+            size_t i = first + item, other = item / WARP * WARP + lanes[i];
+            check(type, found[i], values[lanes[i] < WARP && other < size ? first + other : i], "shuffle", i);
+        }
 }
 
 static uint64_t draw_lane(void) {
@@ -232,8 +233,8 @@ TEST(floats_are_reduced_scanned_and_shuffled) {
 
 // The answers of oclet_warp_any and oclet_warp_all are above the ballot's bits.
 static void check_votes(size_t size, const uint64_t *votes, const uint64_t *found) {
-    for (size_t i = 0; i < GROUPS * size; i++) {
-        size_t lane = i % size % WARP, start = i % size - lane;
+    for (size_t i = 0; i < size; i++) {
+        size_t lane = i % WARP, start = i - lane;
         uint64_t ballot = 0, all = 1;
         for (size_t other = 0; other < WARP && start + other < size; other++) {
             ballot |= votes[i - lane + other] << other;
@@ -279,7 +280,8 @@ TEST(a_group_may_have_any_shape) {
         const uint64_t *found = run(kernel, group, in, 3, 5);
         check_operator(&floats, ADD, size, in, found);
         check_shuffle(&floats, size, in, lanes, found + 3 * count);
-        check_votes(size, votes, found + 4 * count);
+        for (size_t first = 0; first < count; first += size)
+            check_votes(size, votes + first, found + 4 * count + first);
         check_rounding(kernel, group, in);
     }
 }
