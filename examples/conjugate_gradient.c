@@ -1,5 +1,5 @@
-/* Solves A x = b by conjugate gradients, where A is the Laplacian of a square grid. Every scalar of the method stays on
- * the device, so an iteration only queues work. The host looks at the residual once in 50. */
+/* Solves A x = b by conjugate gradients, where A is a sparse matrix: the Laplacian of a square grid. Every scalar of
+ * the method stays on the device, so an iteration only queues work. The host looks at the residual once in 50. */
 #include <oclet/oclet.h>
 
 #include <math.h>
@@ -7,25 +7,44 @@
 
 enum { SIDE = 128, COUNT = SIDE * SIDE, ROUND = 50, MAX_ITERATIONS = 2000 };
 
-static const char source[] = "kernel void laplacian(global float *out, global const float *in, int side) {\n"
-                             "    int x = get_global_id(0), y = get_global_id(1), at = y * side + x;\n"
-                             "    out[at] = 4 * in[at] - (x > 0 ? in[at - 1] : 0) - (x + 1 < side ? in[at + 1] : 0)\n"
-                             "            - (y > 0 ? in[at - side] : 0) - (y + 1 < side ? in[at + side] : 0);\n"
-                             "}\n";
-
 typedef struct solver {
     oclet_queue *q;
-    oclet_kernel *laplacian;
-    oclet_buffer *x, *r, *p, *ap;     // the estimate, the residual, the direction, and A times that
-    oclet_buffer *rr, *next_rr, *pap; // dot products, of one element each
+    oclet_buffer *values, *columns, *starts; // A, in compressed sparse rows
+    oclet_buffer *x, *r, *p, *ap;            // the estimate, the residual, the direction, and A times that
+    oclet_buffer *rr, *next_rr, *pap;        // dot products, of one element each
 } solver;
 
 static oclet_buffer *zeros(oclet_context *ctx, size_t count) {
     return oclet_buffer_create(ctx, &(oclet_buffer_desc){.type = OCLET_FLOAT, .count = count});
 }
 
+static void make_laplacian(solver *s, oclet_context *ctx) {
+    static float values[5 * COUNT];
+    static int columns[5 * COUNT], starts[COUNT + 1];
+    int count = 0;
+    for (int row = 0; row < COUNT; starts[++row] = count) {
+        const int steps[] = {-SIDE, -1, 0, 1, SIDE}, x = row % SIDE, y = row / SIDE;
+        const bool is_inside[] = {y > 0, x > 0, true, x + 1 < SIDE, y + 1 < SIDE};
+        for (int k = 0; k < 5; count += is_inside[k++]) {
+            columns[count] = row + steps[k];
+            values[count] = steps[k] == 0 ? 4 : -1;
+        }
+    }
+    s->values = oclet_buffer_create(ctx, &(oclet_buffer_desc){.count = (size_t)count, OCLET_DATA(values)});
+    s->columns = oclet_buffer_create(ctx, &(oclet_buffer_desc){.count = (size_t)count, OCLET_DATA(columns)});
+    s->starts = oclet_buffer_create(ctx, &(oclet_buffer_desc){.count = COUNT + 1, OCLET_DATA(starts)});
+}
+
+// Each row of A is a segment of its values.
 static oclet_status apply(const solver *s, oclet_buffer *out, oclet_buffer *in) {
-    return oclet_run(s->q, s->laplacian, OCLET_RANGE(SIDE, SIDE), out, in, SIDE);
+    oclet_reduce_desc desc = {
+        .in = s->values,
+        .starts = s->starts,
+        .out = out,
+        .expression = "x * v(column)",
+        OCLET_INPUTS(OCLET_INPUT("column", s->columns), OCLET_TABLE("v", in)),
+    };
+    return oclet_reduce(s->q, &desc, NULL);
 }
 
 static oclet_status dot(const solver *s, oclet_buffer *out, oclet_buffer *a, oclet_buffer *b) {
@@ -65,9 +84,9 @@ static int start(const solver *s, oclet_buffer *answer) {
 
 int main(void) {
     oclet_context *ctx = oclet_context_create(NULL);
-    oclet_program *program = oclet_program_build(ctx, &(oclet_program_desc){.source = source});
     oclet_buffer *answer = zeros(ctx, COUNT);
-    solver s = {.q = oclet_queue_create(ctx, NULL), .laplacian = oclet_program_kernel(program, "laplacian")};
+    solver s = {.q = oclet_queue_create(ctx, NULL)};
+    make_laplacian(&s, ctx);
     s.x = zeros(ctx, COUNT), s.r = zeros(ctx, COUNT), s.p = zeros(ctx, COUNT), s.ap = zeros(ctx, COUNT);
     s.rr = zeros(ctx, 1), s.next_rr = zeros(ctx, 1), s.pap = zeros(ctx, 1);
 

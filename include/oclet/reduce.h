@@ -67,6 +67,21 @@ typedef struct oclet_reduce_desc {
     /* The axes of `in` along which items are combined; by default all. `out` then has the shape of `in`, with those
      * axes either left out or of size 1, or is flat. Arg-min and arg-max count only along those axes. */
     oclet_axes axes;
+
+    /* In place of `axes`, either of these cuts the items into segments, and `out` gets an element for each. Arg-min and
+     * arg-max still count among all the items.
+     *
+     * Segment r has the items from starts[r] up to starts[r + 1], so `starts` is one longer than `out`. It holds int,
+     * uint, long or ulong. If one is less than the one before, or lies outside the items, the command fails. */
+    oclet_buffer *starts;
+
+    /* Or each run of equal keys is a segment. There is a key for each item, which an expression sees as `key`. Without
+     * `in`, the keys are the items. The number of runs goes to `count` and `result`, and the first key of each to
+     * `out_keys`. As in oclet_select, outputs are filled from their start, and it is a failure for one to be too short
+     * unless the number is asked for. Either output may be left out. */
+    oclet_buffer *keys, *out_keys;
+    oclet_buffer *count;
+    size_t count_offset;
 } oclet_reduce_desc;
 
 /* Combines all the items. With none, the result is the identity. */
@@ -91,6 +106,9 @@ typedef struct oclet_scan_desc {
     const char *label;
 
     oclet_axes axes; /* one axis, along which each line is scanned on its own; by default all items are one line */
+
+    /* Or segments, as for oclet_reduce. Any items before the first start, or from the last on, are segments too. */
+    oclet_buffer *starts, *keys;
 } oclet_scan_desc;
 
 /* Sets each element of `out` to the combination of the items before it or, if `inclusive`, of those and its own. */

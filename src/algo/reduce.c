@@ -1,3 +1,4 @@
+#include "algo/segments/segments.h"
 #include "algo/traversal/addressing.h"
 #include "algo/traversal/lines.h"
 
@@ -18,11 +19,14 @@ static oclet_status bind_items(traversal *self, const oclet_reduce_desc *desc) {
     self->texts[TEXT_COMBINE] = desc->combine;
     self->texts[TEXT_IDENTITY] = desc->identity;
     self->variant.is_dot = desc->dot != NULL;
-    TRY(traversal_bind_items(self, desc->in, "in", "x"));
+    if (desc->keys && !desc->in)
+        TRY(oclet_check_optional("buffer", self->base.name, "in"));
+    TRY(traversal_bind_items(self, desc->in ? desc->in : desc->keys, desc->in || !desc->keys ? "in" : "keys", "x"));
     if (desc->dot && desc->expression)
         return FAIL_INVALID("%s: give either dot or expression", self->base.name);
     TRY(desc->dot ? traversal_bind_items(self, desc->dot, "dot", "y")
                   : oclet_check_optional("buffer", self->base.name, "dot"));
+    TRY(segments_bind(self, desc->starts, desc->keys, desc->axes));
     TRY(traversal_bind_inputs(self, desc->inputs, desc->input_count));
     const operand in = self->inputs[0].from;
     return addressing_set_shape(self, &in, "in");
@@ -52,7 +56,6 @@ static oclet_status bind_outputs(traversal *self, const oclet_reduce_desc *desc,
     TRY(bind_out(self, desc, axes));
     if (!desc->out && !result->address)
         return FAIL_INVALID("%s: give out or result, or both", self->base.name);
-    TRY(operator_set(self, desc->op, desc->skip_nan));
     TRY(operator_set_types(self, desc->type, axes, result));
     oclet_type type = operator_result_type(self);
     if (!result->address)
@@ -110,6 +113,13 @@ static oclet_status reduce_lines(traversal *self, const char *label) {
 static oclet_status reduce(traversal *self, const oclet_reduce_desc *desc) {
     unsigned axes;
     TRY(bind_items(self, desc));
+    TRY(operator_set(self, desc->op, desc->skip_nan));
+    if (desc->keys)
+        return reduce_by_keys(self, desc);
+    if (desc->out_keys || desc->count)
+        return FAIL_INVALID("%s: out_keys and count are for a reduce by keys", self->base.name);
+    if (desc->starts)
+        return reduce_by_starts(self, desc);
     TRY(addressing_resolve_axes(self, desc->axes, &axes));
     TRY(bind_outputs(self, desc, axes));
     // A result that does not fit is named by its number.

@@ -1,3 +1,4 @@
+#include "algo/segments/segments.h"
 #include "algo/traversal/addressing.h"
 #include "algo/traversal/lines.h"
 #include "algo/traversal/tile_loop.h"
@@ -17,15 +18,20 @@ static bool has_own_lines(const traversal *self) {
 static void write_settings(const traversal *self, text *source) {
     source_define(source, "INCLUSIVE", (self->variant.options & SCAN_INCLUSIVE) != 0);
     (has_own_lines(self) ? lines_write_settings : operator_write_settings)(self, source);
+    starts_write_settings(self, source);
 }
 
 static const algorithm scan_algorithm = {
-    "scan", {TILE_LOOP_FILES, "algo/scan.cl"}, choose_tiling, write_settings, operator_write_label};
+    "scan",
+    {TILE_LOOP_FILES, "algo/traversal/scan_slots.cl", "algo/segments/starts.cl", "algo/scan.cl"},
+    choose_tiling,
+    write_settings,
+    operator_write_label};
 static const algorithm lines_algorithm = {
     "scan",         {LINES_FILES, "algo/scan_lines.cl"}, lines_choose_tiling, write_settings, operator_write_label,
     .divides = true};
 
-static oclet_status bind(traversal *self, const oclet_scan_desc *desc) {
+static oclet_status bind(traversal *self, const oclet_scan_desc *desc, list *starts) {
     unsigned axes;
     self->texts[TEXT_PREAMBLE] = desc->preamble;
     self->texts[TEXT_EXPRESSION] = desc->expression;
@@ -33,6 +39,7 @@ static oclet_status bind(traversal *self, const oclet_scan_desc *desc) {
     self->texts[TEXT_IDENTITY] = desc->identity;
     self->variant.options = desc->inclusive ? SCAN_INCLUSIVE : 0;
     TRY(traversal_bind_items(self, desc->in, "in", "x"));
+    TRY(segments_bind(self, desc->starts, desc->keys, desc->axes));
     TRY(traversal_bind_inputs(self, desc->inputs, desc->input_count));
     TRY(traversal_bind_output(self, desc->out, "out", OUTPUT_ITEMS));
     const operand in = self->inputs[0].from;
@@ -42,6 +49,10 @@ static oclet_status bind(traversal *self, const oclet_scan_desc *desc) {
         return FAIL_INVALID("%s: axes has several, but a scan runs along one axis", self->base.name);
     TRY(operator_set(self, desc->op, desc->skip_nan));
     TRY(operator_set_types(self, desc->type, axes, &(oclet_result){0}));
+    if (desc->starts) {
+        self->variant.segments = SEGMENTS_BY_BITS;
+        TRY(starts_bind(self, desc->starts, starts));
+    }
     addressing_plan_lines(self, axes, FIXED_COMBINED);
     return OCLET_OK;
 }
@@ -68,14 +79,15 @@ static oclet_status launch_lines(traversal *self) {
 }
 
 static oclet_status scan(traversal *self, const oclet_scan_desc *desc) {
-    TRY(bind(self, desc));
+    list starts;
+    TRY(bind(self, desc, &starts));
     const addressing *items = &self->addressing;
     if (has_own_lines(self)) {
         self->algorithm = &lines_algorithm;
         self->variant.options |= items->width == 1 ? LINES_ALONG : 0;
     } else if (items->outer > 1) {
         const shape all = shape_flat(self->count);
-        self->variant.is_segmented = true;
+        self->variant.segments = SEGMENTS_BY_LENGTH;
         self->variant.is_wide |= walk_needs_width(&items->items, &all);
     }
     TRY(traversal_load(self, desc->label));
@@ -83,6 +95,8 @@ static oclet_status scan(traversal *self, const oclet_scan_desc *desc) {
         return operation_skip(&self->base, main_output(self)->buffer);
     TRY(traversal_protect_inputs(self));
     TRY(fault_begin(&self->faults, &self->base));
+    if (desc->starts)
+        TRY(starts_mark(self, &starts));
     TRY(has_own_lines(self) ? launch_lines(self) : launch_tiles(self));
     return traversal_finish(self, NULL, RESULT_VALUE);
 }

@@ -1,36 +1,16 @@
-/* Turns each value into the combination of the warp's items before it, or up to it. Returns that of them all. */
-INLINE accumulator scan_slots(local uint *exchange, accumulator *values) {
-    accumulator total = operator_identity();
-    EACH(start, SLOTS, RUN) {
-        accumulator run = values[start];
-        values[start] = INCLUSIVE ? run : operator_identity();
-        EACH(k, RUN - 1, 1) {
-            accumulator next = operator_combine(run, values[start + k + 1]);
-            values[start + k + 1] = INCLUSIVE ? next : run;
-            run = next;
-        }
-        accumulator running = operator_combine(total, scan_lanes(exchange, run));
-        accumulator before = accumulator_from_lane(exchange, running, lane_id() - 1);
-        if (lane_id() == 0)
-            before = total;
-        EACH(k, RUN, 1) {
-            values[start + k] = operator_combine(before, values[start + k]);
-        }
-        total = accumulator_from_lane(exchange, running, LANES - 1);
-    }
-    return total;
-}
-
 #if SEGMENTED
 
 /* As scan_slots. A lane's slots restart from some point on, so the count of those before it can stand for all their
  * marks, in one register. Most tiles of long segments have no mark, and are worth their own copy of the code. */
-INLINE accumulator scan_segments(local uint *exchange, const tile_source *source, ulong first, accumulator *values,
-                                 uint *unmarked) {
+INLINE accumulator scan_segments(local uint *exchange, const tile_source *source, ulong first, uint size,
+                                 accumulator *values, uint *unmarked) {
     *unmarked = SLOTS;
-    if (PATH_NVIDIA && !may_have_marks(source, first))
+#if SEGMENTED == BY_LENGTH && PATH_NVIDIA
+    WALK_INDEX position = segment_position(source, first);
+    if (position > 0 && WALK_WIDTH(source->segments) - position > TILE)
         return scan_slots(exchange, values);
-    mark_segments(source, first, values);
+#endif
+    MARK_TILE(source, first, size, values);
     accumulator total = scan_slots(exchange, values);
     EACH(slot, SLOTS, 1) {
         *unmarked -= values[slot].restarts;
@@ -60,13 +40,15 @@ INLINE void scan_store_reshuffled(global out_stored *tile, const OUT *results, l
 }
 
 INLINE OUT scan_output(const tile_source *source, accumulator value, ulong index) {
-#if SEGMENTED
-    ulong position = segment_position(source, index);
-    value.value = partial_in_line(value.value, index - position, 1);
-#else
-    ulong position = index;
+#if SEGMENTED == BY_LENGTH
+    value.value = partial_in_line(value.value, index - segment_position(source, index), 1);
 #endif
-    bool has_items = index < source->count && (INCLUSIVE || position > 0);
+#if SEGMENTED && CHECKS_RESULTS
+    bool is_first = run_boundaries(source, index, false) & 1;
+#else
+    bool is_first = index == 0;
+#endif
+    bool has_items = index < source->count && (INCLUSIVE || !is_first);
     return operator_output(value, source->faults, item_number(source, index), has_items);
 }
 
@@ -81,7 +63,7 @@ KERNEL oclet_scan_tiles(TRAVERSAL_PARAMETERS, TILE_LOOP_PARAMETERS, OUTPUT(out) 
         load_accumulators(&source, loop.first, size, values);
 #if SEGMENTED
         uint unmarked;
-        accumulator total = scan_segments(exchange, &source, loop.first, values, &unmarked);
+        accumulator total = scan_segments(exchange, &source, loop.first, size, values, &unmarked);
 #else
         accumulator total = scan_slots(exchange, values);
 #endif

@@ -1,7 +1,6 @@
 #include "algo/traversal/addressing.h"
+#include "algo/traversal/counter.h"
 #include "algo/traversal/tile_loop.h"
-
-enum { KEPT, COUNTER }; // the outputs
 
 // The items that are kept are gathered in local memory, and a lane has no accumulator for each.
 static tiling choose_tiling(const traversal *self) {
@@ -12,7 +11,7 @@ static tiling choose_tiling(const traversal *self) {
 }
 
 static const algorithm select_algorithm = {
-    "select", {TILE_LOOP_FILES, "algo/select.cl"}, choose_tiling, operator_write_settings};
+    "select", {TILE_LOOP_FILES, COUNTER_FILE, "algo/select.cl"}, choose_tiling, operator_write_settings};
 
 static oclet_status bind_items(traversal *self, const oclet_select_desc *desc) {
     self->texts[TEXT_PREAMBLE] = desc->preamble;
@@ -27,34 +26,10 @@ static oclet_status bind_items(traversal *self, const oclet_select_desc *desc) {
     return desc->predicate ? OCLET_OK : FAIL_INVALID("%s: the predicate is NULL", self->base.name);
 }
 
-static oclet_status bind_counts(traversal *self, const oclet_select_desc *desc) {
-    const char *call = self->base.name;
-    const operand *counter = &self->outputs[COUNTER].to;
-    TRY(result_check(&self->base, &desc->result));
-    TRY(traversal_bind_value(self, desc->count, desc->count_offset, "count", OUTPUT_UNTYPED));
-    if (desc->count && oclet_type_lanes(counter->type) != 1)
-        return FAIL_INVALID("%s: count must hold scalars, not %s", call, oclet_type_name(counter->type));
-    if (operands_overlap(counter, main_output(self)))
-        return FAIL_INVALID("%s: count lies within out", call);
-    if (desc->count)
-        TRY(traversal_check_counter(self, counter->type, self->count, "count"));
-
-    if (desc->result.address) {
-        TRY(result_check_type(&self->base, &desc->result, OCLET_ULONG, RESULT_COUNT));
-        return traversal_add_answer(self, OCLET_ULONG, COUNTER);
-    }
-    if (!desc->count && main_output(self)->count < self->count)
-        fault_expect(&self->faults, FAULT_NO_ROOM, "",
-                     " passed, but out holds only %zu; make it longer, or give count or result to keep the first",
-                     main_output(self)->count);
-    return OCLET_OK;
-}
-
 static oclet_status select_items(traversal *self, const oclet_select_desc *desc) {
-    const operand *kept = &self->outputs[KEPT].to, *counter = &self->outputs[COUNTER].to;
     tile_loop loop;
     TRY(bind_items(self, desc));
-    TRY(bind_counts(self, desc));
+    TRY(counter_bind(self, desc->count, desc->count_offset, &desc->result, " passed"));
     TRY(traversal_set_stored_types(self));
     addressing_plan_lines(self, ~0u, FIXED_COMBINED);
     addressing_walk_output(self);
@@ -63,8 +38,7 @@ static oclet_status select_items(traversal *self, const oclet_select_desc *desc)
     TRY(fault_begin(&self->faults, &self->base));
     TRY(tile_loop_prepare(self, &loop));
     TRY(TRAVERSAL_RUN(self, traversal_last_kernel(self), "oclet_select_tiles", loop.groups, TILE_LOOP_ARGS(&loop),
-                      OPERAND_ARGS(kept), (cl_ulong)kept->count, OPERAND_ARGS(counter),
-                      (cl_uint)counter->element_bytes));
+                      OPERAND_ARGS(main_output(self)), COUNTER_ARGS(self)));
     return traversal_finish(self, &desc->result, RESULT_COUNT);
 }
 

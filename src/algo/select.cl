@@ -19,25 +19,8 @@ INLINE uint select_gather(local uint *exchange, const ITEM *items, const uint *c
     return total;
 }
 
-/* If nobody asks how many passed, `passed_bytes` is 0. */
-INLINE void select_report(ulong total, ulong capacity, OUTPUT(passed), uint passed_bytes, global uint *faults,
-                          global void *answer) {
-    if (passed_bytes == sizeof(ulong))
-        *OUTPUT_AS(ulong, passed) = total;
-    else if (passed_bytes == sizeof(uint))
-        *OUTPUT_AS(uint, passed) = (uint)total;
-    if (HAS_ANSWER)
-        *(global ulong *)answer = total;
-#if HAS_FAULTS
-    if (total > capacity && passed_bytes == 0)
-        fault_note(faults, FAULT_NO_ROOM, total);
-#endif
-}
-
-#define REPORT(total) select_report(total, capacity, passed_whole, passed_offset, passed_bytes, FAULTS, ANSWER)
-
-KERNEL oclet_select_tiles(TRAVERSAL_PARAMETERS, TILE_LOOP_PARAMETERS, OUTPUT(out), ulong capacity, OUTPUT(passed),
-                          uint passed_bytes EXTRA_PARAMETERS) {
+KERNEL oclet_select_tiles(TRAVERSAL_PARAMETERS, TILE_LOOP_PARAMETERS, OUTPUT(out),
+                          COUNTER_PARAMETERS EXTRA_PARAMETERS) {
     DECLARE_REDUCTION_MEMORY;
     local out_stored staged[TILE];
     local out_stored *gathered = staged + warp_id() * LANES * SLOTS;

@@ -97,7 +97,7 @@ TEST(each_axis_of_a_table_is_checked) {
     oclet_buffer *weights = BUFFER(OCLET_HALF, cl_half, 0x3c00, 0x4000, 0x4200, 0x4400); // 1, 2, 3, 4
     float sum;
 #define WEIGH(rows)                                                                                                    \
-    REDUCE(.in = (rows), .expression = "w(i) * t(min(x, 3), i)", .result = OCLET_RESULT(sum),                            \
+    REDUCE(.in = (rows), .expression = "w(i) * t(min(x, 3), i)", .result = OCLET_RESULT(sum),                          \
            OCLET_INPUTS(OCLET_TABLE("w", weights), OCLET_TABLE("t", table)))
     assert_ok(WEIGH(BUFFER(OCLET_INT, int, 1, 9, 0)));
     assert_true(sum == 1 * 1 + 2 * 7 + 3 * 8);

@@ -50,7 +50,9 @@ static void add_walks(const traversal *self, oclet_arg **next) {
         add_copy(next, walk_arg(&plan->items, is_wide, &value));
     for (size_t i = 0; self->variant.is_strided && i < plan->array_count; i++)
         add_copy(next, walk_steps_arg(&plan->items, &plan->arrays[i], is_wide, &value));
-    if (self->variant.is_segmented)
+    if (self->variant.segments > SEGMENTS_BY_LENGTH)
+        *(*next)++ = operand_memory(&self->marks);
+    if (self->variant.segments == SEGMENTS_BY_LENGTH)
         add_copy(next, walk_arg(&(walk){2, {plan->length, plan->outer}}, is_wide, &value));
 }
 

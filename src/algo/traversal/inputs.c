@@ -120,7 +120,7 @@ oclet_status traversal_bind_inputs(traversal *self, const oclet_input *inputs, s
 
 static bool is_at_risk(const traversal *self, const input *read) {
     for (const output *each = self->outputs; each < self->outputs + self->output_count; each++) {
-        bool may_be_in_place = read->kind == INPUT_ITEMS && each->kind == OUTPUT_ITEMS;
+        bool may_be_in_place = read->kind == INPUT_ITEMS && !read->is_keys && each->kind == OUTPUT_ITEMS;
         if (operands_overlap(&read->from, &each->to) &&
             !(may_be_in_place && addressing_coincides(self, &read->from, &each->to)))
             return true;

@@ -35,6 +35,15 @@
 #else
 #define IF_STRIDED(code)
 #endif
+/* The values of SEGMENTED, as in segment_kind. */
+#define BY_LENGTH 1
+#define BY_KEYS 2
+#define BY_BITS 3
+#if SEGMENTED == BY_LENGTH
+#define SEGMENTS WALK
+#else
+#define SEGMENTS global const uint *
+#endif
 #if SEGMENTED
 #define IF_SEGMENTED(code) code
 #else
@@ -49,7 +58,7 @@
 #define TRAVERSAL_PARAMETERS                                                                                           \
     EACH_INPUT(BUFFER_PARAMETER, BUFFER_PARAMETER, VALUE_PARAMETER, TABLE_PARAMETER, IGNORE)                           \
     IF_STRIDED(VALUE_PARAMETER(walk, WALK) EACH_WALKED(STEPS_PARAMETER))                                               \
-    IF_SEGMENTED(VALUE_PARAMETER(segments, WALK)) ulong count
+    IF_SEGMENTED(VALUE_PARAMETER(segments, SEGMENTS)) ulong count
 
 /* Its list ends with EXTRA_PARAMETERS, with no comma before it. FAULTS and ANSWER are null if they are absent.
  * RESULT_OFFSET finds an element of a main output that does not have one for each item. */
@@ -84,7 +93,7 @@
 typedef struct tile_source {
     EACH_INPUT(POINTER_FIELD, VALUE_FIELD, VALUE_FIELD, TABLE_FIELDS, IGNORE)
     IF_STRIDED(WALK walk; EACH_WALKED(STEPS_FIELD))
-    IF_SEGMENTED(WALK segments;)
+    IF_SEGMENTED(SEGMENTS segments;)
     ulong count;
     global uint *faults;
 } tile_source;

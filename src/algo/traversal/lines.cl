@@ -129,43 +129,21 @@ INLINE void block_totals(const tile_source *source, lines all, strand own, accum
             sums[k] = operator_combine(sums[k], sums[row * columns + k]);
 }
 
-/* Neighbouring items that are taken one by one. Strided ones are first brought to memory, in tiles. */
+/* For NEIGHBOUR. Strided items are first brought to memory, in tiles. */
 #if STRIDED
-#define NEIGHBOUR(at) staged[at]
 #define STAGE_NEIGHBOURS(count)                                                                                        \
     accumulator staged[BLOCK + TILE];                                                                                  \
     for (uint done = 0; done < (count); done += TILE)                                                                  \
     load_accumulators(source, first + done, min((count)-done, (uint)TILE), staged + done)
 #else
-#define NEIGHBOUR(at) operator_lift(tile_item(source, first + (at)), first + (at))
-#define STAGE_NEIGHBOURS(count)
+#define STAGE_NEIGHBOURS(count) const accumulator *staged = 0
 #endif
 
 /* The totals of `count` whole lines that lie end to end, and have at most BLOCK items in all. */
 INLINE void short_totals(const tile_source *source, ulong first, uint length, uint count, accumulator *sums) {
-    enum { WAYS = 8 };
     STAGE_NEIGHBOURS(count * length);
-    for (ulong line = 0, at = 0; line < count; line++) {
-        ulong end = at + length;
-        accumulator ways[WAYS];
-        ways[0] = operator_identity();
-        if (!KEEPS_ORDER && length >= WAYS) {
-            EACH(k, WAYS, 1) {
-                ways[k] = NEIGHBOUR(at + k);
-            }
-            PLAIN_LOOP for (at += WAYS; at + WAYS <= end; at += WAYS) EACH(k, WAYS, 1) {
-                ways[k] = operator_combine(ways[k], NEIGHBOUR(at + k));
-            }
-            EACH(k, WAYS - 1, 1) {
-                uint last = WAYS - 1 - k, partner = last - (last >= 4 ? 4 : last >= 2 ? 2 : 1);
-                ways[partner] = operator_combine(ways[partner], ways[last]);
-            }
-        }
-        PLAIN_LOOP for (; at < end; at++) {
-            ways[0] = operator_combine(ways[0], NEIGHBOUR(at));
-        }
-        sums[line] = ways[0];
-    }
+    for (ulong line = 0; line < count; line++)
+        sums[line] = combine_neighbours(source, staged, first, line * length, (line + 1) * length);
 }
 
 #define DECLARE_LINES_MEMORY DECLARE_REDUCTION_MEMORY

@@ -110,13 +110,19 @@ size_t operator_partial_bytes(const traversal *self) {
 
 size_t operator_accumulator_bytes(const traversal *self) {
     size_t bytes = operator_partial_bytes(self);
-    return self->variant.is_segmented ? 2 * MAX(bytes, sizeof(cl_uint)) : bytes;
+    return self->variant.segments ? 2 * MAX(bytes, sizeof(cl_uint)) : bytes;
 }
 
 void operator_write_settings(const traversal *self, text *source) {
     oclet_type item = self->variant.item_type;
     text_print(source, "#define OPERATOR_%s\n#define RESULT %s\n#define LANE_SUFFIX %.0u\n", operator_name(self),
                oclet_type_name(operator_result_type(self)), type_lanes(item) > 1 ? type_lanes(item) : 0);
+    source_define(source, "COUNTS_SEGMENTS", self->variant.counts_segments);
+    source_define(source, "HAS_VALUES", !self->variant.has_no_values);
+    for (size_t i = 0; i < self->input_count; i++)
+        if (self->inputs[i].is_keys)
+            text_print(source, "#define KEYS oclet_in%zu\n#define KEY %s\n#define KEY_CHANNELS %u\n", i,
+                       TYPE_NAME_OF(&self->inputs[i].from), type_lanes(self->inputs[i].from.type));
     source_define(source, "FLOAT_ITEMS", oclet_type_is_float(item));
     source_define(source, "SKIP_NAN", self->variant.skip_nan && oclet_type_is_float(item));
     source_define(source, "CHECKS_RESULTS", self->variant.checks_results);

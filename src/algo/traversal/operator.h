@@ -30,4 +30,6 @@ size_t operator_accumulator_bytes(const traversal *self);
 /* For an `algorithm` that has an operator: its hooks, and the embedded files that its own must follow. */
 void operator_write_settings(const traversal *self, text *source);
 void operator_write_label(const traversal *self, text *label);
-#define REDUCTION_FILES "algo/traversal/operator.cl", "algo/traversal/accumulator.cl", "algo/traversal/reduction.cl"
+#define REDUCTION_FILES                                                                                                \
+    "algo/traversal/operator.cl", "algo/traversal/accumulator.cl", "algo/traversal/marks.cl",                          \
+        "algo/traversal/reduction.cl"

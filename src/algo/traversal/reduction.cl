@@ -1,9 +1,9 @@
 /* Scans and reductions of accumulators (accumulator.cl), across a warp, a group and a span of tiles. */
 
-#define VALUE_WORDS ((sizeof(partial) + 3) / 4)
+#define VALUE_WORDS (HAS_VALUES ? (sizeof(partial) + 3) / 4 : 0)
 
 typedef union partial_words {
-    uint words[VALUE_WORDS];
+    uint words[(sizeof(partial) + 3) / 4 + COUNTS_SEGMENTS];
     partial value;
 } partial_words;
 
@@ -31,7 +31,7 @@ INLINE accumulator scan_lanes(local uint *exchange, accumulator value) {
 #if SEGMENTED
     uint marks = lanes_ballot(exchange, value.restarts) << (31 - lane_id());
     reach = marks ? clz(marks) : reach;
-    value.restarts = marks != 0;
+    value.restarts = COUNTS_SEGMENTS ? lanes_running_sum(exchange, value.restarts) : marks != 0;
 #endif
     for (uint distance = 1; distance < LANES; distance *= 2) {
         partial earlier = partial_from_lane(exchange, PARTIAL(value), lane_id() - distance);
@@ -78,6 +78,15 @@ INLINE accumulator reduce_group(reduction_memory shared, accumulator value) {
     return total;
 }
 
+/* Returns the combination of the group's earlier lanes, and stores that of all. */
+INLINE accumulator scan_group(reduction_memory shared, accumulator value, accumulator *total) {
+    accumulator earlier, running = scan_lanes(shared.exchange, value);
+    *total = scan_warps(shared, running, &earlier);
+    group_barrier();
+    running = accumulator_from_lane(shared.exchange, running, lane_id() - 1);
+    return lane_id() > 0 ? operator_combine(earlier, running) : earlier;
+}
+
 /* The combination of the first `count` of `totals`, which may be null if that is 0. The loop's own test will not do for
  * that, as llvmpipe loads what a loop's first turn would, even if it has none. */
 INLINE accumulator reduce_partials(reduction_memory shared, global const accumulator *totals, uint count) {
@@ -99,6 +108,37 @@ INLINE void load_accumulators(const tile_source *source, ulong first, uint size,
     }
 }
 
+#if PATH_CPU
+
+/* The item so many after `first`: from `staged`, unless that is null. */
+#define NEIGHBOUR(at) (staged ? PARTIAL(staged[at]) : partial_lift(tile_item(source, first + (at)), first + (at)))
+
+/* The combination of those from `at` up to `end`, for runs that are too short or too uneven for tiles. */
+INLINE partial combine_neighbours(const tile_source *source, const accumulator *staged, ulong first, ulong at,
+                                  ulong end) {
+    enum { WAYS = 8 };
+    partial ways[WAYS];
+    ways[0] = partial_identity();
+    if (COMMUTES && end - at >= WAYS) {
+        EACH(k, WAYS, 1) {
+            ways[k] = NEIGHBOUR(at + k);
+        }
+        PLAIN_LOOP for (at += WAYS; at + WAYS <= end; at += WAYS) EACH(k, WAYS, 1) {
+            ways[k] = partial_combine(ways[k], NEIGHBOUR(at + k));
+        }
+        EACH(k, WAYS - 1, 1) {
+            uint last = WAYS - 1 - k, partner = last - (last >= 4 ? 4 : last >= 2 ? 2 : 1);
+            ways[partner] = partial_combine(ways[partner], ways[last]);
+        }
+    }
+    PLAIN_LOOP for (; at < end; at++) {
+        ways[0] = partial_combine(ways[0], NEIGHBOUR(at));
+    }
+    return ways[0];
+}
+
+#endif
+
 /* A float total that grew by one small step at a time would lose them in its rounding, so tiles join it in batches. */
 #define BATCH ((ulong)(GROUP == 1 ? 1024 : 256) * TILE)
 
@@ -109,7 +149,7 @@ INLINE accumulator reduce_batch(reduction_memory shared, const tile_source *sour
     for (; first < end; first += TILE) {
         accumulator values[SLOTS], rows = operator_identity();
         load_accumulators(source, first, tile_size(end, first), values);
-        IF_SEGMENTED(mark_segments(source, first, values);)
+        MARK_TILE(source, first, tile_size(end, first), values);
         EACH(start, SLOTS, RUN) {
             accumulator run = values[start];
             EACH(k, RUN - 1, 1) {
@@ -175,7 +215,7 @@ INLINE accumulator reduce_batch(reduction_memory shared, const tile_source *sour
 /* The combination of this group's `span` items, or of as many as there are. */
 INLINE accumulator reduce_span(reduction_memory shared, const tile_source *source, ulong span) {
     ulong first = get_group_id(0) * span, end = min(first + span, source->count);
-#if SEGMENTED
+#if SEGMENTED == BY_LENGTH
     /* Only the last segment counts, from the item before it, which may bear its mark. */
     if (first < end)
         first = max(first, sub_sat(end - 1 - segment_position(source, end - 1), 1ul) / TILE * TILE);

@@ -82,7 +82,7 @@ static void write_library(const traversal *self, const strategy *how, text *sour
     source_define(source, "RUN", chosen->tiles.run);
     source_define(source, "PACK", chosen->tiles.pack);
     source_define(source, "STRIDED", chosen->is_strided);
-    source_define(source, "SEGMENTED", chosen->is_segmented);
+    source_define(source, "SEGMENTED", chosen->segments);
     source_define(source, "WIDE_WALK", chosen->is_wide);
     source_define(source, "HAS_RESULTS_WALK", chosen->has_results_walk);
     source_define(source, "HAS_PREDICATE", self->texts[TEXT_PREDICATE] != NULL);
@@ -93,7 +93,7 @@ static void write_library(const traversal *self, const strategy *how, text *sour
     if (self->algorithm->write_settings)
         self->algorithm->write_settings(self, source);
     source_add_lanes(source, how, chosen->tiles.group);
-    if (chosen->is_strided || chosen->is_segmented || chosen->has_results_walk || self->algorithm->divides)
+    if (chosen->is_strided || chosen->segments || chosen->has_results_walk || self->algorithm->divides)
         source_add_file(source, "operation/walk.cl");
     if (chosen->has_faults)
         source_add_file(source, "algo/traversal/fault.cl");

@@ -13,7 +13,8 @@ static oclet_status prepare_look_back(traversal *self, tile_loop *result) {
     if (tiles == 1)
         return OCLET_OK;
     size_t entries = tiles + divide_up(tiles, strategy_lanes(self->base.strategy, self->variant.tiles.group));
-    size_t words = TICKET_WORDS + entries * divide_up(operator_partial_bytes(self), sizeof(cl_uint));
+    size_t words = TICKET_WORDS +
+                   entries * (divide_up(operator_partial_bytes(self), sizeof(cl_uint)) + self->variant.counts_segments);
     TRY(operation_scratch_operand(&self->base, OCLET_ULONG, words, &result->shared));
     return OPERATION_RUN(&self->base, &self->base.more, "oclet_tile_loop_clear",
                          divide_up(words, self->variant.tiles.group), result->shared.whole, (cl_ulong)words);

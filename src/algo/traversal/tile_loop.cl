@@ -17,6 +17,7 @@
  * groups are running, and values are always combined in the same order, which keeps floats the same from run to run. */
 
 #define LINE_BYTES 128 /* the ticket counter has a cache line to itself */
+#define ENTRY_WORDS (VALUE_WORDS + COUNTS_SEGMENTS)
 #define ENTRY_EMPTY 0
 #define ENTRY_TOTAL 1
 #define ENTRY_PREFIX 2
@@ -36,27 +37,33 @@ KERNEL oclet_tile_loop_clear(global ulong *words, ulong count) {
 INLINE void entry_publish(global ulong *entries, uint index, uint state, accumulator value) {
     partial_words split = {{0}};
     split.value = PARTIAL(value);
-    IF_SEGMENTED(state |= value.restarts * ENTRY_RESTARTS;)
-    EACH(word, VALUE_WORDS, 1) {
-        __asm__ volatile("st.relaxed.gpu.global.u64 [%0], %1;" ::"l"(entries + index * VALUE_WORDS + word),
+#if COUNTS_SEGMENTS
+    split.words[VALUE_WORDS] = value.restarts;
+#elif SEGMENTED
+    state |= value.restarts * ENTRY_RESTARTS;
+#endif
+    EACH(word, ENTRY_WORDS, 1) {
+        __asm__ volatile("st.relaxed.gpu.global.u64 [%0], %1;" ::"l"(entries + index * ENTRY_WORDS + word),
                          "l"(upsample(state, split.words[word])));
     }
 }
 
 /* An entry that is caught half written counts as empty. */
 INLINE uint entry_peek(global const ulong *entries, uint index, accumulator *value) {
-    partial_words split;
+    partial_words split = {{0}};
     uint state;
-    EACH(word, VALUE_WORDS, 1) {
+    EACH(word, ENTRY_WORDS, 1) {
         ulong pair;
         __asm__ volatile("ld.relaxed.gpu.global.u64 %0, [%1];"
                          : "=l"(pair)
-                         : "l"(entries + index * VALUE_WORDS + word));
+                         : "l"(entries + index * ENTRY_WORDS + word));
         split.words[word] = (uint)pair;
         state = word == 0 || state == (uint)(pair >> 32) ? (uint)(pair >> 32) : ENTRY_EMPTY;
     }
     PARTIAL(*value) = split.value;
-#if SEGMENTED
+#if COUNTS_SEGMENTS
+    value->restarts = split.words[VALUE_WORDS];
+#elif SEGMENTED
     value->restarts = state / ENTRY_RESTARTS;
     state %= ENTRY_RESTARTS;
 #endif
@@ -71,7 +78,7 @@ INLINE uint peek_blocks(global const ulong *blocks, uint block, accumulator *val
 
 /* For one warp: the combination of all the tiles before this one. */
 INLINE accumulator look_back(local uint *exchange, global ulong *tiles, uint tile, accumulator total) {
-    global ulong *blocks = tiles + get_num_groups(0) * VALUE_WORDS;
+    global ulong *blocks = tiles + get_num_groups(0) * ENTRY_WORDS;
     uint block = tile / LANES, place = tile % LANES;
     bool publishes_block = place == LANES - 1 && lane_id() == 0;
     if (lane_id() == 0)
@@ -87,7 +94,7 @@ INLINE accumulator look_back(local uint *exchange, global ulong *tiles, uint til
     if (publishes_block)
         entry_publish(blocks, block, ENTRY_TOTAL, block_total);
 
-#if SEGMENTED
+#if SEGMENTED && !COUNTS_SEGMENTS
     /* Where segments are short, no tile has to wait for another block. The last must still publish a prefix. */
     if (place > 0 && near.restarts) {
         if (publishes_block)

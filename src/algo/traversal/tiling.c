@@ -103,7 +103,7 @@ tiling tiling_for_operator(const traversal *self, tile_needs needs) {
         bool is_light =
             tiles.run * held <= NVIDIA_LANE_BYTES && held <= PACK_BYTES && tiling_streamed_bytes(self) <= PACK_BYTES;
         tiles.registers =
-            needs.looks_back && is_light ? (self->variant.is_segmented ? SEGMENTED_REGISTERS : NVIDIA_REGISTERS) : 0;
+            needs.looks_back && is_light ? (self->variant.segments ? SEGMENTED_REGISTERS : NVIDIA_REGISTERS) : 0;
     } else {
         tiles.run = MAX(pack, PORTABLE_LANE_BYTES / held); // one row, as each may cost many barriers
     }

@@ -24,6 +24,7 @@ typedef struct input {
     oclet_type number_type;
     unsigned index_count; /* how many indices a table is read with */
     unsigned axis;        /* of an index */
+    bool is_keys;         /* an item is compared with its neighbours */
     bool is_named;        /* it holds structs, and the texts see them as the type that the buffer names */
 } input;
 
@@ -59,6 +60,15 @@ typedef struct tiling {
     unsigned registers; /* as recipe.max_registers */
 } tiling;
 
+/* What tells the kernels where combining starts afresh (marks.cl). */
+typedef enum segment_kind {
+    SEGMENTS_NONE,
+    SEGMENTS_BY_LENGTH, /* each line is one */
+    SEGMENTS_BY_KEYS,   /* each run of equal keys */
+    SEGMENTS_BY_BITS,   /* a bit for each item, in the traversal's `marks` */
+    SEGMENTS_UNMARKED,  /* the algorithm's own kernels know */
+} segment_kind;
+
 /* With the algorithm, the operands and the texts, this decides the program. It is part of a key, so has no padding. */
 typedef struct variant {
     unsigned options; /* the algorithm's own, for its write_settings */
@@ -70,8 +80,10 @@ typedef struct variant {
     unsigned has_faults, has_answer;       /* the kernels take these only if need be, as each argument slows a launch */
     unsigned word_bytes;                   /* structs are moved in words of this size */
     unsigned is_strided;                   /* some operand does not have item n as its element n */
-    unsigned is_segmented;                 /* combining starts afresh with each line */
-    unsigned has_results_walk, is_wide;    /* see `addressing`, and WIDE_WALK in walk.cl */
+    segment_kind segments;
+    unsigned counts_segments; /* an accumulator knows how many start among its items, and not only whether any do */
+    unsigned has_no_values;   /* and has nothing else */
+    unsigned has_results_walk, is_wide; /* see `addressing`, and WIDE_WALK in walk.cl */
     tiling tiles;
 } variant;
 
@@ -96,8 +108,8 @@ typedef struct traversal traversal;
 
 /* What an algorithm tells the shared code about itself. */
 typedef struct algorithm {
-    const char *name;     /* labels its programs and its launches */
-    const char *files[7]; /* the embedded files that follow tile.cl in its program, up to a NULL */
+    const char *name;      /* labels its programs and its launches */
+    const char *files[11]; /* the embedded files that follow tile.cl in its program, up to a NULL */
     tiling (*choose_tiling)(const traversal *self);              /* with the help of tiling.h */
     void (*write_settings)(const traversal *self, text *source); /* optional: the macros that those files need */
     void (*write_label)(const traversal *self, text *label);     /* optional: what follows the name in a label */
@@ -116,6 +128,7 @@ struct traversal {
     size_t input_count, input_capacity;
     output outputs[OCLET_MAX_OUTPUTS];
     size_t output_count;
+    operand marks;
     operand answer; /* scratch memory from which the host's result is read */
     fault_watch faults;
 };

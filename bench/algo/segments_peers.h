@@ -1,0 +1,24 @@
+/* The peers of reduce and scan by segments. Each waits for its work. */
+#ifndef SEGMENTS_PEERS_H
+#define SEGMENTS_PEERS_H
+
+#include <stddef.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Arrays of 32-bit words: cl_mem for Boost, and device pointers for CUDA. */
+typedef struct segment_data {
+    void *queue;
+    void *items, *keys, *starts, *out, *out_keys;
+    size_t count, segments;
+} segment_data;
+
+void boost_reduce_by_keys(void *data);
+void boost_unique(void *data);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

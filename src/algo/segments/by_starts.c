@@ -1,0 +1,78 @@
+#include "algo/segments/segments.h"
+#include "algo/traversal/addressing.h"
+#include "algo/traversal/tiling.h"
+
+enum {
+    GPU_GROUP = 256,
+    LANE_BYTES = 64,         // of items
+    GPU_GROUPS = 16,         // for each compute unit
+    MIN_CPU_SHARE = 1 << 15, // units: fewer are done before another core would wake
+};
+
+// A lane has an odd number of units, so that its neighbours' items are in other banks of local memory.
+static tiling choose_tiling(const traversal *self) {
+    const strategy *how = self->base.strategy;
+    size_t bytes = operator_partial_bytes(self), lane_bytes = how->path == PATH_NVIDIA ? LANE_BYTES : LANE_BYTES / 2;
+    unsigned rows = (unsigned)(MAX(lane_bytes / MAX(bytes, sizeof(cl_uint)), 1) - 1) | 1;
+    tiling tiles = {(unsigned)MIN(how->max_group, GPU_GROUP), how->path == PATH_CPU ? 1 : rows, 1, 1};
+    while (tiles.group > 1 && !tiling_fits(self, tile_items(&tiles) * (bytes + sizeof(cl_ushort)) +
+                                                     (tiles.group / 32 + 2) * operator_accumulator_bytes(self)))
+        tiles.group /= 2;
+    return tiles;
+}
+
+static void write_settings(const traversal *self, text *source) {
+    operator_write_settings(self, source);
+    starts_write_settings(self, source);
+}
+
+static const algorithm by_starts = {
+    "reduce",
+    {REDUCTION_FILES, "algo/segments/starts.cl", "algo/segments/pieces.cl", "algo/segments/by_starts.cl"},
+    choose_tiling,
+    write_settings,
+    operator_write_label};
+
+static oclet_status launch(traversal *self, const list *starts, const list *out) {
+    const cl_uint segments = (cl_uint)out->elements.count;
+    bool is_on_cpu = self->base.strategy->path == PATH_CPU;
+    size_t units = MAX(self->count + segments, 1);
+    size_t length =
+        is_on_cpu ? MAX(divide_up(units, self->base.units), MIN_CPU_SHARE) : tile_items(&self->variant.tiles);
+    size_t share_count = divide_up(units, length);
+    size_t shares = is_on_cpu ? 1 : divide_up(share_count, self->base.units * GPU_GROUPS);
+    size_t groups = divide_up(share_count, shares);
+    operand cuts, pieces;
+    TRY(operation_scratch_operand(&self->base, OCLET_UINT, share_count + 1, &cuts));
+    TRY(pieces_take(self, groups, &pieces));
+    TRY(RUN_WITH(traversal_launch_without_inputs, self, &self->base.more, "oclet_cut_segments",
+                 starts_groups(self, MAX(segments, share_count) + 1), LIST_ARGS(starts), segments, (cl_uint)self->count,
+                 (cl_uint)length, (cl_uint)share_count, cuts.whole));
+    TRY(TRAVERSAL_RUN(self, &self->base.more, "oclet_reduce_segments", groups, LIST_ARGS(starts), segments,
+                      (cl_uint)length, (cl_uint)share_count, (cl_uint)shares, cuts.whole, operand_memory(&pieces),
+                      LIST_ARGS(out)));
+    return groups > 1 ? pieces_join(self, groups, &pieces, out, segments) : OCLET_OK;
+}
+
+oclet_status reduce_by_starts(traversal *self, const oclet_reduce_desc *desc) {
+    const char *call = self->base.name;
+    list starts, out;
+    self->algorithm = &by_starts;
+    self->variant.segments = SEGMENTS_UNMARKED;
+    if (desc->result.address || desc->out_offset)
+        return FAIL_INVALID("%s: with starts, the results go to out alone, with no result or out_offset", call);
+    TRY(traversal_bind_output(self, desc->out, "out", OUTPUT_VALUE));
+    TRY(list_of(self, main_output(self), "out", &out));
+    TRY(starts_bind(self, desc->starts, &starts));
+    if (starts.elements.count != out.elements.count + 1)
+        return FAIL_INVALID("%s: starts has %zu element%s, so there are %zu segments, but out has %zu", call,
+                            starts.elements.count, plural(starts.elements.count), starts.elements.count - 1,
+                            out.elements.count);
+    TRY(operator_set_types(self, desc->type, ~0u, &desc->result));
+    addressing_plan_lines(self, ~0u, FIXED_COMBINED);
+    TRY(traversal_load(self, desc->label));
+    TRY(traversal_protect_inputs(self));
+    TRY(fault_begin(&self->faults, &self->base));
+    TRY(launch(self, &starts, &out));
+    return traversal_finish(self, NULL, RESULT_VALUE);
+}

@@ -1,0 +1,92 @@
+#include "algo/segments/segments.h"
+
+#include "algo/traversal/addressing.h"
+#include "algo/traversal/operator.h"
+#include "memory/contiguous.h"
+
+#define MOST_UNITS ((size_t)INT32_MAX - (1 << 20)) // leaves room for those past the end in a last tile
+
+enum { CPU_STARTS = 1 << 16 }; // that a core checks or marks at once
+
+oclet_status segments_bind(traversal *self, oclet_buffer *starts, oclet_buffer *keys, oclet_axes axes) {
+    const char *call = self->base.name;
+    if (!starts && !keys)
+        return oclet_check_optional("buffer", call, "starts or keys");
+    if ((starts && keys) || axes)
+        return FAIL_INVALID("%s: give only one of starts, keys and axes", call);
+    if (!keys)
+        return OCLET_OK;
+    TRY(traversal_bind_items(self, keys, "keys", "key"));
+    input *added = &self->inputs[self->input_count - 1];
+    added->is_keys = true;
+    self->variant.segments = SEGMENTS_BY_KEYS;
+    return operation_check_type(&self->base, added->from.type, "keys");
+}
+
+oclet_status segments_check_size(const traversal *self, size_t segment_count) {
+    if (self->count <= MOST_UNITS && segment_count <= MOST_UNITS - self->count)
+        return OCLET_OK;
+    return FAIL(OCLET_ERROR_UNSUPPORTED, "%s: with segments, the items and the starts may number at most %zu in all",
+                self->base.name, MOST_UNITS);
+}
+
+oclet_status list_of(const traversal *self, const operand *elements, const char *field, list *result) {
+    shape merged;
+    *result = (list){*elements};
+    if (!addressing_of_table(&(input){.from = *elements, .index_count = 1}, &merged))
+        return FAIL_INVALID("%s: %s is a view that no single stride describes; oclet_copy it to or from a new buffer",
+                            self->base.name, field);
+    result->stride = merged.strides[0];
+    return OCLET_OK;
+}
+
+oclet_status starts_bind(traversal *self, oclet_buffer *buffer, list *starts) {
+    const char *call = self->base.name;
+    operand given;
+    TRY(operation_operand(&self->base, buffer, "starts", USE_READ | USE_STRIDED, &given));
+    if (given.type < OCLET_INT || given.type > OCLET_ULONG)
+        return FAIL_INVALID("%s: starts must hold int, uint, long or ulong, not %s", call, oclet_type_name(given.type));
+    if (given.count == 0)
+        return FAIL_INVALID("%s: starts is empty, but needs one element more than there are segments", call);
+    TRY(segments_check_size(self, given.count));
+    for (const output *each = self->outputs; each < self->outputs + self->output_count; each++)
+        if (operands_overlap(&given, &each->to))
+            return FAIL_INVALID("%s: starts overlaps %s", call, each->field);
+    self->variant.options |= given.type * STARTS_OPTION;
+    fault_expect(&self->faults, FAULT_NO_ROOM, "element ",
+                 " of starts is less than the one before it, or is not from 0 to the count of %zu items", self->count);
+    return list_of(self, &given, "starts", starts);
+}
+
+void starts_write_settings(const traversal *self, text *source) {
+    if (self->variant.options >= STARTS_OPTION)
+        text_print(source, "#define START %s\n", oclet_type_name((oclet_type)(self->variant.options / STARTS_OPTION)));
+    source_define(source, "LANE_STARTS", self->base.strategy->path == PATH_CPU ? CPU_STARTS : 1);
+}
+
+size_t starts_groups(const traversal *self, size_t count) {
+    return divide_up(count, self->base.strategy->path == PATH_CPU ? CPU_STARTS : self->variant.tiles.group);
+}
+
+oclet_status starts_mark(traversal *self, const list *starts) {
+    size_t words = self->count / 32 + 2, count = starts->elements.count;
+    TRY(operation_scratch_operand(&self->base, OCLET_UINT, words, &self->marks));
+    TRY(contiguous_fill(self->base.queue, self->marks.buffer, 0, words, &(cl_uint){0}, 1, NULL));
+    return RUN_WITH(traversal_launch_without_inputs, self, &self->base.more, "oclet_mark_starts",
+                    starts_groups(self, count), LIST_ARGS(starts), (cl_uint)count, (cl_uint)self->count,
+                    self->marks.whole);
+}
+
+// A piece is two accumulators and two words.
+oclet_status pieces_take(traversal *self, size_t groups, operand *pieces) {
+    size_t bytes = 3 * operator_accumulator_bytes(self);
+    *pieces = (operand){0};
+    return groups > 1 ? operation_scratch_operand(&self->base, OCLET_UCHAR, groups * bytes, pieces) : OCLET_OK;
+}
+
+oclet_status pieces_join(traversal *self, size_t groups, const operand *pieces, const list *out, cl_ulong capacity) {
+    list part = *out;
+    part.elements.is_overwritten = false;
+    return RUN_WITH(traversal_launch_without_inputs, self, traversal_last_kernel(self), "oclet_join_pieces", 1,
+                    pieces->whole, (cl_uint)groups, LIST_ARGS(&part), capacity);
+}
