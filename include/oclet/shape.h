@@ -25,9 +25,10 @@ OCLET_BEGIN_DECLS
 /* Sets a view's `strides` and `has_strides`, so that they count even if all are 0. */
 #define OCLET_STRIDES(...) .strides = {OCLET_CAST_EACH_(ptrdiff_t, __VA_ARGS__)}, .has_strides = true
 
-/* A set of axes, as in OCLET_AXIS(0) | OCLET_AXIS(2). A negative axis counts from the end, so -1 is the last. */
+/* A set of axes, as in OCLET_AXIS(0) | OCLET_AXIS(2). A negative axis counts from the end, so -1 is the last. A bare
+ * number, such as 1 or -1, is no such set, and is refused. */
 typedef uint32_t oclet_axes;
-#define OCLET_AXIS(axis) ((oclet_axes)1 << ((size_t)(axis) + OCLET_MAX_RANK < 2 * OCLET_MAX_RANK ? (axis)&15 : 16))
+#define OCLET_AXIS(axis) ((oclet_axes)0x100 << ((size_t)(axis) + OCLET_MAX_RANK < 2 * OCLET_MAX_RANK ? (axis)&15 : 16))
 
 /* &(oclet_shape){OCLET_SHAPE(rows, columns)} */
 typedef struct oclet_shape {

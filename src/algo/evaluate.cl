@@ -81,7 +81,8 @@ INLINE int2 place_in_rectangle(uint slot, uint4 sides) {
 #define BY_ROWS place_in_rectangle(slot, columns)
 #define BY_COLUMNS place_in_rectangle(slot, rows).yx
 
-/* A stream that lies across is read by columns, and turned in local memory. */
+/* A stream that lies across is read by columns, and turned in local memory. It may also be one of
+ * the later outputs, which are written by rows. */
 #define STAGED(name, place) stage.name[place.y * columns.w + place.x]
 #define LOAD_STREAM(name, type)                                                                                        \
     name##_stored name[SLOTS];                                                                                         \
@@ -102,7 +103,7 @@ INLINE int2 place_in_rectangle(uint slot, uint4 sides) {
         if (LIES_ACROSS(name) && IS_WITHIN(place))                                                                     \
             name[slot] = STAGED(name, place);                                                                          \
     }                                                                                                                  \
-    barrier(CLK_LOCAL_MEM_FENCE);
+    barrier(CLK_LOCAL_MEM_FENCE | (OUTPUTS > 1 ? CLK_GLOBAL_MEM_FENCE : 0));
 
 #define STAGE_FIELD(name, type) name##_stored name[STAGE_ITEMS];
 #define FROM_SLOT(name, type) name##_decode(name[slot]),

@@ -42,6 +42,14 @@ static oclet_status bind_out(traversal *self, const oclet_reduce_desc *desc, uns
     if (desc->result.address && results != 1)
         return FAIL_INVALID("%s: result takes one value, but those axes of the shape %s leave %zu; give only out", call,
                             SHAPE_NAME(&self->shape), results);
+    if (desc->out)
+        TRY(oclet_check_argument(desc->out, "buffer", self->base.context, call, "out"));
+    const oclet_buffer_info *out = oclet_buffer_get_info(desc->out);
+    if (!desc->axes && self->shape.rank > 1 && out && out->has_shape && out->layout.count > 1)
+        return FAIL_INVALID(
+            "%s: with no axes there is one result, but out has a shape of %zu elements; give axes, or a "
+            "view of one element",
+            call, out->layout.count);
     if (!desc->axes || (!desc->out && desc->result.address))
         return traversal_bind_value(self, desc->out, desc->out_offset, "out", OUTPUT_VALUE);
     if (desc->out_offset)

@@ -96,11 +96,11 @@ bool shape_unite(shape *self, const shape *other) {
     return true;
 }
 
-// OCLET_AXIS puts the axes from -8 to -1 in the second byte.
+// OCLET_AXIS puts the axes from 0 to 7 in the second byte, and those from -8 to -1 in the third.
 bool shape_resolve_axes(unsigned rank, oclet_axes given, unsigned *axes) {
     unsigned all = (1u << rank) - 1, shift = 2 * OCLET_MAX_RANK - rank;
-    *axes = (given | given >> shift) & all;
-    return (given & ~(all | all << shift)) == 0;
+    *axes = (given | given >> shift) >> 8 & all;
+    return (given & ~((all | all << shift) << 8)) == 0;
 }
 
 shape_name shape_describe(const shape *self) {

@@ -11,6 +11,14 @@ TEST(an_expression_sees_each_index) {
     assert_holds(out, int, 0, 103, 11, 114, 22, 125);
 }
 
+TEST(the_preamble_keeps_its_own_names) {
+    oclet_buffer *out = INTS(NULL, 2, 1, 1, 2);
+    assert_ok(EVALUATE(.out = out, .expression = "i0(i1) + i2 + LAST",
+                       .preamble = "constant int i1 = 10; enum { i2 = 100 }; int i0(int i3) { return 2 * i3; }\n"
+                                   "#define LAST i3"));
+    assert_holds(out, int, 120, 121, 120, 121);
+}
+
 TEST(a_flat_output_takes_the_shape_of_its_inputs) {
     oclet_buffer *out = test_buffer(OCLET_INT, 6, NULL), *row = BUFFER(OCLET_INT, int, 10, 20, 30);
     oclet_buffer *each = test_buffer(OCLET_INT, 6, counting);
@@ -87,6 +95,8 @@ TEST(a_failure_spares_the_gaps_of_its_output) {
     assert_refused(look_up(even, table, BUFFER(OCLET_INT, int, 1, 1, 1, 12)), "item 3");
     assert_holds(MADE(oclet_buffer_slice(grid, 1, 1, 2, 2)), int, 1, 3, 5, 7, 9, 11);
     assert_holds(MADE(oclet_buffer_slice(grid, 0, 1, 1, 1)), int, 4, 5, 6, 7);
+    oclet_buffer *odd = MADE(oclet_buffer_slice(grid, 1, 1, 2, 2));
+    assert_ok(look_up(odd, odd, BUFFER(OCLET_INT, int, 0, 1, 2, 3, 4, 5)));
     assert_refused(oclet_read(test_queue(), grid, 10, 1, &(int){0}, NULL), "item 3");
     assert_ok(look_up(even, table, BUFFER(OCLET_INT, int, 1, 3, 5, 7)));
     assert_holds(grid, int, 5, 1, 7, 3, 4, 5, 6, 7, 1, 9, 3, 11);
@@ -182,10 +192,22 @@ TEST(shapes_that_do_not_fit_are_both_named) {
     assert_refused(REDUCE(.in = x, .out = row, .axes = OCLET_AXIS(40)), "an axis that the shape (3, 4) lacks");
     assert_refused(REDUCE(.in = x, .axes = OCLET_AXIS(1), .result = OCLET_RESULT(sum)), "result takes one value");
     assert_refused(REDUCE(.in = x, .out = other, .out_offset = 1, .axes = OCLET_AXIS(1)), "out_offset");
+    assert_refused(REDUCE(.in = x, .out = row, .axes = 1), "OCLET_AXIS(axis)");
+    assert_refused(REDUCE(.in = x, .out = row), "give axes");
     assert_refused(SCAN(.in = x, .out = x, .axes = OCLET_AXIS(0) | OCLET_AXIS(1)), "one axis");
     oclet_buffer *repeated = MADE(oclet_buffer_broadcast(row, &(oclet_shape){OCLET_SHAPE(4, 3)}));
     assert_refused(EVALUATE(.out = repeated, .expression = "i"), "out is written", "overlap each other");
     assert_holds(row, int, 0, 0, 0);
+}
+
+TEST(a_long_column_keeps_its_small_steps) {
+    skip_unless(!is_oclgrind(), "it has too many items to interpret");
+    enum { LENGTH = 1000000 };
+    oclet_buffer *tenths = MADE(NEW_BUFFER(.type = OCLET_FLOAT, OCLET_SHAPE(LENGTH, 2)));
+    oclet_buffer *sums = test_buffer(OCLET_FLOAT, 2, NULL);
+    assert_ok(oclet_fill(test_queue(), tenths, 0, (size_t)2 * LENGTH, &(float){0.1f}, 1, NULL));
+    assert_ok(REDUCE(.in = tenths, .out = sums, .axes = OCLET_AXIS(0), .combine = "a + b", .identity = "0"));
+    assert_float_equal(((float *)contents(sums))[1], LENGTH * 0.1f, 50);
 }
 
 TEST(a_result_that_does_not_fit_is_named_by_its_number) {

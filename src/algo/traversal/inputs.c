@@ -2,7 +2,6 @@
 #include "algo/traversal/addressing.h"
 #include "algo/traversal/mentions.h"
 #include "base/memory.h"
-#include "memory/contiguous.h"
 
 #include <string.h>
 
@@ -17,9 +16,9 @@ static oclet_status take_buffer(const traversal *self, oclet_buffer *buffer, con
     TRY(traversal_check_elements(self, &added->from, field));
     if (added->from.type != OCLET_STRUCT)
         return OCLET_OK;
-    // Structs that are only moved need no type. The preamble's macros might use any.
+    // Structs that are only moved need no type.
     bool is_used = mentions_name(self, added->name);
-    added->is_named = struct_name_of(&added->from) && (is_used || self->texts[TEXT_PREAMBLE]);
+    added->is_named = struct_name_of(&added->from) && may_mention_name(self, added->name);
     return is_used && !added->is_named ? traversal_refuse_nameless(self, field) : OCLET_OK;
 }
 
@@ -115,37 +114,5 @@ oclet_status traversal_bind_inputs(traversal *self, const oclet_input *inputs, s
         return FAIL_INVALID("%s: input_count is %zu, but inputs is NULL", self->base.name, count);
     for (size_t i = 0; i < count; i++)
         TRY(bind_input(self, &inputs[i]));
-    return OCLET_OK;
-}
-
-static bool is_at_risk(const traversal *self, const input *read) {
-    for (const output *each = self->outputs; each < self->outputs + self->output_count; each++) {
-        bool may_be_in_place = read->kind == INPUT_ITEMS && !read->is_keys && each->kind == OUTPUT_ITEMS;
-        if (operands_overlap(&read->from, &each->to) &&
-            !(may_be_in_place && addressing_coincides(self, &read->from, &each->to)))
-            return true;
-    }
-    return false;
-}
-
-// The copy is of the whole span, so that the input keeps its strides.
-oclet_status traversal_copy_input(traversal *self, operand *from) {
-    const operand span = operand_span(from);
-    size_t bytes = span.count * span.element_bytes;
-    oclet_buffer *copy, *source;
-    TRY(operation_scratch(&self->base, OCLET_UCHAR, bytes, &copy));
-    if (!(source = operand_view(from)))
-        return operation_fail(&self->base);
-    oclet_status status = contiguous_copy(self->base.queue, copy, 0, source, 0, bytes, &self->base.more);
-    oclet_release(source);
-    from->whole = copy;
-    from->offset_bytes -= span.offset_bytes;
-    return status;
-}
-
-oclet_status traversal_protect_inputs(traversal *self) {
-    for (input *each = self->inputs; each < self->inputs + self->input_count; each++)
-        if (is_at_risk(self, each))
-            TRY(traversal_copy_input(self, &each->from));
     return OCLET_OK;
 }

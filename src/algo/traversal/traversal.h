@@ -178,7 +178,7 @@ oclet_status traversal_add_answer(traversal *self, oclet_type type, size_t index
 /* Refuses a type that cannot hold every number up to `count`. */
 oclet_status traversal_check_counter(const traversal *self, oclet_type type, size_t count, const char *field);
 
-/* Replaces with a copy each input that an output could overwrite before it has been read. (inputs.c) */
+/* Replaces with a copy each input that an output could overwrite before it has been read. (protect.c) */
 oclet_status traversal_protect_inputs(traversal *self);
 oclet_status traversal_copy_input(traversal *self, operand *from); /* for one that is not among `inputs` */
 
