@@ -6,14 +6,15 @@ enum {
     KEY_TYPE_SHIFT = 1,
 
     TOP_BYTES = 1 << 15,
-    CPU_SEARCHES = 16, // that a lane has in flight
+    CPU_SEARCHES = 32, // that a lane has in flight
     GPU_SEARCHES = 4,
     UNIT_GROUPS = 4, // for each compute unit
     MIN_CPU_SPAN = 1024,
+
+    // A search's last few probes share a cache line, which more searches in flight would push out between them.
+    NVIDIA_UNIT_SEARCHES = 1024,
 };
 
-// A search's last few probes share a cache line. With more than one large group of searches on a compute unit,
-// NVIDIA's cache would lose the line between them.
 static tiling choose_tiling(const traversal *self) {
     const strategy *how = self->base.strategy;
     if (how->path == PATH_CPU)
@@ -74,8 +75,10 @@ static size_t count_groups(const traversal *self, size_t key_count) {
     algo_path path = self->base.strategy->path;
     if (path == PATH_CPU)
         return MIN(divide_up(self->count, MIN_CPU_SPAN), self->base.units * UNIT_GROUPS);
-    size_t each_unit = path == PATH_NVIDIA && key_count > top_capacity(self) ? 1 : UNIT_GROUPS;
-    return MIN(divide_up(self->count, tile_items(&self->variant.tiles)), self->base.units * each_unit);
+    size_t tile = tile_items(&self->variant.tiles);
+    bool is_limited = path == PATH_NVIDIA && key_count > top_capacity(self);
+    size_t each_unit = is_limited ? divide_up(NVIDIA_UNIT_SEARCHES, tile) : UNIT_GROUPS;
+    return MIN(divide_up(self->count, tile), self->base.units * each_unit);
 }
 
 // A group loads no more keys for the top of the tree than it has items.

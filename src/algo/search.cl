@@ -10,6 +10,13 @@ PLAIN_FORMAT(oclet_key, KEY)
 
 #define KEY_AT(place) ((ITEM)oclet_key_decode(INPUT_AS(oclet_key_stored, keys)[(place)*key_stride]))
 
+/* A CPU overlaps the turns of a plain loop, and has too few registers to gain by unrolling it. */
+#if PATH_CPU
+#define EACH_SEARCH(name) PLAIN_LOOP for (uint name = 0; name < SLOTS; name++)
+#else
+#define EACH_SEARCH(name) EACH(name, SLOTS, 1)
+#endif
+
 /* Whether the item's place is after that key. */
 INLINE bool search_passes(ITEM item, ITEM key) {
 #if FLOAT_ITEMS
@@ -23,6 +30,7 @@ KERNEL oclet_search_tiles(TRAVERSAL_PARAMETERS, ulong span, INPUT(keys), long ke
                           OUTPUT(out) EXTRA_PARAMETERS) {
     tile_source source = TILE_SOURCE;
     const long last = key_count - 1, window = (last >> levels) + 1;
+    const int window_bits = window > 1 ? 64 - (int)clz(window - 1) : 0;
     const ITEM last_key = key_count > 0 ? KEY_AT(last) : 0;
 #if TOP_CAPACITY > 1
     local ITEM top[TOP_CAPACITY];
@@ -51,15 +59,15 @@ KERNEL oclet_search_tiles(TRAVERSAL_PARAMETERS, ulong span, INPUT(keys), long ke
             places[slot] = (nodes[slot] - (1u << levels)) * window;
         }
 #endif
-        /* Unless the item passes the last key, its place is among the `left` from places[slot]. */
-        for (long left = window; left > 1; left -= left >> 1)
-            EACH(slot, SLOTS, 1) {
-                long probe = places[slot] + (left >> 1) - 1;
-                ITEM key = KEY_AT(TOP_CAPACITY > 1 ? min(probe, last) : probe);
-                places[slot] += (left >> 1) & -(long)search_passes(items[slot], key);
+        /* A CPU's compiler would turn a choice between two steps into a branch, but not a shift. A probe past the end
+         * misleads only an item that passes the last key. */
+        for (int shift = window_bits - 1; shift >= 0; shift--)
+            EACH_SEARCH(slot) {
+                ITEM key = KEY_AT(min(places[slot] + ((1L << shift) - 1), last));
+                places[slot] += (long)search_passes(items[slot], key) << shift;
             }
         OUT results[SLOTS];
-        EACH(slot, SLOTS, 1) {
+        EACH_SEARCH(slot) {
             results[slot] = (OUT)(search_passes(items[slot], last_key) ? key_count : min(places[slot], key_count));
         }
         out_store(&source, OUT_ARRAY, first, tile_size(count, first), results);

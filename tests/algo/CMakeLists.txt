@@ -16,6 +16,7 @@ add_path_test(boundary local 12 sum scan_inclusive_and_in_place select_none_few_
 add_path_test(boundary local 1 sum scan_inclusive_and_in_place select_none_few_half_and_all)
 add_path_test(shape local 64 evaluate reduce scan select_items)
 add_path_test(bins local 16 search_matches_the_model histogram_matches_the_model scatter_matches_the_model)
+set_tests_properties(algo/bins/local/16 PROPERTIES LABELS long)
 add_path_test(segment local 64 reduce_by_starts reduce_by_keys scan_by_keys scan_by_starts bad_starts_fail_the_command)
 
 oclet_add_test(algo/shape/further algo_shape_test evaluate_further reduce_further scan_further select_further)

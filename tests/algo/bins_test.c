@@ -43,6 +43,11 @@ static bool has_doubles(void) {
     return oclet_context_get_info(test_context())->doubles;
 }
 
+// Each further type is another program, which a CPU's compiler takes most of a second over.
+static void skip_if_slow_to_build(void) {
+    skip_unless(is_exhaustive() || is_oclgrind() || test_device()->type != OCLET_DEVICE_CPU, "not exhaustive");
+}
+
 static int compare_ints(const void *a, const void *b) {
     return (*(const int *)a > *(const int *)b) - (*(const int *)a < *(const int *)b);
 }
@@ -81,14 +86,16 @@ TEST(search_orders_floats_as_sort_does) {
     assert_holds(out, int64_t, 1, 3, 3, 3, 5, 7);
     assert_ok(SEARCH(.sorted = test_buffer(OCLET_FLOAT, 0, NULL), .in = in, .out = out));
     assert_holds(out, int64_t, 0, 0, 0, 0, 0, 0);
-    assert_ok(SEARCH(.sorted = BUFFER(OCLET_HALF, cl_half, 0xbc00, 0x3400, 0x3c00), .in = in, .out = out)); // -1 to 1
-    assert_holds(out, int64_t, 0, 1, 1, 2, 3, 3);
 }
 
 TEST(search_compares_mixed_types_exactly) {
+    skip_if_slow_to_build();
     oclet_buffer *in = BUFFER(OCLET_INT, int, -1, 16777217), *out = test_buffer(OCLET_UINT, 2, NULL);
     assert_ok(SEARCH(.sorted = BUFFER(OCLET_UINT, uint32_t, 0, 4000000000), .in = in, .out = out));
     assert_holds(out, uint32_t, 0, 1);
+    assert_ok(SEARCH(.sorted = BUFFER(OCLET_HALF, cl_half, 0xbc00, 0x3400, 0x3c00), // -1, 0.25 and 1
+                     .in = BUFFER(OCLET_FLOAT, float, 0.25f, 0.2501f), .out = out));
+    assert_holds(out, uint32_t, 1, 2);
     oclet_buffer *longs = test_buffer(OCLET_ULONG, 2, NULL), *floats = BUFFER(OCLET_FLOAT, float, 16777216);
     assert_refused(SEARCH(.sorted = longs, .in = in, .out = out), "int", "ulong", "cannot be compared exactly");
     assert_refused(SEARCH(.sorted = floats, .in = longs, .out = out), "cannot be compared exactly");
@@ -128,6 +135,7 @@ TEST(histogram_matches_the_model) {
 }
 
 TEST(histogram_of_bytes_at_any_offset) {
+    skip_if_slow_to_build();
     size_t count = affordable(200000);
     uint8_t *bytes = (uint8_t *)random_words(count / 4 + 1);
     oclet_buffer *all = test_buffer(OCLET_UCHAR, count, bytes), *out = test_buffer(OCLET_ULONG, 256, NULL);
@@ -224,6 +232,7 @@ TEST(scatter_matches_the_model) {
 
 // The values are small whole numbers, so their sums are exact in any order.
 TEST(scatter_adds_floats) {
+    skip_if_slow_to_build();
     for (size_t bins = 50; bins < 10000; bins += 8900) {
         size_t count = affordable(100000);
         int *indices = draw_bins(count, bins - 1, HALF_IN_ONE);
@@ -239,6 +248,7 @@ TEST(scatter_adds_floats) {
 }
 
 TEST(scatter_combines_every_width) {
+    skip_if_slow_to_build();
     oclet_buffer *indices = BUFFER(OCLET_UCHAR, uint8_t, 0, 0, 1, 1, 2);
     oclet_buffer *floats = BUFFER(OCLET_FLOAT, float, -5, -0.0f, 7, -9);
     assert_ok(SCATTER(.in = BUFFER(OCLET_FLOAT, float, NAN, 3, 0.0f, -0.0f, 2), .indices = indices, .out = floats,
