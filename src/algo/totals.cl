@@ -41,8 +41,19 @@ INLINE TOTAL total_combine(TOTAL a, TOTAL b) {
 #pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
 #endif
 
+#if FLOAT_TOTALS && defined TOTALS_SUM
+#if WIDE_TOTALS && !PATH_NVIDIA /* older cards have no instruction for doubles */
+#define OCLET_NO_PTX
+#endif
+#include <oclet/atomic.cl>
+#endif
+
 /* Combines `value` into the total at that address, atomically. */
-#if !FLOAT_TOTALS && defined TOTALS_SUM
+#if FLOAT_TOTALS && defined TOTALS_SUM && (!WIDE_TOTALS || defined OCLET_HAS_DOUBLE_ATOMICS)
+#define ADD_IN_global JOIN(oclet_atomic_add_, TOTAL)
+#define ADD_IN_local JOIN(oclet_atomic_add_local_, TOTAL)
+#define SEND(space, address, value) ADD_IN_##space(address, value)
+#elif !FLOAT_TOTALS && defined TOTALS_SUM
 #define SEND(space, address, value) ATOMIC(add)(address, value)
 #elif !FLOAT_TOTALS && !WIDE_TOTALS && defined TOTALS_MIN
 #define SEND(space, address, value) atomic_min(address, value)

@@ -184,6 +184,18 @@ TEST(histogram_of_a_range) {
     check_range(300, 1e9, 1e9 + 0.7);
 }
 
+// The kernels include a part of that header too.
+TEST(histogram_of_double_weights_with_the_group_header) {
+    skip_if_slow_to_build();
+    skip_unless(has_doubles() && oclet_device_has_extension(oclet_context_get_info(test_context())->devices[0],
+                                                            "cl_khr_int64_base_atomics"),
+                "no doubles");
+    oclet_buffer *out = test_buffer(OCLET_DOUBLE, 2, NULL);
+    assert_ok(HISTOGRAM(.in = BUFFER(OCLET_INT, int, 1, 0, 1), .weights = BUFFER(OCLET_DOUBLE, double, 1e10, 2, 0.5),
+                        .out = out, .preamble = "#include <oclet/group.cl>"));
+    assert_holds(out, double, 2, 1e10 + 0.5);
+}
+
 TEST(histogram_takes_views_predicates_and_overlaps) {
     oclet_buffer *all = BUFFER(OCLET_INT, int, 0, 1, 10, 2, 25, 4, 11, 8, 5, 16, 99, 32);
     assert_ok(HISTOGRAM(.in = slice(all, 0, 6, 2), .weights = slice(all, 1, 6, 2), .out = slice(all, 4, 3, -2),
