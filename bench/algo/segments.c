@@ -113,9 +113,9 @@ static void time_mix(size_t count, size_t longest, bool with_boost) {
             contenders[entrants++] =
                 (bench_contender){"CUB", (void (*)(void *))bench_cuda_function(cuda_names[self.kind]), .data = &cuda};
         check(&self);
-        bench_time(contenders, entrants, 0.02);
-        bench_report(bench_title("%s, %zu in %zu", titles[self.kind], count, self.segments), contenders, entrants, 1,
-                     0);
+        for (size_t i = 0; i < entrants; i++) // in turns, each run would include a switch between two contexts
+            bench_time(&contenders[i], 1, 0.01);
+        bench_report(bench_title("%s, %zu/%zu", titles[self.kind], count, self.segments), contenders, entrants, 1, 0);
     }
     for (size_t i = 0; i < ARRAYS; i++) {
         if (on_card[i])

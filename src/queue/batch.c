@@ -71,6 +71,7 @@ static void join_queue(oclet_queue *queue, const command_desc *desc, command *se
     self->queue = queue;
     self->sequence = ++queue->schedule->issued;
     self->payload = desc->payload;
+    self->inspect = desc->inspect;
     if (desc->by_host) {
         command_give_to_host(self);
         queue->awaits_host = true;

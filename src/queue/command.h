@@ -48,6 +48,9 @@ typedef struct timing {
     stopwatch *watch;
 } timing;
 
+/* Looks at a command's payload once its work has succeeded, under the schedule's mutex, and may give it a failure. */
+typedef void (*inspector)(const void *payload, failure *own);
+
 typedef struct command {
     object base;
     struct schedule *schedule;
@@ -71,6 +74,7 @@ typedef struct command {
         size_t count, capacity;
     } holds;
     void *payload;
+    inspector inspect;
     uint64_t retained_bytes; /* see pace.h */
     dependency *waiting;     /* of the callbacks that wait for it */
 

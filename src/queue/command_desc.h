@@ -33,6 +33,7 @@ typedef struct command_desc {
     bool marked;        /* give it a driver event even if nobody has asked for one */
     bool urgent;        /* the host will soon want it: give it a driver event and start it now */
     void *payload;      /* freed when the command retires, or at once if it is refused */
+    inspector inspect;  /* optional, with a payload */
     size_t host_bytes;  /* that the payload, or the callback, takes */
 
     /* For a launch of the user's. The function says whether the kernel only stores to that memory, and never reads it.

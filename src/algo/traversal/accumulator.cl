@@ -9,35 +9,33 @@
 #define KEEPS_ORDER (SEGMENTED || !COMMUTES)
 
 #if SEGMENTED
+
 typedef struct accumulator {
     partial value;
     uint restarts;
 } accumulator;
 #define PARTIAL(whole) ((whole).value)
 #define FROM_PARTIAL(part) ((accumulator){part, 0})
-#else
-typedef partial accumulator;
-#define PARTIAL(whole) (whole)
-#define FROM_PARTIAL(part) (part)
-#endif
 
-INLINE accumulator operator_identity(void) {
-    return FROM_PARTIAL(partial_identity());
-}
-
-INLINE accumulator operator_lift(ITEM item, ulong index) {
-    return FROM_PARTIAL(partial_lift(item, index));
-}
-
-INLINE accumulator operator_combine(accumulator a, accumulator b) {
-#if SEGMENTED
+INLINE accumulator segment_combine(accumulator a, accumulator b) {
     partial joined = partial_combine(a.value, b.value);
     return (accumulator){b.restarts ? b.value : joined,
                          COUNTS_SEGMENTS ? a.restarts + b.restarts : a.restarts | b.restarts};
-#else
-    return partial_combine(a, b);
-#endif
 }
+#define operator_combine segment_combine
+
+#else
+
+typedef partial accumulator;
+#define PARTIAL(whole) (whole)
+#define FROM_PARTIAL(part) (part)
+#define operator_combine partial_combine
+
+#endif
+
+/* These are macros, as one more function around a struct leaves it in memory on NVIDIA's compiler. */
+#define operator_identity() FROM_PARTIAL(partial_identity())
+#define operator_lift(item, index) FROM_PARTIAL(partial_lift(item, index))
 
 #ifndef OPERATOR_COUNT
 

@@ -1,11 +1,13 @@
 #include "algo/traversal/fault.h"
 
 #include "base/memory.h"
+#include "driver/driver.h"
+#include "memory/buffer.h"
 #include "memory/contiguous.h"
+#include "queue/submit.h"
 
 #include <inttypes.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 // As in fault.cl.
@@ -25,7 +27,7 @@ typedef struct fault_log {
     } entries[MAX_BAD_INDICES];
 } fault_log;
 
-// The host's copy of a log, and what to say of it. The host block that wraps it frees it.
+// The host's copy of a log, and what to say of it.
 typedef struct report {
     fault_log log;
     const char *call;
@@ -66,81 +68,85 @@ void fault_end(fault_watch *self) {
     text_free(&self->tables);
 }
 
-static oclet_status refuse_index(const report *self) {
+#define FAIL_LATE(own, ...) failure_set(own, OCLET_ERROR_INVALID, CL_SUCCESS, __VA_ARGS__)
+
+static void describe_index(const report *self, failure *own) {
     const struct bad_index *entries = self->log.entries, *first = entries;
     for (size_t i = 1; i < MAX_BAD_INDICES; i++)
         first = entries[i].item < first->item ? &entries[i] : first;
-    if (first->table == INDEX_INTO_OUTPUT)
-        return FAIL_INVALID("%s: item %" PRIu64 " has the index %" PRId64 ", but out has %" PRIu64 " element%s",
-                            self->call, (uint64_t)first->item, (int64_t)first->index, (uint64_t)first->size,
-                            plural((size_t)first->size));
+    if (first->table == INDEX_INTO_OUTPUT) {
+        FAIL_LATE(own, "%s: item %" PRIu64 " has the index %" PRId64 ", but out has %" PRIu64 " element%s", self->call,
+                  (uint64_t)first->item, (int64_t)first->index, (uint64_t)first->size, plural((size_t)first->size));
+        return;
+    }
     const char *name = self->tables;
     for (cl_uint table = 0; table < first->table; table++)
         name += strlen(name) + 1;
     char axis[32] = "";
     if (first->axis != NO_FAULT)
         snprintf(axis, sizeof axis, " along axis %u", (unsigned)first->axis);
-    return FAIL_INVALID("%s: item %" PRIu64 " reads the table %s at index %" PRId64 "%s, but it has %" PRIu64
-                        " element%s%s",
-                        self->call, (uint64_t)first->item, name, (int64_t)first->index, axis, (uint64_t)first->size,
-                        plural((size_t)first->size), *axis ? " there" : "");
+    FAIL_LATE(own, "%s: item %" PRIu64 " reads the table %s at index %" PRId64 "%s, but it has %" PRIu64 " element%s%s",
+              self->call, (uint64_t)first->item, name, (int64_t)first->index, axis, (uint64_t)first->size,
+              plural((size_t)first->size), *axis ? " there" : "");
 }
 
-// A bad index reads as zero, which may cause the other faults, so it comes first.
-static oclet_status judge(oclet_status status, void *user) {
-    const report *self = user;
+// A command keeps its first failure. A bad index reads as zero, which may cause the other faults, so it comes first.
+static void inspect(const void *payload, failure *own) {
+    const report *self = payload;
     const cl_uint *noted = self->log.noted;
-    if (status == OCLET_OK && noted[FAULT_INDEX] != NO_FAULT)
-        return refuse_index(self);
-    for (fault_kind kind = 0; status == OCLET_OK && kind < FAULT_INDEX; kind++)
+    if (noted[FAULT_INDEX] != NO_FAULT)
+        describe_index(self, own);
+    for (fault_kind kind = 0; kind < FAULT_INDEX; kind++)
         if (noted[kind] != NO_FAULT)
-            return FAIL_INVALID("%s: %s%u%s%s", self->call, self->messages[kind].before, (unsigned)noted[kind],
-                                noted[kind] == GREATEST_NOTED ? " or more" : "", self->messages[kind].after);
-    return status;
+            FAIL_LATE(own, "%s: %s%u%s%s", self->call, self->messages[kind].before, (unsigned)noted[kind],
+                      noted[kind] == GREATEST_NOTED ? " or more" : "", self->messages[kind].after);
 }
 
-static void free_report(void *data, void *user) {
-    (void)data;
-    free(user);
+typedef struct log_read {
+    const operand *log;
+    report *to;
+} log_read;
+
+static cl_int enqueue_read(const void *data, const enqueue_point *at) {
+    const log_read *self = data;
+    return DRIVER(clEnqueueReadBuffer)(at->queue, oclet_buffer_borrow(self->log->buffer), CL_FALSE, 0,
+                                       self->log->count * sizeof(cl_uint), &self->to->log, ENQUEUE_EVENTS(at));
 }
 
-static oclet_status issue_check(const fault_watch *self, operation *op, const oclet_sync *sync, void *const *outputs,
-                                size_t output_count) {
-    report *made = memory_allocate(1, sizeof *made + self->tables.length);
+// An output may be only a part of its buffer, and the rest must not fail with it.
+static memory_use use_of_output(const operand *output) {
+    memory_use use = buffer_use(output->buffer, ACCESS_WRITE);
+    size_t first = (size_t)output->offset_bytes;
+    if (operand_is_contiguous(output))
+        use.bytes = (extent){first, first + output->count * output->element_bytes};
+    return use;
+}
+
+// The log is inspected as its read retires. So later commands go on meanwhile, and inherit any failure.
+oclet_status fault_check(const fault_watch *self, operation *op, const oclet_sync *sync, const operand *const *outputs,
+                         size_t output_count) {
+    size_t bytes = sizeof(report) + self->tables.length, use_count = 0;
+    report *made = memory_allocate(1, bytes);
     if (!made)
         return OCLET_ERROR_OUT_OF_MEMORY;
     made->call = op->name;
     memcpy(made->messages, self->messages, sizeof made->messages);
     memcpy(made->tables, text_string(&self->tables), self->tables.length);
-    const oclet_host_block_desc wrapping = {
-        .type = OCLET_UINT, .count = self->log.count, .data = &made->log, .on_release = free_report, .user = made};
-    void *block = oclet_host_block_create(op->context, &wrapping);
-    if (!block) {
-        free(made);
-        return operation_fail(op);
-    }
-    const oclet_work_desc judging = {op->name, &block, 1, outputs, output_count, sync};
-    oclet_status status = contiguous_read_async(op->queue, self->log.buffer, 0, self->log.count, block, 0, NULL);
-    if (status == OCLET_OK)
-        status = oclet_run_on_host(op->queue, judge, made, &judging);
-    oclet_release(block);
-    return status;
-}
-
-// An output may be only a part of its buffer, and the rest must not fail with it. So the check is given views.
-oclet_status fault_check(const fault_watch *self, operation *op, const oclet_sync *sync, const operand *const *outputs,
-                         size_t output_count) {
-    void *views[MAX_FAULT_OUTPUTS];
-    size_t count = 0;
-    oclet_status status = OCLET_OK;
-    for (size_t i = 0; i < output_count && status == OCLET_OK; i++)
-        if (outputs[i]->buffer &&
-            !(views[count++] =
-                  operand_is_contiguous(outputs[i]) ? operand_view(outputs[i]) : oclet_retain(outputs[i]->buffer)))
-            status = operation_fail(op);
-    if (status == OCLET_OK)
-        status = issue_check(self, op, sync, views, count);
-    while (count > 0)
-        oclet_release(views[--count]);
-    return status;
+    memory_use uses[MAX_FAULT_OUTPUTS + 1];
+    uses[use_count++] = buffer_use(self->log.buffer, ACCESS_READ);
+    for (size_t i = 0; i < output_count; i++)
+        if (outputs[i]->buffer)
+            uses[use_count++] = use_of_output(outputs[i]);
+    const command_desc work = {OCLET_COMMAND_READ,
+                               buffer_subject(self->log.buffer),
+                               uses,
+                               use_count,
+                               enqueue_read,
+                               &(log_read){&self->log, made},
+                               .label = "faults",
+                               .marked = true,
+                               .payload = made,
+                               .inspect = inspect,
+                               .host_bytes = bytes};
+    return submit(op->queue, &work, sync, NULL);
 }
