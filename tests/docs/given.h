@@ -85,7 +85,12 @@ extern oclet_team *team;
 extern oclet_kernel *kernel, *blur, *move;
 extern oclet_buffer *pixels, *largest, *dice, *bytes, *counts, *starts, *noise, *depths, *triangles;
 extern oclet_image *blurred, *result;
+extern oclet_buffer *edges, *places, *floats, *values, *table, *sales, *shops, *best;
+#ifdef SECTION_sort_h
+extern oclet_buffer *matrix;
+#else
 extern oclet_matrix matrix;
+#endif
 extern size_t rows, m, k;
 extern float product, most;
 extern cl_float2 params;
