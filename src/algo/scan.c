@@ -6,7 +6,10 @@
 enum { SCAN_INCLUSIVE = LINES_NEXT_OPTION };
 
 static tiling choose_tiling(const traversal *self) {
-    const tile_needs needs = {.held_bytes = operator_partial_bytes(self), .cpu_run_bytes = 64, .looks_back = true};
+    size_t copies =
+        self->variant.segments == SEGMENTS_BY_KEYS && self->base.strategy->path == PATH_NVIDIA ? 2 : 1; // a key too
+    const tile_needs needs = {
+        .held_bytes = copies * operator_partial_bytes(self), .cpu_run_bytes = 64, .looks_back = true};
     return tiling_for_operator(self, needs);
 }
 
@@ -21,12 +24,11 @@ static void write_settings(const traversal *self, text *source) {
     starts_write_settings(self, source);
 }
 
-static const algorithm scan_algorithm = {
-    "scan",
-    {TILE_LOOP_FILES, "algo/traversal/scan_slots.cl", "algo/segments/starts.cl", "algo/scan.cl"},
-    choose_tiling,
-    write_settings,
-    operator_write_label};
+static const algorithm scan_algorithm = {"scan",
+                                         {TILE_LOOP_FILES, "algo/segments/starts.cl", "algo/scan.cl"},
+                                         choose_tiling,
+                                         write_settings,
+                                         operator_write_label};
 static const algorithm lines_algorithm = {
     "scan",         {LINES_FILES, "algo/scan_lines.cl"}, lines_choose_tiling, write_settings, operator_write_label,
     .divides = true};

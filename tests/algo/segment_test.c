@@ -173,6 +173,11 @@ TEST(a_sparse_matrix_times_a_vector) {
                      .starts = BUFFER(OCLET_LONG, int64_t, 0, 2, 2, 3), .expression = "x * v(column)",
                      OCLET_INPUTS(OCLET_INPUT("column", BUFFER(OCLET_INT, int, 0, 2, 1)), OCLET_TABLE("v", vector))));
     assert_holds(y, float, 201, 0, 30);
+    assert_refused(finished(REDUCE(.in = vector, .out = y, .starts = BUFFER(OCLET_LONG, int64_t, 0, 1, 2, 3),
+                                   .expression = "x * v(column)",
+                                   OCLET_INPUTS(OCLET_INPUT("column", BUFFER(OCLET_INT, int, 0, 3, 1)),
+                                                OCLET_TABLE("v", vector)))),
+                   "item 1 reads the table v at index 3");
 }
 
 TEST(refusals) {

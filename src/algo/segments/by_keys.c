@@ -3,25 +3,29 @@
 #include "algo/traversal/counter.h"
 #include "algo/traversal/tile_loop.h"
 
-// Each slot has a count of runs beside its value.
+enum { RUN_ITEMS = 8, RUN_BYTES = 64 };
+
+// A lane holds a key and a value for each item, and a warp gathers as many, with spare places, in local memory.
 static tiling choose_tiling(const traversal *self) {
-    size_t held = self->variant.has_no_values ? sizeof(cl_uint) : operator_accumulator_bytes(self);
-    return tiling_for_operator(
-        self, (tile_needs){.held_bytes = held, .cpu_run = 8, .nvidia_run_bytes = 32, .looks_back = true});
+    size_t key_bytes = self->inputs[1 + self->variant.is_dot].from.element_bytes;
+    size_t held = MAX(key_bytes, sizeof(cl_uint)) + (self->variant.has_no_values ? 0 : operator_partial_bytes(self));
+    bool is_on_cpu = self->base.strategy->path == PATH_CPU;
+    return tiling_for_operator(self, (tile_needs){.held_bytes = held,
+                                                  .local_bytes = is_on_cpu ? 0 : held + divide_up(held, 32),
+                                                  .cpu_run = 8,
+                                                  .nvidia_run_bytes = (unsigned)MIN(RUN_ITEMS * held, RUN_BYTES),
+                                                  .looks_back = true});
 }
 
 static void write_settings(const traversal *self, text *source) {
-    source_define(source, "INCLUSIVE", true);
+    source_define(source, "INCLUSIVE", false); // so that marks are on the last items
     operator_write_settings(self, source);
 }
 
 #define KEYED_FILES COUNTER_FILE, "algo/segments/starts.cl", "algo/segments/pieces.cl", "algo/segments/by_keys.cl"
 
-static const algorithm by_tiles = {"reduce",
-                                   {TILE_LOOP_FILES, "algo/traversal/scan_slots.cl", KEYED_FILES},
-                                   choose_tiling,
-                                   write_settings,
-                                   operator_write_label};
+static const algorithm by_tiles = {
+    "reduce", {TILE_LOOP_FILES, KEYED_FILES}, choose_tiling, write_settings, operator_write_label};
 static const algorithm by_spans = {
     "reduce", {REDUCTION_FILES, KEYED_FILES}, choose_tiling, write_settings, operator_write_label};
 

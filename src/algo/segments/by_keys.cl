@@ -67,33 +67,80 @@ KERNEL oclet_reduce_runs(TRAVERSAL_PARAMETERS, ulong span, global const uint *co
 
 #else
 
-/* An inclusive scan gives the last item of each run its total, and how many runs have started. */
+/* A warp gathers, in local memory, the total of each run that ends among its items and the key of the run after it. A
+ * spare place in every 32 keeps lanes that each have many in different banks. */
+#define WARP_ITEMS (LANES * SLOTS)
+#define SPREAD(place) ((place) + (place) / 32)
+
+/* Returns the accumulator of the warp's items, which counts the ends. The first total lacks the earlier warps' part. */
+INLINE accumulator gather_runs(local uint *exchange, const tile_source *source, ulong first, uint size,
+                               local partial *run_totals, local KEY_STORED *next_keys) {
+    accumulator values[SLOTS], warp = operator_identity();
+    KEY_STORED keys[ROWS][RUN + 2];
+    uint ends[ROWS];
+    if (size == TILE) {
+        EACH(row, ROWS, 1) {
+            ends[row] = run_keys(source, first + lane_start() + slot_offset(row * RUN), true, keys[row]) >> 1;
+        }
+        load_accumulators(source, first, TILE, values);
+    } else {
+        EACH(row, ROWS, 1) {
+            ends[row] = run_keys(source, first + lane_start() + slot_offset(row * RUN), false, keys[row]) >> 1;
+        }
+        load_accumulators(source, first, size, values);
+    }
+    EACH(row, ROWS, 1) {
+        accumulator own = {partial_identity(), popcount(ends[row])};
+        EACH(k, RUN, 1) {
+            own.value =
+                ends[row] >> k & 1 ? partial_identity() : partial_combine(own.value, values[row * RUN + k].value);
+        }
+        accumulator running = operator_combine(warp, scan_lanes(exchange, own));
+        own = accumulator_from_lane(exchange, running, lane_id() - 1);
+        own = lane_id() > 0 ? own : warp;
+        warp = accumulator_from_lane(exchange, running, LANES - 1);
+        EACH(k, RUN, 1) {
+            own.value = partial_combine(own.value, values[row * RUN + k].value);
+            if (!(ends[row] >> k & 1))
+                continue;
+            if (HAS_VALUES)
+                run_totals[SPREAD(own.restarts)] = own.value;
+            next_keys[SPREAD(own.restarts)] = keys[row][k + 2];
+            own = (accumulator){partial_identity(), own.restarts + 1};
+        }
+    }
+    return warp;
+}
+
 KERNEL oclet_reduce_runs(TRAVERSAL_PARAMETERS, TILE_LOOP_PARAMETERS, KEYED_PARAMETERS) {
     DECLARE_REDUCTION_MEMORY;
+    local partial all_totals[HAS_VALUES ? WARPS * SPREAD(WARP_ITEMS) : 1];
+    local KEY_STORED all_keys[WARPS * SPREAD(WARP_ITEMS)];
+    local partial *run_totals = all_totals + (HAS_VALUES ? warp_id() * SPREAD(WARP_ITEMS) : 0);
+    local KEY_STORED *next_keys = all_keys + warp_id() * SPREAD(WARP_ITEMS);
     tile_source source = TILE_SOURCE;
     tile_loop loop = tile_loop_begin(shared, &source, totals, stride);
     if (count == 0 && item_id() == 0)
         REPORT(0);
+    else if (loop.first == 0 && item_id() == 0 && capacity > 0)
+        STORE_KEY(0, 0);
     for (; loop.first < loop.end; tile_loop_advance(&loop)) {
-        uint size = tile_size(count, loop.first);
-        accumulator values[SLOTS];
-        load_accumulators(&source, loop.first, size, values);
-        MARK_TILE(&source, loop.first, size, values);
-        accumulator prefix = tile_loop_prefix(shared, &loop, scan_slots(exchange, values));
-        EACH(slot, SLOTS, 1) {
-            ulong index = loop.first + lane_start() + slot_offset(slot);
-            bool is_first = STARTS_SEGMENT(boundaries, slot), is_last = ENDS_SEGMENT(boundaries, slot);
-            if (!(is_first || is_last) || index >= count)
-                continue;
-            accumulator total = operator_combine(prefix, values[slot]);
-            uint run = total.restarts - 1;
-            if (is_first && run < capacity)
-                STORE_KEY(run, index);
-            if (HAS_VALUES && is_last && run < capacity)
-                STORE_SEGMENT(run, total.value, true);
-            if (index + 1 == count)
-                REPORT(total.restarts);
+        accumulator warp =
+            gather_runs(exchange, &source, loop.first, tile_size(count, loop.first), run_totals, next_keys);
+        accumulator before = tile_loop_prefix(shared, &loop, warp);
+        bool has_last = loop.first + (warp_id() + 1) * WARP_ITEMS >= count;
+        if (has_last && item_id() == GROUP - 1)
+            REPORT(before.restarts + warp.restarts);
+        for (uint place = lane_id(); place < warp.restarts; place += LANES) {
+            uint run = before.restarts + place;
+            if (HAS_VALUES && run < capacity) {
+                partial total = run_totals[SPREAD(place)];
+                STORE_SEGMENT(run, place > 0 ? total : partial_combine(before.value, total), true);
+            }
+            if (found_whole && run + 1 < capacity && place + has_last < warp.restarts)
+                OUTPUT_AS(KEY_STORED, found)[(run + 1) * found_stride] = next_keys[SPREAD(place)];
         }
+        lanes_barrier();
     }
 }
 

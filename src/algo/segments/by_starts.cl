@@ -38,6 +38,26 @@ INLINE share share_at(global const uint *cuts, uint index, uint length, uint bas
     return own;
 }
 
+#if !PATH_CPU
+INLINE void stage_items(const tile_source *source, share part, local partial *staged) {
+    if (part.items == 0)
+        return;
+    bool has_missed = false;
+    tile_source hurried = *source;
+    hurried.has_missed = &has_missed;
+    partial values[ROWS];
+    EACH(row, ROWS, 1) {
+        uint item = part.first + min(row * GROUP + item_id(), part.items - 1);
+        values[row] = partial_lift(tile_item(&hurried, item), item);
+    }
+    EACH(row, ROWS, 1) {
+        staged[row * GROUP + item_id()] = values[row];
+    }
+    for (uint item = item_id(); HAS_TABLES && has_missed && item < part.items; item += GROUP)
+        tile_item(source, part.first + item);
+}
+#endif
+
 #define HAS_ITEMS(segment) (CHECKS_RESULTS && START_AT((segment) + 1) > START_AT(segment))
 
 /* A group that is alone leaves no piece. */
@@ -76,21 +96,22 @@ KERNEL oclet_reduce_segments(TRAVERSAL_PARAMETERS, INPUT_LIST(starts), uint segm
     local ushort ends[TILE + 1];
     accumulator tail = operator_identity();
     uint index = get_group_id(0) * shares;
+    share next = share_at(cuts, index, TILE, base, covered + segment_count);
     for (uint stop = min(index + shares, share_count); index < stop; index++) {
-        const share part = share_at(cuts, index, TILE, base, covered + segment_count);
-        if (part.items > 0) {
-            partial values[ROWS];
-            EACH(row, ROWS, 1) {
-                uint item = part.first + min(row * GROUP + item_id(), part.items - 1);
-                values[row] = partial_lift(tile_item(&source, item), item);
-            }
-            EACH(row, ROWS, 1) {
-                staged[row * GROUP + item_id()] = values[row];
-            }
+        const share part = next;
+        next = share_at(cuts, min(index + 1, stop - 1), TILE, base, covered + segment_count);
+        START loaded[ROWS];
+        EACH(row, ROWS, 1) {
+            if (row * GROUP + item_id() < part.ends)
+                loaded[row] = (START)START_AT(part.segment + row * GROUP + item_id() + 1);
         }
-        for (uint k = item_id(); k <= part.ends; k += GROUP)
-            ends[k] =
-                k < part.ends ? clamp(START_AT(part.segment + k + 1) - part.first, 0l, (long)part.items) : USHRT_MAX;
+        stage_items(&source, part, staged);
+        EACH(row, ROWS, 1) {
+            if (row * GROUP + item_id() < part.ends)
+                ends[row * GROUP + item_id()] = min((uint)loaded[row] - part.first, part.items);
+        }
+        if (item_id() == 0)
+            ends[part.ends] = USHRT_MAX;
         group_barrier();
 
         /* The lane finds its own ROWS units in the same way. */
@@ -102,29 +123,32 @@ KERNEL oclet_reduce_segments(TRAVERSAL_PARAMETERS, INPUT_LIST(starts), uint segm
             high = is_before ? high : middle;
         }
         uint next_end = first_end, item = units - first_end, limit = ends[next_end];
-        partial head = partial_identity(), sum = partial_identity();
+        local partial *totals = staged + part.items; /* the units of the ends have no items */
+        partial sum = partial_identity();
         EACH(row, ROWS, 1) {
             if (item < limit) {
                 sum = item < part.items ? partial_combine(sum, staged[item]) : sum;
                 item++;
-                continue;
+            } else {
+                totals[next_end] = sum;
+                sum = partial_identity();
+                limit = ends[++next_end];
             }
-            if (next_end == first_end)
-                head = sum;
-            else
-                STORE_SEGMENT(part.segment + next_end, sum, HAS_ITEMS(part.segment + next_end));
-            sum = partial_identity();
-            limit = ends[++next_end];
         }
 
         accumulator total, lane = {sum, next_end > first_end};
         accumulator before = operator_combine(tail, scan_group(shared, lane, &total));
+        if (lane.restarts)
+            totals[first_end] = partial_combine(before.value, totals[first_end]);
+        group_barrier();
+        for (uint end = item_id(); end < part.ends; end += GROUP) {
+            if (end > 0 || tail.restarts)
+                STORE_SEGMENT(part.segment + end, totals[end], HAS_ITEMS(part.segment + end));
+            else
+                END_FIRST_SEGMENT(part.segment, totals[0])
+        }
         tail = operator_combine(tail, total);
-        head = partial_combine(before.value, head);
-        if (lane.restarts && before.restarts)
-            STORE_SEGMENT(part.segment + first_end, head, HAS_ITEMS(part.segment + first_end));
-        else if (lane.restarts)
-            END_FIRST_SEGMENT(part.segment + first_end, head)
+        group_barrier();
     }
 #endif
     if (get_num_groups(0) > 1 && item_id() == 0)

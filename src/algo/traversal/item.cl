@@ -96,6 +96,9 @@ typedef struct tile_source {
     IF_SEGMENTED(SEGMENTS segments;)
     ulong count;
     global uint *faults;
+    /* If this is set, a bad index into a table only sets it, and the item must be made again without it. The code then
+     * has no branch, so the reads of several items overlap. */
+    bool *has_missed;
 } tile_source;
 
 #define OPEN_ITEMS(name, type) INPUT_AS(name##_stored, name),
@@ -126,7 +129,8 @@ INLINE uint tile_size(ulong count, ulong first) {
 /* The arguments of the user's functions for the item `number`. `from` is a macro that gives a stream's element, and
  * FROM_INDEX one for an index along an axis. */
 #define FROM_SOURCE(name, type) source->name,
-#define FROM_TABLE(name, type) (name##_type){source->name, {source->name##_layout}, source->faults, number},
+#define FROM_TABLE(name, type)                                                                                         \
+    (name##_type){source->name, {source->name##_layout}, source->faults, number, source->has_missed},
 #define ARGUMENTS(from) EACH_INPUT(from, FROM_SOURCE, FROM_SOURCE, FROM_TABLE, FROM_INDEX)(long) number
 
 INLINE ITEM tile_convert(const tile_source *source, OWN value, ulong number, bool counts) {

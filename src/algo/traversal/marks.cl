@@ -43,9 +43,9 @@ INLINE bool keys_differ(KEY_STORED first, KEY_STORED second) {
 #endif
 }
 
-INLINE uint run_boundaries(const tile_source *source, ulong index, bool is_whole) {
+/* It also gives the run's keys, with one more at each end. */
+INLINE uint run_keys(const tile_source *source, ulong index, bool is_whole, KEY_STORED *keys) {
     ulong last = source->count - 1;
-    KEY_STORED keys[RUN + 2];
     keys[0] = key_at(source, min(sub_sat(index, 1ul), last));
     keys[RUN + 1] = key_at(source, min(index + RUN, last));
     if (!STRIDED && is_whole) {
@@ -66,6 +66,11 @@ INLINE uint run_boundaries(const tile_source *source, ulong index, bool is_whole
         boundaries |= (uint)keys_differ(keys[k], keys[k + 1]) << k;
     }
     return boundaries;
+}
+
+INLINE uint run_boundaries(const tile_source *source, ulong index, bool is_whole) {
+    KEY_STORED keys[RUN + 2];
+    return run_keys(source, index, is_whole, keys);
 }
 
 #elif SEGMENTED == BY_BITS

@@ -53,6 +53,7 @@ EACH_FORMAT(DEFINE_FORMAT)
         } layout;                                                                                                      \
         global uint *faults;                                                                                           \
         ulong item;                                                                                                    \
+        bool *has_missed;                                                                                              \
     } name##_type;                                                                                                     \
     INLINE type name##_read(name##_type table, oclet_place place) {                                                    \
         union {                                                                                                        \
@@ -69,6 +70,8 @@ EACH_FORMAT(DEFINE_FORMAT)
         }                                                                                                              \
         if (bad.axis == rank)                                                                                          \
             found.stored = table.elements[(long)offset];                                                               \
+        else if (table.has_missed)                                                                                     \
+            *table.has_missed = true;                                                                                  \
         else                                                                                                           \
             fault_note_index(table.faults, bad);                                                                       \
         return name##_decode(found.stored);                                                                            \

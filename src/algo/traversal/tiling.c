@@ -98,14 +98,14 @@ tiling tiling_for_operator(const traversal *self, tile_needs needs) {
     if (how->path == PATH_CPU) {
         tiles.run = needs.cpu_run ? needs.cpu_run : MAX(needs.cpu_run_bytes / held, 1);
     } else if (how->path == PATH_NVIDIA) {
-        tiles.run = MAX(pack, needs.nvidia_run_bytes / held);
+        tiles.run = MAX(needs.nvidia_run_bytes / held / pack, 1) * pack;
         tiles.rows = MAX(NVIDIA_LANE_BYTES / held / tiles.run / (self->variant.is_strided ? 2 : 1), 1);
+        bool is_marked = self->variant.segments && self->variant.segments != SEGMENTS_BY_KEYS;
         bool is_light =
             tiles.run * held <= NVIDIA_LANE_BYTES && held <= PACK_BYTES && tiling_streamed_bytes(self) <= PACK_BYTES;
-        tiles.registers =
-            needs.looks_back && is_light ? (self->variant.segments ? SEGMENTED_REGISTERS : NVIDIA_REGISTERS) : 0;
+        tiles.registers = needs.looks_back && is_light ? (is_marked ? SEGMENTED_REGISTERS : NVIDIA_REGISTERS) : 0;
     } else {
-        tiles.run = MAX(pack, PORTABLE_LANE_BYTES / held); // one row, as each may cost many barriers
+        tiles.run = MAX(PORTABLE_LANE_BYTES / held / pack, 1) * pack; // one row, as each may cost many barriers
     }
     while (tiles.group > 1 && !tiling_fits(self, local_bytes_needed(self, &tiles, needs.local_bytes)))
         tiles.group /= 2;
