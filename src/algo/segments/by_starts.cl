@@ -34,7 +34,7 @@ typedef struct share {
 INLINE share share_at(global const uint *cuts, uint index, uint length, uint base, uint all_units) {
     uint before = min(index * length, all_units), units = min(before + length, all_units) - before;
     uint segment = cuts[index], ends = cuts[index + 1] - segment;
-    share own = {segment, ends <= units ? ends : 0, base + before - segment, ends <= units ? units - ends : 0};
+    share own = {segment, ends <= units ? ends : 0, base + before - segment, sub_sat(units, ends)};
     return own;
 }
 
