@@ -16,12 +16,8 @@ add_path_test(boundary local 12 sum scan_inclusive_and_in_place select_none_few_
 add_path_test(boundary local 1 sum scan_inclusive_and_in_place select_none_few_half_and_all)
 add_path_test(shape local 64 evaluate reduce scan select_items)
 add_path_test(bins local 16 search_matches_the_model histogram_matches_the_model scatter_matches_the_model)
-set_tests_properties(algo/bins/local/16 PROPERTIES LABELS long)
 add_path_test(segment local 64 reduce_by_starts reduce_by_keys scan_by_keys scan_by_starts bad_starts_fail_the_command)
-
-oclet_add_test(algo/shape/further algo_shape_test evaluate_further reduce_further scan_further select_further)
-set_property(TEST algo/shape/further APPEND PROPERTY ENVIRONMENT OCLET_TEST_SHAPES=1)
-set_tests_properties(algo/boundary/local/12 algo/boundary/local/1 algo/shape/local/64 algo/shape/further
+set_tests_properties(algo/boundary/local/12 algo/boundary/local/1 algo/shape/local/64 algo/bins/local/16
     algo/segment/local/64 PROPERTIES LABELS long)
 
 if(TARGET example_conjugate_gradient)

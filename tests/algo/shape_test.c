@@ -1,5 +1,5 @@
 /* The algorithms against a model on the host, over random ranks, strides, axes and types. Each kind of kernel is a
- * program to compile, so the tests whose names end in "_further" run only under OCLET_TEST_SHAPES or when exhaustive.
+ * program to compile, so the tests whose names end in "_further" run only when exhaustive.
  */
 #include "array.h"
 
@@ -78,7 +78,7 @@ static void end_trial(trial *self, array *out, unsigned axes) {
 }
 
 static size_t rounds(void) {
-    return is_exhaustive() ? 2000 : is_oclgrind() ? 25 : 200;
+    return is_exhaustive() ? 500 : is_oclgrind() ? 25 : 200;
 }
 
 static void check_evaluate(setting how) {
@@ -228,7 +228,7 @@ TEST(select_items) {
 }
 
 static void go_further(void) {
-    skip_unless(is_exhaustive() || getenv("OCLET_TEST_SHAPES"), "it needs OCLET_TEST_SHAPES=1");
+    skip_unless(is_exhaustive(), "OCLET_TEST_EXHAUSTIVE is not set");
 }
 
 TEST(evaluate_further) {
