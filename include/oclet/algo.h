@@ -16,5 +16,6 @@
 #include <oclet/scatter.h>
 #include <oclet/search.h>
 #include <oclet/sort.h>
+#include <oclet/top.h>
 
 #endif

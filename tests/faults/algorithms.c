@@ -51,3 +51,10 @@ oclet_status use_bins(oclet_context *context) {
     TRY(oclet_scatter(queue, &(oclet_scatter_desc){.in = items, .indices = keys, .out = items}, NULL));
     return EXPECT_INTS(queue, items, 20, 15, 5);
 }
+
+oclet_status use_top(oclet_context *context) {
+    oclet_queue *queue = oclet_queue_create(context, NULL);
+    oclet_buffer *items = INTS(context, 15, 5, 20), *places = INTS(context, 0, 0, 0);
+    TRY(oclet_top(queue, &(oclet_top_desc){.in = items, .out = items, .indices = places}, NULL));
+    return EXPECT_INTS(queue, places, 2, 0, 1);
+}

@@ -18,6 +18,7 @@ SWEEP(select_and_sort, use_select_and_sort)
 SWEEP(expressions, use_expressions)
 SWEEP(axes_and_tables, use_axes_and_tables)
 SWEEP(bins, use_bins)
+SWEEP(top, use_top)
 
 #ifdef HAS_MATH
 SWEEP(matrices, use_matrices)

@@ -15,6 +15,7 @@ void write_program_inputs(void);
 workload use_raw_handles, compile_and_link, use_structs, use_reduce_and_scan, use_select_and_sort, use_expressions;
 workload use_axes_and_tables;
 workload use_bins;
+workload use_top;
 workload use_strided_views;
 
 /* These need oclet-math too. */
