@@ -78,6 +78,7 @@ static void check_preamble(const char *preamble) {
     assert_ok(oclet_scatter(test_queue(), &(oclet_scatter_desc){items, items, items, .preamble = preamble}, NULL));
     assert_ok(oclet_histogram(test_queue(), &(oclet_histogram_desc){items, items, 0, 3, .preamble = preamble}, NULL));
     assert_holds(items, int, 1, 2, 0);
+    assert_ok(oclet_top(test_queue(), &(oclet_top_desc){items, items, .preamble = preamble}, NULL));
 }
 
 TEST(macros_may_have_any_name) {
@@ -85,7 +86,8 @@ TEST(macros_may_have_any_name) {
 }
 
 #define LANGUAGE_WORDS                                                                                                 \
-    "bool break char const constant continue double else enum float for global half if inline int kernel local long "  \
+    "bool break char const constant continue do double else enum float for global half if inline int kernel local "    \
+    "long "                                                                                                            \
     "return short signed size_t sizeof static struct typedef uchar uint ulong union ushort void volatile while true "  \
     "false all barrier fma min popcount upsample get_* sub_group_* intel_* atomic_* vload_* vstore_* CLK_* cl_* "      \
     "UINT_MAX ULONG_MAX atom_* as_* NAN abs clamp clz max sub_sat int2 uint4 uint8 ulong2 ulong4 ulong8"
