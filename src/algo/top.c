@@ -19,7 +19,8 @@ enum {
     CPU_UNIT_STRANDS = 4,
     MIN_CPU_STRAND = 1 << 15, // items: fewer are done before another core would wake
     SECTOR_STRANDS = 8,       // neighbours that use all of what a GPU fetches for one of them
-    GPU_TURNS = 4,            // the items of each work-item, in the kernels around a sort
+    WARP_LINES = 32,
+    GPU_TURNS = 4, // the items of each work-item, in the kernels around a sort
     CPU_TURNS = 4096,
 };
 
@@ -185,7 +186,9 @@ static sharing share_lines(const ranking *self, size_t extent, size_t width) {
     size_t group = items->variant.tiles.group, shortest = on_cpu ? MIN_CPU_STRAND : (size_t)2 << list_levels(items);
     size_t room = items->base.units * (on_cpu ? CPU_UNIT_STRANDS : GPU_UNIT_STRANDS) / self->lines;
     size_t strands = MAX(MIN(MAX(room, width == 1 && !on_cpu ? SECTOR_STRANDS : 1), extent / shortest), 1);
-    size_t most = MAX(group / power_of_two_floor(MIN(2 * width - 1, 4 * SECTOR_STRANDS)), 1);
+    size_t most = group; // less what it takes for a warp to read lines that lie side by side
+    for (size_t side_by_side = 1; side_by_side < MIN(width, WARP_LINES) && most > 1; side_by_side *= 2)
+        most /= 2;
     return (sharing){extent, MAX(strands / most, 1), MIN(power_of_two_floor(strands), most)};
 }
 

@@ -75,6 +75,8 @@ TEST(long_lines_are_shared_out) {
 }
 
 TEST(more_match_the_model) {
+    if (!is_exhaustive())
+        skip();
     check_random_shapes(OCLET_FLOAT, CONTIGUOUS, 2, 9, 32);
     check_top((sizes){1, {affordable(100001)}}, 0, 32, OCLET_FLOAT, CONTIGUOUS);
 }
