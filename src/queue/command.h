@@ -48,7 +48,7 @@ typedef struct timing {
     stopwatch *watch;
 } timing;
 
-/* Looks at a command's payload once its work has succeeded, under the schedule's mutex, and may give it a failure. */
+/* Looks at a command's payload as it retires, under the schedule's mutex, and may give it a failure if it has none. */
 typedef void (*inspector)(const void *payload, failure *own);
 
 typedef struct command {

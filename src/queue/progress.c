@@ -154,7 +154,7 @@ static void retire(command *self) {
     schedule *owner = self->schedule;
     if (self->kind == OCLET_COMMAND_MARKER || self->kind == OCLET_COMMAND_BARRIER)
         failure_inherit(&self->failure, failure_list_first(&self->queue->failures));
-    if (self->inspect && !command_failure(self))
+    if (self->inspect)
         self->inspect(self->payload, &self->failure);
     if (self->queue && owner->observer.is_on)
         observer_add(&owner->observer, self);

@@ -89,6 +89,21 @@ TEST(a_bad_index_fails_the_command) {
     assert_int_equal(((int *)contents(out))[777], 0);
 }
 
+// More checks are in flight than there is pinned memory for.
+TEST(only_the_bad_one_of_many_commands_fails) {
+    enum { COMMANDS = 150 };
+    oclet_buffer *table = test_buffer(OCLET_INT, 12, counting), *outs[COMMANDS];
+    oclet_buffer *good = BUFFER(OCLET_INT, int, 4, 5), *bad = BUFFER(OCLET_INT, int, 4, 50);
+    for (size_t i = 0; i < COMMANDS; i++)
+        assert_ok(EVALUATE(.out = outs[i] = test_buffer(OCLET_INT, 2, NULL), .expression = "t(k)",
+                           OCLET_INPUTS(OCLET_INPUT("k", i == 30 ? bad : good), OCLET_TABLE("t", table))));
+    assert_refused(oclet_queue_finish(test_queue()), "item 1 reads the table t at index 50");
+    assert_refused(oclet_read(test_queue(), outs[30], 0, 1, &(int){0}, NULL), "index 50");
+    for (size_t i = 0; i < COMMANDS; i++)
+        if (i != 30)
+            assert_holds(outs[i], int, 4, 5);
+}
+
 TEST(a_failure_spares_the_gaps_of_its_output) {
     oclet_buffer *grid = INTS(counting, 3, 4), *table = test_buffer(OCLET_INT, 12, counting);
     oclet_buffer *even = MADE(oclet_buffer_slice(MADE(oclet_buffer_slice(grid, 0, 2, 2, -2)), 1, 0, 2, 2));

@@ -1,5 +1,6 @@
 #include "algo/traversal/fault.h"
 
+#include "algo/traversal/landing.h"
 #include "base/memory.h"
 #include "driver/driver.h"
 #include "memory/buffer.h"
@@ -27,9 +28,13 @@ typedef struct fault_log {
     } entries[MAX_BAD_INDICES];
 } fault_log;
 
+_Static_assert(sizeof(fault_log) <= LANDING_BYTES, "a log must fit");
+
 // The host's copy of a log, and what to say of it.
 typedef struct report {
-    fault_log log;
+    fault_log *log; // in `pinned` if there is room there, and otherwise `plain`
+    landing pinned;
+    fault_log plain;
     const char *call;
     fault_message messages[FAULT_INDEX];
     char tables[];
@@ -71,7 +76,7 @@ void fault_end(fault_watch *self) {
 #define FAIL_LATE(own, ...) failure_set(own, OCLET_ERROR_INVALID, CL_SUCCESS, __VA_ARGS__)
 
 static void describe_index(const report *self, failure *own) {
-    const struct bad_index *entries = self->log.entries, *first = entries;
+    const struct bad_index *entries = self->log->entries, *first = entries;
     for (size_t i = 1; i < MAX_BAD_INDICES; i++)
         first = entries[i].item < first->item ? &entries[i] : first;
     if (first->table == INDEX_INTO_OUTPUT) {
@@ -91,15 +96,21 @@ static void describe_index(const report *self, failure *own) {
 }
 
 // A command keeps its first failure. A bad index reads as zero, which may cause the other faults, so it comes first.
-static void inspect(const void *payload, failure *own) {
-    const report *self = payload;
-    const cl_uint *noted = self->log.noted;
+static void describe(const report *self, failure *own) {
+    const cl_uint *noted = self->log->noted;
     if (noted[FAULT_INDEX] != NO_FAULT)
         describe_index(self, own);
     for (fault_kind kind = 0; kind < FAULT_INDEX; kind++)
         if (noted[kind] != NO_FAULT)
             FAIL_LATE(own, "%s: %s%u%s%s", self->call, self->messages[kind].before, (unsigned)noted[kind],
                       noted[kind] == GREATEST_NOTED ? " or more" : "", self->messages[kind].after);
+}
+
+static void inspect(const void *payload, failure *own) {
+    const report *self = payload;
+    if (!failure_origin(own))
+        describe(self, own);
+    landing_give_back(self->pinned);
 }
 
 typedef struct log_read {
@@ -110,7 +121,7 @@ typedef struct log_read {
 static cl_int enqueue_read(const void *data, const enqueue_point *at) {
     const log_read *self = data;
     return DRIVER(clEnqueueReadBuffer)(at->queue, oclet_buffer_borrow(self->log->buffer), CL_FALSE, 0,
-                                       self->log->count * sizeof(cl_uint), &self->to->log, ENQUEUE_EVENTS(at));
+                                       self->log->count * sizeof(cl_uint), self->to->log, ENQUEUE_EVENTS(at));
 }
 
 // An output may be only a part of its buffer, and the rest must not fail with it.
@@ -129,6 +140,9 @@ oclet_status fault_check(const fault_watch *self, operation *op, const oclet_syn
     report *made = memory_allocate(1, bytes);
     if (!made)
         return OCLET_ERROR_OUT_OF_MEMORY;
+    const landing pinned = oclet_device_get_info(op->device)->shares_memory ? (landing){0} : landing_take(op->context);
+    made->pinned = pinned;
+    made->log = pinned.memory ? pinned.memory : &made->plain;
     made->call = op->name;
     memcpy(made->messages, self->messages, sizeof made->messages);
     memcpy(made->tables, text_string(&self->tables), self->tables.length);
@@ -148,5 +162,11 @@ oclet_status fault_check(const fault_watch *self, operation *op, const oclet_syn
                                .payload = made,
                                .inspect = inspect,
                                .host_bytes = bytes};
-    return submit(op->queue, &work, sync, NULL);
+    command *issued;
+    oclet_status status = submit(op->queue, &work, sync, &issued);
+    if (status == OCLET_OK)
+        object_unref(issued);
+    else
+        landing_give_back(pinned);
+    return status;
 }

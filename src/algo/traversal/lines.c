@@ -105,13 +105,14 @@ static size_t choose_chunk(size_t length, size_t wanted_chunks, size_t shortest,
 static void divide_for_cpu(const traversal *self, division *plan, bool has_one_place) {
     size_t units = self->base.units, tile = tile_items(&self->variant.tiles);
     cut_blocks(plan, plan->width, cpu_block(self), tile);
-    size_t shortest = divide_up(CPU_GROUP_ITEMS, plan->lanes),
-           rows = self->texts[TEXT_COMBINE] ? 1 : MAX(cpu_block(self) / plan->lanes, 1); // taken as one
-    size_t longest = has_one_place    ? (is_along(self) ? INT32_MAX / 2 : LONGEST_SCANNED_CHUNK)
-                     : is_along(self) ? CPU_GROUP_ITEMS
-                                      : MAX(LONGEST_STRAND * rows, shortest);
+    size_t shortest = divide_up(CPU_GROUP_ITEMS, plan->lanes), longest;
+    size_t folded_rows = self->texts[TEXT_COMBINE] ? 1 : MAX(cpu_block(self) / plan->lanes, 1);
+    if (has_one_place)
+        longest = is_along(self) ? INT32_MAX / 2 : LONGEST_SCANNED_CHUNK;
+    else
+        longest = is_along(self) ? CPU_GROUP_ITEMS : MAX(LONGEST_STRAND * folded_rows, shortest);
     plan->chunk_length = choose_chunk(plan->length, divide_up(units, plan->outer * plan->blocks), shortest, longest);
-    plan->layers = divide_up(CPU_GROUP_ITEMS, plan->lanes * CLAMP(plan->length, 1, plan->chunk_length));
+    plan->layers = divide_up(CPU_GROUP_ITEMS, MAX(plan->lanes * MIN(plan->length, plan->chunk_length), 1));
 }
 
 // Neighbouring lanes should read a good piece of memory together. And few lines are better shared than left to wait.
