@@ -11,6 +11,7 @@ struct oclet_buffer {
     oclet_byte_order host_byte_order;
     bool scratch;
     cl_mem adopted;
+    bool is_under_adopted;       /* the hidden whole of an adopted buffer, which has the access of that handle */
     _Atomic(part_lease *) lease; /* of a view whose handle has been given out */
 };
 

@@ -237,6 +237,7 @@ oclet_buffer *oclet_buffer_adopt(oclet_context *context, cl_mem handle, const oc
     if (!buffer)
         return buffer_publish(NULL, error_last_status());
     buffer->info.whole->info.access = info.access;
+    buffer->info.whole->is_under_adopted = true;
     buffer_set_shape(buffer, &elements, desc->rank > 0);
     oclet_status status = buffer_set_modes(buffer, info.access, desc->host_byte_order, __func__);
     return buffer_publish(buffer,

@@ -174,10 +174,8 @@ static access_mode mode_of(const oclet_parameter *parameter, const oclet_buffer 
 
 // Whether it is read-only by the flags of an adopted handle, which OpenCL gives to any pointer, and not by `.access`.
 static bool is_read_only_by_adoption(const oclet_buffer *buffer) {
-    cl_mem_flags flags = 0;
-    if (buffer->info.whole->info.access == OCLET_READ_WRITE && buffer->allocation->handle)
-        MEMORY_INFO(buffer->allocation->handle, CL_MEM_FLAGS, flags);
-    return buffer->adopted || (flags & CL_MEM_READ_ONLY);
+    const oclet_buffer *whole = buffer->info.whole;
+    return whole->is_under_adopted && whole->info.access == OCLET_READ_ONLY;
 }
 
 static oclet_status check_access(const binding *self, const oclet_buffer *buffer) {

@@ -98,8 +98,9 @@ static void cut_blocks(division *self, size_t columns, size_t widest, size_t uni
 
 // Lines are cut only if they are too long, or too few to keep the device busy.
 static size_t choose_chunk(size_t length, size_t wanted_chunks, size_t shortest, size_t longest) {
-    size_t chunks = MAX(MIN(wanted_chunks, length / shortest), MAX(divide_up(length, longest), 1));
-    return MAX(divide_up(divide_up(length, chunks), shortest), 1) * shortest;
+    size_t worthwhile = MIN(wanted_chunks, length / shortest), needed = divide_up(length, longest);
+    size_t chunks = MAX(worthwhile, needed);
+    return chunks == 0 ? shortest : divide_up(divide_up(length, chunks), shortest) * shortest;
 }
 
 static void divide_for_cpu(const traversal *self, division *plan, bool has_one_place) {
