@@ -41,7 +41,8 @@ class HostArray(Structure):
 class BufferDesc(Structure):
     _fields_ = [("label", c_char_p), ("type", c_int), ("element_bytes", c_size_t), ("count", c_size_t),
                 ("data", c_void_p), ("access", c_int), ("scratch", c_bool), ("queue", c_void_p), ("svm", c_bool),
-                ("host_byte_order", c_int), ("host", HostArray)]
+                ("host_byte_order", c_int), ("host", HostArray), ("rank", c_uint), ("shape", c_size_t * 8),
+                ("struct_name", c_char_p)]
 
 
 class LaunchDesc(Structure):

@@ -81,6 +81,7 @@ void load_the_data(void);
 #include <oclet/math.h>
 #include <oclet/picture.h>
 typedef int my_state;
+extern oclet_buffer *scores, *best, *which;
 extern oclet_team *team;
 extern oclet_kernel *kernel, *blur, *move;
 extern oclet_buffer *pixels, *largest, *dice, *bytes, *counts, *starts, *noise, *depths, *triangles;
