@@ -62,8 +62,6 @@ void fault_expect_output_index(fault_watch *self) {
 oclet_status fault_begin(fault_watch *self, operation *op) {
     if (!self->is_needed)
         return OCLET_OK;
-    if (self->tables.failed)
-        return error_out_of_memory();
     size_t words = self->tables.length > 0 ? sizeof(fault_log) / sizeof(cl_uint) : FAULT_KINDS;
     TRY(operation_scratch_operand(op, OCLET_UINT, words, &self->log));
     return contiguous_fill(op->queue, self->log.buffer, 0, words, &(cl_uint){NO_FAULT}, 1, NULL);

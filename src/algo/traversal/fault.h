@@ -24,7 +24,7 @@ typedef struct fault_watch {
     bool is_needed;
     operand log; /* absent unless it is needed */
     fault_message messages[FAULT_INDEX];
-    text tables; /* the name of each, ended by a zero byte */
+    text tables; /* the name of each, ended by a zero byte; loading the program checks that there was memory for it */
 } fault_watch;
 
 /* Says that the kernels can note that kind of fault, and gives its message. `before` must be a string literal. */

@@ -81,7 +81,8 @@ static oclet_status load(traversal *self, recipe wanted, text *key) {
     wanted.check_stale = headers_check;
     wanted.key = key->data;
     wanted.key_bytes = key->length;
-    oclet_status status = key->failed ? error_out_of_memory() : operation_load(&self->base, &wanted);
+    bool is_short = key->failed || self->faults.tables.failed;
+    oclet_status status = is_short ? error_out_of_memory() : operation_load(&self->base, &wanted);
     text_free(key);
     return status == OCLET_ERROR_BUILD ? explain_failed_build(self) : status;
 }
