@@ -128,6 +128,8 @@ void operator_write_settings(const traversal *self, text *source) {
     source_define(source, "CHECKS_RESULTS", self->variant.checks_results);
     source_define(source, "HIDES_CONSTANTS",
                   self->base.context->quirks.byte_constants_crash && oclet_type_size(oclet_type_scalar(item)) == 1);
+    if (self->variant.is_count) // its items may be structs, and are not compared
+        return;
     if (oclet_type_is_float(item)) {
         text_print(source, "#define GREATEST INFINITY\n#define LEAST (-INFINITY)\n#define WHOLE_PART trunc\n");
         return;
