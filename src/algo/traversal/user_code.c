@@ -162,7 +162,7 @@ static void write_values(const traversal *self, text *source) {
     text_print(source, " oclet_own oclet_result;");
     for (size_t i = 0; i < count; i++) {
         const output *each = &self->outputs[i];
-        char target[32] = "oclet_result";
+        char target[48] = "oclet_result";
         if (count > 1)
             snprintf(target, sizeof target, "oclet_result." OUTPUT_FORMAT, i);
         if (each->to.type == OCLET_STRUCT)
