@@ -2,6 +2,8 @@
  *
  *     oclet_sort(queue, &(oclet_sort_desc){.keys = depths, .values = triangles, .descending = true}, NULL);
  *     oclet_sort(queue, &(oclet_sort_desc){.keys = matrix, .axes = OCLET_AXIS(0)}, NULL); // each column
+ *     oclet_sort(queue, &(oclet_sort_desc){.keys = errors, .expression = "fabs(x)"}, NULL);
+ *     oclet_sort(queue, &(oclet_sort_desc){.keys = scores, .indices = which}, NULL); // the scores stay as they are
  *
  * The sort is in place and stable: in either direction, equal keys keep their order. So every device gives one result.
  *
@@ -10,12 +12,14 @@
 #ifndef OCLET_SORT_H
 #define OCLET_SORT_H
 
-#include <oclet/buffer.h>
+#include <oclet/expression.h>
 
 OCLET_BEGIN_DECLS
 
 typedef struct oclet_sort_desc {
-    oclet_buffer *keys; /* of any scalar type; halves and doubles need no support from the device */
+    /* Of any scalar type; halves and doubles need no support from the device. With `expression` or `less`, they may also
+     * be vectors or structs. */
+    oclet_buffer *keys;
 
     /* Optional: one for each key, of any type or size, sharing no byte with the keys. They have the keys' shape or are
      * flat. Without `axes`, flat keys take values of any shape. */
@@ -35,10 +39,33 @@ typedef struct oclet_sort_desc {
 
     /* One axis, such as OCLET_AXIS(-1), in place of `row_length`. Each line along it is sorted on its own. */
     oclet_axes axes;
+
+    /* In place of `row_length` or `axes`, either of these cuts the keys into segments, and each is sorted on its own.
+     * `starts` is as for oclet_scan. `runs` has an element for each key, and each run of equal ones is a segment. */
+    oclet_buffer *starts, *runs;
+
+    /* With this, nothing moves, and there can be no `values`. Each element becomes the place of the key that belongs
+     * there: its place in its row or line, or with segments, among all the keys. It holds int, uint, long or ulong, has
+     * the keys' shape or is flat, and may overlap anything. */
+    oclet_buffer *indices;
+
+    /* Either of these gives the keys another order (expression.h).
+     *
+     * `expression` is a scalar to sort by, in which the key is `x`. It is the faster one.
+     *
+     * `less` says whether the key `a` goes before the key `b`. Its inputs are numbers, buffers of one element and
+     * tables. If it is not a strict weak order, as "a < b" is not among NaNs, the keys end in no particular order, but
+     * none is lost or parted from its value. */
+    const char *expression, *less;
+    const oclet_input *inputs;
+    size_t input_count;
+    const char *preamble;
 } oclet_sort_desc;
 
-/* Issues the sort and returns. Both buffers must be OCLET_READ_WRITE. Each may have any strides, and its gaps are
- * not touched. Until it ends, the sort holds scratch memory of at most 1.1 times the size of the keys and values. */
+/* Issues the sort and returns. Buffers that it moves must be OCLET_READ_WRITE. Each may have any strides, and its gaps
+ * are not touched. Until it ends, the sort holds scratch memory of at most 1.1 times the size of the keys and values.
+ * With any field from `starts` on, it may hold up to 24 bytes more for each key, and there must be fewer than 2^31 - 2^20
+ * keys. */
 OCLET_API OCLET_NODISCARD oclet_status oclet_sort(oclet_queue *queue, const oclet_sort_desc *desc,
                                                   const oclet_sync *sync);
 

@@ -32,7 +32,7 @@ static void write_settings(const traversal *self, text *source) {
     source_define(source, "TILES", tiles_in_group(self));
 }
 
-static const algorithm evaluate_algorithm = {"evaluate", {"algo/evaluate.cl"}, choose_tiling, write_settings};
+const algorithm evaluate_algorithm = {"evaluate", {"algo/evaluate.cl"}, choose_tiling, write_settings};
 
 // The side of rectangles of at most `longest` that cover `size` evenly. If it is of whole sectors, so are they.
 static size_t even_side(size_t size, size_t longest) {
@@ -132,6 +132,12 @@ static oclet_status evaluate(traversal *self, const oclet_evaluate_desc *desc) {
     self->texts[TEXT_PREAMBLE] = desc->preamble;
     TRY(traversal_bind_inputs(self, desc->inputs, desc->input_count));
     return run(self, desc->label);
+}
+
+oclet_status evaluate_outputs(traversal *self, const oclet_output *outputs, size_t count, const char *label) {
+    for (size_t i = 0; i < count; i++)
+        TRY(bind_output(self, outputs[i], "expression"));
+    return run(self, label);
 }
 
 oclet_status oclet_evaluate(oclet_queue *queue, const oclet_evaluate_desc *desc, const oclet_sync *sync) {

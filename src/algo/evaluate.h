@@ -1,6 +1,11 @@
 #pragma once
 
-#include <oclet/buffer.h>
+#include "algo/traversal/traversal.h"
+
+/* For an algorithm that has an evaluation as one of its steps: begin a traversal with this, bind its inputs, and then
+ * call evaluate_outputs. */
+extern const algorithm evaluate_algorithm;
+oclet_status evaluate_outputs(traversal *self, const oclet_output *outputs, size_t count, const char *label);
 
 /* Copies the bits of `from`, which is broadcast to the shape of `to`, by a kernel. Both may be any views, of one
  * element size, and may overlap. If they have the same count, one that is contiguous may have any shape. Messages start

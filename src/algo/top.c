@@ -20,8 +20,6 @@ enum {
     MIN_CPU_STRAND = 1 << 15, // items: fewer are done before another core would wake
     SECTOR_STRANDS = 8,       // neighbours that use all of what a GPU fetches for one of them
     WARP_LINES = 32,
-    GPU_TURNS = 4, // the items of each work-item, in the kernels around a sort
-    CPU_TURNS = 4096,
 };
 
 // An output, and where its elements are if they are numbered line by line.
@@ -55,10 +53,6 @@ static unsigned list_levels(const traversal *self) {
     return self->variant.options & TOP_LONG_LISTS ? LONG_LEVELS : SHORT_LEVELS;
 }
 
-static size_t turns_each(const traversal *self) {
-    return self->base.strategy->path == PATH_CPU ? CPU_TURNS : GPU_TURNS;
-}
-
 static tiling choose_tiling(const traversal *self) {
     const strategy *how = self->base.strategy;
     size_t group = how->path == PATH_CPU ? 1 : power_of_two_floor(MIN(how->max_group, GPU_GROUP));
@@ -72,7 +66,7 @@ static void write_settings(const traversal *self, text *source) {
     source_define(source, "WIDE_KEYS", has_wide_keys(self));
     source_define(source, "FLOAT_KEYS", oclet_type_is_float(self->variant.item_type));
     source_define(source, "LEVELS", list_levels(self));
-    source_define(source, "TURNS_EACH", turns_each(self));
+    source_define(source, "TURNS_EACH", tiling_turns_each(self));
     source_define(source, "HAS_OUT", self->variant.options & TOP_HAS_OUT);
     source_define(source, "CHECKS_RESULTS", self->variant.checks_results);
 }
@@ -221,15 +215,15 @@ static oclet_status take_by_lists(ranking *self) {
 static oclet_status take_by_sorting(ranking *self, const char *label) {
     traversal *items = self->items;
     operation *op = &items->base;
-    size_t length = items->addressing.length, span = items->variant.tiles.group * turns_each(items);
+    size_t length = items->addressing.length;
     oclet_sort_desc sort = {.row_length = length, .label = label};
     TRY(operation_scratch(op, key_type(items), items->count, &sort.keys));
     TRY(operation_scratch(op, OCLET_UINT, items->count, &sort.values));
-    TRY(TRAVERSAL_RUN(items, &op->more, "oclet_top_keys", divide_up(items->count, span), self->flip, (cl_uint)length,
+    TRY(TRAVERSAL_RUN(items, &op->more, "oclet_top_keys", tiling_plain_groups(items, items->count), self->flip, (cl_uint)length,
                       (cl_ulong)items->addressing.width, sort.keys, sort.values));
     TRY(operation_try(op, oclet_sort(op->queue, &sort, &op->more)));
     return TRAVERSAL_RUN(items, traversal_last_kernel(items), "oclet_top_sorted",
-                         divide_up(self->lines * self->wanted, span), (cl_ulong)self->lines, (cl_uint)self->wanted,
+                         tiling_plain_groups(items, self->lines * self->wanted), (cl_ulong)self->lines, (cl_uint)self->wanted,
                          sort.values, TOP_ARGS(items, &self->out, &self->indices));
 }
 

@@ -192,10 +192,6 @@ KERNEL oclet_top_chunks(TRAVERSAL_PARAMETERS, ulong lines, uint4 wanted, ulong f
 }
 
 /* The other two come before and after a sort, for more results than a list holds. */
-#define EACH_OF_GROUP(name, end)                                                                                       \
-    for (ulong name = (ulong)get_group_id(0) * GROUP * TURNS_EACH + item_id(), turn = 0;                               \
-         turn < TURNS_EACH && name < (end); turn++, name += GROUP)
-
 KERNEL oclet_top_keys(TRAVERSAL_PARAMETERS, ulong flip, uint length, ulong width, global KEY *keys,
                       global uint *places EXTRA_PARAMETERS) {
     tile_source source = TILE_SOURCE;

@@ -4,8 +4,6 @@
 #include "algo/traversal/operator.h"
 #include "memory/contiguous.h"
 
-#define MOST_UNITS ((size_t)INT32_MAX - (1 << 20)) // leaves room for those past the end in a last tile
-
 enum { CPU_STARTS = 1 << 16 }; // that a core checks or marks at once
 
 oclet_status segments_bind(traversal *self, oclet_buffer *starts, oclet_buffer *keys, oclet_axes axes) {

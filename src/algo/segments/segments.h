@@ -6,6 +6,8 @@
 /* Once `in` is bound, and before the user's inputs: checks the descriptor's fields, and binds any keys. */
 oclet_status segments_bind(traversal *self, oclet_buffer *starts, oclet_buffer *keys, oclet_axes axes);
 
+#define MOST_UNITS ((size_t)INT32_MAX - (1 << 20)) /* leaves room for those past the end in a last tile */
+
 /* Refuses more items, or segments, than the kernels can count. */
 oclet_status segments_check_size(const traversal *self, size_t segment_count);
 
@@ -29,7 +31,7 @@ void starts_write_settings(const traversal *self, text *source);
 /* The groups of a kernel that goes through so many with EACH_START. */
 size_t starts_groups(const traversal *self, size_t count);
 
-/* For a scan that has loaded starts.cl: checks them, and sets the traversal's marks. */
+/* For a scan or a sort that has loaded starts.cl: checks them, and sets the traversal's marks. */
 oclet_status starts_mark(traversal *self, const list *starts);
 
 /* The rest of a reduce, once its items are bound and its operator is set. (by_starts.c, by_keys.c) */

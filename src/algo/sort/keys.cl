@@ -27,10 +27,3 @@ INLINE KEY order_of(KEY ordered, KEY flip) {
 INLINE KEY low_bits(uint count) {
     return KEY_MAX >> (KEY_WIDTH - count);
 }
-
-/* On a GPU, unrolling keeps arrays in registers. A CPU does better to make vectors of the loop. */
-#if GROUP > 1
-#define FOR_ITEMS(i) UNROLL for (uint i = 0; i < ITEMS; i++)
-#else
-#define FOR_ITEMS(i) for (uint i = 0; i < ITEMS; i++)
-#endif

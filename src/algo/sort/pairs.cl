@@ -3,6 +3,13 @@
  * A value is WORDS of WORD, and without values WORDS is 0. Unless STRIDED is set, the user's pairs are packed, as those
  * in scratch memory always are. With LINES, each row has a stride, and only its start is looked for. */
 
+/* On a GPU, unrolling keeps arrays in registers. A CPU does better to make vectors of the loop. */
+#if GROUP > 1
+#define FOR_ITEMS(i) UNROLL for (uint i = 0; i < ITEMS; i++)
+#else
+#define FOR_ITEMS(i) for (uint i = 0; i < ITEMS; i++)
+#endif
+
 #if STRIDED
 
 /* The launch is for the rows from `first_row`. plan.h explains the last two. */

@@ -2,38 +2,29 @@
 
 #include "base/object.h"
 
-static bool is_flat(const operand *array) {
-    return !array->shaped || !array->shaped->has_shape;
-}
-
-static shape in_sizes_of(const shape *flat, const shape *other) {
-    shape made = shape_contiguous(other->rank, other->sizes);
-    for (unsigned axis = 0; axis < made.rank; axis++)
-        made.strides[axis] *= flat->strides[0];
-    return made;
-}
-
 static oclet_status match_shapes(const char *call, const oclet_sort_desc *desc, const operand *keys,
                                  const operand *values, sort_rows *rows) {
     rows->keys = operand_shape(keys);
     rows->values = operand_shape(values->buffer ? values : keys);
     if (shapes_have_same_sizes(&rows->keys, &rows->values))
         return OCLET_OK;
-    if (is_flat(keys) && is_flat(values))
-        return FAIL_INVALID("%s: %s holds %zu value%s for %zu key%s", call, NAME_OF(desc->values), values->count,
-                            plural(values->count), keys->count, plural(keys->count));
-    if (values->count == keys->count && is_flat(values))
-        rows->values = in_sizes_of(&rows->values, &rows->keys);
-    else if (values->count == keys->count && is_flat(keys) && !desc->axes)
-        rows->keys = in_sizes_of(&rows->keys, &rows->values);
+    const char *field = desc->indices ? "indices" : "values";
+    if (!keys->shaped && !values->shaped)
+        return FAIL_INVALID("%s: %s holds %zu %s%s for %zu key%s", call, NAME_OF(values->buffer), values->count,
+                            desc->indices ? "element" : "value", plural(values->count), keys->count,
+                            plural(keys->count));
+    if (values->count == keys->count && !values->shaped)
+        rows->values = shape_contiguous(rows->keys.rank, rows->keys.sizes);
+    else if (values->count == keys->count && !keys->shaped && !desc->axes)
+        rows->keys = shape_contiguous(rows->values.rank, rows->values.sizes);
     else
-        return FAIL_INVALID("%s: keys has the shape %s, but values has %s; give values the same shape, or none and one "
-                            "for each key",
-                            call, SHAPE_NAME(&rows->keys), SHAPE_NAME(&rows->values));
+        return FAIL_INVALID("%s: keys has the shape %s, but %s has %s; give %s the same shape, or none and one for "
+                            "each key",
+                            call, SHAPE_NAME(&rows->keys), field, SHAPE_NAME(&rows->values), field);
     return OCLET_OK;
 }
 
-static oclet_status find_axis(const char *call, const oclet_sort_desc *desc, const shape *keys, unsigned char *axis) {
+static oclet_status find_axis(const char *call, const oclet_sort_desc *desc, const shape *keys, unsigned *axis) {
     unsigned axes;
     if (desc->row_length)
         return FAIL_INVALID("%s: axes and row_length are both set; give only one", call);
@@ -49,7 +40,7 @@ static oclet_status find_axis(const char *call, const oclet_sort_desc *desc, con
 }
 
 // Lines may be taken in any order. That of the keys' memory merges the most axes, and keeps neighbours together.
-static void order_lines(const shape *keys, unsigned char sorted_axis, unsigned char *order) {
+static void order_lines(const shape *keys, unsigned sorted_axis, unsigned char *order) {
     unsigned count = 0;
     for (unsigned char axis = 0; axis < keys->rank; axis++) {
         if (axis == sorted_axis)
@@ -59,7 +50,7 @@ static void order_lines(const shape *keys, unsigned char sorted_axis, unsigned c
             order[at] = order[at - 1];
         order[at] = axis;
     }
-    order[count] = sorted_axis;
+    order[count] = (unsigned char)sorted_axis;
 }
 
 static void find_layout(sort_rows *rows, const unsigned char *axes) {
@@ -82,10 +73,9 @@ oclet_status sort_find_rows(const char *call, const oclet_sort_desc *desc, const
     TRY(match_shapes(call, desc, keys, values, rows));
     unsigned char order[OCLET_MAX_RANK] = {0, 1, 2, 3, 4, 5, 6, 7};
     if (desc->axes) {
-        unsigned char axis;
-        TRY(find_axis(call, desc, &rows->keys, &axis));
-        order_lines(&rows->keys, axis, order);
-        rows->length = rows->keys.sizes[axis];
+        TRY(find_axis(call, desc, &rows->keys, &rows->axis));
+        order_lines(&rows->keys, rows->axis, order);
+        rows->length = rows->keys.sizes[rows->axis];
     }
     if (keys->count == 0)
         return OCLET_OK;

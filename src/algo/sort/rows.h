@@ -14,6 +14,7 @@ typedef enum row_layout {
 
 typedef struct sort_rows {
     size_t count, length;
+    unsigned axis; /* that the rows lie along, if `axes` was given */
 
     /* The rest is set only if there are keys. */
     shape keys, values; /* with the same sizes; if there are no values, the keys stand for them */
@@ -24,6 +25,7 @@ typedef struct sort_rows {
     bool lie_side_by_side; /* a key is nearer to the next row than to the next key of its own, as in columns */
 } sort_rows;
 
-/* Checks the descriptor's `axes` and `row_length`, and that the values, which may be absent, fit the keys. */
+/* Checks the descriptor's `axes` and `row_length`, and that the values fit the keys. They may be absent, or be its
+ * `indices`. */
 oclet_status sort_find_rows(const char *call, const oclet_sort_desc *desc, const operand *keys, const operand *values,
                             sort_rows *rows);

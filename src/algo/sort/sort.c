@@ -1,247 +1,109 @@
-#include <oclet/sort.h>
+/* Checks a sort, and chooses the way to carry it out. */
+#include "algo/sort/sort.h"
 
-#include "algo/sort/plan.h"
+#include "algo/segments/segments.h"
 #include "base/object.h"
-#include "operation/operation.h"
+#include "memory/contiguous.h"
 
 #include <limits.h>
-#include <string.h>
 
-typedef struct sorting {
-    operation *op;
-    operand keys, values;
-    sort_rows rows;
-    cl_ulong first_row, batch_rows; /* that the launches are for */
-    cl_ulong flip;
-    cl_uint key_bits;
-    sort_plan plan;
-    operand spare_keys, spare_values, table, notes;
-} sorting;
+static oclet_status check_fields(const char *call, const oclet_sort_desc *desc) {
+    if (!!desc->starts + !!desc->runs + (desc->axes || desc->row_length) > 1)
+        return FAIL_INVALID("%s: give only one of starts, runs, row_length and axes", call);
+    if (desc->expression && desc->less)
+        return FAIL_INVALID("%s: expression and less are both set; give only one", call);
+    if (desc->less && desc->key_bits)
+        return FAIL_INVALID("%s: key_bits has no meaning with less", call);
+    if (desc->input_count > 0 && !desc->expression && !desc->less)
+        return FAIL_INVALID("%s: there are inputs, but neither expression nor less to use them", call);
+    if (desc->indices && desc->values)
+        return FAIL_INVALID("%s: with indices nothing moves, so there can be no values; for a sort that also tells "
+                            "where each key came from, give 0, 1, 2, ... as the values",
+                            call);
+    return OCLET_OK;
+}
 
-static oclet_status take_keys(sorting *self, const oclet_sort_desc *desc) {
-    const char *call = self->op->name;
-    TRY(operation_operand(self->op, desc->keys, "keys", USE_READ | USE_WRITE | USE_STRIDED, &self->keys));
-    oclet_type type = self->keys.type;
+static oclet_status take_order(const char *call, sort_job *job) {
+    const oclet_sort_desc *desc = job->desc;
+    oclet_type type = job->keys.type;
     if (type == OCLET_STRUCT || oclet_type_lanes(type) != 1)
-        return FAIL_INVALID("%s: keys must be scalars, but %s holds %s", call, NAME_OF(desc->keys),
-                            oclet_type_name(type));
+        return FAIL_INVALID("%s: keys must be scalars, but %s holds %s; give expression or less", call,
+                            NAME_OF(desc->keys), oclet_type_name(type));
 
-    unsigned width = (unsigned)self->keys.element_bytes * CHAR_BIT;
-    self->key_bits = desc->key_bits ? desc->key_bits : width;
-    if (self->key_bits > width)
+    unsigned width = (unsigned)job->keys.element_bytes * CHAR_BIT;
+    job->key_bits = desc->key_bits ? desc->key_bits : width;
+    if (job->key_bits > width)
         return FAIL_INVALID("%s: key_bits is %u, but a key of type %s has %u", call, desc->key_bits,
                             oclet_type_name(type), width);
-    if (self->key_bits < width && oclet_type_is_float(type))
+    if (job->key_bits < width && oclet_type_is_float(type))
         return FAIL_INVALID("%s: key_bits is for integer keys, but %s holds %s", call, NAME_OF(desc->keys),
                             oclet_type_name(type));
-    self->flip = (cl_ulong)oclet_type_is_signed(type) << (width - 1) ^ (desc->descending ? CL_ULONG_MAX : 0);
+    job->flip = (cl_ulong)oclet_type_is_signed(type) << (width - 1) ^ (desc->descending ? CL_ULONG_MAX : 0);
     return OCLET_OK;
 }
 
-static oclet_status take_values(sorting *self, const oclet_sort_desc *desc) {
-    const char *call = self->op->name;
-    TRY(operation_operand(self->op, desc->values, "values", USE_READ | USE_WRITE | USE_STRIDED | USE_OPTIONAL,
-                          &self->values));
-    TRY(sort_find_rows(call, desc, &self->keys, &self->values, &self->rows));
-    if (desc->values && operands_overlap(&self->keys, &self->values))
-        return FAIL_INVALID("%s: the keys and the values overlap in %s", call, NAME_OF(self->keys.whole));
+static oclet_status take_buffers(const operation *op, sort_job *job) {
+    const oclet_sort_desc *desc = job->desc;
+    unsigned moved = USE_READ | USE_STRIDED | (desc->indices ? 0 : USE_WRITE);
+    TRY(operation_operand(op, desc->keys, "keys", moved, &job->keys));
+    if (!desc->expression && !desc->less)
+        TRY(take_order(op->name, job));
+    TRY(operation_operand(op, desc->values, "values", moved | USE_OPTIONAL, &job->values));
+    TRY(operation_operand(op, desc->indices, "indices", USE_OVERWRITE | USE_STRIDED | USE_OPTIONAL, &job->indices));
+    TRY(sort_find_rows(op->name, desc, &job->keys, desc->indices ? &job->indices : &job->values, &job->rows));
+    if (desc->values && operands_overlap(&job->keys, &job->values))
+        return FAIL_INVALID("%s: the keys and the values overlap in %s", op->name, NAME_OF(job->keys.whole));
     return OCLET_OK;
 }
 
-static void define_unsigned(text *source, const char *name, size_t bytes) {
-    static const char *const types[] = {[1] = "uchar", [2] = "ushort", [4] = "uint", [8] = "ulong", [16] = "uint4"};
-    text_print(source, "#define %s %s\n", name, types[bytes]);
+// How many runs there are is known only on the device, so any starts that are left over make empty segments at the end.
+static oclet_status find_starts(operation *op, const sort_job *job, oclet_buffer **starts) {
+    const cl_uint count = (cl_uint)job->keys.count;
+    operand runs;
+    TRY(operation_operand(op, job->desc->runs, "runs", USE_READ | USE_STRIDED, &runs));
+    TRY(operation_check_type(op, runs.type, "runs"));
+    const shape own = operand_shape(&runs), keys = operand_shape(&job->keys);
+    if (runs.count != count || (runs.shaped && job->keys.shaped && !shapes_have_same_sizes(&own, &keys)))
+        return FAIL_INVALID("%s: keys has the shape %s, but runs has %s", op->name, SHAPE_NAME(&keys), SHAPE_NAME(&own));
+    TRY(operation_scratch(op, OCLET_UINT, (size_t)count + 1, starts));
+    TRY(contiguous_fill(op->queue, *starts, 0, (size_t)count + 1, &count, 1, NULL));
+    const oclet_reduce_desc firsts = {.keys = runs.buffer, .out = *starts, .op = OCLET_MIN, .type = OCLET_UINT,
+                                      .expression = "i", .label = job->desc->label};
+    return operation_try(op, oclet_reduce(op->queue, &firsts, &op->more));
 }
 
-static void write_radix_source(const sort_variant *variant, text *source) {
-    define_unsigned(source, "POSITION", variant->position_bytes);
-    source_define(source, "WIDE", variant->position_bytes > sizeof(cl_uint));
-    source_define(source, "GROUP_PER_ROW", variant->method == SORT_GROUP_PER_ROW);
-    source_define(source, "LOOK_BACK", variant->method == SORT_LOOK_BACK);
-    source_define(source, "STAGE_VALUES", variant->stage_values);
-    source_define(source, "COUNTED", variant->counted_places);
-    source_define(source, "TILES_AHEAD", variant->tiles_ahead);
-    source_define(source, "RUN_BYTES", variant->run_bytes);
-    source_define(source, "RADIX", RADIX);
-    source_define(source, "WINDOW", LOOK_BACK_WINDOW);
-    source_define(source, "LONGEST_CHUNK", LONGEST_CHUNK);
-    source_define(source, "CHUNK_NOTES", CHUNK_NOTES);
-    source_add_file(source, "algo/sort/pass.cl");
-    if (variant->method == SORT_LOOK_BACK)
-        source_add_file(source, "algo/sort/look_back.cl");
-    if (variant->group > 1)
-        source_add_file(source, "algo/sort/rank.cl");
-    source_add_file(source, variant->group > 1 ? "algo/sort/tile.cl" : "algo/sort/serial.cl");
-    source_add_file(source, "algo/sort/radix.cl");
-    if (variant->method == SORT_SPLIT)
-        source_add_file(source, "algo/sort/split.cl");
+static oclet_status sort(operation *op, const oclet_sort_desc *given) {
+    oclet_sort_desc desc = *given;
+    sort_job job = {&desc};
+    TRY(check_fields(op->name, &desc));
+    TRY(take_buffers(op, &job));
+    bool merges = desc.starts || desc.runs || desc.less, is_indirect = desc.expression || desc.indices;
+    if (!merges && !is_indirect)
+        return sort_by_rows(op, &job);
+
+    size_t most = desc.runs ? MOST_UNITS / 2 : MOST_UNITS;
+    if (job.keys.count > most)
+        return FAIL(OCLET_ERROR_UNSUPPORTED, "%s: there are %zu keys, but the limit for this kind of sort is %zu",
+                    op->name, job.keys.count, most);
+    if (desc.runs)
+        TRY(find_starts(op, &job, &desc.starts));
+    desc.runs = NULL;
+    if (is_indirect || job.rows.layout != ROWS_PACKED || !operand_is_contiguous(&job.keys) ||
+        job.values.element_bytes > WIDEST_CARRIED)
+        return sort_by_origins(op, &job);
+    return sort_by_merging(op, &job);
 }
 
-static void write_source(const void *data, const strategy *device, text *source) {
-    const sort_variant *variant = data;
-    define_unsigned(source, "KEY", variant->key_bytes);
-    define_unsigned(source, "WORD", variant->word_bytes);
-    source_define(source, "FLOAT_KEYS", variant->float_keys);
-    source_define(source, "WORDS", variant->words);
-    source_define(source, "ITEMS", variant->items);
-    source_define(source, "STRIDED", variant->layout != ROWS_PACKED);
-    source_define(source, "LINES", variant->layout == ROWS_LINES);
-    source_define(source, "WIDE_WALK", variant->wide_walk);
-
-    // Sub-groups would only spare some barriers. With them, each barrier becomes a branch between two kinds of
-    // barrier, and compilers can take exponential time over the many such branches in a tile.
-    strategy lanes = *device;
-    if (device->path == PATH_SUB_GROUPS) {
-        lanes.path = PATH_LOCAL;
-        lanes.can_require_lanes = false;
-    }
-    source_add_lanes(source, &lanes, variant->group);
-    if (variant->layout != ROWS_PACKED)
-        source_add_file(source, "operation/walk.cl");
-    source_add_file(source, "algo/sort/pairs.cl");
-    source_add_file(source, "algo/sort/keys.cl");
-    if (variant->method == SORT_MERGE)
-        source_add_file(source, "algo/sort/merge.cl");
-    else
-        write_radix_source(variant, source);
+static oclet_status sort_as(const char *call, oclet_queue *queue, const oclet_sort_desc *desc, const oclet_sync *sync) {
+    operation op;
+    oclet_status status = operation_begin(&op, queue, desc, sync, call);
+    return operation_end(&op, status == OCLET_OK ? sort(&op, desc) : status);
 }
 
-static oclet_status load_program(sorting *self) {
-    size_t addresses = self->values.element_bytes | operand_address(&self->values);
-    sort_problem problem = {.rows = self->rows.count,
-                            .row_length = self->rows.length,
-                            .key_bytes = self->keys.element_bytes,
-                            .float_keys = oclet_type_is_float(self->keys.type),
-                            .value_bytes = self->values.element_bytes,
-                            .value_alignment = addresses & -addresses,
-                            .layout = self->rows.layout,
-                            .is_wide = self->rows.is_wide,
-                            .have_gaps = self->rows.have_gaps,
-                            .lie_side_by_side = self->rows.lie_side_by_side};
-    self->plan = sort_choose(&problem, self->op->strategy, self->op->units);
-    const sort_variant *variant = &self->plan.variant;
-    recipe wanted = {
-        .label = "sort", .write = write_source, .data = variant, .key = variant, .key_bytes = sizeof *variant};
-    wanted.max_registers = (unsigned)variant->max_registers;
-    wanted.group = variant->group;
-    return operation_load(self->op, &wanted);
-}
-
-static oclet_status take_scratch(sorting *self) {
-    const sort_plan *plan = &self->plan;
-    size_t spare = plan->spare_rows * self->rows.length;
-    const struct {
-        operand *memory;
-        oclet_type type;
-        size_t count;
-    } needs[] = {
-        {&self->spare_keys, OCLET_UCHAR, spare * self->keys.element_bytes},
-        {&self->spare_values, OCLET_UCHAR, spare * self->values.element_bytes},
-        {&self->table, OCLET_UCHAR, plan->table_bytes},
-        {&self->notes, OCLET_UINT, plan->note_count},
-    };
-    for (size_t i = 0; i < COUNT_OF(needs); i++)
-        if (needs[i].count > 0)
-            TRY(operation_scratch_operand(self->op, needs[i].type, needs[i].count, needs[i].memory));
-    return OCLET_OK;
-}
-
-// Puts the SORT_PARAMETERS of keys.cl before the kernel's own arguments.
-static oclet_status launch(const sorting *self, const oclet_sync *sync, const char *kernel, size_t groups,
-                           const oclet_arg *own, size_t own_count) {
-    enum { COMMON_ARGS = 8, LAYOUT_ARGS = 6, MOST_OWN_ARGS = 8 };
-    const sort_rows *rows = &self->rows;
-    oclet_arg args[COMMON_ARGS + LAYOUT_ARGS + MOST_OWN_ARGS] = {
-        OPERAND_ARGS(&self->keys),         OPERAND_ARGS(&self->values), OCLET_ARG(self->batch_rows),
-        OCLET_ARG((cl_ulong)rows->length), OCLET_ARG(self->flip),       OCLET_ARG(self->key_bits)};
-    const oclet_arg numbers[] = {OCLET_ARG(self->first_row), OCLET_ARG((cl_ulong)self->plan.middle_row),
-                                 OCLET_ARG((cl_uint)self->plan.bundle)};
-    walk_value walked[3];
-    size_t count = COMMON_ARGS;
-    if (rows->layout != ROWS_PACKED) {
-        args[count++] = walk_arg(&rows->order, rows->is_wide, &walked[0]);
-        args[count++] = walk_steps_arg(&rows->order, &rows->keys, rows->is_wide, &walked[1]);
-        args[count++] = walk_steps_arg(&rows->order, &rows->values, rows->is_wide, &walked[2]);
-        for (size_t i = 0; i < COUNT_OF(numbers); i++)
-            args[count++] = numbers[i];
-    }
-    memcpy(args + count, own, own_count * sizeof *own);
-    return operation_launch(self->op, sync, kernel, groups, args, count + own_count);
-}
-
-#define SORT_RUN(self, sync, kernel, ...) RUN_WITH(launch, self, sync, kernel, __VA_ARGS__)
-
-// These fill the other *_PARAMETERS of the kernels.
-#define SPARE_ARGS(self) operand_memory(&(self)->spare_keys), operand_memory(&(self)->spare_values)
-#define TABLE_ARGS(self, place) (self)->table.whole, (self)->notes.whole, (cl_uint)(self)->plan.chunks, place
-
-static oclet_status count_digits(sorting *self, cl_uint place, cl_uint is_first) {
-    const sort_plan *plan = &self->plan;
-    TRY(SORT_RUN(self, &self->op->more, "count_digits", self->batch_rows * plan->chunks, SPARE_ARGS(self),
-                 TABLE_ARGS(self, place), is_first, (cl_uint)plan->chunk_length));
-    size_t items = self->batch_rows * plan->columns * plan->slices;
-    return OPERATION_RUN(self->op, &self->op->more, "sum_counts", divide_up(items, plan->variant.group) + 1,
-                         self->batch_rows, TABLE_ARGS(self, place), is_first, (cl_uint)plan->slices);
-}
-
-static oclet_status try_splitting(sorting *self, cl_uint place, cl_uint passes) {
-    const sort_plan *plan = &self->plan;
-    TRY(count_digits(self, place, true));
-    TRY(SORT_RUN(self, &self->op->more, "split_row", plan->chunks, SPARE_ARGS(self), TABLE_ARGS(self, place),
-                 (cl_uint)plan->chunk_length));
-    return SORT_RUN(self, &self->op->more, "sort_buckets", plan->chunks, SPARE_ARGS(self), TABLE_ARGS(self, place),
-                    passes);
-}
-
-static oclet_status issue_batch(sorting *self, cl_uint places, cl_uint passes, const oclet_sync *last) {
-    const sort_plan *plan = &self->plan;
-    bool splits = plan->variant.method == SORT_SPLIT && places > 1;
-    if (splits)
-        TRY(try_splitting(self, places - 1, passes));
-    for (cl_uint place = 0; place < passes; place++) {
-        if (place < places && place % plan->variant.counted_places == 0)
-            TRY(count_digits(self, place, place == 0 && !splits));
-        TRY(SORT_RUN(self, place + 1 < passes ? &self->op->more : last, "scatter", self->batch_rows * plan->parts,
-                     SPARE_ARGS(self), TABLE_ARGS(self, place), (cl_uint)plan->parts, (cl_uint)plan->part_length));
-    }
-    return OCLET_OK;
-}
-
-static oclet_status issue(sorting *self) {
-    const sort_plan *plan = &self->plan;
-    self->batch_rows = self->rows.count;
-    if (plan->variant.method == SORT_MERGE)
-        return SORT_RUN(self, &self->op->last, "sort_short_rows", plan->groups, (cl_uint)plan->group_rows);
-
-    // Only after an even number of passes are the keys back where they started.
-    cl_uint places = (cl_uint)divide_up(self->key_bits, CHAR_BIT), passes = places + places % 2;
-    if (plan->variant.method == SORT_GROUP_PER_ROW)
-        return SORT_RUN(self, &self->op->last, "sort_rows", plan->groups, SPARE_ARGS(self), passes);
-
-    for (size_t left = self->rows.count; left > 0; left -= self->batch_rows) {
-        self->first_row = self->rows.count - left;
-        self->batch_rows = MIN(left, plan->batch_rows);
-        TRY(issue_batch(self, places, passes, left > self->batch_rows ? &self->op->more : &self->op->last));
-    }
-    return OCLET_OK;
-}
-
-static oclet_status sort(operation *op, const oclet_sort_desc *desc) {
-    sorting self = {.op = op};
-    TRY(take_keys(&self, desc));
-    TRY(take_values(&self, desc));
-    if (self.rows.count == 0 || self.rows.length == 1)
-        return operation_skip(op, self.keys.whole);
-    operation_set_label(op, desc->label);
-    do
-        TRY(load_program(&self));
-    while (operation_narrow(op));
-    TRY(take_scratch(&self));
-    return issue(&self);
+oclet_status sort_step(const operation *op, const oclet_sort_desc *desc, const oclet_sync *sync) {
+    return sort_as(op->name, op->queue, desc, sync);
 }
 
 oclet_status oclet_sort(oclet_queue *queue, const oclet_sort_desc *desc, const oclet_sync *sync) {
-    operation op;
-    oclet_status status = operation_begin(&op, queue, desc, sync, __func__);
-    return operation_end(&op, status == OCLET_OK ? sort(&op, desc) : status);
+    return sort_as(__func__, queue, desc, sync);
 }

@@ -3,6 +3,7 @@
 #include "algo/traversal/mentions.h"
 #include "base/memory.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -128,6 +129,7 @@ oclet_status addressing_set_shape(traversal *self, const operand *lead, const ch
     bool is_flat = !lead->shaped;
     self->count = lead->count;
     self->shape = shape_contiguous(given.rank, given.sizes);
+    free(self->addressing.arrays);
     self->addressing = (addressing){.outer = 1, .length = self->count, .width = 1};
     for (input *each = self->inputs; each < self->inputs + self->input_count; each++)
         if (each->kind == INPUT_ITEMS && is_shared_by_all(self, each))

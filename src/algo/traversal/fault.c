@@ -14,6 +14,7 @@
 // As in fault.cl.
 #define NO_FAULT CL_UINT_MAX
 #define INDEX_INTO_OUTPUT CL_UINT_MAX
+#define A_COMPARISON CL_LONG_MAX
 #define GREATEST_NOTED (NO_FAULT - 1)
 
 enum { MAX_BAD_INDICES = 32 };
@@ -88,8 +89,11 @@ static void describe_index(const report *self, failure *own) {
     char axis[32] = "";
     if (first->axis != NO_FAULT)
         snprintf(axis, sizeof axis, " along axis %u", (unsigned)first->axis);
-    FAIL_LATE(own, "%s: item %" PRIu64 " reads the table %s at index %" PRId64 "%s, but it has %" PRIu64 " element%s%s",
-              self->call, (uint64_t)first->item, name, (int64_t)first->index, axis, (uint64_t)first->size,
+    char reader[32] = "less";
+    if (first->item != A_COMPARISON)
+        snprintf(reader, sizeof reader, "item %" PRIu64, (uint64_t)first->item);
+    FAIL_LATE(own, "%s: %s reads the table %s at index %" PRId64 "%s, but it has %" PRIu64 " element%s%s",
+              self->call, reader, name, (int64_t)first->index, axis, (uint64_t)first->size,
               plural((size_t)first->size), *axis ? " there" : "");
 }
 

@@ -8,6 +8,8 @@
 #define FIRST_ENTRY 6
 #define MAX_BAD_INDICES 32
 #define INDEX_INTO_OUTPUT UINT_MAX
+#define NO_FAULT UINT_MAX
+#define A_COMPARISON LONG_MAX /* in place of an item */
 
 /* Every device has atomics of 32 bits, so larger numbers are noted as the greatest that is not all ones. Returns
  * whether it is the least so far. */

@@ -13,6 +13,11 @@
 /* For a loop whose turns are too few to pay for what a compiler would do to it. */
 #define PLAIN_LOOP _Pragma("clang loop unroll(disable) vectorize(disable)")
 
+/* For a kernel that takes items one by one, and is launched with tiling_plain_groups. */
+#define EACH_OF_GROUP(name, end)                                                                                       \
+    for (ulong name = (ulong)get_group_id(0) * GROUP * TURNS_EACH + item_id(), turn = 0;                               \
+         turn < TURNS_EACH && name < (end); turn++, name += GROUP)
+
 /* A CPU gathers strided items in memory, and its compiler makes vectors of a plain loop over them. */
 #if PATH_CPU && STRIDED
 #define EACH_SLOT(name) for (uint name = 0; name < SLOTS; name++)

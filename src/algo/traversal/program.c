@@ -49,9 +49,9 @@ static oclet_status explain_failed_build(const traversal *self) {
     text_print(&message, "\ninputs: ");
     for (const input *each = self->inputs; each < self->inputs + self->input_count; each++) {
         describe_input(each, &message);
-        text_print(&message, ", ");
+        text_print(&message, "%s", has_index(self) || each + 1 < self->inputs + self->input_count ? ", " : "");
     }
-    text_print(&message, "long i");
+    text_print(&message, "%s", has_index(self) ? "long i" : "");
     if (self->variant.item_type != OCLET_STRUCT)
         text_print(&message, "; items are %s", seen_type_name(self->variant.item_type));
     oclet_status status = oclet_set_error(error->status, error->cl_code, "%s", text_string(&message));
@@ -62,7 +62,7 @@ static oclet_status explain_failed_build(const traversal *self) {
 // Inputs become items, if there is no expression, and items become outputs, by conversions that keep the channels.
 static oclet_status check_channels(const traversal *self) {
     oclet_type item = self->variant.item_type;
-    if (item == OCLET_STRUCT)
+    if (item == OCLET_STRUCT || main_output(self)->type == OCLET_STRUCT)
         return OCLET_OK;
     for (size_t i = 0; !self->texts[TEXT_EXPRESSION] && i <= self->variant.is_dot; i++)
         if (oclet_type_lanes(self->inputs[i].from.type) != oclet_type_lanes(item))
@@ -123,7 +123,8 @@ static void write_label(const traversal *self, text *label) {
     text_print(label, "%s", self->algorithm->name);
     if (self->algorithm->write_label)
         self->algorithm->write_label(self, label);
-    text_print(label, ": %s", texts[TEXT_EXPRESSION] ? texts[TEXT_EXPRESSION] : self->variant.is_dot ? "x * y" : "x");
+    const char *code = texts[TEXT_LESS] ? texts[TEXT_LESS] : texts[TEXT_EXPRESSION];
+    text_print(label, ": %s", code ? code : self->variant.is_dot ? "x * y" : "x");
     if (texts[TEXT_PREDICATE])
         text_print(label, " if %s", texts[TEXT_PREDICATE]);
 }

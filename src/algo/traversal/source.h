@@ -16,6 +16,11 @@ static inline size_t item_output_count(const traversal *self) {
     return self->outputs[0].kind == OUTPUT_ITEMS ? self->output_count : 0;
 }
 
+/* Whether the texts see `i`. A comparison has two items, and they have moved. */
+static inline bool has_index(const traversal *self) {
+    return !self->texts[TEXT_LESS];
+}
+
 /* In the program, outputs are called oclet_out, oclet_out1 and so on. */
 #define OUTPUT_FORMAT "oclet_out%.0zu"
 

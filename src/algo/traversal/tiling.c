@@ -126,3 +126,12 @@ spans tiling_spans(const traversal *self) {
     items = divide_up(items, pair) * pair;
     return (spans){MAX(divide_up(self->count, items), 1), items};
 }
+
+size_t tiling_turns_each(const traversal *self) {
+    enum { GPU_TURNS = 4, CPU_TURNS = 4096 };
+    return self->base.strategy->path == PATH_CPU ? CPU_TURNS : GPU_TURNS;
+}
+
+size_t tiling_plain_groups(const traversal *self, size_t count) {
+    return divide_up(MAX(count, 1), self->variant.tiles.group * tiling_turns_each(self));
+}

@@ -37,6 +37,10 @@ static inline size_t tile_items(const tiling *tiles) {
     return (size_t)tiles->group * tiles->rows * tiles->run;
 }
 
+/* For kernels that loop with EACH_OF_GROUP (item.cl): the turns of each work-item, and the groups for `count` turns. */
+size_t tiling_turns_each(const traversal *self);
+size_t tiling_plain_groups(const traversal *self, size_t count);
+
 typedef struct spans {
     size_t count; /* at least 1 */
     cl_ulong items;

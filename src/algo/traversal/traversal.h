@@ -49,6 +49,7 @@ typedef enum user_text {
     TEXT_PREAMBLE,
     TEXT_EXPRESSION,
     TEXT_PREDICATE,
+    TEXT_LESS,
     TEXT_COMBINE,
     TEXT_IDENTITY,
     TEXT_COUNT,

@@ -109,3 +109,11 @@ oclet_status traversal_find_scalar_items(traversal *self) {
     TRY(traversal_find_own_type(self, 1));
     return traversal_check_scalars(self, self->variant.own_type, self->texts[TEXT_EXPRESSION] ? "the items" : "in");
 }
+
+operand operand_as_bits(operand elements) {
+    static const oclet_type words[] = {[1] = OCLET_UCHAR, [2] = OCLET_USHORT, [4] = OCLET_UINT, [8] = OCLET_ULONG};
+    size_t bytes = elements.element_bytes;
+    bool is_word = elements.buffer && bytes < COUNT_OF(words) && operand_address(&elements) % bytes == 0;
+    elements.type = is_word ? words[bytes] : OCLET_STRUCT;
+    return elements;
+}

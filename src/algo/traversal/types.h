@@ -26,3 +26,6 @@ oclet_status traversal_set_stored_types(traversal *self);
 /* Refuses vectors and structs. The second does so for the items, whose own type it finds. */
 oclet_status traversal_check_scalars(const traversal *self, oclet_type type, const char *field);
 oclet_status traversal_find_scalar_items(traversal *self);
+
+/* The same elements as unsigned numbers or as nameless structs, so that no bit changes and few programs serve all. */
+operand operand_as_bits(operand elements);

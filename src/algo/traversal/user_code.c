@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-const char *const user_text_names[TEXT_COUNT] = {"preamble", "expression", "predicate", "combine", "identity"};
+const char *const user_text_names[TEXT_COUNT] = {"preamble", "expression", "predicate", "less", "combine", "identity"};
 
 static void declare_struct_bytes(const traversal *self, const operand *of, text *source) {
     static const char *const words[] = {[1] = "uchar", [2] = "ushort", [4] = "uint", [8] = "uint2", [16] = "uint4"};
@@ -55,11 +55,11 @@ static void write_parameters(const traversal *self, bool named, text *source) {
         else
             text_print(source, "%s, ", named ? self->inputs[i].name : "");
     }
-    text_print(source, "oclet_index %s", named ? "i" : "");
+    text_print(source, "oclet_index %s", !named ? "" : has_index(self) ? "i" : "oclet_i");
 }
 
 static void write_heading(const traversal *self, user_text which, bool named, text *source) {
-    const char *type = which == TEXT_EXPRESSION ? "own" : which == TEXT_PREDICATE ? "truth" : "item";
+    const char *type = which == TEXT_EXPRESSION ? "own" : which < TEXT_COMBINE ? "truth" : "item";
     text_print(source, "oclet_%s oclet_%s(", type, user_text_names[which]);
     if (which == TEXT_COMBINE)
         text_print(source, "oclet_operand %s, oclet_operand %s", named ? "a" : "", named ? "b" : "");

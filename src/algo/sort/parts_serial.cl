@@ -1,0 +1,111 @@
+/* The kernels of parts.cl for groups of one item. A tile is as much as a core's cache holds. */
+#if GROUP == 1
+
+INLINE void move_pair(pairs to, size_t place, pairs from, size_t at) {
+    *key_at(to, place) = *key_at(from, at);
+    if (WORDS)
+        *word_at(to, place, 0) = *word_at(from, at, 0);
+}
+
+INLINE void move_runs(pairs to, size_t place, pairs from, size_t left, size_t left_end, size_t right, size_t right_end) {
+    PLAIN_LOOP while (left < left_end) move_pair(to, place++, from, left++);
+    PLAIN_LOOP while (right < right_end) move_pair(to, place++, from, right++);
+}
+
+/* Each step of a merge waits for the one before, so this works from both ends at once. Neither can pass the end of a
+ * run within as many steps as the shorter one has keys. */
+INLINE void merge_runs(pairs to, pairs from, border begin, border end, comparison how) {
+    size_t front = begin.place, left = begin.left, right = begin.right;
+    size_t back = end.place, left_end = end.left, right_end = end.right;
+    while (left < left_end && right < right_end) {
+        PLAIN_LOOP for (size_t steps = min(left_end - left, right_end - right); steps > 0; steps--) {
+            size_t takes_right = precedes(SOURCE_KEY(right), SOURCE_KEY(left), how);
+            size_t takes_left = precedes(SOURCE_KEY(right_end - 1), SOURCE_KEY(left_end - 1), how);
+            move_pair(to, front++, from, left + ((right - left) & -takes_right));
+            move_pair(to, --back, from, right_end - 1 + ((left_end - right_end) & -takes_left));
+            right += takes_right;
+            left += 1 - takes_right;
+            left_end -= takes_left;
+            right_end -= 1 - takes_left;
+        }
+    }
+    if (IS_CONSISTENT || (left <= left_end && right <= right_end))
+        move_runs(to, front, from, left, left_end, right, right_end);
+    else
+        move_runs(to, begin.place, from, begin.left, end.left, begin.right, end.right);
+}
+
+/* Sorts up to ITEMS keys, which may stay where they are. */
+INLINE void sort_run(pairs to, pairs from, uint count, comparison how) {
+#if ITEMS > 1
+    KEY keys[ITEMS];
+    WORD values[ITEMS];
+    uint ranks[ITEMS];
+    FOR_ITEMS(i) {
+        keys[i] = i < count ? to_staged(*key_at(from, i), how) : KEY_MAX;
+        if (WORDS && i < count)
+            values[i] = *word_at(from, i, 0);
+    }
+    rank_keys(keys, count, how, ranks);
+    PLAIN_LOOP for (uint i = 0; i < count; i++) {
+        *key_at(to, ranks[i]) = from_staged(keys[i], how);
+        if (WORDS)
+            *word_at(to, ranks[i], 0) = values[i];
+    }
+#else
+    move_pair(to, 0, from, 0);
+#endif
+}
+
+/* The runs are as even as they can be, and start out on whichever side makes the last merge end on the right one. */
+INLINE void sort_segment(const merging *all, uint begin, uint end, bool ends_away) {
+    uint levels = 32 - clz((end - begin - 1) / ITEMS), run = ((end - begin - 1) >> levels) + 1;
+    bool is_away = ends_away != levels % 2;
+    for (uint first = begin; first < end; first += run)
+        sort_run(pairs_from(pairs_either(is_away, all->spare, all->home), first), pairs_from(all->home, first),
+                 min(run, end - first), all->how);
+    for (; levels > 0; levels--, run *= 2, is_away = !is_away) {
+        pairs from = pairs_either(is_away, all->spare, all->home), to = pairs_either(is_away, all->home, all->spare);
+        for (uint first = begin; first < end; first += 2 * run) {
+            uint middle = min(first + run, end), last = min(middle + run, end);
+            merge_runs(to, from, (border){first, first, middle}, (border){last, middle, last}, all->how);
+        }
+    }
+}
+
+/* Of the segment that has `place`; or `limit`, if that is less. */
+INLINE uint find_segment_end(const merging *all, uint place, uint limit) {
+    if (!SEGMENTED)
+        return min(place - place % all->row_length + all->row_length, limit);
+    uint word = place / 32, heads = all->heads[word] & ~1u << place % 32;
+    while (!heads && ++word * 32 < limit)
+        heads = all->heads[word];
+    return heads ? min(word * 32 + 31 - clz(heads & -heads), limit) : limit;
+}
+
+KERNEL oclet_sort_tiles(MERGING_PARAMETERS EXTRA_PARAMETERS) {
+    DECLARE_MERGING;
+    if (STARTS_ARE_BAD)
+        return;
+    const stretch tile = begin_tile(&all);
+    for (uint begin = tile.begin, end; begin < tile.end; begin = end) {
+        end = find_segment_end(&all, begin, tile.end);
+        if (end - begin > 1 || goes_away(tile, begin))
+            sort_segment(&all, begin, end, goes_away(tile, begin));
+    }
+}
+
+KERNEL oclet_merge_parts(MERGING_PARAMETERS, uint tiles, uint pass EXTRA_PARAMETERS) {
+    DECLARE_MERGING;
+    if (STARTS_ARE_BAD)
+        return;
+    for (uint number = get_group_id(0); number < 2 * tiles; number += get_num_groups(0)) {
+        const border begin = find_border(&all, pass, tiles, number, false);
+        const border end = find_border(&all, pass, tiles, number, true);
+        if (borders_enclose(&all, pass, begin, end))
+            merge_runs(pairs_either(begin.reads_spare, all.home, all.spare),
+                       pairs_either(begin.reads_spare, all.spare, all.home), begin, end, all.how);
+    }
+}
+
+#endif

@@ -1,0 +1,27 @@
+/* A call of oclet_sort, and the three ways to carry one out. */
+#pragma once
+
+#include "algo/sort/rows.h"
+
+/* A descriptor whose fields have been checked. */
+typedef struct sort_job {
+    const oclet_sort_desc *desc;
+    operand keys, values, indices;
+    sort_rows rows;
+    cl_ulong flip; /* these two are as in keys.cl, and are set if keys are compared in their own order */
+    cl_uint key_bits;
+} sort_job;
+
+/* Checks the descriptor and carries it out, with `sync` for its commands. Messages start with the operation's name. */
+oclet_status sort_step(const operation *op, const oclet_sort_desc *desc, const oclet_sync *sync);
+
+/* For rows or lines in the keys' own order, with any strides and values. (by_rows.c) */
+oclet_status sort_by_rows(operation *op, const sort_job *job);
+
+/* For segments or `less`, if the rows are packed and a value has at most WIDEST_CARRIED bytes. (by_merging.c) */
+enum { WIDEST_CARRIED = 16 };
+oclet_status sort_by_merging(operation *op, const sort_job *job);
+
+/* For all else: sorts packed keys beside their origins, by one of those two, and then applies the result.
+ * (by_origins.c) */
+oclet_status sort_by_origins(operation *op, const sort_job *job);
