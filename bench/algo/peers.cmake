@@ -22,7 +22,7 @@ foreach(source ${cuda_sources})
     list(APPEND cuda_objects ${stem}.cu.o)
 endforeach()
 add_custom_command(OUTPUT cuda_peers.so
-    COMMAND "${OCLET_NVCC}" -shared -arch=${OCLET_CUDA_ARCH} ${cuda_objects} -lcurand -o cuda_peers.so
+    COMMAND "${OCLET_NVCC}" -shared -arch=${OCLET_CUDA_ARCH} ${cuda_objects} -lcurand -lcusparse -o cuda_peers.so
     DEPENDS ${cuda_objects}
     VERBATIM)
 add_custom_target(cuda_peers DEPENDS cuda_peers.so)

@@ -1,4 +1,4 @@
-/* Reduce and scan by segments of several mixes of lengths, beside CUB and Boost.Compute. */
+/* Reduce, scan and sort by segments of several mixes of lengths, beside CUB and Boost.Compute. */
 #include "peers.h"
 #include "segments_peers.h"
 
@@ -6,7 +6,7 @@
 
 enum { ITEMS, KEYS, STARTS, OUT, OUT_KEYS, ARRAYS };
 
-typedef enum kind { BY_KEYS, SCAN, BY_STARTS, UNIQUE, KINDS } kind;
+typedef enum kind { BY_KEYS, SCAN, BY_STARTS, UNIQUE, SORT, KINDS } kind;
 
 typedef struct trial {
     kind kind;
@@ -27,6 +27,8 @@ static oclet_status issue(const trial *self, oclet_queue *queue) {
         return oclet_scan(queue, &(oclet_scan_desc){all[ITEMS], all[OUT], .inclusive = true, .keys = all[KEYS]}, NULL);
     case BY_STARTS:
         return oclet_reduce(queue, &(oclet_reduce_desc){all[ITEMS], self->results, .starts = all[STARTS]}, NULL);
+    case SORT:
+        return oclet_sort(queue, &(oclet_sort_desc){all[OUT], .starts = all[STARTS]}, NULL);
     default:
         return oclet_reduce(
             queue, &(oclet_reduce_desc){.keys = all[KEYS], .out_keys = all[OUT_KEYS], .count = self->runs}, NULL);
@@ -35,6 +37,31 @@ static oclet_status issue(const trial *self, oclet_queue *queue) {
 
 static void run(void *data) {
     MUST(issue(data, bench_queue()) || oclet_queue_finish(bench_queue()));
+}
+
+// The sort is in place, and CUB's is not.
+static void unsort(void *data) {
+    const trial *self = data;
+    MUST(oclet_copy(bench_queue(), self->buffers[OUT], 0, self->buffers[ITEMS], 0, self->count, NULL) ||
+         oclet_queue_finish(bench_queue()));
+}
+
+static void check_sort(trial *self) {
+    const uint32_t *starts = self->host[STARTS];
+    uint32_t *found = malloc(self->count * sizeof *found);
+    REQUIRE(found);
+    unsort(self);
+    run(self);
+    MUST(oclet_read(bench_queue(), self->buffers[OUT], 0, self->count, found, NULL));
+    for (size_t segment = 0; segment < self->segments; segment++) {
+        uint32_t difference = 0;
+        for (size_t i = starts[segment]; i < starts[segment + 1]; i++) {
+            REQUIRE(i == starts[segment] || found[i - 1] <= found[i]);
+            difference += found[i] - self->host[ITEMS][i];
+        }
+        REQUIRE(difference == 0);
+    }
+    free(found);
 }
 
 // Each key is its segment's number.
@@ -61,12 +88,12 @@ static trial begin(size_t count, size_t longest) {
         REQUIRE(self.host[i] = calloc(count + 1, sizeof(uint32_t)));
     uint64_t state = 1;
     for (size_t i = 0, end = 0; i < count; i++) {
+        state = state * 6364136223846793005u + 1442695040888963407u;
         if (i == end) {
-            state = state * 6364136223846793005u + 1442695040888963407u;
             end += longest >= count ? count : 1 + (state >> 33) % longest;
             self.host[STARTS][self.segments++] = (uint32_t)i;
         }
-        self.host[ITEMS][i] = (uint32_t)(i * 2654435761u) >> 8;
+        self.host[ITEMS][i] = (uint32_t)(state >> 40);
         self.host[KEYS][i] = (uint32_t)self.segments - 1;
     }
     self.host[STARTS][self.segments] = (uint32_t)count;
@@ -86,9 +113,9 @@ static segment_data data_of(const trial *self, void *const *arrays) {
 }
 
 static void time_mix(size_t count, size_t longest, bool with_boost) {
-    static const char *const titles[] = {"reduce by keys", "scan by keys", "reduce by starts", "unique"};
+    static const char *const titles[] = {"reduce by keys", "scan by keys", "reduce by starts", "unique", "sort by starts"};
     static const char *const cuda_names[] = {"cuda_reduce_by_keys", "cuda_scan_by_keys", "cuda_reduce_by_starts",
-                                             "cuda_unique"};
+                                             "cuda_unique", "cuda_sort_by_starts"};
     static void (*const boost_runs[KINDS])(void *data) = {[BY_KEYS] = boost_reduce_by_keys, [UNIQUE] = boost_unique};
     trial self = begin(count, longest);
     void *on_card[ARRAYS] = {0}, *handles[ARRAYS] = {0};
@@ -105,14 +132,14 @@ static void time_mix(size_t count, size_t longest, bool with_boost) {
     }
     segment_data cuda = data_of(&self, on_card), boost = data_of(&self, handles);
     for (self.kind = 0; self.kind < KINDS; self.kind++) {
-        bench_contender contenders[3] = {{"oclet", run, .data = &self}};
+        bench_contender contenders[3] = {{"oclet", run, self.kind == SORT ? unsort : NULL, &self}};
         size_t entrants = 1;
         if (with_boost && boost_runs[self.kind])
             contenders[entrants++] = (bench_contender){"Boost", boost_runs[self.kind], .data = &boost};
-        if (bench_has_cuda())
+        if (bench_has_cuda() && (self.kind != SORT || longest < count)) // CUB would take a second over one segment
             contenders[entrants++] =
                 (bench_contender){"CUB", (void (*)(void *))bench_cuda_function(cuda_names[self.kind]), .data = &cuda};
-        check(&self);
+        (self.kind == SORT ? check_sort : check)(&self);
         for (size_t i = 0; i < entrants; i++) // in turns, each run would include a switch between two contexts
             bench_time(&contenders[i], 1, 0.01);
         bench_report(bench_title("%s, %zu/%zu", titles[self.kind], count, self.segments), contenders, entrants, 1, 0);
@@ -169,12 +196,19 @@ BENCH(segments_sparse) {
                     NEW(.count = ROWS + 1, OCLET_DATA(starts)), NEW(.type = OCLET_FLOAT, .count = ROWS),
                     NEW(.type = OCLET_FLOAT, .count = ROWS)};
     MUST(oclet_fill(bench_queue(), self.x, 0, ROWS, &(float){1}, 1, NULL));
-    bench_contender contender = {"oclet", multiply, .data = &self};
-    bench_time(&contender, 1, 0.02);
+    bench_contender contenders[2] = {{"oclet", multiply, .data = &self}};
+    bench_time(contenders, 1, 0.02);
+    if (bench_has_cuda()) {
+        const sparse_data matrix = {values, columns, starts, ROWS};
+        void *ready = ((void *(*)(const sparse_data *))bench_cuda_function("cuda_sparse_begin"))(&matrix);
+        contenders[1] = (bench_contender){"cuSPARSE", (void (*)(void *))bench_cuda_function("cuda_sparse_multiply"), .data = ready};
+        bench_time(&contenders[1], 1, 0.02);
+        ((void (*)(void *))bench_cuda_function("cuda_sparse_end"))(ready);
+    }
     MUST(oclet_read(bench_queue(), self.y, ROWS - 2, 1, &edge, NULL) ||
          oclet_read(bench_queue(), self.y, ROWS / 2 + 5, 1, &middle, NULL));
     REQUIRE(edge == 1 && middle == 0);
-    bench_report("Laplacian of 2048 x 2048 in CSR", &contender, 1, 1, 0);
+    bench_report("Laplacian of 2048 x 2048 in CSR", contenders, 1 + bench_has_cuda(), 1, 0);
     free(starts);
     free(columns);
     free(values);

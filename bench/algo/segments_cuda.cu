@@ -4,6 +4,7 @@
 #include <cub/device/device_reduce.cuh>
 #include <cub/device/device_scan.cuh>
 #include <cub/device/device_segmented_reduce.cuh>
+#include <cub/device/device_segmented_sort.cuh>
 #include <cub/device/device_select.cuh>
 
 namespace {
@@ -50,5 +51,12 @@ extern "C" void cuda_reduce_by_starts(void *data) {
 extern "C" void cuda_unique(void *data) {
     run(data, [](const segment_data &self, int count, uint32_t *runs, void *scratch, size_t &bytes) {
         return cub::DeviceSelect::Unique(scratch, bytes, words(self.keys), words(self.out_keys), runs, count);
+    });
+}
+
+extern "C" void cuda_sort_by_starts(void *data) {
+    run(data, [](const segment_data &self, int count, uint32_t *, void *scratch, size_t &bytes) {
+        return cub::DeviceSegmentedSort::StableSortKeys(scratch, bytes, words(self.items), words(self.out), count,
+                                                        self.segments, words(self.starts), words(self.starts) + 1);
     });
 }

@@ -1,4 +1,4 @@
-/* The peers of reduce and scan by segments. Each waits for its work. */
+/* The peers of reduce, scan and sort by segments. Each waits for its work. */
 #ifndef SEGMENTS_PEERS_H
 #define SEGMENTS_PEERS_H
 
@@ -14,6 +14,13 @@ typedef struct segment_data {
     void *items, *keys, *starts, *out, *out_keys;
     size_t count, segments;
 } segment_data;
+
+/* A square matrix in compressed sparse rows, on the host. */
+typedef struct sparse_data {
+    const float *values;
+    const int *columns, *starts;
+    int rows;
+} sparse_data;
 
 void boost_reduce_by_keys(void *data);
 void boost_unique(void *data);

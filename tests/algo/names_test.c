@@ -37,6 +37,7 @@ static const names *library_names(const char *except) {
     glob_t files;
     assert_int_equal(glob(SOURCE_FOLDER "/algo/*.cl", 0, NULL, &files), 0);
     assert_int_equal(glob(SOURCE_FOLDER "/algo/traversal/*.cl", GLOB_APPEND, NULL, &files), 0);
+    assert_int_equal(glob(SOURCE_FOLDER "/algo/sort/parts*.cl", GLOB_APPEND, NULL, &files), 0);
     assert_int_equal(glob(SOURCE_FOLDER "/operation/*.cl", GLOB_APPEND, NULL, &files), 0);
     for (size_t i = 0; i < files.gl_pathc; i++) {
         char *code = test_memory(MAX_BYTES);
@@ -78,6 +79,7 @@ static void check_preamble(const char *preamble) {
     assert_ok(oclet_scatter(test_queue(), &(oclet_scatter_desc){items, items, items, .preamble = preamble}, NULL));
     assert_ok(oclet_histogram(test_queue(), &(oclet_histogram_desc){items, items, 0, 3, .preamble = preamble}, NULL));
     assert_holds(items, int, 1, 2, 0);
+    assert_ok(oclet_sort(test_queue(), &(oclet_sort_desc){items, .less = "a < b", .preamble = preamble}, NULL));
     assert_ok(oclet_top(test_queue(), &(oclet_top_desc){items, items, .preamble = preamble}, NULL));
 }
 
@@ -90,7 +92,7 @@ TEST(macros_may_have_any_name) {
     "long "                                                                                                            \
     "return short signed size_t sizeof static struct typedef uchar uint ulong union ushort void volatile while true "  \
     "false all barrier fma min popcount upsample get_* sub_group_* intel_* atomic_* vload_* vstore_* CLK_* cl_* "      \
-    "UINT_MAX ULONG_MAX atom_* as_* NAN abs clamp clz max sub_sat int2 uint4 uint8 ulong2 ulong4 ulong8"
+    "UINT_MAX ULONG_MAX atom_* as_* NAN abs clamp clz max sub_sat int2 uint2 uint4 uint8 ulong2 ulong4 ulong8"
 
 TEST(declarations_may_have_any_name_but_those_of_the_language) {
     check_preamble(for_each_name(library_names(LANGUAGE_WORDS), "enum { ", " = 3 };\n"));

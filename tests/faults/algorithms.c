@@ -58,3 +58,11 @@ oclet_status use_top(oclet_context *context) {
     TRY(oclet_top(queue, &(oclet_top_desc){.in = items, .out = items, .indices = places}, NULL));
     return EXPECT_INTS(queue, places, 2, 0, 1);
 }
+
+oclet_status use_orders(oclet_context *context) {
+    oclet_queue *queue = oclet_queue_create(context, NULL);
+    oclet_buffer *items = INTS(context, 1, 2, -4, 3), *runs = INTS(context, 7, 7, 9, 9);
+    TRY(oclet_sort(queue, &(oclet_sort_desc){items, runs, .runs = runs, .expression = "-x"}, NULL));
+    TRY(oclet_sort(queue, &(oclet_sort_desc){items, .less = "a < b", .indices = runs}, NULL));
+    return EXPECT_INTS(queue, runs, 3, 1, 0, 2);
+}

@@ -19,6 +19,7 @@ SWEEP(expressions, use_expressions)
 SWEEP(axes_and_tables, use_axes_and_tables)
 SWEEP(bins, use_bins)
 SWEEP(top, use_top)
+SWEEP(orders, use_orders)
 
 #ifdef HAS_MATH
 SWEEP(matrices, use_matrices)

@@ -16,6 +16,7 @@ workload use_raw_handles, compile_and_link, use_structs, use_reduce_and_scan, us
 workload use_axes_and_tables;
 workload use_bins;
 workload use_top;
+workload use_orders;
 workload use_strided_views;
 
 /* These need oclet-math too. */

@@ -14,7 +14,8 @@ add_limited_test(boundary 64)
 add_limited_test(boundary 12 short_rows keys_that_are_a_power_of_two_apart)
 add_limited_test(boundary 1 short_rows keys_that_are_a_power_of_two_apart)
 add_limited_test(strided 32 short_lines lines_of_a_group_each)
-set_tests_properties(sort/boundary/local/64 sort/boundary/local/12 sort/boundary/local/1 sort/strided/local/32
+add_limited_test(order 64 segments_of_pairs by_a_comparator a_comparator_that_is_no_order_loses_nothing)
+set_tests_properties(sort/order/local/64 sort/boundary/local/64 sort/boundary/local/12 sort/boundary/local/1 sort/strided/local/32
     PROPERTIES LABELS long)
 
 # Saving a program makes PoCL build it twice.
