@@ -1,38 +1,45 @@
 /* The kernels of parts.cl for groups of one item. A tile is as much as a core's cache holds. */
 #if GROUP == 1
 
-INLINE void move_pair(pairs to, size_t place, pairs from, size_t at) {
-    *key_at(to, place) = *key_at(from, at);
+/* A merge goes by pointers to the keys alone, as a CPU has too few registers for more. */
+INLINE void move_pair(pairs to, global KEY *target, pairs from, global const KEY *source) {
+    *target = *source;
     if (WORDS)
-        *word_at(to, place, 0) = *word_at(from, at, 0);
+        to.values[target - to.keys] = from.values[source - from.keys];
 }
 
-INLINE void move_runs(pairs to, size_t place, pairs from, size_t left, size_t left_end, size_t right, size_t right_end) {
-    PLAIN_LOOP while (left < left_end) move_pair(to, place++, from, left++);
-    PLAIN_LOOP while (right < right_end) move_pair(to, place++, from, right++);
+INLINE void move_run(pairs to, global KEY *target, pairs from, global const KEY *source, global const KEY *end) {
+    PLAIN_LOOP for (; source < end; source++, target++) {
+        move_pair(to, target, from, source);
+    }
 }
 
 /* Each step of a merge waits for the one before, so this works from both ends at once. Neither can pass the end of a
- * run within as many steps as the shorter one has keys. */
+ * run within as many steps as the shorter one has keys. A compiler would turn a `?:` here into a branch. */
 INLINE void merge_runs(pairs to, pairs from, border begin, border end, comparison how) {
-    size_t front = begin.place, left = begin.left, right = begin.right;
-    size_t back = end.place, left_end = end.left, right_end = end.right;
+    global KEY *front = to.keys + begin.place, *back = to.keys + end.place;
+    global const KEY *left = from.keys + begin.left, *left_end = from.keys + end.left;
+    global const KEY *right = from.keys + begin.right, *right_end = from.keys + end.right;
     while (left < left_end && right < right_end) {
-        PLAIN_LOOP for (size_t steps = min(left_end - left, right_end - right); steps > 0; steps--) {
-            size_t takes_right = precedes(SOURCE_KEY(right), SOURCE_KEY(left), how);
-            size_t takes_left = precedes(SOURCE_KEY(right_end - 1), SOURCE_KEY(left_end - 1), how);
+        global const KEY *stop = front + min(left_end - left, right_end - right);
+        PLAIN_LOOP while (front != stop) {
+            size_t takes_right = precedes(to_staged(*right, how), to_staged(*left, how), how);
             move_pair(to, front++, from, left + ((right - left) & -takes_right));
-            move_pair(to, --back, from, right_end - 1 + ((left_end - right_end) & -takes_left));
             right += takes_right;
             left += 1 - takes_right;
+            size_t takes_left = precedes(to_staged(right_end[-1], how), to_staged(left_end[-1], how), how);
+            move_pair(to, --back, from, right_end - 1 + ((left_end - right_end) & -takes_left));
             left_end -= takes_left;
             right_end -= 1 - takes_left;
         }
     }
-    if (IS_CONSISTENT || (left <= left_end && right <= right_end))
-        move_runs(to, front, from, left, left_end, right, right_end);
-    else
-        move_runs(to, begin.place, from, begin.left, end.left, begin.right, end.right);
+    if (!IS_CONSISTENT && (left > left_end || right > right_end)) {
+        move_run(to, to.keys + begin.place, from, from.keys + begin.left, from.keys + end.left);
+        front = to.keys + begin.place + (end.left - begin.left);
+        left = left_end, right = from.keys + begin.right, right_end = from.keys + end.right;
+    }
+    move_run(to, front, from, left, left_end);
+    move_run(to, front, from, right, right_end);
 }
 
 /* Sorts up to ITEMS keys, which may stay where they are. */
@@ -53,7 +60,7 @@ INLINE void sort_run(pairs to, pairs from, uint count, comparison how) {
             *word_at(to, ranks[i], 0) = values[i];
     }
 #else
-    move_pair(to, 0, from, 0);
+    move_pair(to, to.keys, from, from.keys);
 #endif
 }
 
