@@ -51,7 +51,8 @@ static void check(problem *self, const uint32_t *items, uint32_t *found) {
 }
 
 static oclet_buffer *upload(size_t count, const uint32_t *items) {
-    return oclet_buffer_create(bench_context(), &(oclet_buffer_desc){.type = OCLET_UINT, .count = count, .data = items});
+    return oclet_buffer_create(bench_context(),
+                               &(oclet_buffer_desc){.type = OCLET_UINT, .count = count, .data = items});
 }
 
 static void compare(size_t count) {
@@ -73,10 +74,12 @@ static void compare(size_t count) {
         cuda.out = bench_cuda_allocate(bytes);
     }
     for (; self.job < JOBS; self.job++) {
-        bench_contender contenders[3] = {{"oclet", run, .data = &self}, {"Boost", jobs[self.job].boost, .data = &boost}};
+        bench_contender contenders[3] = {{"oclet", run, .data = &self},
+                                         {"Boost", jobs[self.job].boost, .data = &boost}};
         size_t entrants = jobs[self.job].boost ? 2 + bench_has_cuda() : 1;
         if (entrants > 2)
-            contenders[2] = (bench_contender){"CUDA", (void (*)(void *))bench_cuda_function(jobs[self.job].cuda), .data = &cuda};
+            contenders[2] =
+                (bench_contender){"CUDA", (void (*)(void *))bench_cuda_function(jobs[self.job].cuda), .data = &cuda};
         check(&self, items, items + count);
         for (size_t i = 0; i < entrants; i++) // in turns, each run would include a switch between two contexts
             bench_time(&contenders[i], 1, 0.01);

@@ -113,7 +113,8 @@ static segment_data data_of(const trial *self, void *const *arrays) {
 }
 
 static void time_mix(size_t count, size_t longest, bool with_boost) {
-    static const char *const titles[] = {"reduce by keys", "scan by keys", "reduce by starts", "unique", "sort by starts"};
+    static const char *const titles[] = {"reduce by keys", "scan by keys", "reduce by starts", "unique",
+                                         "sort by starts"};
     static const char *const cuda_names[] = {"cuda_reduce_by_keys", "cuda_scan_by_keys", "cuda_reduce_by_starts",
                                              "cuda_unique", "cuda_sort_by_starts"};
     static void (*const boost_runs[KINDS])(void *data) = {[BY_KEYS] = boost_reduce_by_keys, [UNIQUE] = boost_unique};
@@ -201,7 +202,8 @@ BENCH(segments_sparse) {
     if (bench_has_cuda()) {
         const sparse_data matrix = {values, columns, starts, ROWS};
         void *ready = ((void *(*)(const sparse_data *))bench_cuda_function("cuda_sparse_begin"))(&matrix);
-        contenders[1] = (bench_contender){"cuSPARSE", (void (*)(void *))bench_cuda_function("cuda_sparse_multiply"), .data = ready};
+        contenders[1] =
+            (bench_contender){"cuSPARSE", (void (*)(void *))bench_cuda_function("cuda_sparse_multiply"), .data = ready};
         bench_time(&contenders[1], 1, 0.02);
         ((void (*)(void *))bench_cuda_function("cuda_sparse_end"))(ready);
     }

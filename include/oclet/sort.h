@@ -17,8 +17,8 @@
 OCLET_BEGIN_DECLS
 
 typedef struct oclet_sort_desc {
-    /* Of any scalar type; halves and doubles need no support from the device. With `expression` or `less`, they may also
-     * be vectors or structs. */
+    /* Of any scalar type; halves and doubles need no support from the device. With `expression` or `less`, they may
+     * also be vectors or structs. */
     oclet_buffer *keys;
 
     /* Optional: one for each key, of any type or size, sharing no byte with the keys. They have the keys' shape or are
@@ -64,8 +64,8 @@ typedef struct oclet_sort_desc {
 
 /* Issues the sort and returns. Buffers that it moves must be OCLET_READ_WRITE. Each may have any strides, and its gaps
  * are not touched. Until it ends, the sort holds scratch memory of at most 1.1 times the size of the keys and values.
- * With any field from `starts` on, it may hold up to 24 bytes more for each key, and there must be fewer than 2^31 - 2^20
- * keys. */
+ * With any field from `starts` on, it may hold three times as much, or 24 bytes more for each key; and there may be
+ * 2^31 - 2^20 keys and starts, or half as many keys with `runs`. */
 OCLET_API OCLET_NODISCARD oclet_status oclet_sort(oclet_queue *queue, const oclet_sort_desc *desc,
                                                   const oclet_sync *sync);
 

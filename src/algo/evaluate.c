@@ -21,7 +21,7 @@ static tiling choose_tiling(const traversal *self) {
 }
 
 static size_t tiles_in_group(const traversal *self) {
-    bool is_serial = self->base.strategy->path == PATH_CPU && self->variant.is_strided && !is_crossed(self);
+    bool is_serial = tiling_maps_serially(self) && !is_crossed(self);
     return is_serial ? CPU_GROUP_ITEMS / tile_items(&self->variant.tiles) : 1;
 }
 

@@ -169,8 +169,19 @@ KERNEL oclet_evaluate_tiles(TRAVERSAL_PARAMETERS STRIPES_PARAMETER OUTPUT_PARAME
         return;
     for (uint turn = 0; tile_size(count, first) == TILE; first += TILE) {
         ITEM items[SLOTS];
-        uint counts[SLOTS];
-        tile_load(&source, first, TILE, items, counts);
+        uint counts[SLOTS], has_missed = false;
+        tile_source hurried = source;
+        hurried.has_missed = &has_missed;
+#if PATH_CPU && HAS_TABLES && !STRIDED
+        EACH_SLOT(slot) {
+            items[slot] = tile_item(&hurried, first + slot);
+        }
+#else
+        tile_load(&hurried, first, TILE, items, counts);
+#endif
+        PLAIN_LOOP for (uint slot = 0; HAS_TABLES && has_missed && slot < SLOTS; slot++) {
+            tile_item(&source, first + lane_start() + slot_offset(slot));
+        }
         EACH_ITEM_OUTPUT(STORE_TILE)
         if (++turn == TILES)
             return;

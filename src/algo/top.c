@@ -219,12 +219,12 @@ static oclet_status take_by_sorting(ranking *self, const char *label) {
     oclet_sort_desc sort = {.row_length = length, .label = label};
     TRY(operation_scratch(op, key_type(items), items->count, &sort.keys));
     TRY(operation_scratch(op, OCLET_UINT, items->count, &sort.values));
-    TRY(TRAVERSAL_RUN(items, &op->more, "oclet_top_keys", tiling_plain_groups(items, items->count), self->flip, (cl_uint)length,
-                      (cl_ulong)items->addressing.width, sort.keys, sort.values));
+    TRY(TRAVERSAL_RUN(items, &op->more, "oclet_top_keys", tiling_plain_groups(items, items->count), self->flip,
+                      (cl_uint)length, (cl_ulong)items->addressing.width, sort.keys, sort.values));
     TRY(operation_try(op, oclet_sort(op->queue, &sort, &op->more)));
     return TRAVERSAL_RUN(items, traversal_last_kernel(items), "oclet_top_sorted",
-                         tiling_plain_groups(items, self->lines * self->wanted), (cl_ulong)self->lines, (cl_uint)self->wanted,
-                         sort.values, TOP_ARGS(items, &self->out, &self->indices));
+                         tiling_plain_groups(items, self->lines * self->wanted), (cl_ulong)self->lines,
+                         (cl_uint)self->wanted, sort.values, TOP_ARGS(items, &self->out, &self->indices));
 }
 
 static oclet_status top(traversal *items, const oclet_top_desc *desc) {

@@ -23,6 +23,8 @@ set_tests_properties(algo/boundary/local/64 algo/boundary/local/12 algo/boundary
 
 if(TARGET example_conjugate_gradient)
     oclet_add_test(algo/example example_conjugate_gradient)
+    oclet_add_test(algo/example/kmeans example_kmeans)
+    set_tests_properties(algo/example/kmeans PROPERTIES LABELS long)
 endif()
 
 include(../support/python.cmake)

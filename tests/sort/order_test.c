@@ -266,7 +266,8 @@ typedef struct card {
 TEST(structs) {
     const card oak = {"oak", 1990, 2}, ash = {"ash", 2001, 1}, aspen = {"aspen", 1990, 4}, young = {"oak", 2020, 3};
     const card cards[] = {young, aspen, oak, ash};
-    oclet_buffer *keys = MADE(NEW_BUFFER(.element_bytes = sizeof(card), .count = 4, .data = cards, .struct_name = "card"));
+    oclet_buffer *keys =
+        MADE(NEW_BUFFER(.element_bytes = sizeof(card), .count = 4, .data = cards, .struct_name = "card"));
     assert_ok(SORT(.keys = keys, .less = "before(a, b)", .preamble = CARD, .descending = true));
     assert_holds(keys, card, young, oak, aspen, ash);
     assert_ok(SORT(.keys = keys, .expression = "x.year", .preamble = CARD));
@@ -318,7 +319,8 @@ TEST(mistakes_are_refused_and_change_nothing) {
     assert_refused(SORT(.keys = keys, .expression = "x", .less = "a < b"), "expression and less");
     assert_refused(SORT(.keys = keys, .less = "a < b", .key_bits = 3), "key_bits");
     assert_refused(SORT(.keys = keys, OCLET_INPUTS(OCLET_INPUT("y", other))), "neither expression nor less");
-    assert_refused(SORT(.keys = keys, .less = "a < y", OCLET_INPUTS(OCLET_INPUT("y", other))), "cannot read y", "table");
+    assert_refused(SORT(.keys = keys, .less = "a < y", OCLET_INPUTS(OCLET_INPUT("y", other))), "cannot read y",
+                   "table");
     assert_refused(SORT(.keys = keys, .less = "a < b", OCLET_INPUTS(OCLET_INPUT("b", 1))), "\"b\" is taken");
     assert_refused(SORT(.keys = keys, .indices = other, .values = other), "no values");
     assert_refused(SORT(.keys = keys, .indices = two), "2 elements for 3 keys");

@@ -42,7 +42,7 @@ INLINE share share_at(global const uint *cuts, uint index, uint length, uint bas
 INLINE void stage_items(const tile_source *source, share part, local partial *staged) {
     if (part.items == 0)
         return;
-    bool has_missed = false;
+    uint has_missed = false;
     tile_source hurried = *source;
     hurried.has_missed = &has_missed;
     partial values[ROWS];

@@ -24,12 +24,13 @@
 KERNEL oclet_mark_starts(INPUT_LIST(starts), uint start_count, uint count, global uint *marks EXTRA_PARAMETERS) {
     uint word = 0, bits = get_global_id(0) == 0; /* gathered, as an atomic costs a CPU more than all the rest */
     EACH_START(segment, start_count) {
-        IF_START_IS_GOOD(segment, count, if (start > previous) {
-            if (bits && start / 32 != word)
-                atomic_or(marks + word, bits);
-            bits = (start / 32 == word ? bits : 0) | 1u << start % 32;
-            word = start / 32;
-        });
+        IF_START_IS_GOOD(
+            segment, count, if (start > previous) {
+                if (bits && start / 32 != word)
+                    atomic_or(marks + word, bits);
+                bits = (start / 32 == word ? bits : 0) | 1u << start % 32;
+                word = start / 32;
+            });
     }
     if (bits)
         atomic_or(marks + word, bits);

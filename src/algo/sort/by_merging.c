@@ -57,8 +57,10 @@ static void write_settings(const traversal *self, text *source) {
     "algo/sort/stage.cl", "algo/segments/starts.cl", "algo/sort/parts.cl", "algo/sort/parts_group.cl",                 \
         "algo/sort/parts_serial.cl"
 
-static const algorithm in_own_order = {
-    "sort", {"algo/sort/pairs.cl", "algo/sort/keys.cl", "algo/sort/order.cl", MERGING_FILES}, choose_tiling, write_settings};
+static const algorithm in_own_order = {"sort",
+                                       {"algo/sort/pairs.cl", "algo/sort/keys.cl", "algo/sort/order.cl", MERGING_FILES},
+                                       choose_tiling,
+                                       write_settings};
 static const algorithm by_less = {
     "sort", {"algo/sort/pairs.cl", "algo/sort/less.cl", MERGING_FILES}, choose_tiling, write_settings};
 
@@ -102,7 +104,8 @@ static oclet_status bind(merging *self) {
     items->variant.item_type = items->variant.own_type = keys.type;
     items->outputs[items->output_count++] = (output){"keys", OUTPUT_SCATTERED, keys};
     if (job->values.buffer)
-        items->outputs[items->output_count++] = (output){"values", OUTPUT_SCATTERED, flat(operand_as_bits(job->values))};
+        items->outputs[items->output_count++] =
+            (output){"values", OUTPUT_SCATTERED, flat(operand_as_bits(job->values))};
     TRY(addressing_set_shape(items, &keys, "keys"));
     if (!job->desc->starts)
         return OCLET_OK;

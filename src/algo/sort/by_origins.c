@@ -1,5 +1,5 @@
-/* Sorts a packed copy of what is compared, beside the numbers of the keys that it came from. Only the last command writes
- * to the user's memory: it stores those origins as indices, or moves the keys and the values as they say. */
+/* Sorts a packed copy of what is compared, beside the numbers of the keys that it came from. Only the last command
+ * writes to the user's memory: it stores those origins as indices, or moves the keys and the values as they say. */
 #include "algo/evaluate.h"
 #include "algo/sort/sort.h"
 #include "algo/traversal/addressing.h"

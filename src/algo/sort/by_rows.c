@@ -120,7 +120,7 @@ static oclet_status launch(const sorting *self, const oclet_sync *sync, const ch
     enum { COMMON_ARGS = 8, LAYOUT_ARGS = 6, MOST_OWN_ARGS = 8 };
     const sort_rows *rows = &self->job->rows;
     oclet_arg args[COMMON_ARGS + LAYOUT_ARGS + MOST_OWN_ARGS] = {
-        OPERAND_ARGS(&self->job->keys),         OPERAND_ARGS(&self->job->values), OCLET_ARG(self->batch_rows),
+        OPERAND_ARGS(&self->job->keys),    OPERAND_ARGS(&self->job->values), OCLET_ARG(self->batch_rows),
         OCLET_ARG((cl_ulong)rows->length), OCLET_ARG(self->job->flip),       OCLET_ARG(self->job->key_bits)};
     const oclet_arg numbers[] = {OCLET_ARG(self->first_row), OCLET_ARG((cl_ulong)self->plan.middle_row),
                                  OCLET_ARG((cl_uint)self->plan.bundle)};

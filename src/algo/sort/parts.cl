@@ -29,8 +29,11 @@ typedef struct merging {
 
 #define DECLARE_MERGING                                                                                                \
     const tile_source source = TILE_SOURCE;                                                                            \
-    const merging all = {USER_PAIRS(0), PACKED_PAIRS(spare_keys, spare_values), COMPARISON, count, row_length, pitch,  \
-                         slack, crossed, HEADS, broken}
+    const merging all = {USER_PAIRS(0), PACKED_PAIRS(spare_keys, spare_values),                                        \
+                         COMPARISON,    count,                                                                         \
+                         row_length,    pitch,                                                                         \
+                         slack,         crossed,                                                                       \
+                         HEADS,         broken}
 
 #if SEGMENTED
 KERNEL oclet_find_crossed(INPUT_LIST(starts), uint start_count, uint count, uint pitch, uint tiles,
@@ -83,10 +86,12 @@ INLINE bool goes_away(stretch written, uint place) {
 
 /* This group's. The first also gets ready for the passes. */
 INLINE stretch begin_tile(const merging *all) {
-    for (uint pass = item_id(); !IS_CONSISTENT && all->broken && get_group_id(0) == 0 && pass < MOST_PASSES; pass += GROUP)
+    for (uint pass = item_id(); !IS_CONSISTENT && all->broken && get_group_id(0) == 0 && pass < MOST_PASSES;
+         pass += GROUP)
         all->broken[pass] = false;
     cut first = find_cut(all, get_group_id(0)), last = find_cut(all, get_group_id(0) + 1);
-    return (stretch){first.place, last.place, first.passes % 2 ? first.end : 0, last.passes % 2 ? last.begin : UINT_MAX};
+    return (stretch){first.place, last.place, first.passes % 2 ? first.end : 0,
+                     last.passes % 2 ? last.begin : UINT_MAX};
 }
 
 /* One end of what a pass does for a part: how far it is in the result, and in each of the two runs. */

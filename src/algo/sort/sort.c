@@ -64,11 +64,16 @@ static oclet_status find_starts(operation *op, const sort_job *job, oclet_buffer
     TRY(operation_check_type(op, runs.type, "runs"));
     const shape own = operand_shape(&runs), keys = operand_shape(&job->keys);
     if (runs.count != count || (runs.shaped && job->keys.shaped && !shapes_have_same_sizes(&own, &keys)))
-        return FAIL_INVALID("%s: keys has the shape %s, but runs has %s", op->name, SHAPE_NAME(&keys), SHAPE_NAME(&own));
+        return FAIL_INVALID("%s: keys has the shape %s, but runs has %s", op->name, SHAPE_NAME(&keys),
+                            SHAPE_NAME(&own));
     TRY(operation_scratch(op, OCLET_UINT, (size_t)count + 1, starts));
     TRY(contiguous_fill(op->queue, *starts, 0, (size_t)count + 1, &count, 1, NULL));
-    const oclet_reduce_desc firsts = {.keys = runs.buffer, .out = *starts, .op = OCLET_MIN, .type = OCLET_UINT,
-                                      .expression = "i", .label = job->desc->label};
+    const oclet_reduce_desc firsts = {.keys = runs.buffer,
+                                      .out = *starts,
+                                      .op = OCLET_MIN,
+                                      .type = OCLET_UINT,
+                                      .expression = "i",
+                                      .label = job->desc->label};
     return operation_try(op, oclet_reduce(op->queue, &firsts, &op->more));
 }
 

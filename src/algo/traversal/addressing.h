@@ -5,7 +5,8 @@
 #include "algo/traversal/traversal.h"
 
 /* Once the inputs and the outputs of kind ITEMS are bound: takes the items' shape from `lead`, which messages call
- * `field`, checks that the others fit it, and binds the indices that the texts use. Call it again after binding more. */
+ * `field`, checks that the others fit it, and binds the indices that the texts use. Call it again after binding more.
+ */
 oclet_status addressing_set_shape(traversal *self, const operand *lead, const char *field);
 
 /* The descriptor's `axes` as bits, from 0 to the items' rank. None means all. */

@@ -92,9 +92,9 @@ static void describe_index(const report *self, failure *own) {
     char reader[32] = "less";
     if (first->item != A_COMPARISON)
         snprintf(reader, sizeof reader, "item %" PRIu64, (uint64_t)first->item);
-    FAIL_LATE(own, "%s: %s reads the table %s at index %" PRId64 "%s, but it has %" PRIu64 " element%s%s",
-              self->call, reader, name, (int64_t)first->index, axis, (uint64_t)first->size,
-              plural((size_t)first->size), *axis ? " there" : "");
+    FAIL_LATE(own, "%s: %s reads the table %s at index %" PRId64 "%s, but it has %" PRIu64 " element%s%s", self->call,
+              reader, name, (int64_t)first->index, axis, (uint64_t)first->size, plural((size_t)first->size),
+              *axis ? " there" : "");
 }
 
 // A command keeps its first failure. A bad index reads as zero, which may cause the other faults, so it comes first.

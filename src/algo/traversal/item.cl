@@ -18,8 +18,9 @@
     for (ulong name = (ulong)get_group_id(0) * GROUP * TURNS_EACH + item_id(), turn = 0;                               \
          turn < TURNS_EACH && name < (end); turn++, name += GROUP)
 
-/* A CPU gathers strided items in memory, and its compiler makes vectors of a plain loop over them. */
-#if PATH_CPU && STRIDED
+/* A CPU keeps strided items, and a long tile of reads from tables, in memory, and its compiler makes vectors of a plain
+ * loop over them. */
+#if PATH_CPU && (STRIDED || HAS_TABLES && SLOTS > 64)
 #define EACH_SLOT(name) for (uint name = 0; name < SLOTS; name++)
 #else
 #define EACH_SLOT(name) EACH(name, SLOTS, 1)
@@ -103,7 +104,7 @@ typedef struct tile_source {
     global uint *faults;
     /* If this is set, a bad index into a table only sets it, and the item must be made again without it. The code then
      * has no branch, so the reads of several items overlap. */
-    bool *has_missed;
+    uint *has_missed;
 } tile_source;
 
 #define OPEN_ITEMS(name, type) INPUT_AS(name##_stored, name),

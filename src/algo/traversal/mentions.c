@@ -37,7 +37,8 @@ static unsigned search_text(const char *code, bool is_preamble, finder find, con
 }
 
 static unsigned search(const traversal *self, finder find, const char *name) {
-    const char *codes[OCLET_MAX_OUTPUTS + 3] = {self->texts[TEXT_EXPRESSION], self->texts[TEXT_PREDICATE], self->texts[TEXT_LESS]};
+    const char *codes[OCLET_MAX_OUTPUTS + 3] = {self->texts[TEXT_EXPRESSION], self->texts[TEXT_PREDICATE],
+                                                self->texts[TEXT_LESS]};
     size_t count = 3;
     for (size_t i = 1; i < self->output_count; i++)
         codes[count++] = self->outputs[i].expression;

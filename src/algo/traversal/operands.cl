@@ -53,32 +53,33 @@ EACH_FORMAT(DEFINE_FORMAT)
         } layout;                                                                                                      \
         global uint *faults;                                                                                           \
         ulong item;                                                                                                    \
-        bool *has_missed;                                                                                              \
+        uint *has_missed;                                                                                              \
     } name##_type;                                                                                                     \
     INLINE type name##_read(name##_type table, oclet_place place) {                                                    \
         union {                                                                                                        \
             uchar bytes[sizeof(name##_stored)];                                                                        \
             name##_stored stored;                                                                                      \
         } found = {{0}};                                                                                               \
-        ulong offset = 0; \
-        bool is_within = true; \
-        EACH(axis, rank, 1) { \
-            offset += place.oclet_indices[axis] * table.layout.axes[axis][1]; \
-            is_within &= (ulong)place.oclet_indices[axis] < table.layout.axes[axis][0]; \
-        } \
-        if (is_within) { \
-            found.stored = table.elements[(long)offset]; \
-        } else if (table.has_missed) { \
-            *table.has_missed = true; \
-        } else { \
-            bad_index bad = {table.item, 0, 0, table_number, rank}; \
-            EACH(axis, rank, 1) { \
-                ulong index = place.oclet_indices[axis], size = table.layout.axes[axis][0]; \
-                if (index >= size && bad.axis == rank) \
-                    bad.size = size, bad.index = index, bad.axis = rank > 1 ? axis : UINT_MAX; \
-            } \
-            fault_note_index(table.faults, bad); \
-        } \
+        ulong offset = 0;                                                                                              \
+        bool is_within = true;                                                                                         \
+        EACH(axis, rank, 1) {                                                                                          \
+            offset += place.oclet_indices[axis] * table.layout.axes[axis][1];                                          \
+            is_within &= (ulong)place.oclet_indices[axis] < table.layout.axes[axis][0];                                \
+        }                                                                                                              \
+        if (is_within) {                                                                                               \
+            found.stored = table.elements[(long)offset];                                                               \
+        }                                                                                                              \
+        if (table.has_missed) {                                                                                        \
+            *table.has_missed |= !is_within;                                                                           \
+        } else if (!is_within) {                                                                                       \
+            bad_index bad = {table.item, 0, 0, table_number, rank};                                                    \
+            EACH(axis, rank, 1) {                                                                                      \
+                ulong index = place.oclet_indices[axis], size = table.layout.axes[axis][0];                            \
+                if (index >= size && bad.axis == rank)                                                                 \
+                    bad.size = size, bad.index = index, bad.axis = rank > 1 ? axis : UINT_MAX;                         \
+            }                                                                                                          \
+            fault_note_index(table.faults, bad);                                                                       \
+        }                                                                                                              \
         return name##_decode(found.stored);                                                                            \
     }
 EACH_TABLE(DEFINE_TABLE)

@@ -50,12 +50,16 @@ bool tiling_fits(const traversal *self, size_t local_bytes) {
     return local_bytes + LOCAL_PADDING <= self->base.strategy->local_bytes;
 }
 
+bool tiling_maps_serially(const traversal *self) {
+    return self->base.strategy->path == PATH_CPU && (self->variant.is_strided || self->faults.tables.length > 0);
+}
+
 tiling tiling_for_map(const traversal *self) {
     unsigned pack = tiling_longest_pack(self);
     const strategy *how = self->base.strategy;
     bool is_strided = self->variant.is_strided;
     tiling tiles = {.group = (unsigned)how->loose_group, .rows = 1, .run = 1, .pack = 1};
-    if (how->path == PATH_CPU && is_strided)
+    if (tiling_maps_serially(self))
         return (tiling){1, 1, (unsigned)CLAMP(CPU_STRIDED_BYTES / widest_element(self), 1, 256), 1};
     if (how->path != PATH_CPU && addressing_allows_pack(self, pack))
         tiles.run = tiles.pack = pack;

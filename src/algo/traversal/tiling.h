@@ -6,7 +6,10 @@
 /* For items that share nothing. Like the others, it needs the traversal's operands, types and addressing. */
 tiling tiling_for_map(const traversal *self);
 
-/* The same, if an input lies across the output. A GPU turns a tile in so many elements of local memory. */
+/* Whether a core then goes through tiles in a loop of its own, as the driver would not make vectors of the work. */
+bool tiling_maps_serially(const traversal *self);
+
+/* As tiling_for_map, if an input lies across the output. A GPU turns a tile in so many elements of local memory. */
 tiling tiling_for_rectangles(const traversal *self);
 size_t tiling_stage_items(const tiling *tiles);
 
