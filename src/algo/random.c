@@ -167,7 +167,7 @@ static destination find_destination(const operation *op, const operand *out, siz
     while ((size_t)1 << self.channel_bits < channels)
         self.channel_bits++;
     self.elements = operand_shape(out);
-    self.order = walk_make(&self.elements, 1, (const unsigned char[]){0, 1, 2, 3, 4, 5, 6, 7}, self.elements.rank);
+    self.order = walk_make(&self.elements, 1, NULL, self.elements.rank);
     self.is_wide = walk_needs_width(&self.order, &self.elements);
     return self;
 }

@@ -153,10 +153,7 @@ static oclet_status set_types(ranking *self, bool smallest) {
     if (!self->out.to.buffer)
         return OCLET_OK;
     TRY(traversal_check_fractions(items, out, "out", false));
-    items->variant.checks_results = type_can_overflow(own, out);
-    if (items->variant.checks_results)
-        fault_expect(&items->faults, FAULT_RESULT, "result ", " does not fit in the %s that out holds; widen out",
-                     oclet_type_name(out));
+    traversal_check_results(items, own);
     return OCLET_OK;
 }
 

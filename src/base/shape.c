@@ -33,6 +33,13 @@ size_t shape_count(const shape *self) {
     return shape_count_along(self, ~0u);
 }
 
+size_t shape_count_distinct(const shape *self) {
+    size_t count = 1;
+    for (unsigned axis = 0; axis < self->rank; axis++)
+        count *= self->strides[axis] ? self->sizes[axis] : 1;
+    return count;
+}
+
 bool shape_is_contiguous(const shape *self) {
     size_t stride = 1;
     for (unsigned axis = self->rank; axis-- > 0; stride *= self->sizes[axis])

@@ -27,6 +27,7 @@ static inline size_t stride_length(ptrdiff_t stride) {
 
 size_t shape_count(const shape *self);
 size_t shape_count_along(const shape *self, unsigned axes); /* a bit for each */
+size_t shape_count_distinct(const shape *self);             /* leaving out the axes along which it is repeated */
 bool shape_is_contiguous(const shape *self);
 bool shapes_have_same_sizes(const shape *a, const shape *b);
 

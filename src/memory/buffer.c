@@ -121,7 +121,7 @@ static unsigned next_axis(const shape *array, size_t least) {
 // Takes the axes from the fastest, and starts a new dimension of the box at each gap.
 static bool find_box(const placed_shape *all, size_t size[3], size_t pitches[3]) {
     const shape *array = &all->shape;
-    size_t taken = 1, distinct = 1, stride = 0;
+    size_t taken = 1, stride = 0;
     unsigned level = 0;
     for (unsigned axis; (axis = next_axis(array, stride)) < array->rank; taken *= array->sizes[axis]) {
         stride = stride_length(array->strides[axis]);
@@ -131,9 +131,7 @@ static bool find_box(const placed_shape *all, size_t size[3], size_t pitches[3])
         pitches[level] = size[level] > 1 || level == 0 ? pitches[level] : pitch;
         size[level] *= array->sizes[axis];
     }
-    for (unsigned axis = 0; axis < array->rank; axis++)
-        distinct *= array->strides[axis] ? array->sizes[axis] : 1;
-    return taken == distinct;
+    return taken == shape_count_distinct(array);
 }
 
 bool buffer_find_extent(const oclet_buffer *buffer, extent *bytes) {

@@ -14,7 +14,7 @@ operand operand_of(oclet_buffer *buffer) {
                      layout->type,
                      layout->element_bytes,
                      layout->count,
-                     info->has_shape || !info->is_contiguous ? info : NULL};
+                     info->has_shape ? info : NULL};
 }
 
 shape operand_shape(const operand *self) {

@@ -3,7 +3,6 @@
 #include "base/util.h"
 
 enum { NARROW_AXES = 4 };
-#define NARROW_LIMIT ((size_t)INT32_MAX - (1 << 20)) // leaves room for the items past the end in a last tile
 
 static bool continues(const walk *self, const shape *arrays, size_t array_count, unsigned axis) {
     unsigned last = self->rank - 1;
@@ -16,7 +15,7 @@ static bool continues(const walk *self, const shape *arrays, size_t array_count,
 walk walk_make(const shape *arrays, size_t array_count, const unsigned char *order, unsigned rank) {
     walk self = {0};
     while (rank-- > 0) {
-        unsigned char axis = order[rank];
+        unsigned char axis = order ? order[rank] : (unsigned char)rank;
         size_t size = arrays->sizes[axis];
         if (size == 1)
             continue;

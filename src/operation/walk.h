@@ -6,6 +6,9 @@
 
 #include <oclet/launch.h>
 
+/* The most that kernels count in 32 bits. It leaves room for the items past the end in a last tile. */
+#define NARROW_LIMIT ((size_t)INT32_MAX - (1 << 20))
+
 /* Axes of the arrays, the fastest first. Each may stand for several that were merged, and none has a size of 1. */
 typedef struct walk {
     unsigned rank;
@@ -13,8 +16,8 @@ typedef struct walk {
     unsigned char axes[OCLET_MAX_RANK]; /* the axis of the arrays whose stride each has */
 } walk;
 
-/* `order` lists `rank` axes of the arrays, the slowest first. Neighbours there are merged if every array allows it. The
- * arrays must not be empty. */
+/* `order` lists `rank` axes of the arrays, the slowest first, or is NULL for their own order. Neighbours there are
+ * merged if every array allows it. The arrays must not be empty. */
 walk walk_make(const shape *arrays, size_t array_count, const unsigned char *order, unsigned rank);
 
 static inline ptrdiff_t walk_stride(const walk *self, const shape *array, unsigned axis) {

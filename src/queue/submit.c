@@ -261,7 +261,7 @@ oclet_status submit(oclet_queue *queue, const command_desc *desc, const oclet_sy
             desc->watch->stop(desc->watch, NULL, 0);
         return status;
     }
-    if (synchronous && wait_at_once(queue, self.issued) && !issued)
+    if (synchronous && wait_at_once(queue, self.issued) && (!issued || desc->inspect))
         status = wait_and_report(self.issued);
     if (issued)
         *issued = self.issued;

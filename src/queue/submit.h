@@ -4,7 +4,9 @@
 #include "queue/hazard.h"
 
 /* Orders the command after its wait list and its hazards, and issues it. If `issued` is given, it receives a reference.
- * The queue and the objects have been checked by the caller; `sync`, which may be NULL, is checked here. */
+ * The queue and the objects have been checked by the caller; `sync`, which may be NULL, is checked here.
+ *
+ * Under OCLET_SYNC, the status is also that of the command, if it has an inspector or `issued` is NULL. */
 oclet_status submit(oclet_queue *queue, const command_desc *desc, const oclet_sync *sync, command **issued);
 
 /* Submits, waits, and returns the command's failure. */

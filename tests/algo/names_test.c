@@ -92,7 +92,8 @@ TEST(macros_may_have_any_name) {
     "long "                                                                                                            \
     "return short signed size_t sizeof static struct typedef uchar uint ulong union ushort void volatile while true "  \
     "false all barrier fma min popcount upsample get_* sub_group_* intel_* atomic_* vload_* vstore_* CLK_* cl_* "      \
-    "UINT_MAX ULONG_MAX atom_* as_* NAN abs clamp clz max sub_sat int2 uint2 uint4 uint8 ulong2 ulong4 ulong8"
+    "UINT_MAX LONG_MAX ULONG_MAX atom_* as_* NAN abs clamp clz max sub_sat int2 uint2 uint4 uint8 ulong2 ulong4 "      \
+    "ulong8"
 
 TEST(declarations_may_have_any_name_but_those_of_the_language) {
     check_preamble(for_each_name(library_names(LANGUAGE_WORDS), "enum { ", " = 3 };\n"));

@@ -231,3 +231,12 @@ TEST(a_result_that_does_not_fit_is_named_by_its_number) {
     oclet_status status = REDUCE(.in = turned, .out = out, .op = OCLET_MAX, .axes = OCLET_AXIS(1));
     assert_refused(status ? status : oclet_queue_finish(test_queue()), "result 2 does not fit");
 }
+
+TEST(a_synchronous_call_reports_its_own_bad_index) {
+    setenv("OCLET_SYNC", "1", 1);
+    oclet_buffer *keys = BUFFER(OCLET_INT, int, 1, 2), *out = test_buffer(OCLET_INT, 2, NULL);
+    oclet_status status =
+        EVALUATE(.out = out, .expression = "t(k)", OCLET_INPUTS(OCLET_INPUT("k", keys), OCLET_TABLE("t", keys)));
+    unsetenv("OCLET_SYNC");
+    assert_refused(status, "item 1 reads the table t at index 2");
+}

@@ -22,10 +22,10 @@ oclet_status segments_bind(traversal *self, oclet_buffer *starts, oclet_buffer *
 }
 
 oclet_status segments_check_size(const traversal *self, size_t segment_count) {
-    if (self->count <= MOST_UNITS && segment_count <= MOST_UNITS - self->count)
+    if (self->count <= NARROW_LIMIT && segment_count <= NARROW_LIMIT - self->count)
         return OCLET_OK;
     return FAIL(OCLET_ERROR_UNSUPPORTED, "%s: with segments, the items and the starts may number at most %zu in all",
-                self->base.name, MOST_UNITS);
+                self->base.name, NARROW_LIMIT);
 }
 
 oclet_status list_of(const traversal *self, const operand *elements, const char *field, list *result) {

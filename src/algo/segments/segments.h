@@ -6,8 +6,6 @@
 /* Once `in` is bound, and before the user's inputs: checks the descriptor's fields, and binds any keys. */
 oclet_status segments_bind(traversal *self, oclet_buffer *starts, oclet_buffer *keys, oclet_axes axes);
 
-#define MOST_UNITS ((size_t)INT32_MAX - (1 << 20)) /* leaves room for those past the end in a last tile */
-
 /* Refuses more items, or segments, than the kernels can count. */
 oclet_status segments_check_size(const traversal *self, size_t segment_count);
 

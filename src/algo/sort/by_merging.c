@@ -11,8 +11,10 @@ enum {
 
     MOST_PASSES = 32,
     GPU_GROUP = 256,
-    LANE_BYTES = 68, // of keys
-    GPU_GROUPS = 8,  // for each compute unit
+    LANE_BYTES = 68,     // of keys
+    GPU_GROUPS = 8,      // for each compute unit
+    KEYS_REGISTERS = 64, // left alone, NVIDIA's assembler takes so many that only two groups share a unit
+    PAIRS_REGISTERS = 80,
     LONGEST_SLACK = 256,
     ITEM_NOTE_BYTES = 24, // what each item of a group keeps in local memory, besides the stage
     SERIAL_RUN = 32,
@@ -37,6 +39,8 @@ static tiling choose_tiling(const traversal *self) {
     while (tiles.group > 1 &&
            !tiling_fits(self, (tile_items(&tiles) + 1) * staged_bytes + (tiles.group + 1) * (size_t)ITEM_NOTE_BYTES))
         tiles.group /= 2;
+    if (key_bytes <= WIDEST_CARRIED)
+        tiles.registers = self->output_count > 1 || self->texts[TEXT_LESS] ? PAIRS_REGISTERS : KEYS_REGISTERS;
     if (tiles.group == 1)
         tiles.rows = self->texts[TEXT_LESS] ? 1 : SERIAL_RUN;
     return tiles;

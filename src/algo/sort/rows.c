@@ -71,7 +71,7 @@ oclet_status sort_find_rows(const char *call, const oclet_sort_desc *desc, const
                             sort_rows *rows) {
     *rows = (sort_rows){.length = desc->row_length ? desc->row_length : keys->count};
     TRY(match_shapes(call, desc, keys, values, rows));
-    unsigned char order[OCLET_MAX_RANK] = {0, 1, 2, 3, 4, 5, 6, 7};
+    unsigned char order[OCLET_MAX_RANK];
     if (desc->axes) {
         TRY(find_axis(call, desc, &rows->keys, &rows->axis));
         order_lines(&rows->keys, rows->axis, order);
@@ -83,6 +83,6 @@ oclet_status sort_find_rows(const char *call, const oclet_sort_desc *desc, const
         return FAIL_INVALID("%s: row_length is %zu, which does not divide the %zu key%s of %s", call, desc->row_length,
                             keys->count, plural(keys->count), NAME_OF(desc->keys));
     rows->count = keys->count / rows->length;
-    find_layout(rows, order);
+    find_layout(rows, desc->axes ? order : NULL);
     return OCLET_OK;
 }

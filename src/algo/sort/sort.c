@@ -1,7 +1,6 @@
 /* Checks a sort, and chooses the way to carry it out. */
 #include "algo/sort/sort.h"
 
-#include "algo/segments/segments.h"
 #include "base/object.h"
 #include "memory/contiguous.h"
 
@@ -86,7 +85,7 @@ static oclet_status sort(operation *op, const oclet_sort_desc *given) {
     if (!merges && !is_indirect)
         return sort_by_rows(op, &job);
 
-    size_t most = desc.runs ? MOST_UNITS / 2 : MOST_UNITS;
+    size_t most = desc.runs ? NARROW_LIMIT / 2 : NARROW_LIMIT;
     if (job.keys.count > most)
         return FAIL(OCLET_ERROR_UNSUPPORTED, "%s: there are %zu keys, but the limit for this kind of sort is %zu",
                     op->name, job.keys.count, most);

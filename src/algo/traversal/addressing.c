@@ -11,8 +11,6 @@ enum {
     CACHED_ITEMS = 1 << 19,
 };
 
-static const unsigned char own_order[OCLET_MAX_RANK] = {0, 1, 2, 3, 4, 5, 6, 7};
-
 // A flat buffer with an element for each item takes their shape. Any other is broadcast.
 static bool fit(const traversal *self, const operand *of, shape *result) {
     *result = of->count == self->count && (!of->shaped || of->count == 1) ? self->shape : operand_shape(of);
@@ -173,18 +171,11 @@ static unsigned char *list_axes(const traversal *self, unsigned axes, const shap
     return end;
 }
 
-static size_t count_distinct(const shape *array) {
-    size_t count = 1;
-    for (unsigned axis = 0; axis < array->rank; axis++)
-        count *= array->strides[axis] ? array->sizes[axis] : 1;
-    return count;
-}
-
 // The array that is best read or written in the order of its memory: the first output, or else the largest input.
 static const shape *leading_array(const traversal *self) {
     const shape *array = self->addressing.arrays, *largest = array;
     for (const input *each = self->inputs; each < self->inputs + self->input_count; array += is_walked(each++))
-        if (each->kind == INPUT_ITEMS && count_distinct(array) > count_distinct(largest))
+        if (each->kind == INPUT_ITEMS && shape_count_distinct(array) > shape_count_distinct(largest))
             largest = array;
     return self->output_count > 0 && self->outputs[0].kind == OUTPUT_ITEMS ? array : largest;
 }
@@ -197,7 +188,7 @@ static void make_walk(traversal *self, const unsigned char *order) {
     if (self->count > 0)
         plan->items = walk_make(plan->arrays, plan->array_count, order, self->shape.rank);
     for (const shape *each = plan->arrays; each <= numbers; each++)
-        if (each < numbers || count_distinct(each) > 1)
+        if (each < numbers || shape_count_distinct(each) > 1)
             self->variant.is_strided |= !walk_is_linear(&plan->items, each);
     for (const input *each = self->inputs; each < self->inputs + self->input_count; each++)
         self->variant.is_strided |= each->kind == INPUT_INDEX;
@@ -318,7 +309,7 @@ void addressing_walk_output(traversal *self) {
     if (operand_is_contiguous(main_output(self)))
         return;
     plan->results_array = operand_shape(main_output(self));
-    plan->results = walk_make(&plan->results_array, 1, own_order, plan->results_array.rank);
+    plan->results = walk_make(&plan->results_array, 1, NULL, plan->results_array.rank);
     self->variant.has_results_walk = true;
     self->variant.is_wide |= walk_needs_width(&plan->results, &plan->results_array);
 }
@@ -358,7 +349,7 @@ bool addressing_of_table(const input *table, shape *result) {
     *result = operand_shape(&table->from);
     if (table->index_count != 1 || result->rank == 1)
         return table->index_count == result->rank;
-    const walk merged = table->from.count > 0 ? walk_make(result, 1, own_order, result->rank) : (walk){0};
+    const walk merged = table->from.count > 0 ? walk_make(result, 1, NULL, result->rank) : (walk){0};
     *result = (shape){1, {table->from.count}, {walk_stride(&merged, result, 0)}};
     return merged.rank <= 1;
 }

@@ -164,9 +164,9 @@ oclet_status fault_check(const fault_watch *self, operation *op, const oclet_syn
                                .payload = made,
                                .inspect = inspect,
                                .host_bytes = bytes};
-    command *issued;
+    command *issued = NULL;
     oclet_status status = submit(op->queue, &work, sync, &issued);
-    if (status == OCLET_OK)
+    if (issued)
         object_unref(issued);
     else
         landing_give_back(pinned);

@@ -71,11 +71,8 @@ oclet_status operator_set_types(traversal *self, oclet_type type, unsigned axes,
     }
 
     bool wraps = !is_given && !self->texts[TEXT_COMBINE] && chosen->op <= OCLET_PRODUCT;
-    chosen->checks_results = main_output(self)->buffer && !gives_index && !wraps &&
-                             type_can_overflow(chosen->item_type, main_output(self)->type);
-    if (chosen->checks_results)
-        fault_expect(&self->faults, FAULT_RESULT, "result ", " does not fit in the %s that out holds; widen out",
-                     oclet_type_name(main_output(self)->type));
+    if (main_output(self)->buffer && !gives_index && !wraps)
+        traversal_check_results(self, chosen->item_type);
     return OCLET_OK;
 }
 

@@ -74,6 +74,14 @@ void traversal_narrow_items(traversal *self, oclet_type type) {
                      oclet_type_name(self->variant.own_type), oclet_type_name(type));
 }
 
+void traversal_check_results(traversal *self, oclet_type from) {
+    const operand *out = main_output(self);
+    self->variant.checks_results = type_can_overflow(from, out->type);
+    if (self->variant.checks_results)
+        fault_expect(&self->faults, FAULT_RESULT, "result ", " does not fit in the %s that out holds; widen out",
+                     oclet_type_name(out->type));
+}
+
 // Nothing converts a struct, so it can only be stored as it is.
 static oclet_status check_structs(const traversal *self) {
     const operand *in = &self->inputs[0].from, *out = main_output(self);

@@ -20,6 +20,9 @@ oclet_status traversal_check_fractions(const traversal *self, oclet_type to, con
 /* Has the items converted to `type`. If one might not fit, the kernels check each, and fail the call. */
 void traversal_narrow_items(traversal *self, oclet_type type);
 
+/* If a result of that type might not fit the main output, has the kernels check each, and fail the call. */
+void traversal_check_results(traversal *self, oclet_type from);
+
 /* Sets the types for items that are stored in the main output one by one, and so may be structs. */
 oclet_status traversal_set_stored_types(traversal *self);
 
