@@ -8,6 +8,10 @@
  *
  * Tasks start in the order they were submitted, except that a worker first takes those that are for it alone, and then
  * chunks of a parallel-for. An idle GPU is preferred to an idle CPU. A task that fails does not stop the others.
+ *
+ * A task or a chunk may submit tasks and wait for those futures, to any depth. Meanwhile its worker runs them, and
+ * other tasks of a greater depth, out of turn. So during such a wait the worker's state may be used by others, its
+ * queue may be finished, and a time-out is noticed only between tasks.
  */
 #ifndef OCLET_TASK_H
 #define OCLET_TASK_H
@@ -84,6 +88,15 @@ OCLET_API OCLET_NODISCARD oclet_status oclet_future_wait_any(oclet_future *const
  * OCLET_ERROR_CANCELLED. */
 OCLET_API size_t oclet_future_cancel(oclet_future *future);
 OCLET_API size_t oclet_team_cancel(oclet_team *team);
+
+typedef struct oclet_task_counts {
+    uint64_t waiting;  /* have not started */
+    uint64_t running;  /* have, even if they are waiting for others */
+    uint64_t finished; /* since the team began: in success or failure, or by being cancelled */
+} oclet_task_counts;
+
+/* The three are taken at one moment, and any thread may ask. All are 0 for a NULL team. */
+OCLET_API oclet_task_counts oclet_team_count_tasks(oclet_team *team);
 
 /* Waits until the team has no task left, and returns the first failure that no wait has reported. That counts as a
  * report of the others too. Being cancelled is not a failure here. */

@@ -11,8 +11,9 @@
  * A worker runs one function at a time, always on its own thread, so its state needs no lock. A function's work is
  * done when it has returned and the worker's queue has finished. The work fails if the function or one of its
  * commands does. To give a failure of your own a message, return oclet_set_error(...). It may call anything in the
- * library, except that a wait for its own team is refused, because it could be waiting for itself. For the same
- * reason, an event's callback in a worker's context may not wait for the team.
+ * library, except that a wait for its own team is refused, because it could be waiting for itself; but it may wait
+ * for the tasks that it submits (task.h). For the same reason, an event's callback in a worker's context may not wait
+ * for the team.
  *
  * When a task or a chunk fails, the team tries a small read on that device. If that fails too, the device is lost:
  * its worker gets no more work, and the others go on.

@@ -35,12 +35,26 @@ typedef struct future_wait {
     const char *call;
     double timeout_seconds;
     bool watches_each_task;
+    oclet_future *const *all; /* that it waits for; by default only that one */
+    size_t count;
     int64_t deadline;
+    worker *joiner; /* this thread's, if its job submitted them all */
 } future_wait;
+
+static oclet_status set_deadline(future_wait *self, double timeout_seconds) {
+    return self->joiner ? wait_deadline(timeout_seconds, &self->deadline, self->call)
+                        : team_deadline(self->future->team, timeout_seconds, &self->deadline, self->call);
+}
 
 static oclet_status begin(future_wait *self) {
     TRY(object_check(self->future, &future_class, NULL, self->call));
-    TRY(team_deadline(self->future->team, self->timeout_seconds, &self->deadline, self->call));
+    if (!self->all)
+        self->all = &self->future, self->count = 1;
+    self->joiner = team_this_worker(self->future->team);
+    for (size_t i = 0; self->joiner && i < self->count; i++)
+        if (!self->joiner->job || self->joiner->job->number != self->all[i]->parent)
+            self->joiner = NULL;
+    TRY(set_deadline(self, self->timeout_seconds));
     lock_acquire(&self->future->team->mutex);
     self->future->watchers += self->watches_each_task;
     return OCLET_OK;
@@ -48,7 +62,8 @@ static oclet_status begin(future_wait *self) {
 
 static oclet_status await_change(const future_wait *self) {
     const oclet_future *future = self->future;
-    if (spin_cond_wait(&future->team->changed, &future->team->mutex, self->deadline))
+    if (self->joiner ? worker_join(self->joiner, self->all, self->count, self->deadline)
+                     : spin_cond_wait(&future->team->changed, &future->team->mutex, self->deadline))
         return OCLET_OK;
     return FAIL(OCLET_ERROR_TIMEOUT, "%s: after %g seconds, %zu of the %zu task%s of %s had not ended", self->call,
                 self->timeout_seconds, future->count - future->ended_count, future->count, plural(future->count),
@@ -85,7 +100,7 @@ static oclet_status await_one(future_wait *self, size_t index) {
         return FAIL_INVALID("%s: the index is %zu, but %s has %zu task%s%s", self->call, index, NAME_OF(future),
                             future->count, plural(future->count), future->results ? "" : " and no result_bytes");
     while (future->tasks[index].state <= TASK_RUNNING) {
-        TRY(team_deadline(future->team, OCLET_FOREVER, &self->deadline, self->call));
+        TRY(set_deadline(self, OCLET_FOREVER));
         TRY(await_change(self));
     }
     return report_task(&future->tasks[index]);
@@ -148,9 +163,10 @@ oclet_status oclet_future_first(oclet_future *future, double timeout_seconds, si
     return end(&self, await_first(&self, index));
 }
 
-static oclet_status await_any(const future_wait *self, oclet_future *const *futures, size_t count, size_t *index) {
+static oclet_status await_any(const future_wait *self, size_t *index) {
+    oclet_future *const *futures = self->all;
     for (;;) {
-        for (size_t i = 0; i < count; i++)
+        for (size_t i = 0; i < self->count; i++)
             if (has_ended(futures[i]) &&
                 (*index == OCLET_NO_TASK || futures[i]->ending_number < futures[*index]->ending_number))
                 *index = i;
@@ -169,9 +185,9 @@ oclet_status oclet_future_wait_any(oclet_future *const *futures, size_t count, d
         if (futures[i]->team != futures[0]->team)
             return FAIL_INVALID("%s: futures 0 and %zu are of different teams", __func__, i);
     }
-    future_wait self = {futures[0], __func__, timeout_seconds};
+    future_wait self = {futures[0], __func__, timeout_seconds, .all = futures, .count = count};
     TRY(begin(&self));
-    return end(&self, await_any(&self, futures, count, index));
+    return end(&self, await_any(&self, index));
 }
 
 size_t oclet_future_count(const oclet_future *future) {

@@ -27,10 +27,13 @@ struct oclet_future {
     char *results;
     void *result_memory;
     size_t count;
+    uint64_t parent;      /* the number of the job that submitted it, or 0 */
+    size_t depth;         /* of its tasks, as jobs */
     atomic_bool released; /* so no wait of its own will report a failure */
 
     /* Under the team's mutex. */
     size_t queued_count, ended_count, unreported_count, cancelled_count;
+    size_t first_queued; /* no task before this one is */
     task *first_ended, *last_ended;
     task *last_given; /* by oclet_future_next */
     task *first_success, *first_failure;
@@ -57,6 +60,9 @@ static inline task *task_first_in(const linked_list *tasks) {
 
 /* The oldest task that is for any worker, or NULL if there is none or this worker should leave it to others. */
 task *task_next_shared(const worker *self);
+
+/* A task that the worker may run while its job waits for these futures, or NULL. */
+task *task_next_in_join(const worker *self, oclet_future *const *futures, size_t count);
 
 /* A worker calls these before and after the user's function. If `status` is a failure, so is the thread's error. */
 oclet_task task_start(task *self, const worker *runner);

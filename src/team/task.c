@@ -31,6 +31,8 @@ static linked_list *list_for(const task *self) {
 static void take(task *self) {
     list_remove(list_for(self), &self->link);
     self->future->queued_count--;
+    if (self->only)
+        self->only->forked_count -= self->future->depth > 0;
     self->state = TASK_RUNNING;
 }
 
@@ -156,6 +158,9 @@ void tasks_note_loss(worker *lost) {
 static void enqueue(task *self) {
     self->state = TASK_QUEUED;
     self->future->queued_count++;
+    self->future->first_queued = MIN(self->future->first_queued, task_index(self));
+    if (self->only)
+        self->only->forked_count += self->future->depth > 0;
     list_append(list_for(self), &self->link);
 }
 
@@ -181,6 +186,7 @@ void task_finish(task *self, const worker *runner, oclet_status status) {
         if (task_result(self))
             memset(task_result(self), 0, future->desc.result_bytes);
         enqueue(self);
+        tasks_wake_workers(future->team);
     } else {
         error_add_context("task %zu of %s, on %s", task_index(self), NAME_OF(future), WORKER_NAME(runner));
         fail(self);
@@ -198,7 +204,41 @@ task *task_next_shared(const worker *self) {
     return team->tasks.count > count ? task_first_in(&team->tasks) : NULL;
 }
 
+static task *last_in(const linked_list *tasks) {
+    return LIST_ITEM(tasks->last, task, link);
+}
+
+static task *first_queued(oclet_future *future) {
+    while (future->first_queued < future->count && future->tasks[future->first_queued].state != TASK_QUEUED)
+        future->first_queued++;
+    return future->first_queued < future->count ? &future->tasks[future->first_queued] : NULL;
+}
+
+// Among the tasks for this worker alone. Those that a job submitted are the newest, or nearly.
+static task *find_forked(const worker *self) {
+    task *each = last_in(&self->tasks);
+    for (size_t left = self->forked_count; left > 0; each = LIST_ITEM(each->link.previous, task, link)) {
+        if (each->future->depth > self->job->depth)
+            return each->future->desc.worker ? first_queued(each->future) : each;
+        left -= each->future->depth > 0;
+    }
+    return NULL;
+}
+
+task *task_next_in_join(const worker *self, oclet_future *const *futures, size_t count) {
+    task *found = find_forked(self);
+    if (found || !task_next_shared(self))
+        return found;
+    for (size_t i = 0; i < count; i++)
+        if ((found = first_queued(futures[i])) && !found->only)
+            return found;
+    oclet_future *newest = last_in(&self->info.team->tasks)->future;
+    return newest->depth > self->job->depth ? first_queued(newest) : NULL;
+}
+
 void tasks_wake_workers(oclet_team *team) {
+    if (team->joining_count > 0)
+        spin_cond_wake(&team->changed);
     for (size_t i = 0, woken = 0; i < team->size && woken < team->tasks.count; i++) {
         if (team->workers[i].activity == WORKER_IDLE && task_next_shared(&team->workers[i])) {
             spin_cond_wake(&team->workers[i].wake);
@@ -282,6 +322,11 @@ static oclet_future *submit(oclet_team *team, size_t count, bool one_each, const
     future->team = object_ref(team);
     future->desc = *desc;
     future->count = count;
+    const worker *submitter = team_this_worker(team);
+    if (submitter && submitter->job) {
+        future->parent = submitter->job->number;
+        future->depth = submitter->job->depth + 1;
+    }
     if (desc->result_bytes > 0 &&
         !(future->results = allocate_aligned(count, desc->result_bytes, &future->result_memory)))
         return object_publish(future, OCLET_ERROR_OUT_OF_MEMORY);
@@ -312,6 +357,18 @@ size_t oclet_team_cancel(oclet_team *team) {
     size_t count = tasks_cancel_all(team);
     lock_release(&team->mutex);
     return count;
+}
+
+oclet_task_counts oclet_team_count_tasks(oclet_team *team) {
+    if (object_check(team, &team_class, NULL, __func__) != OCLET_OK)
+        return (oclet_task_counts){0};
+    lock_acquire(&team->mutex);
+    oclet_task_counts counts = {team->tasks.count, .finished = team->ended_tasks};
+    for (size_t i = 0; i < team->size; i++)
+        counts.waiting += team->workers[i].tasks.count;
+    counts.running = team->submitted_tasks - counts.finished - counts.waiting;
+    lock_release(&team->mutex);
+    return counts;
 }
 
 oclet_status oclet_team_finish(oclet_team *team) {

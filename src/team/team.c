@@ -8,10 +8,14 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static _Thread_local const oclet_team *this_team;
+static _Thread_local worker *this_worker;
 
-void team_claim_this_thread(const oclet_team *team) {
-    this_team = team;
+void team_claim_this_thread(worker *self) {
+    this_worker = self;
+}
+
+worker *team_this_worker(const oclet_team *team) {
+    return this_worker && this_worker->info.team == team ? this_worker : NULL;
 }
 
 object_name worker_describe(const worker *self) {
@@ -53,8 +57,10 @@ oclet_status team_deadline(const oclet_team *team, double timeout_seconds, int64
     TRY(wait_deadline(timeout_seconds, deadline, call));
     if (timeout_seconds == 0)
         return OCLET_OK;
-    if (this_team == team)
-        return FAIL_INVALID("%s: a worker must not wait for its own team", call);
+    if (team_this_worker(team))
+        return FAIL_INVALID("%s: a worker must not wait for its own team, except for a future that the same "
+                            "task or chunk submitted",
+                            call);
     for (size_t i = 0; callback_thread_is_current(NULL) && i < team->size; i++)
         if (callback_thread_is_current(team->workers[i].info.context)) // which a task's host function needs
             return FAIL_INVALID("%s: a callback of a worker's context must not wait for the team", call);
@@ -62,7 +68,7 @@ oclet_status team_deadline(const oclet_team *team, double timeout_seconds, int64
 }
 
 bool team_may_need_this_thread(const oclet_team *team) {
-    return this_team == team || callback_thread_is_current(NULL);
+    return team_this_worker(team) || callback_thread_is_current(NULL);
 }
 
 bool team_begin_draining(oclet_team *team, bool closes_contexts) {

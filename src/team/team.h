@@ -1,7 +1,7 @@
 /* A team and its workers.
  *
  * A team's one mutex guards it, its futures and its loops. A worker holds it except while it sleeps or runs a function
- * of the user's. Calls go one way: lifecycle.c, worker.c, then task.c and loop.c, and last team.c.
+ * of the user's. Calls go one way: lifecycle.c and future.c, worker.c, then task.c and loop.c, and last team.c.
  */
 #pragma once
 
@@ -11,6 +11,17 @@
 
 typedef enum worker_activity { WORKER_IDLE, WORKER_BUSY, WORKER_LOST } worker_activity;
 
+/* A task or a chunk that a worker is in. While it waits for tasks that it submitted, the worker runs others on top.
+ *
+ * Those are always of a greater depth. So the stack is no deeper than the recursion, and the deepest function that
+ * waits can always go on: any worker may take the tasks that it waits for. */
+typedef struct job {
+    struct job *outer;
+    uint64_t number;     /* from 1, among the team's */
+    size_t depth;        /* 0, or one more than that of the job that submitted it */
+    saved_error failure; /* of commands that it issued before it waited */
+} job;
+
 typedef struct worker {
     oclet_worker info;
     size_t device_index; /* in its context */
@@ -18,12 +29,14 @@ typedef struct worker {
     os_thread thread;
     bool has_thread;
     oclet_buffer *probe; /* made beforehand, so that a device that is merely full does not seem lost */
+    job *job;            /* the innermost, if any; only its own thread uses this */
 
     /* Under the mutex. */
     spin_cond wake;
     worker_activity activity;
     saved_error loss;
-    linked_list tasks; /* for it alone */
+    linked_list tasks;   /* for it alone */
+    size_t forked_count; /* how many of those a job submitted */
 } worker;
 
 typedef enum team_phase {
@@ -45,8 +58,9 @@ struct oclet_team {
     bool closes_contexts; /* so whoever ends the team lets go of them, and not the workers */
     bool chunk_was_passed_over;
     size_t starting_count, live_count;
-    size_t work_count; /* futures and loops that have not ended */
-    uint64_t ended_futures;
+    size_t work_count;    /* futures and loops that have not ended */
+    size_t joining_count; /* workers that sleep on `changed` in a job */
+    uint64_t ended_futures, started_jobs;
     uint64_t submitted_tasks, ended_tasks;
     bool is_stalled;      /* a caller has waited for room in vain, and no task has ended since */
     linked_list tasks;    /* for any worker */
@@ -77,8 +91,9 @@ void team_wake_all(oclet_team *team);
 bool team_begin_draining(oclet_team *team, bool closes_contexts);
 void team_end_threads(oclet_team *team, void (*join_or_detach)(os_thread thread));
 
-/* Notes that the calling thread is one of the team's workers. */
-void team_claim_this_thread(const oclet_team *team);
+/* Notes that the calling thread is that worker's. The second gives it, or NULL if it is not one of the team's. */
+void team_claim_this_thread(worker *self);
+worker *team_this_worker(const oclet_team *team);
 
 /* For messages: `worker 1 (NVIDIA H100)`. */
 object_name worker_describe(const worker *self);
@@ -96,7 +111,7 @@ typedef struct loop_chunk {
 bool loops_start_chunk(const worker *self, loop_chunk *chunk);
 void loop_finish_chunk(const loop_chunk *ended, const worker *runner, oclet_status status);
 
-/* Wakes as many idle workers as there are shared tasks for. */
+/* Wakes as many idle workers as there are shared tasks for, and those that wait in a job. */
 void tasks_wake_workers(oclet_team *team);
 
 /* Fail the work that nobody is left to run, now that this worker is lost. */
@@ -112,3 +127,7 @@ size_t tasks_cancel_all(oclet_team *team);
 /* worker.c. The second needs the mutex. If `status` is a failure, the worker is lost with the thread's error. */
 void *worker_main(void *argument);
 void worker_note_setup(worker *self, oclet_status status);
+
+/* For a job that waits for these futures, which it submitted: runs a task if there is one that it may, and otherwise
+ * sleeps, as spin_cond_wait does. */
+bool worker_join(worker *self, oclet_future *const *futures, size_t count, int64_t deadline);

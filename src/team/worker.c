@@ -7,6 +7,7 @@
 #include <oclet/buffer.h>
 
 #include <stdio.h>
+#include <stdlib.h>
 
 oclet_status oclet_worker_status(const oclet_worker *info) {
     TRY(error_if_forked());
@@ -68,23 +69,31 @@ static void set_activity(worker *self, worker_activity activity) {
 }
 
 // Lets go of the mutex, so that a function of the user's can run.
-static void begin_function(worker *self) {
+static void begin_job(worker *self, job *begun, size_t depth) {
+    *begun = (job){self->job, ++self->info.team->started_jobs, depth};
+    self->job = begun;
     set_activity(self, WORKER_BUSY);
     lock_release(&self->info.team->mutex);
+    if (begun->outer && oclet_queue_finish(self->info.queue) != OCLET_OK && !begun->outer->failure.status)
+        begun->outer->failure = error_save(); // which this job must not be blamed for, nor hide
     oclet_clear_error();
 }
 
-// Waits for the function's device work and takes the mutex again. By then the worker may be lost.
-static oclet_status end_function(worker *self, oclet_status returned) {
-    oclet_status status = finish_function(self, returned);
+// Waits for the job's device work and takes the mutex again. By then the worker may be lost.
+static oclet_status end_job(worker *self, oclet_status returned) {
+    job *ended = self->job;
+    oclet_status status = finish_function(self, ended->failure.status ? error_repeat(&ended->failure) : returned);
+    free(ended->failure.message);
+    self->job = ended->outer;
     saved_error error = error_save();
-    bool is_lost = status != OCLET_OK && try_device(self) != OCLET_OK;
+    bool was_lost = self->activity == WORKER_LOST; // in a job on top of this one; no other thread changes it
+    bool is_lost = !was_lost && status != OCLET_OK && try_device(self) != OCLET_OK;
     if (is_lost)
         LOG(OCLET_LOG_WARNING, "%s of %s has lost its device", WORKER_NAME(self), NAME_OF(self->info.team));
     lock_acquire(&self->info.team->mutex);
     if (is_lost)
         lose(self, "has lost its device");
-    else
+    else if (!was_lost && !self->job)
         set_activity(self, WORKER_IDLE);
     error_restore(error);
     return status;
@@ -93,9 +102,10 @@ static oclet_status end_function(worker *self, oclet_status returned) {
 static bool run_task(worker *self, task *next) {
     if (!next)
         return false;
+    job running;
     const oclet_task described = task_start(next, self);
-    begin_function(self);
-    task_finish(next, self, end_function(self, next->future->desc.run(&described)));
+    begin_job(self, &running, next->future->depth);
+    task_finish(next, self, end_job(self, next->future->desc.run(&described)));
     return true;
 }
 
@@ -103,9 +113,26 @@ static bool run_chunk(worker *self) {
     loop_chunk next;
     if (!loops_start_chunk(self, &next))
         return false;
-    begin_function(self);
-    loop_finish_chunk(&next, self, end_function(self, next.run(&next.items)));
+    job running;
+    begin_job(self, &running, 0);
+    loop_finish_chunk(&next, self, end_job(self, next.run(&next.items)));
     return true;
+}
+
+bool worker_join(worker *self, oclet_future *const *futures, size_t count, int64_t deadline) {
+    oclet_team *team = self->info.team;
+    bool may_run = self->activity != WORKER_LOST && os_now() < deadline;
+    task *next = may_run ? task_next_in_join(self, futures, count) : NULL;
+    if (next) {
+        saved_error own = error_save();
+        run_task(self, next);
+        error_restore(own);
+        return true;
+    }
+    team->joining_count++;
+    bool has_time = spin_cond_wait(&team->changed, &team->mutex, deadline);
+    team->joining_count--;
+    return has_time;
 }
 
 static oclet_status create_resources(worker *self) {
@@ -156,7 +183,7 @@ void *worker_main(void *argument) {
     worker *self = argument;
     oclet_team *team = self->info.team;
     const oclet_team_desc *desc = &team->desc;
-    team_claim_this_thread(team);
+    team_claim_this_thread(self);
     oclet_status status = create_resources(self);
     bool has_resources = status == OCLET_OK;
     if (has_resources && desc->setup)
@@ -166,6 +193,7 @@ void *worker_main(void *argument) {
         desc->teardown(&self->info, desc->user);
     if (self->info.context)
         release_resources(self);
+    team_claim_this_thread(NULL);
     object_unref(team);
     return NULL;
 }

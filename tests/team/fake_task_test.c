@@ -181,13 +181,9 @@ static oclet_status fail_chunk(const oclet_chunk *chunk) {
 static oclet_status try_waiting(const oclet_task *task) {
     oclet_team *team = task->worker->team;
     EXPECT(*(cl_uint *)oclet_future_result(task->user, 3) == 9);
-    oclet_future *child = oclet_submit(team, &(oclet_task_desc){.run = square_task, .result_bytes = 4});
-    EXPECT(child && !oclet_future_poll(child) && !oclet_future_result(child, 0));
     EXPECT(oclet_team_finish(team) == OCLET_ERROR_INVALID);
     EXPECT(FOR(team, .count = 1, .run = fail_chunk) == OCLET_ERROR_INVALID);
-    oclet_status status = oclet_future_wait(child);
-    oclet_release(child);
-    return status;
+    return oclet_future_wait(task->user);
 }
 
 TEST(a_task_that_waits_for_its_own_team_is_refused_rather_than_hung) {
