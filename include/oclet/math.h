@@ -1,4 +1,4 @@
-/* Matrices and Fourier transforms, on CLBlast and VkFFT. Link with oclet-math.
+/* Matrices and Fourier transforms. Link with oclet-math.
  *
  *     oclet_matmul(queue, (oclet_matrix){c, m, n}, (oclet_matrix){a, m, k}, (oclet_matrix){b, k, n}, NULL);
  *     oclet_fft(queue, &(oclet_fft_desc){.in = x, .out = y, .size = {n}}, NULL);
@@ -16,36 +16,61 @@ OCLET_BEGIN_DECLS
 
 /* Matrices */
 
-/* A plain value over a contiguous buffer of floats or doubles, which it only borrows. No call touches the rest of the
- * buffer. */
+/* A matrix, or a batch of matrices of one shape. It is a plain value over a buffer, which it only borrows. No call
+ * touches the rest of the buffer.
+ *
+ * The strides and the offset count the buffer's elements in their order, as a view's do (buffer.h). So over a view that
+ * is not contiguous, a matrix is refused if no strides in memory could reach its elements. */
 typedef struct oclet_matrix {
     oclet_buffer *buffer;
     size_t rows, columns;
     size_t stride;     /* from one row to the next; by default there is no gap */
     size_t offset;     /* of the first element */
     bool column_major; /* the stride is from one column to the next */
+
+    /* How many matrices there are. An input with no batch, or a batch of 1, is shared by all of the result's. */
+    size_t batch;
+    /* From one matrix to the next; by default `stride` times the rows, or the columns if it is column-major. They may
+     * interleave, but those of a result may share no element. */
+    size_t batch_stride;
+    bool has_batch; /* makes a `batch` of 0 mean no matrices at all, rather than one */
 } oclet_matrix;
 
-/* These two return another view of the same memory, and move nothing. A block that does not fit is an error, and has
- * a NULL buffer, which fails the call that it is given to. */
+/* The matrix whose rows and columns are the last two axes of a buffer or view (shape.h), whatever its strides. Any
+ * earlier axes together make the batch, and a single axis makes one column. A wrong handle is an error, and gives a
+ * NULL buffer, which fails the call that the matrix is given to. */
+OCLET_API oclet_matrix oclet_matrix_of(oclet_buffer *buffer);
+
+/* These two return another view of the same memory, for each matrix of a batch, and move nothing. A block that does not
+ * fit is an error, and has a NULL buffer. */
 OCLET_API oclet_matrix oclet_transposed(oclet_matrix matrix);
 OCLET_API oclet_matrix oclet_matrix_block(oclet_matrix matrix, size_t first_row, size_t first_column, size_t rows,
                                           size_t columns);
 
-/* c = a b. All three have one type. c may share a buffer with the others, but no element. */
+/* c = a b, for each matrix of c's batch. c may share a buffer with the others, but no element.
+ *
+ *     a and b   c               summed in
+ *     half      half or float   float, on any device
+ *     float     float           float
+ *     double    double          double
+ *     float2    float2          float, as complex numbers with the real part first
+ *     double2   double2         double, likewise
+ *
+ * The same call on the same device gives the same bits every time. */
 OCLET_API OCLET_NODISCARD oclet_status oclet_matmul(oclet_queue *queue, oclet_matrix c, oclet_matrix a, oclet_matrix b,
                                                     const oclet_sync *sync);
 
-/* c = alpha a b + beta c. As in BLAS, what a zero multiplies is not read, so it may hold NaN. */
+/* c = alpha a b + beta c. As in BLAS, what a zero multiplies is not read, so it may hold NaN. The factors are rounded
+ * to the precision of the sums, and a half is rounded only once, to the nearest. */
 OCLET_API OCLET_NODISCARD oclet_status oclet_gemm(oclet_queue *queue, oclet_matrix c, double alpha, oclet_matrix a,
                                                   oclet_matrix b, double beta, const oclet_sync *sync);
 
-/* y = a x. For alpha, beta or a strided vector, call oclet_gemm with matrices of one column, which runs the same
- * kernel. */
+/* y = a x. For alpha, beta or a batch, call oclet_gemm with matrices of one column, which runs the same kernel. */
 OCLET_API OCLET_NODISCARD oclet_status oclet_matvec(oclet_queue *queue, oclet_buffer *y, oclet_matrix a,
                                                     oclet_buffer *x, const oclet_sync *sync);
 
-/* Both have one type. They may overlap, or be the same: it is as if all were read before any was written. */
+/* Both have one element type, which may be any, even a struct; every bit is kept. They may overlap, or be the same: it
+ * is as if all were read before any was written. */
 OCLET_API OCLET_NODISCARD oclet_status oclet_matrix_copy(oclet_queue *queue, oclet_matrix to, oclet_matrix from,
                                                          const oclet_sync *sync);
 OCLET_API OCLET_NODISCARD oclet_status oclet_transpose(oclet_queue *queue, oclet_matrix to, oclet_matrix from,
@@ -59,7 +84,8 @@ typedef struct oclet_matrix_input {
 /* In C, sets a descriptor's `matrices` and `matrix_count`, as in OCLET_MATRICES({"a", a}, {"b", b}). */
 #define OCLET_MATRICES(...) OCLET_LIST_(oclet_matrix_input, matrices, matrix_count, __VA_ARGS__)
 
-/* As oclet_evaluate_desc (expression.h). The items are the elements, row by row, so `i` is row * columns + column. */
+/* As oclet_evaluate_desc (expression.h). The items are the elements, row by row, so `i` is row * columns + column.
+ * A batch is one more axis, before those two. */
 typedef struct oclet_matrix_evaluate_desc {
     oclet_matrix out; /* may be, or overlap, any input */
     const char *expression;
@@ -74,8 +100,8 @@ typedef struct oclet_matrix_evaluate_desc {
 OCLET_API OCLET_NODISCARD oclet_status oclet_matrix_evaluate(oclet_queue *queue, const oclet_matrix_evaluate_desc *desc,
                                                              const oclet_sync *sync);
 
-/* oclet_reduce (reduce.h) over the elements, row by row. In its `axes`, 0 counts the rows and 1 the columns. Leave the
- * descriptor's `in` out:
+/* oclet_reduce (reduce.h) over the elements, row by row. In its `axes`, -2 counts the rows and -1 the columns, and
+ * a batch is one more axis, before those. Leave the descriptor's `in` out:
  *
  *     oclet_matrix_reduce(queue, matrix, &(oclet_reduce_desc){.op = OCLET_MAX, .result = OCLET_RESULT(most)}, NULL);
  */
