@@ -6,13 +6,17 @@ typedef struct variant {
     size_t has_doubles;
 } variant;
 
-static void write_source(const void *data, const strategy *how, text *source) {
-    const variant *self = data;
-    const char *real = self->has_doubles ? "double" : "float";
-    (void)how;
-    if (self->has_doubles)
+void math_write_precision(text *source, oclet_type scalar) {
+    const char *real = scalar == OCLET_DOUBLE ? "double" : "float";
+    if (scalar == OCLET_DOUBLE)
         text_print(source, "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n");
     text_print(source, "#define REAL %s\n#define COMPLEX %s2\n", real, real);
+}
+
+static void write_source(const void *data, const strategy *how, text *source) {
+    const variant *self = data;
+    (void)how;
+    math_write_precision(source, self->has_doubles ? OCLET_DOUBLE : OCLET_FLOAT);
     source_add_file(source, self->file);
 }
 

@@ -19,6 +19,8 @@ static inline oclet_status check_buffer(const operation *self, oclet_buffer *buf
     return OCLET_OK;
 }
 
-/* The program of an embedded file, in which REAL and COMPLEX have the precision of `scalar`. The caller must oclet_drop
- * it; NULL on failure. */
+/* For a recipe: defines REAL and COMPLEX, in double if `scalar` is, and otherwise in float. */
+void math_write_precision(text *source, oclet_type scalar);
+
+/* The program of an embedded file that needs only those. The caller must oclet_drop it; NULL on failure. */
 oclet_program *math_program(const operation *self, const char *label, const char *file, oclet_type scalar);

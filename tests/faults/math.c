@@ -27,6 +27,20 @@ oclet_status use_matrices(oclet_context *context) {
     return expect_floats(queue, a.buffer, (float[]){1, 31, 2, 42}, 4);
 }
 
+// The halves are a batch that shares b, and are long enough to be summed in parts. Both a and c are strided views.
+oclet_status use_batches(oclet_context *context) {
+    enum { TERMS = 1 << 19, HALF_ONE = 0x3c00 };
+    static const cl_half ones[] = {HALF_ONE, 0, HALF_ONE, HALF_ONE};
+    oclet_queue *queue = oclet_queue_create(context, NULL);
+    oclet_buffer *halves = oclet_buffer_create(context, &(oclet_buffer_desc){.type = OCLET_HALF, .count = 4, .data = ones});
+    oclet_buffer *a = oclet_buffer_view(halves, &(oclet_view_desc){OCLET_SHAPE(2, 2, TERMS), OCLET_STRIDES(2, 1, 0)});
+    oclet_buffer *b = oclet_buffer_view(halves, &(oclet_view_desc){OCLET_SHAPE(TERMS, 1), OCLET_STRIDES(0, 0)});
+    oclet_buffer *sums = numbers(context, OCLET_FLOAT, 5, NULL);
+    oclet_buffer *c = oclet_buffer_view(sums, &(oclet_view_desc){OCLET_SHAPE(2, 2, 1), OCLET_STRIDES(3, 1, 1)});
+    TRY(oclet_matmul(queue, oclet_matrix_of(c), oclet_matrix_of(a), oclet_matrix_of(b), NULL));
+    return expect_floats(queue, sums, (float[]){TERMS, 0, 0, TERMS, TERMS}, 5);
+}
+
 // A prime length has tables, and the second axis makes the inverse copy its input.
 oclet_status use_transforms(oclet_context *context) {
     static const float signal[34] = {1, 2, 3, [20] = -4};

@@ -22,6 +22,7 @@ SWEEP(top, use_top)
 
 #ifdef HAS_MATH
 SWEEP(matrices, use_matrices)
+SWEEP(batches, use_batches)
 #if HAS_FFT
 SWEEP(transforms, use_transforms)
 #else

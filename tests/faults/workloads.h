@@ -19,7 +19,7 @@ workload use_top;
 workload use_strided_views;
 
 /* These need oclet-math too. */
-workload use_matrices, use_transforms;
+workload use_matrices, use_batches, use_transforms;
 
 /* Reads the whole buffer, which must hold the `count` ints of `expected`. */
 oclet_status expect_ints(oclet_queue *queue, oclet_buffer *buffer, const cl_int *expected, size_t count);

@@ -8,6 +8,18 @@ add_library(math_test_support STATIC matrices.c)
 target_link_libraries(math_test_support PUBLIC test_support oclet::math)
 oclet_add_test_programs(math math_test_support)
 
+# The routes and kernels of a GPU, CLBlast among them, run here too: see add_path_test in tests/algo.
+function(add_gpu_test program group)
+    oclet_add_test(math/${program}/local/${group} math_${program}_test ${ARGN})
+    set_property(TEST math/${program}/local/${group} APPEND PROPERTY ENVIRONMENT
+        OCLET_ALGO_PATH=local POCL_MAX_WORK_GROUP_SIZE=${group} POCL_WORK_GROUP_METHOD=cbs)
+endfunction()
+
+add_gpu_test(matrix 1024)
+add_gpu_test(product 256)
+add_gpu_test(product 12 halves)
+set_tests_properties(math/product/local/256 math/product/local/12 PROPERTIES LABELS long)
+
 include(../support/python.cmake)
 oclet_find_python(python numpy PIL)
 if(NOT python OR NOT TARGET oclet_tool)

@@ -3,10 +3,6 @@
 
 #include <math.h>
 
-static double tolerance(oclet_type type, size_t terms) {
-    return (type == OCLET_DOUBLE ? 2e-15 : 1e-6) * (double)(terms + 1);
-}
-
 TEST(a_17_by_33_times_a_33_by_5_is_right_in_double) {
     skip_unless(test_device()->doubles, "the device has no doubles");
     sample a = packed_sample(OCLET_DOUBLE, 17, 33), b = packed_sample(OCLET_DOUBLE, 33, 5);
@@ -18,16 +14,8 @@ TEST(a_17_by_33_times_a_33_by_5_is_right_in_double) {
 }
 
 static void check_product(oclet_queue *queue, oclet_type type, size_t m, size_t n, size_t k) {
-    static const double factors[] = {0, 0, 1, 1, -0.75, 2.5};
-    double alpha = factors[1 + test_random_below(5)], beta = factors[test_random_below(6)];
     sample a = any_sample(type, m, k), b = any_sample(type, k, n), c = any_sample(type, m, n);
-    if (alpha == 0)
-        sample_spoil(&a);
-    if (beta == 0)
-        sample_spoil(&c);
-    assert_ok(oclet_gemm(queue, c.matrix, alpha, a.matrix, b.matrix, beta, NULL));
-    sample_multiply(&c, alpha, &a, &b, beta);
-    assert_matches(&c, tolerance(type, k));
+    check_gemm(queue, &c, &a, &b);
 }
 
 static void check_products(oclet_type type, size_t count, const size_t *sides, size_t side_count) {
@@ -65,7 +53,7 @@ TEST(a_matrix_times_a_vector_replaces_a_nan) {
         sample_spoil(&y);
         assert_ok(oclet_matvec(queue, y.matrix.buffer, a.matrix, x.matrix.buffer, NULL));
         sample_multiply(&y, 1, &a, &x, 0);
-        assert_matches(&y, tolerance(OCLET_FLOAT, k));
+        assert_matches(&y, sum_tolerance(OCLET_FLOAT, k));
     }
 }
 
@@ -75,25 +63,20 @@ TEST(blocks_of_one_matrix_may_be_multiplied_into_another_that_shares_no_element)
     sample c = sample_block(all, 20, 20, 70, 70);
     assert_ok(oclet_gemm(test_queue(), c.matrix, -1, a.matrix, b.matrix, 1, NULL));
     sample_multiply(&c, -1, &a, &b, 1);
-    assert_matches(&all, tolerance(OCLET_FLOAT, 20));
+    assert_matches(&all, sum_tolerance(OCLET_FLOAT, 20));
     assert_refused(oclet_matmul(test_queue(), sample_block(all, 20, 19, 70, 70).matrix, a.matrix, b.matrix, NULL),
                    "c (70 x 70) overlaps a (70 x 20)");
 }
 
-TEST(a_long_product_is_not_padded_all_at_once) {
+TEST(a_wide_product_is_not_padded_all_at_once) {
     skip_unless(!test_is_simulated(), "Oclgrind is too slow");
-    enum { ROWS = 8, COLUMNS = 33, LONG = 400001 }; // whose two halves are padded to different lengths
-    oclet_buffer *ones = test_buffer(OCLET_FLOAT, COLUMNS * LONG, NULL);
-    const oclet_matrix a = {ones, ROWS, LONG}, b = {ones, LONG, COLUMNS},
-                       c = {test_buffer(OCLET_FLOAT, ROWS * COLUMNS, NULL), ROWS, COLUMNS};
-    float got[ROWS * COLUMNS];
-    assert_ok(oclet_fill(test_queue(), ones, 0, COLUMNS * LONG, &(float){1}, 1, NULL));
-    assert_ok(oclet_fill(test_queue(), c.buffer, 0, COUNT_OF(got), &(float){1}, 1, NULL));
-    assert_ok(oclet_gemm(test_queue(), c, 1, a, b, 5, NULL));
-    assert_ok(oclet_read(test_queue(), c.buffer, 0, COUNT_OF(got), got, NULL));
-    for (size_t i = 0; i < COUNT_OF(got); i++)
-        assert_true(got[i] == LONG + 5);
-    assert_in_range(oclet_context_memory_usage(test_context()).peak_bytes, 0, 4 * sizeof(float) * COLUMNS * LONG);
+    enum { WIDE = 400001 }; // whose two halves are padded to different lengths
+    sample a = packed_sample(OCLET_FLOAT, 2, 3), b = packed_sample(OCLET_FLOAT, 3, WIDE);
+    sample c = packed_sample(OCLET_FLOAT, 2, WIDE);
+    assert_ok(oclet_gemm(test_queue(), c.matrix, 1, a.matrix, b.matrix, 5, NULL));
+    sample_multiply(&c, 1, &a, &b, 5);
+    assert_matches(&c, sum_tolerance(OCLET_FLOAT, 3));
+    assert_in_range(oclet_context_memory_usage(test_context()).peak_bytes, 0, 100 << 20);
 }
 
 TEST(thin_products_are_right) {
@@ -113,7 +96,7 @@ TEST(a_result_may_be_write_only) {
         sample_spoil(&c);
         assert_ok(oclet_matmul(test_queue(), c.matrix, a.matrix, b.matrix, NULL));
         sample_multiply(&c, 1, &a, &b, 0);
-        assert_matches(&c, tolerance(OCLET_FLOAT, k));
+        assert_matches(&c, sum_tolerance(OCLET_FLOAT, k));
     }
 }
 
@@ -190,7 +173,7 @@ TEST(a_product_follows_its_wait_list_and_has_one_event) {
     assert_ok(oclet_event_get_times(after.events[0], &times));
     assert_true(times.ended > times.started);
     sample_multiply(&c, 1, &a, &a, 0);
-    assert_matches(&c, tolerance(OCLET_FLOAT, 70));
+    assert_matches(&c, sum_tolerance(OCLET_FLOAT, 70));
     oclet_event_list_clear(&before);
     oclet_event_list_clear(&after);
 }
@@ -336,8 +319,8 @@ static void multiply_and_transpose(void) {
 
 TEST(products_have_rows_in_the_profile) {
     const char *table = test_profile(multiply_and_transpose);
-    assert_non_null(strstr(table, " oclet_matmul weights\n"));
-    assert_non_null(strstr(table, " oclet_gemm\n"));
+    assert_non_null(strstr(table, " oclet_matmul weights"));
+    assert_non_null(strstr(table, " oclet_gemm"));
     assert_non_null(strstr(table, " oclet_transpose weights (range"));
     assert_non_null(strstr(table, " clear"));
 }

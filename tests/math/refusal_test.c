@@ -53,6 +53,43 @@ TEST(types_and_access_are_checked) {
     assert_refused(oclet_matrix_copy(test_queue(), c, zeros(OCLET_DOUBLE, 2, 2), NULL), "`from` holds double");
 }
 
+TEST(only_halves_may_give_another_type) {
+    const oclet_matrix halves = zeros(OCLET_HALF, 2, 2), floats = FLOATS(2, 2), pairs = zeros(OCLET_FLOAT2, 2, 2);
+    assert_refused(MULTIPLY(halves, floats, floats), "c holds half, a float and b float", "halves may give floats");
+    assert_refused(MULTIPLY(floats, halves, FLOATS(2, 2)), "a half and b float");
+    assert_refused(MULTIPLY(pairs, floats, floats), "c holds float2");
+    assert_refused(MULTIPLY(floats, zeros(OCLET_HALF2, 2, 2), halves), "a holds half2", "complex");
+    assert_refused(oclet_gemm(test_queue(), floats, 1, halves, halves, 1e300, NULL), "beta", "does not fit a float");
+    const oclet_matrix small = {NEW_BUFFER(.element_bytes = 3, .count = 4), 2, 2};
+    const oclet_matrix large = {NEW_BUFFER(.element_bytes = 6, .count = 4), 2, 2};
+    assert_refused(oclet_transpose(test_queue(), small, large, NULL), "oclet_transpose", "3", "6");
+}
+
+TEST(batches_must_agree_and_lie_in_their_buffers) {
+    oclet_buffer *in = FLOATS(1, 12).buffer, *out = FLOATS(1, 12).buffer;
+    const oclet_matrix one = {in, 2, 2}, two = {in, 2, 2, .batch = 2}, c = {out, 2, 2, .batch = 3};
+    assert_refused(MULTIPLY(c, one, two), "b is a batch of 2, so c must be too, but it has 3 matrices");
+    assert_refused(MULTIPLY((oclet_matrix){out, 2, 2}, two, one), "a is a batch of 2", "1 matrix");
+    assert_refused(MULTIPLY(c, (oclet_matrix){in, 2, 2, .has_batch = true}, one), "a is a batch of 0");
+    assert_refused(oclet_matrix_copy(test_queue(), c, two, NULL), "`from` is a batch of 2");
+    assert_refused(MULTIPLY(c, (oclet_matrix){in, 2, 2, .batch = 3, .batch_stride = 5}, one), "a is a batch of 3", "batch stride of 5", "only 12");
+    assert_refused(MULTIPLY(c, (oclet_matrix){in, 2, 2, .batch = 3, .batch_stride = SIZE_MAX / 2 + 1}, one), "only 12");
+    assert_refused(MULTIPLY(c, (oclet_matrix){in, 2, 2, .batch = (size_t)-3}, one), "negative");
+    assert_refused(MULTIPLY((oclet_matrix){out, 2, 2, .batch = 3, .batch_stride = 3}, one, one), "c is written", "overlap each other");
+    assert_refused(MULTIPLY(c, (oclet_matrix){out, 2, 2, .offset = 8}, one), "c (2 x 2) overlaps a");
+}
+
+TEST(a_matrix_of_a_view_needs_strides_that_reach_it) {
+    oclet_buffer *all = NEW_BUFFER(.type = OCLET_FLOAT, OCLET_SHAPE(2, 3, 2, 2));
+    const oclet_matrix b = FLOATS(2, 2), c = {FLOATS(6, 4).buffer, 2, 2, .batch = 6};
+    assert_refused(MULTIPLY(c, oclet_matrix_of(oclet_buffer_transpose(all, (int[]){1, 0, 2, 3}, 4)), b),
+                   "a has the shape (6, 2, 2)", "oclet_copy");
+    assert_refused(MULTIPLY(oclet_matrix_of(oclet_buffer_transpose(all, (int[]){0, 1, 3, 2}, 4)), oclet_matrix_of(all), b), "overlaps a");
+    oclet_buffer *repeated = NEW_VIEW(all, OCLET_SHAPE(2, 2), OCLET_STRIDES(0, 1));
+    assert_refused(MULTIPLY(oclet_matrix_of(repeated), b, b), "c is written", "overlap each other");
+    assert_refused(MULTIPLY(c, oclet_matrix_of(oclet_buffer_slice(all, 9, 0, 1, 1)), b), "a is NULL", "axis");
+}
+
 TEST(an_overlap_is_seen_through_views_and_adopted_handles) {
     const oclet_matrix a = FLOATS(2, 2);
     oclet_buffer *all = FLOATS(1, 7).buffer, *tail = NEW_VIEW(all, .offset = 3, .count = 4);

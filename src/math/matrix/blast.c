@@ -2,9 +2,8 @@
  * rather than two, and its matrix-vector kernels are chosen by the right dimensions. */
 #include "math/matrix/blast.h"
 
-#include "math/matrix/elements.h"
-#include "math/matrix/plain.h"
 #include "math/matrix/programs.h"
+#include "math/matrix/tiles.h"
 
 #include <limits.h>
 
@@ -20,7 +19,8 @@ typedef struct blast_operand {
 typedef struct arguments {
     const blast_state *state;
     blast_routine routine;
-    bool doubles, out_of_order;
+    oclet_type type;
+    bool out_of_order;
     CLBlastLayout layout;
     size_t m, n, k;
     double alpha, beta;
@@ -32,30 +32,33 @@ typedef struct arguments {
 #define PLACE(of) (of).memory, (of).start, (of).stride
 
 // CLBlast's kernels count in ints.
-static oclet_status take_operand(const operation *self, const oclet_matrix *matrix, blast_operand *result) {
-    *result = (blast_operand){oclet_buffer_borrow(matrix->buffer), matrix_start(matrix), matrix->stride,
-                              matrix->column_major ? CLBlastTransposeNo : CLBlastTransposeYes};
-    size_t end = result->start + matrix_span(matrix);
-    if (end > INT_MAX)
-        return FAIL(OCLET_ERROR_UNSUPPORTED, "%s: a matrix ends at element %zu of its allocation, past CLBlast's %d",
-                    self->name, end, INT_MAX);
-    return OCLET_OK;
+static bool can_address(const oclet_matrix *matrix) {
+    return matrix_is_flat(matrix) &&
+           matrix_start(matrix) + (matrix->batch - 1) * matrix->batch_stride + matrix_span(matrix) <= INT_MAX;
+}
+
+// Its routines for halves sum in halves.
+bool blast_takes(const product *wanted) {
+    return matrix_type(&wanted->a) != OCLET_HALF && can_address(&wanted->a) && can_address(&wanted->b) &&
+           can_address(&wanted->c);
+}
+
+static blast_operand take_operand(const oclet_matrix *matrix) {
+    return (blast_operand){oclet_buffer_borrow(matrix->buffer), matrix_start(matrix), matrix->stride,
+                           matrix->column_major ? CLBlastTransposeNo : CLBlastTransposeYes};
 }
 
 static oclet_status prepare(const operation *self, blast_routine routine, const product *wanted, arguments *result) {
     *result = (arguments){.routine = routine,
-                          .doubles = matrix_type(&wanted->c) == OCLET_DOUBLE,
+                          .type = matrix_type(&wanted->c),
                           .out_of_order = oclet_queue_get_info(self->queue)->out_of_order,
                           .layout = COLUMNS,
                           .m = wanted->c.rows,
                           .n = wanted->c.columns,
                           .k = wanted->a.columns,
                           .alpha = wanted->alpha,
-                          .beta = wanted->beta};
-    TRY(take_operand(self, &wanted->a, &result->a));
-    TRY(take_operand(self, &wanted->b, &result->b));
-    TRY(take_operand(self, &wanted->c, &result->c));
-    return blast_build(self, routine, result->doubles, &result->state);
+                          .beta = wanted->beta, .a = take_operand(&wanted->a), .b = take_operand(&wanted->b), .c = take_operand(&wanted->c)};
+    return blast_build(self, routine, result->type, &result->state);
 }
 
 static cl_int enqueue_barrier(cl_command_queue queue, cl_event *done, void *user) {
@@ -64,7 +67,7 @@ static cl_int enqueue_barrier(cl_command_queue queue, cl_event *done, void *user
 
 // A routine writes its result in its last kernel, so one that was refused has spoilt nothing. But its earlier kernels
 // may still be using the workspace.
-static oclet_status take_over(const operation *self, const product *wanted, oclet_buffer *workspace, arguments *x,
+static oclet_status take_over(operation *self, const product *wanted, oclet_buffer *workspace, arguments *x,
                               const oclet_sync *sync) {
     const oclet_raw_desc barrier = {.label = self->name,
                                     .enqueue = enqueue_barrier,
@@ -73,11 +76,11 @@ static oclet_status take_over(const operation *self, const product *wanted, ocle
                                     .use_count = workspace != NULL};
     oclet_clear_error();
     TRY(operation_try(self, oclet_raw_command(self->queue, &barrier, &self->more)));
-    return plain_multiply(self, wanted, sync);
+    return tiles_multiply(self, wanted, sync);
 }
 
 // CLBlast has error codes of its own, which oclet_raw_command would report as the driver's, so they are described here.
-static oclet_status issue(const operation *self, const product *wanted, oclet_buffer *workspace,
+static oclet_status issue(operation *self, const product *wanted, oclet_buffer *workspace,
                           oclet_raw_desc *command, const oclet_sync *sync) {
     const oclet_matrix *c = &wanted->c;
     bool replaces = wanted->beta == 0 && element_count(c) == layout_of(c->buffer)->count;
@@ -90,26 +93,24 @@ static oclet_status issue(const operation *self, const product *wanted, oclet_bu
     command->use_count = workspace ? 4 : 3;
     oclet_status status = oclet_raw_command(self->queue, command, sync);
     arguments *x = command->user;
-    if (status != OCLET_OK && blast_note_misfit(self, x->state, x->routine, x->doubles, x->code))
+    if (status != OCLET_OK && blast_note_misfit(self, x->state, x->routine, x->type, x->code))
         return take_over(self, wanted, workspace, x, sync);
     return status != OCLET_OK && x->code <= BLAST_OWN_CODES ? blast_fail(self, x->code) : operation_try(self, status);
 }
 
 static cl_int enqueue_gemm(cl_command_queue queue, cl_event *done, void *user) {
     arguments *x = user;
-    if (x->doubles)
-        return x->code = CLBlastDgemmWithTempBuffer(x->layout, x->a.turned, x->b.turned, x->m, x->n, x->k, x->alpha,
-                                                    PLACE(x->a), PLACE(x->b), x->beta, PLACE(x->c), &queue, done,
-                                                    x->workspace);
-    return x->code = CLBlastSgemmWithTempBuffer(x->layout, x->a.turned, x->b.turned, x->m, x->n, x->k, (float)x->alpha,
-                                                PLACE(x->a), PLACE(x->b), (float)x->beta, PLACE(x->c), &queue, done,
-                                                x->workspace);
+#define GEMM(letter, factor)                                                                                           \
+    CLBlast##letter##gemmWithTempBuffer(x->layout, x->a.turned, x->b.turned, x->m, x->n, x->k, factor(x->alpha),       \
+                                        PLACE(x->a), PLACE(x->b), factor(x->beta), PLACE(x->c), &queue, done, x->workspace)
+    return x->code = BLAST_CALL(x->type, GEMM);
 }
 
 // Large products go through padded copies. Left to itself, CLBlast would allocate memory for them at every call.
 static oclet_status measure_workspace(const operation *self, const arguments *x, size_t *bytes) {
     cl_command_queue queue = oclet_queue_borrow(self->queue);
-    CLBlastStatusCode code = (x->doubles ? CLBlastDGemmTempBufferSize : CLBlastSGemmTempBufferSize)(
+#define MEASURE(letter, factor) CLBlast##letter##GemmTempBufferSize
+    CLBlastStatusCode code = BLAST_CALL(x->type, MEASURE)(
         COLUMNS, x->a.turned, x->b.turned, x->m, x->n, x->k, x->a.start, x->a.stride, x->b.start, x->b.stride,
         x->c.start, x->c.stride, &queue, bytes);
     return code == CLBlastSuccess ? OCLET_OK : blast_fail(self, code);
@@ -121,18 +122,6 @@ static size_t workspace_limit(const operation *self, const product *wanted) {
     uint64_t elements = (uint64_t)element_count(&wanted->a) + element_count(&wanted->b) + element_count(&wanted->c);
     uint64_t bytes = MIN(2 * elements + 16 * MIB, INT_MAX) * element_bytes;
     return (size_t)MIN(bytes, oclet_context_get_info(self->context)->max_allocation_bytes);
-}
-
-// Padded to a CPU's tiles, a product with two short sides would be mostly zeros. Several small ones are faster.
-static bool is_mostly_padding(const operation *self, const arguments *x) {
-    const size_t half_tile = 32;
-    int short_sides = (x->m <= half_tile) + (x->n <= half_tile) + (x->k <= half_tile);
-    return short_sides >= 2 && oclet_device_get_info(self->device)->type == OCLET_DEVICE_CPU;
-}
-
-// The transpose of a product is the product of the transposes, in the other order.
-static product transposed(const product *of) {
-    return (product){oclet_transposed(of->c), oclet_transposed(of->b), oclet_transposed(of->a), of->alpha, of->beta};
 }
 
 static void describe_by_rows(arguments *x) {
@@ -156,14 +145,14 @@ static oclet_status plan_piece(const operation *self, const product *wanted, pie
     arguments *x = &result->arguments;
     result->product = *wanted;
     result->workspace_bytes = 0;
-    const product by_columns = wanted->c.column_major ? *wanted : transposed(wanted);
+    const product by_columns = wanted->c.column_major ? *wanted : product_transposed(wanted);
     TRY(prepare(self, ROUTINE_GEMM, &by_columns, x));
-    size_t side = blast_small_side(self, x->state, x->doubles);
+    size_t side = blast_small_side(self, x->state, x->type);
     bool is_small = (double)x->m * (double)x->n * (double)x->k < (double)(side * side * side);
     if (is_small && !wanted->c.column_major)
         describe_by_rows(x); // which that kernel does faster
-    result->is_halved = !is_small && side > 0 && is_mostly_padding(self, x);
-    if (is_small || result->is_halved)
+    result->is_halved = false;
+    if (is_small)
         return OCLET_OK;
     TRY(measure_workspace(self, x, &result->workspace_bytes));
     result->is_halved = result->workspace_bytes > workspace_limit(self, wanted) && MAX(MAX(x->m, x->n), x->k) > 1;
@@ -205,7 +194,7 @@ static oclet_status find_largest_workspace(const operation *self, const piece *w
 }
 
 // NOLINTNEXTLINE(misc-no-recursion)
-static oclet_status issue_pieces(const operation *self, piece *whole, oclet_buffer *workspace, const oclet_sync *sync) {
+static oclet_status issue_pieces(operation *self, piece *whole, oclet_buffer *workspace, const oclet_sync *sync) {
     if (!whole->is_halved) {
         whole->arguments.workspace = oclet_buffer_borrow(workspace);
         oclet_raw_desc command = {.enqueue = enqueue_gemm, .user = &whole->arguments};
@@ -217,20 +206,20 @@ static oclet_status issue_pieces(const operation *self, piece *whole, oclet_buff
     return issue_pieces(self, &halves[1], workspace, sync);
 }
 
-static oclet_status gemm(operation *self, piece *whole, const oclet_sync *sync) {
+// The matrices of a batch share the workspace.
+static oclet_status gemm(operation *self, piece *whole, oclet_buffer **workspace, const oclet_sync *sync) {
     size_t bytes = 0;
-    oclet_buffer *workspace = NULL;
     TRY(find_largest_workspace(self, whole, &bytes));
-    if (bytes > 0)
-        TRY(operation_scratch(self, OCLET_UCHAR, bytes, &workspace));
-    return issue_pieces(self, whole, workspace, sync);
+    if (bytes > (*workspace ? layout_of(*workspace)->count : 0))
+        TRY(operation_scratch(self, OCLET_UCHAR, bytes, workspace));
+    return issue_pieces(self, whole, *workspace, sync);
 }
 
 // The matrix-vector routine multiplies the old result by beta even if that is 0, so a NaN there would survive.
 static cl_int clear_result(cl_command_queue queue, const arguments *x) {
     const driver_calls *driver = &x->state->driver;
-    const double zero = 0;
-    size_t size = x->doubles ? sizeof(cl_double) : sizeof(cl_float);
+    const cl_double2 zero = {{0, 0}};
+    size_t size = oclet_type_size(x->type);
     cl_event cleared = NULL;
     cl_int code = driver->fill(queue, x->c.memory, &zero, size, x->c.start * size, x->m * size, 0, NULL,
                                x->out_of_order ? &cleared : NULL);
@@ -247,15 +236,14 @@ static cl_int enqueue_gemv(cl_command_queue queue, cl_event *done, void *user) {
     size_t length = x->a.turned == CLBlastTransposeNo ? x->m : x->k, lines = x->m + x->k - length;
     if (code != CL_SUCCESS)
         return code;
-    if (x->doubles)
-        return x->code = CLBlastDgemv(COLUMNS, x->a.turned, length, lines, x->alpha, PLACE(x->a), PLACE(x->b), x->beta,
-                                      PLACE(x->c), &queue, done);
-    return x->code = CLBlastSgemv(COLUMNS, x->a.turned, length, lines, (float)x->alpha, PLACE(x->a), PLACE(x->b),
-                                  (float)x->beta, PLACE(x->c), &queue, done);
+#define GEMV(letter, factor)                                                                                           \
+    CLBlast##letter##gemv(COLUMNS, x->a.turned, length, lines, factor(x->alpha), PLACE(x->a), PLACE(x->b),             \
+                          factor(x->beta), PLACE(x->c), &queue, done)
+    return x->code = BLAST_CALL(x->type, GEMV);
 }
 
-static oclet_status gemv(const operation *self, const product *wanted, const oclet_sync *sync) {
-    const product column = wanted->c.columns > 1 ? transposed(wanted) : *wanted;
+static oclet_status gemv(operation *self, const product *wanted, const oclet_sync *sync) {
+    const product column = wanted->c.columns > 1 ? product_transposed(wanted) : *wanted;
     arguments x;
     TRY(prepare(self, ROUTINE_GEMV, &column, &x));
     x.b.stride = vector_step(&column.b);
@@ -264,27 +252,35 @@ static oclet_status gemv(const operation *self, const product *wanted, const ocl
 }
 
 // The matrix-vector routine always reads its result, and so may the second half of a product. A result that cannot be
-// read, or cleared by a fill, is made in scratch memory.
-// NOLINTNEXTLINE(misc-no-recursion): that needs no more, so this goes one level deep
-oclet_status blast_multiply(operation *self, const product *wanted, const oclet_sync *sync) {
+// read, or cleared by a fill, is left to the tiles.
+static oclet_status multiply_one(operation *self, const product *wanted, oclet_buffer **workspace, const oclet_sync *sync) {
     const oclet_matrix *c = &wanted->c;
-    bool can_run;
-    TRY(blast_can_run(self, matrix_is_vector(c) ? ROUTINE_GEMV : ROUTINE_GEMM, matrix_type(c) == OCLET_DOUBLE,
-                      &can_run));
-    if (!can_run)
-        return plain_multiply(self, wanted, sync);
-    bool is_readable = oclet_buffer_get_info(c->buffer)->access == OCLET_READ_WRITE;
-    if (matrix_is_vector(c)) {
+    bool can_run, is_readable = oclet_buffer_get_info(c->buffer)->access == OCLET_READ_WRITE;
+    TRY(blast_can_run(self, matrix_is_vector(c) ? ROUTINE_GEMV : ROUTINE_GEMM, matrix_type(c), &can_run));
+    if (can_run && matrix_is_vector(c)) {
         if (is_readable && (wanted->beta != 0 || !matrix_has_gaps(c)))
             return gemv(self, wanted, sync);
-    } else {
+    } else if (can_run) {
         piece whole;
         TRY(plan_piece(self, wanted, &whole));
         if (is_readable || !whole.is_halved)
-            return gemm(self, &whole, sync);
+            return gemm(self, &whole, workspace, sync);
     }
-    product aside = *wanted;
-    TRY(matrix_scratch(self, c, &aside.c));
-    TRY(blast_multiply(self, &aside, &self->more));
-    return elements_copy(self, c, &aside.c, sync);
+    return tiles_multiply(self, wanted, sync);
+}
+
+static oclet_matrix one_of(oclet_matrix batch, size_t index) {
+    batch.offset += index * batch.batch_stride;
+    batch.batch = 1;
+    batch.batch_stride = 0;
+    return batch;
+}
+
+oclet_status blast_multiply(operation *self, const product *wanted, const oclet_sync *sync) {
+    oclet_buffer *workspace = NULL;
+    for (size_t i = 0, count = wanted->c.batch; i < count; i++) {
+        const product one = {one_of(wanted->c, i), one_of(wanted->a, i), one_of(wanted->b, i), wanted->alpha, wanted->beta};
+        TRY(multiply_one(self, &one, &workspace, i + 1 < count ? &self->more : sync));
+    }
+    return OCLET_OK;
 }

@@ -1,12 +1,10 @@
-/* CLBlast's routines as commands. The matrices have been checked, are not empty, and have one type. */
+/* CLBlast's routines as commands. */
 #pragma once
 
-#include "math/matrix/matrix.h"
+#include "math/matrix/product.h"
 
-/* c = alpha a b + beta c, where c overlaps neither. */
-typedef struct product {
-    oclet_matrix c, a, b;
-    double alpha, beta;
-} product;
+/* Whether it has a routine for the product's type, and can address its matrices. */
+bool blast_takes(const product *wanted);
 
+/* Multiplies a batch one matrix at a time. Where the device cannot run CLBlast's kernels, the tiles take over. */
 oclet_status blast_multiply(operation *self, const product *wanted, const oclet_sync *sync);

@@ -3,24 +3,34 @@
 
 #include <stdio.h>
 
+// The unsigned integers that are as large as an element, or OCLET_STRUCT for a struct.
+static oclet_type bits_of(oclet_type type) {
+    static const oclet_type words[] = {[1] = OCLET_UCHAR, [2] = OCLET_USHORT, [4] = OCLET_UINT, [8] = OCLET_ULONG};
+    if (type == OCLET_STRUCT)
+        return type;
+    size_t scalar_bytes = oclet_type_size(oclet_type_scalar(type));
+    return oclet_type_vector(words[scalar_bytes], (unsigned)(oclet_type_size(type) / scalar_bytes));
+}
+
 // A transpose is an expression, so that it can have a label. As integers, its elements keep their bits.
-oclet_status elements_copy(operation *self, const oclet_matrix *to, const oclet_matrix *from, const oclet_sync *sync) {
+static oclet_status move_elements(operation *self, const oclet_matrix *to, const oclet_matrix *from) {
     const oclet_matrix into = to->column_major ? oclet_transposed(*to) : *to;
     const oclet_matrix out_of = to->column_major ? oclet_transposed(*from) : *from;
-    oclet_type bits = matrix_type(to) == OCLET_DOUBLE ? OCLET_ULONG : OCLET_UINT;
+    oclet_type bits = bits_of(matrix_type(to));
     oclet_buffer *target, *source;
     TRY(matrix_view(self, &into, bits, &target));
     TRY(matrix_view(self, &out_of, bits, &source));
-    if (!out_of.column_major || matrix_is_vector(to))
-        return operation_try(self, oclet_copy(self->queue, target, 0, source, 0, element_count(to), sync));
+    if (!out_of.column_major || matrix_is_vector(to) || bits == OCLET_STRUCT)
+        return operation_try(self, oclet_copy(self->queue, target, 0, source, 0, layout_of(target)->count, &self->last));
     const product_label label = label_product(self);
     const oclet_evaluate_desc desc = {target, "x", OCLET_INPUTS(OCLET_INPUT("x", source)), .label = label.text};
-    return operation_try(self, oclet_evaluate(self->queue, &desc, sync));
+    return operation_try(self, oclet_evaluate(self->queue, &desc, &self->last));
 }
 
 static oclet_status copy(operation *self, oclet_matrix to, oclet_matrix from, bool transposes) {
     TRY(matrix_check(self, &to, "`to`", USE_WRITE));
     TRY(matrix_check(self, &from, "`from`", USE_READ));
+    TRY(matrix_match_batch(self, &from, "`from`", &to, "`to`"));
     const oclet_matrix source = transposes ? oclet_transposed(from) : from;
     if (to.rows != source.rows || to.columns != source.columns)
         return FAIL_INVALID("%s: `from` is %zu x %zu, so `to` must be %zu x %zu, but it is %zu x %zu", self->name,
@@ -29,7 +39,7 @@ static oclet_status copy(operation *self, oclet_matrix to, oclet_matrix from, bo
         return FAIL_INVALID("%s: `to` holds %s, but `from` holds %s; oclet_matrix_evaluate converts", self->name,
                             oclet_type_name(matrix_type(&to)), oclet_type_name(matrix_type(&from)));
     self->result = to.buffer;
-    return elements_copy(self, &to, &source, &self->last);
+    return move_elements(self, &to, &source);
 }
 
 oclet_status oclet_matrix_copy(oclet_queue *queue, oclet_matrix to, oclet_matrix from, const oclet_sync *sync) {
@@ -50,7 +60,7 @@ oclet_status elements_scale(operation *self, const oclet_matrix *matrix, double 
     TRY(matrix_view(self, &by_rows, 0, &elements));
     const oclet_input inputs[] = {
         OCLET_INPUT("c", elements),
-        matrix_type(matrix) == OCLET_DOUBLE ? OCLET_INPUT("beta", factor) : OCLET_INPUT("beta", (float)factor),
+        oclet_type_scalar(matrix_type(matrix)) == OCLET_DOUBLE ? OCLET_INPUT("beta", factor) : OCLET_INPUT("beta", (float)factor),
     };
     const oclet_evaluate_desc desc = {elements, factor == 0 ? "0" : "beta * c", inputs,
                                       factor == 0 ? 0 : COUNT_OF(inputs), .label = self->name};
@@ -64,6 +74,7 @@ static oclet_status take_input(operation *self, oclet_matrix_input given, const 
     if (given.matrix.rows != out->rows || given.matrix.columns != out->columns)
         return FAIL_INVALID("%s: %s is %zu x %zu, but `out` is %zu x %zu", self->name, parameter,
                             SHAPE_OF(&given.matrix), SHAPE_OF(out));
+    TRY(matrix_match_batch(self, &given.matrix, parameter, out, "`out`"));
     oclet_buffer *elements;
     TRY(matrix_view(self, &given.matrix, 0, &elements));
     *input = OCLET_INPUT(given.name, elements);

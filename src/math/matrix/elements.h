@@ -3,8 +3,5 @@
 
 #include "math/matrix/matrix.h"
 
-/* They have one shape and type, and may overlap. */
-oclet_status elements_copy(operation *self, const oclet_matrix *to, const oclet_matrix *from, const oclet_sync *sync);
-
 /* Multiplies it by `factor`, or clears it if that is 0, as the call's last command. */
 oclet_status elements_scale(operation *self, const oclet_matrix *matrix, double factor);

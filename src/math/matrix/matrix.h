@@ -3,8 +3,14 @@
 
 #include "math/common.h"
 
-/* Checks the buffer and that the matrix fits in it, and fills in the stride. The rest are for checked matrices. */
-oclet_status matrix_check(const operation *self, oclet_matrix *matrix, const char *parameter, unsigned use);
+/* Checks the buffer and that the matrix fits in it, and fills in its defaults. The rest are for checked matrices.
+ * In those, `batch` is the number of matrices, `has_batch` says whether that is an axis, and a `batch_stride` of 0
+ * means what it says. */
+oclet_status matrix_check(operation *self, oclet_matrix *matrix, const char *parameter, unsigned use);
+
+/* Gives an input the batch of the result, if it has as many matrices or only one. */
+oclet_status matrix_match_batch(const operation *self, oclet_matrix *input, const char *input_name,
+                                const oclet_matrix *result, const char *result_name);
 
 static inline size_t line_count(const oclet_matrix *matrix) {
     return matrix->column_major ? matrix->columns : matrix->rows;
@@ -14,6 +20,7 @@ static inline size_t line_length(const oclet_matrix *matrix) {
     return matrix->column_major ? matrix->rows : matrix->columns;
 }
 
+/* This and the next three are of one matrix of a batch. */
 static inline size_t element_count(const oclet_matrix *matrix) {
     return matrix->rows * matrix->columns;
 }
@@ -40,22 +47,23 @@ static inline oclet_type matrix_type(const oclet_matrix *matrix) {
     return layout_of(matrix->buffer)->type;
 }
 
-static inline shape matrix_shape(const oclet_matrix *matrix) {
-    shape self = {2, {matrix->rows, matrix->columns}, {1, 1}};
-    self.strides[matrix->column_major] = (ptrdiff_t)matrix->stride;
-    return self;
+/* Whether its strides count elements of memory, as they do over a contiguous buffer. */
+static inline bool matrix_is_flat(const oclet_matrix *matrix) {
+    return oclet_buffer_get_info(matrix->buffer)->is_contiguous;
 }
 
-/* Where its first element is in the allocation. */
+/* Makes a matrix that is not empty flat, if its elements lie in memory as a flat one's can. */
+oclet_status matrix_flatten(operation *self, oclet_matrix *matrix);
+
+/* Where the first element of a flat matrix is in the allocation. */
 size_t matrix_start(const oclet_matrix *matrix);
 
 /* Whether they share an element. */
-bool matrices_overlap(const oclet_matrix *a, const oclet_matrix *b);
+oclet_status matrices_overlap(operation *self, const oclet_matrix *a, const oclet_matrix *b, bool *overlap);
 
-/* Both last until operation_end: a view of its elements with its rows and columns as axes, and a matrix of its shape,
- * type and order with no gaps. The view may have another `type` of the same size; 0 keeps the matrix's. */
+/* A view of its elements, whose axes are its batch if it has one, its rows and its columns. The view lasts until
+ * operation_end, and may have another `type` of the same size; 0 keeps the matrix's. */
 oclet_status matrix_view(operation *self, const oclet_matrix *matrix, oclet_type type, oclet_buffer **view);
-oclet_status matrix_scratch(operation *self, const oclet_matrix *model, oclet_matrix *made);
 
 /* What profiles and traces call an operation's products: its name, and its result's label. */
 typedef struct product_label {

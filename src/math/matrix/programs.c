@@ -11,6 +11,8 @@
 
 #define DRIVER_FUNCTION(name) ((__typeof__(name) *)oclet_driver_function(#name))
 
+enum { TYPE_COUNT = 4 }; // float and double, real and complex
+
 typedef struct blast_target {
     atomic_uint built[ROUTINE_COUNT]; // the era in which each was, or 0
     atomic_bool misfits[ROUTINE_COUNT];
@@ -36,7 +38,7 @@ static oclet_status init(void *state, oclet_context *context) {
         !(driver->release_event = DRIVER_FUNCTION(clReleaseEvent)))
         return OCLET_ERROR_NOT_FOUND;
     self->reaches_driver = oclet_platform_has_extension(info->platform, "cl_khr_icd") || shares_library(driver);
-    self->targets = memory_allocate(2 * info->device_count, sizeof *self->targets);
+    self->targets = memory_allocate(TYPE_COUNT * info->device_count, sizeof *self->targets);
     return self->targets ? OCLET_OK : OCLET_ERROR_OUT_OF_MEMORY;
 }
 
@@ -64,49 +66,53 @@ static void destroy(void *state) {
     free(((blast_state *)state)->targets);
 }
 
-static blast_target *target_of(const operation *self, const blast_state *state, bool doubles) {
-    return &state->targets[2 * oclet_queue_get_info(self->queue)->device_index + doubles];
+static blast_target *target_of(const operation *self, const blast_state *state, oclet_type type) {
+    size_t index = 2 * (oclet_type_lanes(type) - 1) + (oclet_type_scalar(type) == OCLET_DOUBLE);
+    return &state->targets[TYPE_COUNT * oclet_queue_get_info(self->queue)->device_index + index];
 }
 
 // A routine builds its program before it looks at its arguments, so an empty product does just that.
-static CLBlastStatusCode run_empty(blast_routine routine, bool doubles, cl_command_queue queue) {
+static CLBlastStatusCode run_empty(blast_routine routine, oclet_type type, cl_command_queue queue) {
 #define NOTHING NULL, 0, 1
-#define RUN(name, ...)                                                                                                 \
-    (doubles ? CLBlastD##name(CLBlastLayoutColMajor, CLBlastTransposeNo, __VA_ARGS__, &queue, NULL)                    \
-             : CLBlastS##name(CLBlastLayoutColMajor, CLBlastTransposeNo, __VA_ARGS__, &queue, NULL))
-    return routine == ROUTINE_GEMM ? RUN(gemm, CLBlastTransposeNo, 0, 0, 0, 1, NOTHING, NOTHING, 0, NOTHING)
-                                   : RUN(gemv, 0, 0, 1, NOTHING, NOTHING, 0, NOTHING);
+#define GEMM(letter, factor)                                                                                           \
+    CLBlast##letter##gemm(CLBlastLayoutColMajor, CLBlastTransposeNo, CLBlastTransposeNo, 0, 0, 0, factor(1), NOTHING,  \
+                          NOTHING, factor(0), NOTHING, &queue, NULL)
+#define GEMV(letter, factor)                                                                                           \
+    CLBlast##letter##gemv(CLBlastLayoutColMajor, CLBlastTransposeNo, 0, 0, factor(1), NOTHING, NOTHING, factor(0),     \
+                          NOTHING, &queue, NULL)
+    return routine == ROUTINE_GEMM ? BLAST_CALL(type, GEMM) : BLAST_CALL(type, GEMV);
 }
 
 static const oclet_attachment attachment = {sizeof(blast_state), init, NULL, close_context, destroy};
 
-oclet_status blast_can_run(const operation *self, blast_routine routine, bool doubles, bool *can) {
+oclet_status blast_can_run(const operation *self, blast_routine routine, oclet_type type, bool *can) {
     const blast_state *state = oclet_context_attach(self->context, &attachment);
-    *can = state && state->reaches_driver && !target_of(self, state, doubles)->misfits[routine];
+    *can = state && state->reaches_driver && !target_of(self, state, type)->misfits[routine];
     return state ? OCLET_OK : operation_fail(self);
 }
 
 // Drivers also give CL_OUT_OF_RESOURCES for a group that is too large, but that may have a cause which passes.
-bool blast_note_misfit(const operation *self, const blast_state *state, blast_routine routine, bool doubles,
+bool blast_note_misfit(const operation *self, const blast_state *state, blast_routine routine, oclet_type type,
                        CLBlastStatusCode code) {
     bool lasts = code == CLBlastInvalidLocalThreadsTotal || code == CLBlastInvalidLocalThreadsDim ||
                  code == CLBlastInvalidLocalMemUsage;
     if (lasts)
-        target_of(self, state, doubles)->misfits[routine] = true;
+        target_of(self, state, type)->misfits[routine] = true;
     return lasts || code == CLBlastOpenCLOutOfResources;
 }
 
-oclet_status blast_build(const operation *self, blast_routine routine, bool doubles, const blast_state **state) {
+oclet_status blast_build(const operation *self, blast_routine routine, oclet_type type, const blast_state **state) {
     if (!(*state = oclet_context_attach(self->context, &attachment)))
         return operation_fail(self);
-    blast_target *target = target_of(self, *state, doubles);
+    blast_target *target = target_of(self, *state, type);
     unsigned now = era;
     if (target->built[routine] == now)
         return OCLET_OK;
-    size_t small_side;
-    TRY(operation_try(self, tuning_apply(self->device, doubles, &small_side)));
+    size_t small_side = 0;
+    if (oclet_type_lanes(type) == 1)
+        TRY(operation_try(self, tuning_apply(self->device, type == OCLET_DOUBLE, &small_side)));
     target->small_side = small_side;
-    CLBlastStatusCode code = run_empty(routine, doubles, oclet_queue_borrow(self->queue));
+    CLBlastStatusCode code = run_empty(routine, type, oclet_queue_borrow(self->queue));
     if (code != CLBlastInvalidDimension && code != CLBlastSuccess)
         return blast_fail(self, code);
     free_programs_at_exit();
@@ -114,8 +120,8 @@ oclet_status blast_build(const operation *self, blast_routine routine, bool doub
     return OCLET_OK;
 }
 
-size_t blast_small_side(const operation *self, const blast_state *state, bool doubles) {
-    return target_of(self, state, doubles)->small_side;
+size_t blast_small_side(const operation *self, const blast_state *state, oclet_type type) {
+    return target_of(self, state, type)->small_side;
 }
 
 oclet_status blast_fail(const operation *self, CLBlastStatusCode code) {

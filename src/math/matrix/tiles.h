@@ -1,0 +1,9 @@
+/* The library's own kernel for products, which takes every type, layout and batch on every device. */
+#pragma once
+
+#include "math/matrix/product.h"
+
+/* How many floats a CPU's vectors hold, or 0 if the kernel will run in the groups of a GPU. */
+oclet_status tiles_vector_floats(const operation *self, size_t *floats);
+
+oclet_status tiles_multiply(operation *self, const product *wanted, const oclet_sync *sync);

@@ -1,0 +1,139 @@
+/* A tile in the cache of one core, as a group of one item. Its sums are worked out a block at a time, in registers. */
+
+#define BLOCK_ROWS 4
+#define WIDTH (VECTOR_REALS / (1 + IS_COMPLEX)) // the numbers in a vector
+
+/* The vectors in a row of each tile. One more keeps a column from falling into a few sets of the cache. */
+#define A_PITCH (TILE_TERMS / WIDTH)
+#define PITCH (TILE_COLUMNS / WIDTH + 1)
+
+typedef JOIN(REAL, VECTOR_REALS) lanes;
+#define VECTOR_CALL(name) JOIN(name, VECTOR_REALS)
+
+INLINE lanes load_lanes(source from, uint row, uint column) {
+    global const element *at = source_from(from, row, column).first;
+#if HALVES
+    return VECTOR_CALL(vload_half)(0, (global const half *)at);
+#else
+    return VECTOR_CALL(vload)(0, (global const REAL *)at);
+#endif
+}
+
+/* As store, for a vector of neighbours. */
+INLINE void store_lanes(result self, uint row, uint column, lanes sums) {
+    long at = self.first + row * self.down + column;
+    lanes values = self.alpha * sums;
+#if HALVES
+    if (self.holds_halves) {
+        global half *to = (global half *)((global ushort *)self.numbers + at);
+        if (self.beta != 0)
+            values += self.beta * VECTOR_CALL(vload_half)(0, to);
+        JOIN(VECTOR_CALL(vstore_half), _rte)(values, 0, to);
+        return;
+    }
+#endif
+    global REAL *to = (global REAL *)(self.numbers + at);
+    if (self.beta != 0)
+        values += self.beta * VECTOR_CALL(vload)(0, to);
+    VECTOR_CALL(vstore)(values, 0, to);
+}
+
+INLINE lanes multiply_add(number x, lanes y, lanes sums) {
+#if IS_COMPLEX
+    lanes times_i = y;
+    times_i.even = -y.odd;
+    times_i.odd = y.even;
+    return sums + x.x * y + x.y * times_i;
+#else
+    return sums + x * y;
+#endif
+}
+
+/* Copies a square of WIDTH columns, each of whose elements are neighbours. Each round of shuffles moves one bit of an
+ * element's index from its lane to its vector. */
+INLINE void stage_square(local lanes *to, uint pitch, source from) {
+    lanes square[WIDTH], next[WIDTH];
+    UNROLL for (uint i = 0; i < WIDTH; i++)
+        square[i] = load_lanes(from, 0, i);
+    UNROLL for (uint bit = 1; bit < WIDTH; bit *= 2) {
+        UNROLL for (uint i = 0; i < WIDTH / 2; i++) {
+            next[i] = (lanes)(square[2 * i].even, square[2 * i + 1].even);
+            next[i + WIDTH / 2] = (lanes)(square[2 * i].odd, square[2 * i + 1].odd);
+        }
+        UNROLL for (uint i = 0; i < WIDTH; i++)
+            square[i] = next[i];
+    }
+    UNROLL for (uint i = 0; i < WIDTH; i++)
+        to[i * pitch] = square[i];
+}
+
+/* Copies rows x columns, and fills up each row's last vector with zeros. */
+INLINE void stage(local lanes *to, uint pitch, source from, uint rows, uint columns) {
+    uint quick_rows = 0, vectors = columns / WIDTH;
+    if (from.across == 1) {
+        quick_rows = rows;
+        for (uint row = 0; row < rows; row++)
+            for (uint x = 0; x < vectors; x++)
+                to[row * pitch + x] = load_lanes(from, row, x * WIDTH);
+    } else if (from.down == 1 && !IS_COMPLEX) {
+        quick_rows = rows / WIDTH * WIDTH;
+        for (uint x = 0; x < vectors; x++)
+            for (uint row = 0; row < quick_rows; row += WIDTH)
+                stage_square(to + row * pitch + x, pitch, source_from(from, row, x * WIDTH));
+    }
+    for (uint row = columns % WIDTH == 0 ? quick_rows : 0; row < rows; row++) {
+        local lanes *line = to + row * pitch;
+        if (columns % WIDTH != 0)
+            line[vectors] = 0;
+        for (uint column = row < quick_rows ? vectors * WIDTH : 0; column < columns; column++)
+            ((local number *)line)[column] = load(from, row, column);
+    }
+}
+
+/* `rows` and `vectors` are constants. */
+INLINE void multiply_block(local lanes *sums, local const lanes *of_a, local const lanes *of_b, uint rows, uint vectors,
+                           uint terms, bool is_first) {
+    lanes block[BLOCK_ROWS][BLOCK_VECTORS];
+    UNROLL for (uint y = 0; y < rows; y++)
+        UNROLL for (uint x = 0; x < vectors; x++)
+            block[y][x] = 0;
+    for (size_t term = 0; term < terms; term++)
+        UNROLL for (uint y = 0; y < rows; y++)
+            UNROLL for (uint x = 0; x < vectors; x++)
+                block[y][x] = multiply_add(((local const number *)(of_a + y * A_PITCH))[term], of_b[term * PITCH + x], block[y][x]);
+    UNROLL for (uint y = 0; y < rows; y++)
+        UNROLL for (uint x = 0; x < vectors; x++)
+            sums[y * PITCH + x] = is_first ? block[y][x] : sums[y * PITCH + x] + block[y][x];
+}
+
+/* Goes down a strip of the tile, whose part of b stays in the nearest cache. */
+INLINE void multiply_strip(local lanes *sums, local const lanes *of_a, local const lanes *of_b, uint rows, uint vectors,
+                           uint terms, bool is_first) {
+    uint y = 0;
+    for (; y + BLOCK_ROWS <= rows; y += BLOCK_ROWS)
+        multiply_block(sums + y * PITCH, of_a + y * A_PITCH, of_b, BLOCK_ROWS, vectors, terms, is_first);
+    for (; y < rows; y++)
+        multiply_block(sums + y * PITCH, of_a + y * A_PITCH, of_b, 1, vectors, terms, is_first);
+}
+
+KERNEL multiply(PRODUCT) {
+    local lanes sums[TILE_ROWS * PITCH], of_a[TILE_ROWS * A_PITCH], of_b[TILE_TERMS * PITCH];
+    DECLARE_TILE(own);
+    uint vectors = (own.columns + WIDTH - 1) / WIDTH;
+    for (ulong done = 0; done < own.terms; done += TILE_TERMS) {
+        uint terms = (uint)min(own.terms - done, (ulong)TILE_TERMS), x = 0;
+        stage(of_a, A_PITCH, source_from(own.a, 0, done), own.rows, terms);
+        stage(of_b, PITCH, source_from(own.b, done, 0), terms, own.columns);
+        for (; x + BLOCK_VECTORS <= vectors; x += BLOCK_VECTORS)
+            multiply_strip(sums + x, of_a, of_b + x, own.rows, BLOCK_VECTORS, terms, done == 0);
+        for (; x < vectors; x++)
+            multiply_strip(sums + x, of_a, of_b + x, own.rows, 1, terms, done == 0);
+    }
+    for (uint row = 0; row < own.rows; row++) {
+        uint column = 0;
+        for (; own.c.across == 1 && column + WIDTH <= own.columns; column += WIDTH)
+            store_lanes(own.c, row, column, sums[row * PITCH + column / WIDTH]);
+        for (; column < own.columns; column++)
+            store(own.c, row, column, ((local const number *)(sums + row * PITCH))[column]);
+    }
+}
