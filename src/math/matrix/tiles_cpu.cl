@@ -1,6 +1,7 @@
 /* A tile in the cache of one core, as a group of one item. Its sums are worked out a block at a time, in registers. */
 
 #define BLOCK_ROWS 4
+#define STREAMS 4 // the vectors that are read together, where b is not staged
 #define WIDTH (VECTOR_REALS / (1 + IS_COMPLEX)) // the numbers in a vector
 
 /* The vectors in a row of each tile. One more keeps a column from falling into a few sets of the cache. */
@@ -116,9 +117,7 @@ INLINE void multiply_strip(local lanes *sums, local const lanes *of_a, local con
         multiply_block(sums + y * PITCH, of_a + y * A_PITCH, of_b, 1, vectors, terms, is_first);
 }
 
-KERNEL multiply(PRODUCT) {
-    local lanes sums[TILE_ROWS * PITCH], of_a[TILE_ROWS * A_PITCH], of_b[TILE_TERMS * PITCH];
-    DECLARE_TILE(own);
+INLINE void multiply_staged(local lanes *sums, local lanes *of_a, local lanes *of_b, tile own) {
     uint vectors = (own.columns + WIDTH - 1) / WIDTH;
     for (ulong done = 0; done < own.terms; done += TILE_TERMS) {
         uint terms = (uint)min(own.terms - done, (ulong)TILE_TERMS), x = 0;
@@ -129,6 +128,70 @@ KERNEL multiply(PRODUCT) {
         for (; x < vectors; x++)
             multiply_strip(sums + x, of_a, of_b + x, own.rows, 1, terms, done == 0);
     }
+}
+
+/* A single row uses each element of b once, so a copy would only cost. This takes b row by row, a few at a time... */
+INLINE void add_rows(local lanes *sums, tile own) {
+    uint vectors = own.columns / WIDTH;
+    for (uint x = 0; x < vectors; x++)
+        sums[x] = 0;
+    ulong term = 0;
+    for (; term + STREAMS <= own.terms; term += STREAMS) {
+        const source a = source_from(own.a, 0, term), b = source_from(own.b, term, 0);
+        number factors[STREAMS];
+        UNROLL for (uint i = 0; i < STREAMS; i++)
+            factors[i] = load(a, 0, i);
+        for (uint x = 0; x < vectors; x++) {
+            lanes sum = 0;
+            UNROLL for (uint i = 0; i < STREAMS; i++)
+                sum = multiply_add(factors[i], load_lanes(b, i, x * WIDTH), sum);
+            sums[x] += sum;
+        }
+    }
+    for (; term < own.terms; term++)
+        for (uint x = 0; x < vectors; x++)
+            sums[x] = multiply_add(load(source_from(own.a, 0, term), 0, 0), load_lanes(source_from(own.b, term, 0), 0, x * WIDTH), sums[x]);
+}
+
+/* ...and this column by column, for real numbers whose terms are neighbours in both a and b. */
+INLINE void dot_columns(local number *sums, tile own) {
+    for (uint column = 0; column < own.columns; column++) {
+        source a = own.a, b = source_from(own.b, 0, column);
+        a.across = b.across = 1;
+        union {
+            lanes all;
+            number each[WIDTH];
+        } total = {0};
+        ulong left = own.terms;
+        for (; left >= STREAMS * WIDTH; left -= STREAMS * WIDTH) {
+            lanes sum = 0;
+            UNROLL for (uint i = 0; i < STREAMS; i++)
+                sum += load_lanes(a, 0, i * WIDTH) * load_lanes(b, 0, i * WIDTH);
+            total.all += sum;
+            a.first += STREAMS * WIDTH;
+            b.first += STREAMS * WIDTH;
+        }
+        uint term = 0;
+        for (; term + WIDTH <= left; term += WIDTH)
+            total.all += load_lanes(a, 0, term) * load_lanes(b, 0, term);
+        number sum = 0;
+        for (; term < left; term++)
+            sum += load(a, 0, term) * load(b, 0, term);
+        UNROLL for (uint i = 0; i < WIDTH; i++)
+            sum += total.each[i];
+        sums[column] = sum;
+    }
+}
+
+KERNEL multiply(PRODUCT) {
+    local lanes sums[TILE_ROWS * PITCH], of_a[TILE_ROWS * A_PITCH], of_b[TILE_TERMS * PITCH];
+    DECLARE_TILE(own);
+    if (m == 1 && own.b.across == 1 && own.columns % WIDTH == 0)
+        add_rows(sums, own);
+    else if (m == 1 && own.a.across == 1 && own.b.down == 1 && own.terms >= TILE_TERMS && !IS_COMPLEX)
+        dot_columns((local number *)sums, own);
+    else
+        multiply_staged(sums, of_a, of_b, own);
     for (uint row = 0; row < own.rows; row++) {
         uint column = 0;
         for (; own.c.across == 1 && column + WIDTH <= own.columns; column += WIDTH)
