@@ -1,5 +1,5 @@
-# The algorithms' peers. Boost.Compute is always built in (*.cpp here). CUB and cuRAND (*.cu) go into a module that the
-# benchmark opens only on an NVIDIA card, so that it starts anywhere.
+# The peers of the algorithms. Boost.Compute is always built in (*.cpp here). CUB, cuBLAS and cuRAND (*.cu in any folder)
+# go into a module that the benchmark opens only on an NVIDIA card, so that it starts anywhere.
 find_package(Boost REQUIRED)
 target_link_libraries(bench PRIVATE Boost::headers ${CMAKE_DL_LIBS})
 
@@ -7,11 +7,11 @@ target_link_libraries(bench PRIVATE Boost::headers ${CMAKE_DL_LIBS})
 find_program(OCLET_NVCC nvcc HINTS ENV CUDA_PATH /usr/local/cuda PATH_SUFFIXES bin)
 set(OCLET_CUDA_ARCH sm_90 CACHE STRING "The card that the CUDA peers are compiled for; newer ones can run them too")
 if(NOT OCLET_NVCC)
-    message(STATUS "nvcc was not found, so the benchmarks leave out CUB and cuRAND")
+    message(STATUS "nvcc was not found, so the benchmarks leave out CUB, cuBLAS and cuRAND")
     return()
 endif()
 
-file(GLOB cuda_sources CONFIGURE_DEPENDS "${CMAKE_CURRENT_LIST_DIR}/*.cu")
+file(GLOB cuda_sources CONFIGURE_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/*/*.cu")
 set(cuda_objects "")
 foreach(source ${cuda_sources})
     cmake_path(GET source STEM stem)
@@ -22,7 +22,7 @@ foreach(source ${cuda_sources})
     list(APPEND cuda_objects ${stem}.cu.o)
 endforeach()
 add_custom_command(OUTPUT cuda_peers.so
-    COMMAND "${OCLET_NVCC}" -shared -arch=${OCLET_CUDA_ARCH} ${cuda_objects} -lcurand -o cuda_peers.so
+    COMMAND "${OCLET_NVCC}" -shared -arch=${OCLET_CUDA_ARCH} ${cuda_objects} -lcublas -lcurand -o cuda_peers.so
     DEPENDS ${cuda_objects}
     VERBATIM)
 add_custom_target(cuda_peers DEPENDS cuda_peers.so)

@@ -50,12 +50,16 @@ INLINE lanes multiply_add(number x, lanes y, lanes sums) {
 #endif
 }
 
+INLINE void put_lanes(local lanes *row, uint column, lanes values) {
+    VECTOR_CALL(vstore)(values, 0, (local REAL *)((local number *)row + column));
+}
+
 /* Copies a square of WIDTH columns, each of whose elements are neighbours. Each round of shuffles moves one bit of an
  * element's index from its lane to its vector. */
-INLINE void stage_square(local lanes *to, uint pitch, source from) {
+INLINE void stage_square(local lanes *to, uint pitch, source from, uint row, uint column) {
     lanes square[WIDTH], next[WIDTH];
     UNROLL for (uint i = 0; i < WIDTH; i++)
-        square[i] = load_lanes(from, 0, i);
+        square[i] = load_lanes(source_from(from, row, column), 0, i);
     UNROLL for (uint bit = 1; bit < WIDTH; bit *= 2) {
         UNROLL for (uint i = 0; i < WIDTH / 2; i++) {
             next[i] = (lanes)(square[2 * i].even, square[2 * i + 1].even);
@@ -65,29 +69,28 @@ INLINE void stage_square(local lanes *to, uint pitch, source from) {
             square[i] = next[i];
     }
     UNROLL for (uint i = 0; i < WIDTH; i++)
-        to[i * pitch] = square[i];
+        put_lanes(to + (row + i) * pitch, column, square[i]);
 }
 
-/* Copies rows x columns, and fills up each row's last vector with zeros. */
+/* Copies rows x columns, and fills up each row's last vector with zeros. At an edge, a vector overlaps the one before. */
 INLINE void stage(local lanes *to, uint pitch, source from, uint rows, uint columns) {
-    uint quick_rows = 0, vectors = columns / WIDTH;
-    if (from.across == 1) {
-        quick_rows = rows;
-        for (uint row = 0; row < rows; row++)
-            for (uint x = 0; x < vectors; x++)
+    for (uint row = 0; row < rows && columns % WIDTH != 0; row++)
+        to[row * pitch + columns / WIDTH] = 0;
+    if (from.across == 1 && columns >= WIDTH) {
+        for (uint row = 0; row < rows; row++) {
+            for (uint x = 0; x < columns / WIDTH; x++)
                 to[row * pitch + x] = load_lanes(from, row, x * WIDTH);
-    } else if (from.down == 1 && !IS_COMPLEX) {
-        quick_rows = rows / WIDTH * WIDTH;
-        for (uint x = 0; x < vectors; x++)
-            for (uint row = 0; row < quick_rows; row += WIDTH)
-                stage_square(to + row * pitch + x, pitch, source_from(from, row, x * WIDTH));
-    }
-    for (uint row = columns % WIDTH == 0 ? quick_rows : 0; row < rows; row++) {
-        local lanes *line = to + row * pitch;
-        if (columns % WIDTH != 0)
-            line[vectors] = 0;
-        for (uint column = row < quick_rows ? vectors * WIDTH : 0; column < columns; column++)
-            ((local number *)line)[column] = load(from, row, column);
+            if (columns % WIDTH != 0)
+                put_lanes(to + row * pitch, columns - WIDTH, load_lanes(from, row, columns - WIDTH));
+        }
+    } else if (from.down == 1 && rows >= WIDTH && columns >= WIDTH && !IS_COMPLEX) {
+        for (uint column = 0; column < columns; column += WIDTH)
+            for (uint row = 0; row < rows; row += WIDTH)
+                stage_square(to, pitch, from, min(row, rows - WIDTH), min(column, columns - WIDTH));
+    } else {
+        for (uint row = 0; row < rows; row++)
+            for (uint column = 0; column < columns; column++)
+                ((local number *)(to + row * pitch))[column] = load(from, row, column);
     }
 }
 
