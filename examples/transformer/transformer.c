@@ -1,7 +1,7 @@
 /* transformer [TEXT]: continues a text with a small model of GPT-2's shape, one byte at a time, and prints each byte
- * and its probability. The weights are random, so the bytes mean nothing. It has no kernel of its own: every step is an
- * expression or a reduction over views, and the text's growing length is only an argument of those. */
-#include <oclet/oclet.h>
+ * and its probability. The weights are random, so the bytes mean nothing. It has no kernel of its own: every step is a
+ * product, an expression or a reduction over views, and the text's growing length is only an argument of those. */
+#include <oclet/math.h>
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -23,6 +23,7 @@ static void check(oclet_status status) {
 #define EVALUATE(to, text, ...)                                                                                        \
     check(oclet_evaluate(queue, &(oclet_evaluate_desc){to, text, OCLET_INPUTS(__VA_ARGS__)}, NULL))
 #define REDUCE(...) check(oclet_reduce(queue, &(oclet_reduce_desc){__VA_ARGS__}, NULL))
+#define MULTIPLY(c, a, b) check(oclet_matmul(queue, c, a, b, NULL))
 #define IN OCLET_INPUT
 #define LAST OCLET_AXIS(-1)
 
@@ -60,19 +61,17 @@ static oclet_buffer *normalise(oclet_buffer *x, size_t length) {
     return y;
 }
 
-// A product is a sum along an axis that both sides share, once each is repeated along the other's own axis.
-static oclet_buffer *project(oclet_buffer *x, size_t length, oclet_buffer *matrix, size_t outputs, size_t inputs) {
+// Each row of `matrix` has the weights of one output.
+static oclet_buffer *project(oclet_buffer *x, size_t length, oclet_buffer *matrix, size_t outputs) {
     oclet_buffer *y = ARRAY(length, outputs);
-    REDUCE(.in = VIEW(x, OCLET_SHAPE(length, outputs, inputs), OCLET_STRIDES(inputs, 0, 1)), .dot = matrix, .out = y,
-           .axes = LAST);
+    MULTIPLY(oclet_matrix_of(y), oclet_matrix_of(x), oclet_transposed(oclet_matrix_of(matrix)));
     return y;
 }
 
 // `finish` makes each element of `out` from the product `y`, its `bias` and the element `old` that was there.
 static void dense(oclet_buffer *out, const char *finish, oclet_buffer *x, size_t length, size_t outputs,
                   size_t inputs) {
-    oclet_buffer *y = project(x, length, take_weights(outputs, inputs), outputs, inputs),
-                 *bias = take_weights(1, outputs);
+    oclet_buffer *y = project(x, length, take_weights(outputs, inputs), outputs), *bias = take_weights(1, outputs);
     EVALUATE(out, finish, IN("y", y), IN("bias", bias), IN("old", out));
 }
 
@@ -85,20 +84,19 @@ static void causal_softmax(oclet_buffer *x, size_t length) {
     EVALUATE(x, "x / total", IN("x", x), IN("total", total));
 }
 
+// A batch with a matrix for each head. They lie side by side in x's rows, from column `first` on.
+static oclet_matrix heads(oclet_buffer *x, size_t first) {
+    const oclet_matrix all = oclet_matrix_of(x);
+    return (oclet_matrix){x, all.rows, HEAD, .stride = all.columns, .offset = first, .batch = HEADS, .batch_stride = HEAD};
+}
+
 static oclet_buffer *attend(oclet_buffer *x, size_t length) {
-    enum { ROW = 3 * WIDTH };
+    enum { QUERIES = 0, KEYS = WIDTH, VALUES = 2 * WIDTH, ROW = 3 * WIDTH };
     oclet_buffer *parts = ARRAY(length, ROW), *scores = ARRAY(HEADS, length, length), *y = ARRAY(length, WIDTH);
     dense(parts, "y + bias", x, length, ROW, WIDTH);
-
-    // The axes are the head, the position that looks, the position that is seen, and the channel.
-#define PAIRS OCLET_SHAPE(HEADS, length, length, HEAD)
-    oclet_buffer *queries = VIEW(parts, PAIRS, OCLET_STRIDES(HEAD, ROW, 0, 1));
-    oclet_buffer *keys = VIEW(parts, .offset = WIDTH, PAIRS, OCLET_STRIDES(HEAD, 0, ROW, 1));
-    oclet_buffer *values = VIEW(parts, .offset = WIDTH + WIDTH, PAIRS, OCLET_STRIDES(HEAD, 0, ROW, 1));
-    REDUCE(.in = queries, .dot = keys, .out = scores, .axes = LAST);
+    MULTIPLY(oclet_matrix_of(scores), heads(parts, QUERIES), oclet_transposed(heads(parts, KEYS)));
     causal_softmax(scores, length);
-    REDUCE(.in = values, .dot = VIEW(scores, OCLET_SHAPE(HEADS, length, length, 1)), .axes = OCLET_AXIS(2),
-           .out = VIEW(y, OCLET_SHAPE(HEADS, length, HEAD), OCLET_STRIDES(HEAD, WIDTH, 1)));
+    MULTIPLY(heads(y, 0), oclet_matrix_of(scores), heads(parts, VALUES));
     return y;
 }
 
@@ -118,7 +116,7 @@ static float predict(oclet_buffer *tokens, size_t length) {
         dense(x, "old + y + bias", hidden, length, WIDTH, HIDDEN);
     }
     oclet_buffer *last = keep(oclet_buffer_slice(normalise(x, length), 0, length - 1, 1, 1));
-    oclet_buffer *logits = project(last, 1, words, VOCABULARY, WIDTH), *top = ARRAY(1);
+    oclet_buffer *logits = project(last, 1, words, VOCABULARY), *top = ARRAY(1);
     float total;
     REDUCE(.in = logits, .op = OCLET_ARGMAX, .out = tokens, .out_offset = length);
     REDUCE(.in = logits, .op = OCLET_MAX, .out = top);
