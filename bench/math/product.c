@@ -18,14 +18,15 @@ typedef struct sizes {
 
 static const sizes gpu_cells[] = {{4096, 4096, 4096}, {1024, 1024, 1024}, {3000, 5000, 777}, {16, 4096, 4096},
                                   {1, 50257, 768},    {128, 128, 100000}, {64, 64, 64, 4096}};
-static const sizes cpu_cells[] = {{1024, 1024, 1024}, {16, 2048, 2048}, {1, 3072, 768}, {128, 128, 20000}, {64, 64, 64, 4096}};
+static const sizes cpu_cells[] = {
+    {1024, 1024, 1024}, {16, 2048, 2048}, {1, 3072, 768}, {128, 128, 20000}, {64, 64, 64, 4096}};
 
 static const sizes odd_shapes[] = {
-    {1, 1, 1000003},   {1, 4099, 1021},    {3001, 1, 1531},     {1, 37, 100003},   {2, 5003, 769},   {3, 3, 300007},
-    {7, 2051, 2053},   {2999, 5, 1201},    {13, 9001, 127},     {20011, 11, 67},   {31, 33, 50021},  {65, 63, 9973},
-    {129, 127, 8191},  {257, 255, 4097},   {47, 3001, 1499},    {1777, 97, 1013},  {1999, 2003, 1},  {1501, 1499, 9},
-    {1201, 1303, 65},  {17, 5, 33},        {101, 103, 107},     {333, 335, 337},   {701, 555, 999},  {1025, 1023, 1027},
-    {3, 3, 3, 100003}, {9, 7, 11, 10007},  {33, 31, 35, 1009},  {1, 197, 63, 509}, {197, 197, 63, 23}, {511, 61, 509, 7},
+    {1, 1, 1000003},   {1, 4099, 1021},   {3001, 1, 1531},    {1, 37, 100003},   {2, 5003, 769},     {3, 3, 300007},
+    {7, 2051, 2053},   {2999, 5, 1201},   {13, 9001, 127},    {20011, 11, 67},   {31, 33, 50021},    {65, 63, 9973},
+    {129, 127, 8191},  {257, 255, 4097},  {47, 3001, 1499},   {1777, 97, 1013},  {1999, 2003, 1},    {1501, 1499, 9},
+    {1201, 1303, 65},  {17, 5, 33},       {101, 103, 107},    {333, 335, 337},   {701, 555, 999},    {1025, 1023, 1027},
+    {3, 3, 3, 100003}, {9, 7, 11, 10007}, {33, 31, 35, 1009}, {1, 197, 63, 509}, {197, 197, 63, 23}, {511, 61, 509, 7},
 };
 
 // A matrix, and all of its buffer on the host.
@@ -51,8 +52,10 @@ static size_t bytes_of(const array *self) {
 static array array_create(oclet_type type, size_t batch, size_t rows, size_t columns, bool turned, size_t gap) {
     static uint64_t seed;
     size_t stride = (turned ? rows : columns) + gap, next = stride * (turned ? columns : rows);
-    oclet_buffer *buffer = oclet_buffer_create(bench_context(), &(oclet_buffer_desc){.type = type, .count = gap + batch * next});
-    MUST(oclet_random(bench_queue(), &(oclet_random_desc){.out = buffer, .seed = ++seed, .range = OCLET_BETWEEN(-1, 1)}, NULL));
+    oclet_buffer *buffer =
+        oclet_buffer_create(bench_context(), &(oclet_buffer_desc){.type = type, .count = gap + batch * next});
+    MUST(oclet_random(bench_queue(), &(oclet_random_desc){.out = buffer, .seed = ++seed, .range = OCLET_BETWEEN(-1, 1)},
+                      NULL));
     array self = {{buffer, rows, columns, stride, gap, turned, batch, next}, &oclet_buffer_get_info(buffer)->layout};
     self.host = malloc(bytes_of(&self));
     REQUIRE(self.host);
@@ -62,7 +65,8 @@ static array array_create(oclet_type type, size_t batch, size_t rows, size_t col
 
 static double element(const array *self, size_t index, size_t row, size_t column) {
     const oclet_matrix *x = &self->matrix;
-    size_t at = x->offset + index * x->batch_stride + (x->column_major ? column * x->stride + row : row * x->stride + column);
+    size_t at =
+        x->offset + index * x->batch_stride + (x->column_major ? column * x->stride + row : row * x->stride + column);
     if (self->layout->type == OCLET_HALF)
         return cl_half_to_float(((const cl_half *)self->host)[at]);
     return self->layout->type == OCLET_FLOAT ? ((const float *)self->host)[at] : ((const double *)self->host)[at];
@@ -116,7 +120,8 @@ static cuda_matrix copy_to_cuda(const array *from, void **memory) {
     const oclet_matrix *x = &from->matrix;
     *memory = bench_cuda_allocate(bytes_of(from));
     bench_cuda_copy(*memory, from->host, bytes_of(from));
-    return (cuda_matrix){(char *)*memory + x->offset * from->layout->element_bytes, x->stride, x->batch_stride, x->column_major};
+    return (cuda_matrix){(char *)*memory + x->offset * from->layout->element_bytes, x->stride, x->batch_stride,
+                         x->column_major};
 }
 
 // It starts from zeros, so that it cannot pass on another's result.
@@ -131,8 +136,14 @@ static void check_on_device(const bench_contender *contender, const problem *sel
 static size_t time_beside_cublas(const problem *self, bench_contender *contenders, double seconds) {
     const oclet_matrix *c = &self->c.matrix;
     void *memory[3];
-    cuda_product peer = {self->c.layout->element_bytes, c->batch, c->rows, c->columns, self->a.matrix.columns,
-                         copy_to_cuda(&self->c, &memory[0]), copy_to_cuda(&self->a, &memory[1]), copy_to_cuda(&self->b, &memory[2])};
+    cuda_product peer = {self->c.layout->element_bytes,
+                         c->batch,
+                         c->rows,
+                         c->columns,
+                         self->a.matrix.columns,
+                         copy_to_cuda(&self->c, &memory[0]),
+                         copy_to_cuda(&self->a, &memory[1]),
+                         copy_to_cuda(&self->b, &memory[2])};
     contenders[1] = (bench_contender){"cuBLAS", (void (*)(void *))bench_cuda_function("cuda_multiply"), .data = &peer};
     bench_time(contenders, 2, seconds);
     contenders[1].data = NULL;
@@ -155,14 +166,17 @@ static size_t time_beside_clblast(problem *self, bench_contender *contenders, do
 // The bits of `turned` are for a and b.
 static void compare(oclet_type type, sizes s, unsigned turned, size_t gap, double seconds) {
     size_t batch = MAX(s.batch, 1);
-    problem self = {array_create(type, batch, s.m, s.n, false, gap), array_create(type, batch, s.m, s.k, turned & 2, gap),
+    problem self = {array_create(type, batch, s.m, s.n, false, gap),
+                    array_create(type, batch, s.m, s.k, turned & 2, gap),
                     array_create(type, batch, s.k, s.n, turned & 1, gap)};
     bench_contender contenders[2] = {{"oclet", run_library, .data = &self}};
-    size_t count = bench_has_cuda() ? time_beside_cublas(&self, contenders, seconds) : time_beside_clblast(&self, contenders, seconds);
+    size_t count = bench_has_cuda() ? time_beside_cublas(&self, contenders, seconds)
+                                    : time_beside_clblast(&self, contenders, seconds);
     check_on_device(&contenders[0], &self);
     double operations = 2 * (double)(batch * s.m * s.n * s.k);
-    bench_report(bench_title("%s %.0zu%s%zux%zux%zu %c%c, %.0f GF/s ", oclet_type_name(type), s.batch, s.batch ? " of " : "", s.m, s.n, s.k,
-                             turned & 2 ? 'T' : 'N', turned & 1 ? 'T' : 'N', operations / contenders[0].seconds * 1e-9),
+    bench_report(bench_title("%s %.0zu%s%zux%zux%zu %c%c, %.0f GF/s ", oclet_type_name(type), s.batch,
+                             s.batch ? " of " : "", s.m, s.n, s.k, turned & 2 ? 'T' : 'N', turned & 1 ? 'T' : 'N',
+                             operations / contenders[0].seconds * 1e-9),
                  contenders, count, 1, 0);
     const array *arrays[] = {&self.c, &self.a, &self.b};
     for (size_t i = 0; i < COUNT_OF(arrays); i++) {

@@ -87,7 +87,8 @@ static void causal_softmax(oclet_buffer *x, size_t length) {
 // A batch with a matrix for each head. They lie side by side in x's rows, from column `first` on.
 static oclet_matrix heads(oclet_buffer *x, size_t first) {
     const oclet_matrix all = oclet_matrix_of(x);
-    return (oclet_matrix){x, all.rows, HEAD, .stride = all.columns, .offset = first, .batch = HEADS, .batch_stride = HEAD};
+    return (oclet_matrix){
+        x, all.rows, HEAD, .stride = all.columns, .offset = first, .batch = HEADS, .batch_stride = HEAD};
 }
 
 static oclet_buffer *attend(oclet_buffer *x, size_t length) {

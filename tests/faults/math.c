@@ -32,7 +32,8 @@ oclet_status use_batches(oclet_context *context) {
     enum { TERMS = 1 << 19, HALF_ONE = 0x3c00 };
     static const cl_half ones[] = {HALF_ONE, 0, HALF_ONE, HALF_ONE};
     oclet_queue *queue = oclet_queue_create(context, NULL);
-    oclet_buffer *halves = oclet_buffer_create(context, &(oclet_buffer_desc){.type = OCLET_HALF, .count = 4, .data = ones});
+    oclet_buffer *halves =
+        oclet_buffer_create(context, &(oclet_buffer_desc){.type = OCLET_HALF, .count = 4, .data = ones});
     oclet_buffer *a = oclet_buffer_view(halves, &(oclet_view_desc){OCLET_SHAPE(2, 2, TERMS), OCLET_STRIDES(2, 1, 0)});
     oclet_buffer *b = oclet_buffer_view(halves, &(oclet_view_desc){OCLET_SHAPE(TERMS, 1), OCLET_STRIDES(0, 0)});
     oclet_buffer *sums = numbers(context, OCLET_FLOAT, 5, NULL);

@@ -15,8 +15,14 @@ function(add_gpu_test program group)
         OCLET_ALGO_PATH=local POCL_MAX_WORK_GROUP_SIZE=${group} POCL_WORK_GROUP_METHOD=cbs)
 endfunction()
 
-add_gpu_test(matrix 1024)
-add_gpu_test(product 256)
+add_gpu_test(matrix 1024
+    products_of_any_shape_and_layout_are_right_and_read_nothing_that_a_zero_multiplies
+    a_17_by_33_times_a_33_by_5_is_right_in_double large_products_are_right_in_double
+    a_matrix_times_a_vector_replaces_a_nan a_wide_product_is_not_padded_all_at_once a_result_may_be_write_only
+    a_product_follows_its_wait_list_and_has_one_event threads_that_add_to_one_matrix_lose_nothing
+    closing_a_context_frees_its_programs_and_leaves_others_working products_have_rows_in_the_profile)
+add_gpu_test(product 256 halves floats complex_floats long_sums_are_right a_batch_of_large_products
+    an_infinity_or_a_nan_reaches_only_its_own_row_or_column a_view_with_any_strides_is_a_matrix_that_can_be_turned_and_cut)
 add_gpu_test(product 12 halves)
 set_tests_properties(math/product/local/256 math/product/local/12 PROPERTIES LABELS long)
 

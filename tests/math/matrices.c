@@ -55,7 +55,8 @@ static size_t some_or_none(void) {
 }
 
 sample any_batch(oclet_type type, size_t batch, size_t rows, size_t columns) {
-    oclet_matrix matrix = {NULL, rows, columns, .offset = some_or_none(), .column_major = test_random_below(2), .batch = batch};
+    oclet_matrix matrix = {NULL,          rows, columns, .offset = some_or_none(), .column_major = test_random_below(2),
+                           .batch = batch};
     size_t lines = matrix.column_major ? columns : rows, length = rows + columns - lines, gap = some_or_none();
     size_t stride = length + gap, next = lines * stride, later = batch > 1 ? batch - 1 : 0;
     if (later > 0 && test_random_below(3) == 0) {
@@ -84,7 +85,8 @@ static size_t batch_of(const sample *self) {
 sample sample_of_batch(sample of, size_t index) {
     oclet_matrix *m = &of.matrix;
     if (m->batch > 1)
-        m->offset += index * (m->batch_stride ? m->batch_stride : stride_of(m) * (m->column_major ? m->columns : m->rows));
+        m->offset +=
+            index * (m->batch_stride ? m->batch_stride : stride_of(m) * (m->column_major ? m->columns : m->rows));
     m->batch = 0;
     return of;
 }

@@ -1,4 +1,5 @@
-/* Products, copies and element-wise work, against the host's. One program, as they share CLBlast's slow builds. */
+/* Products, copies and element-wise work, against the host's. One program, as they share CLBlast's slow builds.
+ * A CPU with vectors reaches CLBlast only in the second run of this, on a GPU's path. */
 #include "matrices.h"
 
 #include <math.h>
@@ -86,7 +87,7 @@ TEST(thin_products_are_right) {
     check_product(test_queue(), OCLET_FLOAT, 30, 5555, 7);
 }
 
-// CLBlast reads the result if it is a vector, or if the product is summed in parts.
+// CLBlast would read a result that is a vector.
 TEST(a_result_may_be_write_only) {
     const size_t shapes[][3] = {{5, 1, 3}, {1, 5, 3}, {5, 4, 3}, {7, 20, 5555}};
     for (size_t i = 0; i < COUNT_OF(shapes) - test_is_simulated(); i++) {

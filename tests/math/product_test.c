@@ -43,7 +43,8 @@ TEST(doubles_real_and_complex) {
 // 2049 and 2051 lie midway between halves, and 120,000 is past the largest.
 TEST(halves_are_summed_in_float_and_rounded_once) {
     sample a = packed_sample(OCLET_HALF, 5, 3), b = packed_sample(OCLET_HALF, 3, 1);
-    memcpy(a.host, (double[]){2048, 1, 1, 2048, 1, 0, 2048, 2, 1, 60000, 60000, -60000, 60000, 60000, 0}, 15 * sizeof(double));
+    memcpy(a.host, (double[]){2048, 1, 1, 2048, 1, 0, 2048, 2, 1, 60000, 60000, -60000, 60000, 60000, 0},
+           15 * sizeof(double));
     memcpy(b.host, (double[]){1, 1, 1}, 3 * sizeof(double));
     sample_upload(&a);
     sample_upload(&b);
@@ -99,7 +100,8 @@ TEST(a_long_sum_has_the_same_bits_every_time_and_one_event) {
     oclet_buffer *all = test_buffer(OCLET_FLOAT, RUNS * COUNT, NULL);
     oclet_event_list events = {0};
     for (size_t i = 0; i < RUNS; i++)
-        assert_ok(oclet_matmul(queue, (oclet_matrix){all, SIDE, SIDE, .offset = i * COUNT}, a.matrix, b.matrix, &(oclet_sync){NULL, &events}));
+        assert_ok(oclet_matmul(queue, (oclet_matrix){all, SIDE, SIDE, .offset = i * COUNT}, a.matrix, b.matrix,
+                               &(oclet_sync){NULL, &events}));
     assert_int_equal(events.count, RUNS);
     oclet_event_list_clear(&events);
     float got[RUNS][COUNT];
@@ -130,7 +132,8 @@ TEST(an_empty_batch_touches_nothing) {
     sample a = packed_sample(OCLET_FLOAT, 2, 2), c = packed_sample(OCLET_FLOAT, 2, 2);
     const oclet_matrix none = oclet_matrix_of(NEW_VIEW(c.matrix.buffer, OCLET_SHAPE(3, 0, 2, 2)));
     assert_ok(oclet_matmul(test_queue(), none, a.matrix, a.matrix, NULL));
-    assert_ok(oclet_gemm(test_queue(), (oclet_matrix){c.matrix.buffer, 2, 2, .has_batch = true}, 0, none, none, 0, NULL));
+    assert_ok(
+        oclet_gemm(test_queue(), (oclet_matrix){c.matrix.buffer, 2, 2, .has_batch = true}, 0, none, none, 0, NULL));
     assert_ok(oclet_transpose(test_queue(), none, a.matrix, NULL));
     assert_matches(&c, 0);
 }
@@ -169,11 +172,13 @@ TEST(a_view_with_any_strides_is_a_matrix_that_can_be_turned_and_cut) {
         size_t k = 1 + test_random_below(20);
         const any_view a = make_view(batch, m + 1, k + 2, true), b = make_view(batch, n, k, true);
         const any_view c = make_view(batch, m, n, false);
-        assert_ok(oclet_gemm(test_queue(), c.matrix, 1, oclet_matrix_block(a.matrix, 1, 2, m, k), oclet_transposed(b.matrix), 1, NULL));
+        assert_ok(oclet_gemm(test_queue(), c.matrix, 1, oclet_matrix_block(a.matrix, 1, 2, m, k),
+                             oclet_transposed(b.matrix), 1, NULL));
         for (size_t at = 0; at < batch * m * n; at++) {
             size_t index = at / n / m, row = at / n % m, column = at % n;
             for (size_t i = 0; i < k; i++)
-                *view_at(&c, index, row, column) += *view_at(&a, index, row + 1, i + 2) * *view_at(&b, index, column, i);
+                *view_at(&c, index, row, column) +=
+                    *view_at(&a, index, row + 1, i + 2) * *view_at(&b, index, column, i);
         }
         assert_matches(&c.whole, sum_tolerance(OCLET_FLOAT, k));
     }
@@ -195,7 +200,8 @@ TEST(a_batch_is_one_more_axis_of_an_expression_or_a_reduction) {
     const oclet_matrix_evaluate_desc desc = {a, "a + shared + 100 * i0", OCLET_MATRICES({"a", a}, {"shared", shared})};
     assert_ok(oclet_matrix_evaluate(test_queue(), &desc, NULL));
     assert_holds(a.buffer, float, 11, 22, 0, 113, 124);
-    assert_ok(oclet_matrix_reduce(test_queue(), a, &(oclet_reduce_desc){.out = shared.buffer, .axes = OCLET_AXIS(-1)}, NULL));
+    assert_ok(
+        oclet_matrix_reduce(test_queue(), a, &(oclet_reduce_desc){.out = shared.buffer, .axes = OCLET_AXIS(-1)}, NULL));
     assert_holds(shared.buffer, float, 33, 237);
 }
 
@@ -212,7 +218,8 @@ TEST(a_batch_of_any_type_is_transposed_and_copied_bit_for_bit) {
         const oclet_matrix turned = {buffer, COLUMNS, ROWS, .batch = BATCH};
         assert_ok(oclet_transpose(test_queue(), turned, (oclet_matrix){buffer, ROWS, COLUMNS, .batch = BATCH}, NULL));
         for (size_t at = 0; at < COUNT; at++)
-            memcpy(expected + (at - at % EACH + at % COLUMNS * ROWS + at % EACH / COLUMNS) * size, given + at * size, size);
+            memcpy(expected + (at - at % EACH + at % COLUMNS * ROWS + at % EACH / COLUMNS) * size, given + at * size,
+                   size);
         test_check_contents(buffer, expected, COUNT * size, __FILE__, __LINE__);
 
         assert_ok(oclet_matrix_copy(test_queue(), turned, (oclet_matrix){buffer, COLUMNS, ROWS, .offset = EACH}, NULL));

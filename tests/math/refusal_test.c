@@ -72,10 +72,12 @@ TEST(batches_must_agree_and_lie_in_their_buffers) {
     assert_refused(MULTIPLY((oclet_matrix){out, 2, 2}, two, one), "a is a batch of 2", "1 matrix");
     assert_refused(MULTIPLY(c, (oclet_matrix){in, 2, 2, .has_batch = true}, one), "a is a batch of 0");
     assert_refused(oclet_matrix_copy(test_queue(), c, two, NULL), "`from` is a batch of 2");
-    assert_refused(MULTIPLY(c, (oclet_matrix){in, 2, 2, .batch = 3, .batch_stride = 5}, one), "a is a batch of 3", "batch stride of 5", "only 12");
+    assert_refused(MULTIPLY(c, (oclet_matrix){in, 2, 2, .batch = 3, .batch_stride = 5}, one), "a is a batch of 3",
+                   "batch stride of 5", "only 12");
     assert_refused(MULTIPLY(c, (oclet_matrix){in, 2, 2, .batch = 3, .batch_stride = SIZE_MAX / 2 + 1}, one), "only 12");
     assert_refused(MULTIPLY(c, (oclet_matrix){in, 2, 2, .batch = (size_t)-3}, one), "negative");
-    assert_refused(MULTIPLY((oclet_matrix){out, 2, 2, .batch = 3, .batch_stride = 3}, one, one), "c is written", "overlap each other");
+    assert_refused(MULTIPLY((oclet_matrix){out, 2, 2, .batch = 3, .batch_stride = 3}, one, one), "c is written",
+                   "overlap each other");
     assert_refused(MULTIPLY(c, (oclet_matrix){out, 2, 2, .offset = 8}, one), "c (2 x 2) overlaps a");
 }
 
@@ -84,7 +86,9 @@ TEST(a_matrix_of_a_view_needs_strides_that_reach_it) {
     const oclet_matrix b = FLOATS(2, 2), c = {FLOATS(6, 4).buffer, 2, 2, .batch = 6};
     assert_refused(MULTIPLY(c, oclet_matrix_of(oclet_buffer_transpose(all, (int[]){1, 0, 2, 3}, 4)), b),
                    "a has the shape (6, 2, 2)", "oclet_copy");
-    assert_refused(MULTIPLY(oclet_matrix_of(oclet_buffer_transpose(all, (int[]){0, 1, 3, 2}, 4)), oclet_matrix_of(all), b), "overlaps a");
+    assert_refused(
+        MULTIPLY(oclet_matrix_of(oclet_buffer_transpose(all, (int[]){0, 1, 3, 2}, 4)), oclet_matrix_of(all), b),
+        "overlaps a");
     oclet_buffer *repeated = NEW_VIEW(all, OCLET_SHAPE(2, 2), OCLET_STRIDES(0, 1));
     assert_refused(MULTIPLY(oclet_matrix_of(repeated), b, b), "c is written", "overlap each other");
     assert_refused(MULTIPLY(c, oclet_matrix_of(oclet_buffer_slice(all, 9, 0, 1, 1)), b), "a is NULL", "axis");

@@ -57,7 +57,10 @@ static oclet_status prepare(const operation *self, blast_routine routine, const 
                           .n = wanted->c.columns,
                           .k = wanted->a.columns,
                           .alpha = wanted->alpha,
-                          .beta = wanted->beta, .a = take_operand(&wanted->a), .b = take_operand(&wanted->b), .c = take_operand(&wanted->c)};
+                          .beta = wanted->beta,
+                          .a = take_operand(&wanted->a),
+                          .b = take_operand(&wanted->b),
+                          .c = take_operand(&wanted->c)};
     return blast_build(self, routine, result->type, &result->state);
 }
 
@@ -80,8 +83,8 @@ static oclet_status take_over(operation *self, const product *wanted, oclet_buff
 }
 
 // CLBlast has error codes of its own, which oclet_raw_command would report as the driver's, so they are described here.
-static oclet_status issue(operation *self, const product *wanted, oclet_buffer *workspace,
-                          oclet_raw_desc *command, const oclet_sync *sync) {
+static oclet_status issue(operation *self, const product *wanted, oclet_buffer *workspace, oclet_raw_desc *command,
+                          const oclet_sync *sync) {
     const oclet_matrix *c = &wanted->c;
     bool replaces = wanted->beta == 0 && element_count(c) == layout_of(c->buffer)->count;
     const product_label label = label_product(self);
@@ -102,7 +105,8 @@ static cl_int enqueue_gemm(cl_command_queue queue, cl_event *done, void *user) {
     arguments *x = user;
 #define GEMM(letter, factor)                                                                                           \
     CLBlast##letter##gemmWithTempBuffer(x->layout, x->a.turned, x->b.turned, x->m, x->n, x->k, factor(x->alpha),       \
-                                        PLACE(x->a), PLACE(x->b), factor(x->beta), PLACE(x->c), &queue, done, x->workspace)
+                                        PLACE(x->a), PLACE(x->b), factor(x->beta), PLACE(x->c), &queue, done,          \
+                                        x->workspace)
     return x->code = BLAST_CALL(x->type, GEMM);
 }
 
@@ -110,9 +114,9 @@ static cl_int enqueue_gemm(cl_command_queue queue, cl_event *done, void *user) {
 static oclet_status measure_workspace(const operation *self, const arguments *x, size_t *bytes) {
     cl_command_queue queue = oclet_queue_borrow(self->queue);
 #define MEASURE(letter, factor) CLBlast##letter##GemmTempBufferSize
-    CLBlastStatusCode code = BLAST_CALL(x->type, MEASURE)(
-        COLUMNS, x->a.turned, x->b.turned, x->m, x->n, x->k, x->a.start, x->a.stride, x->b.start, x->b.stride,
-        x->c.start, x->c.stride, &queue, bytes);
+    CLBlastStatusCode code =
+        BLAST_CALL(x->type, MEASURE)(COLUMNS, x->a.turned, x->b.turned, x->m, x->n, x->k, x->a.start, x->a.stride,
+                                     x->b.start, x->b.stride, x->c.start, x->c.stride, &queue, bytes);
     return code == CLBlastSuccess ? OCLET_OK : blast_fail(self, code);
 }
 
@@ -253,7 +257,8 @@ static oclet_status gemv(operation *self, const product *wanted, const oclet_syn
 
 // The matrix-vector routine always reads its result, and so may the second half of a product. A result that cannot be
 // read, or cleared by a fill, is left to the tiles.
-static oclet_status multiply_one(operation *self, const product *wanted, oclet_buffer **workspace, const oclet_sync *sync) {
+static oclet_status multiply_one(operation *self, const product *wanted, oclet_buffer **workspace,
+                                 const oclet_sync *sync) {
     const oclet_matrix *c = &wanted->c;
     bool can_run, is_readable = oclet_buffer_get_info(c->buffer)->access == OCLET_READ_WRITE;
     TRY(blast_can_run(self, matrix_is_vector(c) ? ROUTINE_GEMV : ROUTINE_GEMM, matrix_type(c), &can_run));
@@ -279,7 +284,8 @@ static oclet_matrix one_of(oclet_matrix batch, size_t index) {
 oclet_status blast_multiply(operation *self, const product *wanted, const oclet_sync *sync) {
     oclet_buffer *workspace = NULL;
     for (size_t i = 0, count = wanted->c.batch; i < count; i++) {
-        const product one = {one_of(wanted->c, i), one_of(wanted->a, i), one_of(wanted->b, i), wanted->alpha, wanted->beta};
+        const product one = {one_of(wanted->c, i), one_of(wanted->a, i), one_of(wanted->b, i), wanted->alpha,
+                             wanted->beta};
         TRY(multiply_one(self, &one, &workspace, i + 1 < count ? &self->more : sync));
     }
     return OCLET_OK;

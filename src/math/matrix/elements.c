@@ -21,7 +21,8 @@ static oclet_status move_elements(operation *self, const oclet_matrix *to, const
     TRY(matrix_view(self, &into, bits, &target));
     TRY(matrix_view(self, &out_of, bits, &source));
     if (!out_of.column_major || matrix_is_vector(to) || bits == OCLET_STRUCT)
-        return operation_try(self, oclet_copy(self->queue, target, 0, source, 0, layout_of(target)->count, &self->last));
+        return operation_try(self,
+                             oclet_copy(self->queue, target, 0, source, 0, layout_of(target)->count, &self->last));
     const product_label label = label_product(self);
     const oclet_evaluate_desc desc = {target, "x", OCLET_INPUTS(OCLET_INPUT("x", source)), .label = label.text};
     return operation_try(self, oclet_evaluate(self->queue, &desc, &self->last));
@@ -60,7 +61,8 @@ oclet_status elements_scale(operation *self, const oclet_matrix *matrix, double 
     TRY(matrix_view(self, &by_rows, 0, &elements));
     const oclet_input inputs[] = {
         OCLET_INPUT("c", elements),
-        oclet_type_scalar(matrix_type(matrix)) == OCLET_DOUBLE ? OCLET_INPUT("beta", factor) : OCLET_INPUT("beta", (float)factor),
+        oclet_type_scalar(matrix_type(matrix)) == OCLET_DOUBLE ? OCLET_INPUT("beta", factor)
+                                                               : OCLET_INPUT("beta", (float)factor),
     };
     const oclet_evaluate_desc desc = {elements, factor == 0 ? "0" : "beta * c", inputs,
                                       factor == 0 ? 0 : COUNT_OF(inputs), .label = self->name};

@@ -86,11 +86,13 @@ static oclet_status check_extent(const operation *self, oclet_matrix *matrix, co
     if (end > room)
         return FAIL_INVALID("%s: %s is %zu x %zu, with a stride of %zu and an offset of %zu, but its buffer has only "
                             "%zu element%s",
-                            self->name, parameter, SHAPE_OF(matrix), matrix->stride, matrix->offset, room, plural(room));
+                            self->name, parameter, SHAPE_OF(matrix), matrix->stride, matrix->offset, room,
+                            plural(room));
     if (advance(end, matrix->batch - 1, matrix->batch_stride) > room)
-        return FAIL_INVALID("%s: %s is a batch of %zu of %zu x %zu, with a batch stride of %zu, but its buffer has only "
-                            "%zu element%s",
-                            self->name, parameter, matrix->batch, SHAPE_OF(matrix), matrix->batch_stride, room, plural(room));
+        return FAIL_INVALID(
+            "%s: %s is a batch of %zu of %zu x %zu, with a batch stride of %zu, but its buffer has only "
+            "%zu element%s",
+            self->name, parameter, matrix->batch, SHAPE_OF(matrix), matrix->batch_stride, room, plural(room));
     if (advance(0, matrix->batch, element_count(matrix)) > PTRDIFF_MAX)
         return FAIL_INVALID("%s: %s, a batch of %zu of %zu x %zu, has too many elements to count", self->name,
                             parameter, matrix->batch, SHAPE_OF(matrix));

@@ -20,9 +20,11 @@ static oclet_status round_to_float(const operation *self, const char *name, doub
 
 static oclet_status check_type(const operation *self, const oclet_matrix *matrix, const char *name) {
     oclet_type type = matrix_type(matrix);
-    if (type != OCLET_HALF && type != OCLET_FLOAT && type != OCLET_DOUBLE && type != OCLET_FLOAT2 && type != OCLET_DOUBLE2)
+    if (type != OCLET_HALF && type != OCLET_FLOAT && type != OCLET_DOUBLE && type != OCLET_FLOAT2 &&
+        type != OCLET_DOUBLE2)
         return FAIL_INVALID("%s: %s holds %s, but a product takes half, float or double, or float2 or double2 as "
-                            "complex numbers", self->name, name, oclet_type_name(type));
+                            "complex numbers",
+                            self->name, name, oclet_type_name(type));
     return check_buffer(self, matrix->buffer, name, USE_STRIDED);
 }
 
@@ -32,8 +34,9 @@ static oclet_status check_types(const operation *self, const names *name, const 
     TRY(check_type(self, &x->c, name->c));
     oclet_type a = matrix_type(&x->a), b = matrix_type(&x->b), c = matrix_type(&x->c);
     if (a != b || (c != a && c != sum_type(x)))
-        return FAIL_INVALID("%s: %s holds %s, %s %s and %s %s, but they must have one type, except that halves may give floats", self->name, name->c,
-                            oclet_type_name(c), name->a, oclet_type_name(a), name->b, oclet_type_name(b));
+        return FAIL_INVALID(
+            "%s: %s holds %s, %s %s and %s %s, but they must have one type, except that halves may give floats",
+            self->name, name->c, oclet_type_name(c), name->a, oclet_type_name(a), name->b, oclet_type_name(b));
     return OCLET_OK;
 }
 

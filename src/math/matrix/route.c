@@ -6,15 +6,15 @@
 #define ANY SIZE_MAX
 
 // The products that go to the library's own kernel although CLBlast could do them. Each is within all of one row's
-// limits. The sides are those of the result, and the work is m n k.
+// limits. The sides are those of the result, and the work is m n k. Only the last row rests on timings.
 // clang-format off
 static const struct own_product {
     bool needs_vectors;
     size_t min_batch, max_short_side, max_long_side, min_terms, max_work;
 } own_products[] = {
-    {false, 2, ANY, ANY,    0, (1 << 30) - 1}, // small batched: one launch for all
-    {false, 1, 256, 256, 8192, ANY},           // long: unless it is split, a few groups do all the work
-    {true,  1, ANY, ANY,    0, ANY},           // thin, on a CPU
+    {false, 2, ANY, ANY,    0, (1 << 30) - 1}, // a batch of small ones is one launch, not one for each
+    {false, 1, 256, 256, 8192, ANY},           // unless a long one is split, a few groups do all the work
+    {true,  1, ANY, ANY,    0, ANY},           // on a CPU with vectors, every shape is faster
 };
 // clang-format on
 

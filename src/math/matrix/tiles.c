@@ -6,9 +6,11 @@
 
 enum {
     MIN_VECTOR_FLOATS = 4,
+    MAX_VECTOR_FLOATS = 16, // AVX-512, which also has twice the registers
     FEW_COLUMNS = 8,
 
     VECTOR_TILE_ROWS = 128,
+    MIN_VECTOR_TILE_ROWS = 16,
     VECTOR_TILE_ROW_BYTES = 1024,
     VECTOR_TILE_TERMS = 64,
 
@@ -17,18 +19,18 @@ enum {
     ITEM_SIDE = 4,          // of the square of results that an item keeps in registers
     GROUP_TERM_BYTES = 128, // a whole cache line, if the terms are neighbours
 
-    UNIT_GROUPS = 4,       // for each compute unit, so that all are busy to the end
-    MIN_PART_TERMS = 256,  // so that writing and adding a part costs little beside making it
+    UNIT_GROUPS = 4,           // for each compute unit, so that all are busy to the end
+    MIN_PART_TERMS = 256,      // so that writing and adding a part costs little beside making it
     MIN_VECTOR_WORK = 1 << 20, // the multiplications that are worth a CPU's waking another core
-    SUM_SPAN = 256,        // the elements of a row whose parts one group adds
+    SUM_SPAN = 256,            // the elements of a row whose parts one group adds
 };
 
 // It is the recipe's key, so it has no padding.
 typedef struct tiling {
     size_t type;                 // of a and b
     size_t rows, columns, terms; // that a group holds at once
-    size_t vector_floats;        // 0 in the groups of a GPU, whose items are...
-    size_t down, across;
+    size_t vector_floats;        // 0 in the groups of a GPU
+    size_t down, across;         // a group's items
 } tiling;
 
 // A CPU without vectors of its own, such as llvmpipe, makes them from the items of a group.
@@ -37,10 +39,10 @@ oclet_status tiles_vector_floats(const operation *self, size_t *floats) {
     *floats = 0;
     if (self->strategy->path != PATH_CPU)
         return OCLET_OK;
-    TRY(operation_try(self,
-                      oclet_device_query(self->device, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT, sizeof native, &native, NULL)));
+    TRY(operation_try(
+        self, oclet_device_query(self->device, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT, sizeof native, &native, NULL)));
     if (native >= MIN_VECTOR_FLOATS || quirks_of_device(self->device).rereads_local_memory)
-        *floats = power_of_two_floor(CLAMP(native, MIN_VECTOR_FLOATS, 16));
+        *floats = power_of_two_floor(CLAMP(native, MIN_VECTOR_FLOATS, MAX_VECTOR_FLOATS));
     return OCLET_OK;
 }
 
@@ -52,12 +54,19 @@ static size_t vector_tile_bytes(const tiling *self, size_t sum_bytes) {
 
 static tiling tile_for_vectors(const operation *self, const product *wanted, size_t vector_floats) {
     size_t sum_bytes = oclet_type_size(sum_type(wanted));
-    tiling tiles = {matrix_type(&wanted->a), VECTOR_TILE_ROWS, VECTOR_TILE_ROW_BYTES / sum_bytes, VECTOR_TILE_TERMS,
-                    vector_floats, 1, 1};
-    while (vector_tile_bytes(&tiles, sum_bytes) > self->strategy->local_bytes && tiles.rows > 16) {
+    tiling tiles = {matrix_type(&wanted->a),
+                    VECTOR_TILE_ROWS,
+                    VECTOR_TILE_ROW_BYTES / sum_bytes,
+                    VECTOR_TILE_TERMS,
+                    vector_floats,
+                    1,
+                    1};
+    while (vector_tile_bytes(&tiles, sum_bytes) > self->strategy->local_bytes && tiles.rows > MIN_VECTOR_TILE_ROWS) {
         tiles.rows /= 2;
         tiles.columns = MAX(tiles.columns / 2, VECTOR_TILE_ROW_BYTES / 4 / sum_bytes);
     }
+    while (vector_tile_bytes(&tiles, sum_bytes) > self->strategy->local_bytes && tiles.terms > MAX_VECTOR_FLOATS)
+        tiles.terms /= 2;
     return tiles;
 }
 
@@ -69,8 +78,13 @@ static tiling tile_for_groups(const operation *self, const product *wanted) {
     while (down * down > group)
         down /= 2;
     size_t across = MIN(columns, group / down);
-    tiling tiles = {matrix_type(&wanted->a), MIN(rows, down * ITEM_SIDE), MIN(columns, across * ITEM_SIDE),
-                    GROUP_TERM_BYTES / sum_bytes, 0, down, across};
+    tiling tiles = {matrix_type(&wanted->a),
+                    MIN(rows, down * ITEM_SIDE),
+                    MIN(columns, across * ITEM_SIDE),
+                    GROUP_TERM_BYTES / sum_bytes,
+                    0,
+                    down,
+                    across};
     while ((tiles.rows + tiles.columns + 2) * tiles.terms * sum_bytes > self->strategy->local_bytes && tiles.terms > 1)
         tiles.terms /= 2;
     return tiles;
@@ -88,7 +102,7 @@ static void write_source(const void *data, const strategy *how, text *source) {
     source_define(source, "SUM_SPAN", SUM_SPAN);
     if (self->vector_floats > 0) {
         source_define(source, "VECTOR_REALS", self->vector_floats / (scalar == OCLET_DOUBLE ? 2 : 1));
-        source_define(source, "BLOCK_VECTORS", self->vector_floats == 16 ? 4 : 2); // AVX-512 has twice the registers
+        source_define(source, "BLOCK_VECTORS", self->vector_floats == MAX_VECTOR_FLOATS ? 4 : 2);
     } else {
         source_define(source, "ITEMS_DOWN", self->down);
         source_define(source, "ITEMS_ACROSS", self->across);
@@ -122,7 +136,8 @@ static division divide(const operation *self, const product *wanted, const tilin
         double work = (double)c->batch * (double)element_count(c) * (double)k;
         enough = (size_t)CLAMP(work / MIN_VECTOR_WORK, 1, (double)enough);
         // Such a tile may have fewer rows than it has room for, which shares out a product too short to split.
-        while (tile_rows > 32 && across * divide_up(c->rows, tile_rows) * divide_up(k, MIN_PART_TERMS) < enough)
+        while (tile_rows > 2 * MIN_VECTOR_TILE_ROWS &&
+               across * divide_up(c->rows, tile_rows) * divide_up(k, MIN_PART_TERMS) < enough)
             tile_rows /= 2;
     }
     size_t count = across * divide_up(c->rows, tile_rows);
@@ -156,7 +171,8 @@ static oclet_status add_parts(const operation *self, const product *wanted, cons
     size_t m = wanted->c.rows, n = wanted->c.columns;
     const oclet_arg args[] = {RESULT_ARGS(*c, wanted->alpha, wanted->beta), OPERAND_ARGS(sums), OCLET_ARG((cl_ulong)m),
                               OCLET_ARG((cl_ulong)n), OCLET_ARG((cl_ulong)parts)};
-    return operation_launch(self, sync, "add_parts", wanted->c.batch * m * divide_up(n, SUM_SPAN), args, COUNT_OF(args));
+    return operation_launch(self, sync, "add_parts", wanted->c.batch * m * divide_up(n, SUM_SPAN), args,
+                            COUNT_OF(args));
 }
 
 static oclet_status multiply(operation *self, const product *wanted, const oclet_sync *sync) {
@@ -174,7 +190,8 @@ static oclet_status multiply(operation *self, const product *wanted, const oclet
     strided target = c;
     if (is_split) {
         target = (strided){.next = (cl_long)(m * n), .down = (cl_long)n, .across = 1};
-        TRY(operation_scratch_operand(self, sum_type(wanted), wanted->c.batch * shares.parts * m * n, &target.elements));
+        TRY(operation_scratch_operand(self, sum_type(wanted), wanted->c.batch * shares.parts * m * n,
+                                      &target.elements));
         target.elements.is_overwritten = true;
     }
     const oclet_arg args[] = {RESULT_ARGS(target, is_split ? 1 : wanted->alpha, is_split ? 0 : wanted->beta),

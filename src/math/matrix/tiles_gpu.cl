@@ -4,6 +4,9 @@
 #define ITEM_ROWS (TILE_ROWS / ITEMS_DOWN)
 #define ITEM_COLUMNS (TILE_COLUMNS / ITEMS_ACROSS)
 
+/* An index into a staged tile. A gap after each row spreads a column over the banks. */
+#define STAGED(width, row, column) ((row) * ((width) + 1) + (column))
+
 INLINE number multiply_add(number x, number y, number sum) {
 #if IS_COMPLEX
     return sum + x.x * y + x.y * (number)(-y.y, y.x);
@@ -12,8 +15,8 @@ INLINE number multiply_add(number x, number y, number sum) {
 #endif
 }
 
-/* Copies `terms` rows of `count` columns into TILE_TERMS rows of `width`, where the rows that are left over get zeros. Neighbouring items read
- * along whichever axis is closer in memory. A gap after each row spreads a column over the banks. */
+/* Copies `terms` rows of `count` columns into TILE_TERMS rows of `width`. The rows that are left over get zeros, and
+ * such columns reach no result. Neighbouring items read along whichever axis is closer in memory. */
 INLINE void stage(local number *to, uint width, source from, uint terms, uint count) {
     bool along_rows = abs(from.across) <= abs(from.down);
     UNROLL for (uint first = 0; first < TILE_TERMS * width; first += GROUP) {
@@ -22,33 +25,31 @@ INLINE void stage(local number *to, uint width, source from, uint terms, uint co
         // With no branch round them, all of an item's loads are in flight at once.
         number value = load(from, min(row, terms - 1), min(column, count - 1));
         if (i < TILE_TERMS * width)
-            to[row * (width + 1) + column] = row < terms ? value : (number)0;
+            to[STAGED(width, row, column)] = row < terms ? value : (number)0;
     }
 }
 
 KERNEL multiply(PRODUCT) {
-    local number of_a[TILE_TERMS][TILE_ROWS + 1], of_b[TILE_TERMS][TILE_COLUMNS + 1];
+    local number of_a[STAGED(TILE_ROWS, TILE_TERMS, 0)], of_b[STAGED(TILE_COLUMNS, TILE_TERMS, 0)];
     DECLARE_TILE(own);
     const source turned_a = {own.a.first, own.a.across, own.a.down};
     uint row = item_id() / ITEMS_ACROSS, column = item_id() % ITEMS_ACROSS;
     number sums[ITEM_ROWS][ITEM_COLUMNS];
-    UNROLL for (uint y = 0; y < ITEM_ROWS; y++)
-        UNROLL for (uint x = 0; x < ITEM_COLUMNS; x++)
-            sums[y][x] = 0;
+    UNROLL for (uint y = 0; y < ITEM_ROWS; y++) UNROLL for (uint x = 0; x < ITEM_COLUMNS; x++) sums[y][x] = 0;
 
     for (ulong done = 0; done < own.terms; done += TILE_TERMS) {
         uint terms = (uint)min(own.terms - done, (ulong)TILE_TERMS);
-        stage(of_a[0], TILE_ROWS, source_from(turned_a, done, 0), terms, own.rows);
-        stage(of_b[0], TILE_COLUMNS, source_from(own.b, done, 0), terms, own.columns);
+        stage(of_a, TILE_ROWS, source_from(turned_a, done, 0), terms, own.rows);
+        stage(of_b, TILE_COLUMNS, source_from(own.b, done, 0), terms, own.columns);
         barrier(CLK_LOCAL_MEM_FENCE);
         for (uint term = 0; term < TILE_TERMS; term++)
-            UNROLL for (uint y = 0; y < ITEM_ROWS; y++)
-                UNROLL for (uint x = 0; x < ITEM_COLUMNS; x++)
-                    sums[y][x] = multiply_add(of_a[term][row + y * ITEMS_DOWN], of_b[term][column + x * ITEMS_ACROSS], sums[y][x]);
+            UNROLL for (uint y = 0; y < ITEM_ROWS; y++) UNROLL for (uint x = 0; x < ITEM_COLUMNS; x++) sums[y][x] =
+                multiply_add(of_a[STAGED(TILE_ROWS, term, row + y * ITEMS_DOWN)],
+                             of_b[STAGED(TILE_COLUMNS, term, column + x * ITEMS_ACROSS)], sums[y][x]);
         barrier(CLK_LOCAL_MEM_FENCE);
     }
     UNROLL for (uint y = 0; y < ITEM_ROWS; y++)
-        UNROLL for (uint x = 0; x < ITEM_COLUMNS; x++)
-            if (row + y * ITEMS_DOWN < own.rows && column + x * ITEMS_ACROSS < own.columns)
-                store(own.c, row + y * ITEMS_DOWN, column + x * ITEMS_ACROSS, sums[y][x]);
+        UNROLL for (uint x = 0; x < ITEM_COLUMNS;
+                    x++) if (row + y * ITEMS_DOWN < own.rows && column + x * ITEMS_ACROSS < own.columns)
+            store(own.c, row + y * ITEMS_DOWN, column + x * ITEMS_ACROSS, sums[y][x]);
 }

@@ -23,7 +23,7 @@ static const struct kernel {
     {"GemmRoutine", {"XGEMM_MIN_INDIRECT_SIZE"}},
 };
 
-// PoCL's are for AVX2 and AVX-512.
+// PoCL's are for AVX2 and AVX-512. They serve only where such a CPU takes a GPU's path, as in a context that has both.
 typedef enum family { H100, POCL, POCL_SCALAR, FAMILY_COUNT } family;
 typedef size_t entry[KERNEL_COUNT][MAX_PARAMETERS];
 
