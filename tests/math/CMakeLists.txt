@@ -23,7 +23,8 @@ add_gpu_test(matrix 1024
     closing_a_context_frees_its_programs_and_leaves_others_working products_have_rows_in_the_profile)
 add_gpu_test(product 256 halves floats complex_floats long_sums_are_right a_batch_of_large_products
     an_infinity_or_a_nan_reaches_only_its_own_row_or_column a_view_with_any_strides_is_a_matrix_that_can_be_turned_and_cut)
-add_gpu_test(product 12 halves)
+add_gpu_test(product 12 halves_are_summed_in_float_and_rounded_once
+    an_infinity_or_a_nan_reaches_only_its_own_row_or_column)
 set_tests_properties(math/product/local/256 math/product/local/12 PROPERTIES LABELS long)
 
 include(../support/python.cmake)

@@ -75,7 +75,7 @@ static tiling tile_for_groups(const operation *self, const product *wanted) {
     size_t m = wanted->c.rows, n = wanted->c.columns, sum_bytes = oclet_type_size(sum_type(wanted));
     size_t rows = m <= 4 && n > 16 ? 4 : m <= 16 ? 16 : 64, columns = n <= 16 ? 16 : 64;
     size_t group = MIN(self->strategy->loose_group, MAX_GROUP), down = MIN(rows, MAX_GROUP_SIDE);
-    while (down * down > group)
+    while (down > 1 && down * down > group)
         down /= 2;
     size_t across = MIN(columns, group / down);
     tiling tiles = {matrix_type(&wanted->a),

@@ -15,6 +15,9 @@ typedef ushort element;
 typedef number element;
 #endif
 
+/* An unrolled loop, so that the arrays which it indexes can stay in registers. */
+#define EACH(index, count) UNROLL for (uint index = 0; index < (count); index++)
+
 /* The parameters that MATRIX_ARGS and RESULT_ARGS fill. The steps are to the next matrix, row and column. */
 #define STEPS(name) long name##_next, long name##_down, long name##_across
 #define RESULT STEPS(c), OUTPUT(c), REAL alpha, REAL beta, uint holds_halves

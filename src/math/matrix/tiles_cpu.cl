@@ -58,19 +58,24 @@ INLINE void put_lanes(local lanes *row, uint column, lanes values) {
  * element's index from its lane to its vector. */
 INLINE void stage_square(local lanes *to, uint pitch, source from, uint row, uint column) {
     lanes square[WIDTH], next[WIDTH];
-    UNROLL for (uint i = 0; i < WIDTH; i++) square[i] = load_lanes(source_from(from, row, column), 0, i);
+    EACH(i, WIDTH) {
+        square[i] = load_lanes(source_from(from, row, column), 0, i);
+    }
     UNROLL for (uint bit = 1; bit < WIDTH; bit *= 2) {
-        UNROLL for (uint i = 0; i < WIDTH / 2; i++) {
+        EACH(i, WIDTH / 2) {
             next[i] = (lanes)(square[2 * i].even, square[2 * i + 1].even);
             next[i + WIDTH / 2] = (lanes)(square[2 * i].odd, square[2 * i + 1].odd);
         }
-        UNROLL for (uint i = 0; i < WIDTH; i++) square[i] = next[i];
+        EACH(i, WIDTH) {
+            square[i] = next[i];
+        }
     }
-    UNROLL for (uint i = 0; i < WIDTH; i++) put_lanes(to + (row + i) * pitch, column, square[i]);
+    EACH(i, WIDTH) {
+        put_lanes(to + (row + i) * pitch, column, square[i]);
+    }
 }
 
-/* Copies rows x columns, and fills up each row's last vector with zeros. At an edge, a vector overlaps the one before.
- */
+/* Copies rows x columns, and fills up each row's last vector with zeros. At an edge, vectors overlap. */
 INLINE void stage(local lanes *to, uint pitch, source from, uint rows, uint columns) {
     for (uint row = 0; row < rows && columns % WIDTH != 0; row++)
         to[row * pitch + columns / WIDTH] = 0;
@@ -95,13 +100,20 @@ INLINE void stage(local lanes *to, uint pitch, source from, uint rows, uint colu
 /* `rows` and `vectors` are constants. */
 INLINE void multiply_block(local lanes *sums, local const lanes *of_a, local const lanes *of_b, uint rows, uint vectors,
                            uint terms, bool is_first) {
-    lanes block[BLOCK_ROWS][BLOCK_VECTORS];
-    UNROLL for (uint y = 0; y < rows; y++) UNROLL for (uint x = 0; x < vectors; x++) block[y][x] = 0;
-    for (size_t term = 0; term < terms; term++)
-        UNROLL for (uint y = 0; y < rows; y++) UNROLL for (uint x = 0; x < vectors; x++) block[y][x] =
-            multiply_add(((local const number *)(of_a + y * A_PITCH))[term], of_b[term * PITCH + x], block[y][x]);
-    UNROLL for (uint y = 0; y < rows; y++) UNROLL for (uint x = 0; x < vectors; x++) sums[y * PITCH + x] =
-        is_first ? block[y][x] : sums[y * PITCH + x] + block[y][x];
+    lanes block[BLOCK_ROWS][BLOCK_VECTORS] = {{(lanes)0}};
+    for (size_t term = 0; term < terms; term++) {
+        EACH(y, rows) {
+            number factor = ((local const number *)(of_a + y * A_PITCH))[term];
+            EACH(x, vectors) {
+                block[y][x] = multiply_add(factor, of_b[term * PITCH + x], block[y][x]);
+            }
+        }
+    }
+    EACH(y, rows) {
+        EACH(x, vectors) {
+            sums[y * PITCH + x] = is_first ? block[y][x] : sums[y * PITCH + x] + block[y][x];
+        }
+    }
 }
 
 /* Goes down a strip of the tile, whose part of b stays in the nearest cache. */
@@ -136,10 +148,14 @@ INLINE void add_rows(local lanes *sums, tile own) {
     for (; term + STREAMS <= own.terms; term += STREAMS) {
         const source a = source_from(own.a, 0, term), b = source_from(own.b, term, 0);
         number factors[STREAMS];
-        UNROLL for (uint i = 0; i < STREAMS; i++) factors[i] = load(a, 0, i);
+        EACH(i, STREAMS) {
+            factors[i] = load(a, 0, i);
+        }
         for (uint x = 0; x < vectors; x++) {
             lanes sum = 0;
-            UNROLL for (uint i = 0; i < STREAMS; i++) sum = multiply_add(factors[i], load_lanes(b, i, x * WIDTH), sum);
+            EACH(i, STREAMS) {
+                sum = multiply_add(factors[i], load_lanes(b, i, x * WIDTH), sum);
+            }
             sums[x] += sum;
         }
     }
@@ -161,7 +177,9 @@ INLINE void dot_columns(local number *sums, tile own) {
         ulong left = own.terms;
         for (; left >= STREAMS * WIDTH; left -= STREAMS * WIDTH) {
             lanes sum = 0;
-            UNROLL for (uint i = 0; i < STREAMS; i++) sum += load_lanes(a, 0, i * WIDTH) * load_lanes(b, 0, i * WIDTH);
+            EACH(i, STREAMS) {
+                sum += load_lanes(a, 0, i * WIDTH) * load_lanes(b, 0, i * WIDTH);
+            }
             total.all += sum;
             a.first += STREAMS * WIDTH;
             b.first += STREAMS * WIDTH;
@@ -172,7 +190,9 @@ INLINE void dot_columns(local number *sums, tile own) {
         number sum = 0;
         for (; term < left; term++)
             sum += load(a, 0, term) * load(b, 0, term);
-        UNROLL for (uint i = 0; i < WIDTH; i++) sum += total.each[i];
+        EACH(i, WIDTH) {
+            sum += total.each[i];
+        }
         sums[column] = sum;
     }
 }

@@ -15,8 +15,8 @@ INLINE number multiply_add(number x, number y, number sum) {
 #endif
 }
 
-/* Copies `terms` rows of `count` columns into TILE_TERMS rows of `width`. The rows that are left over get zeros, and
- * such columns reach no result. Neighbouring items read along whichever axis is closer in memory. */
+/* Copies `terms` rows of `count` columns into TILE_TERMS rows of `width`. Past an edge it repeats the last element,
+ * which reaches no result. Neighbouring items read along whichever axis is closer in memory. */
 INLINE void stage(local number *to, uint width, source from, uint terms, uint count) {
     bool along_rows = abs(from.across) <= abs(from.down);
     UNROLL for (uint first = 0; first < TILE_TERMS * width; first += GROUP) {
@@ -25,7 +25,7 @@ INLINE void stage(local number *to, uint width, source from, uint terms, uint co
         // With no branch round them, all of an item's loads are in flight at once.
         number value = load(from, min(row, terms - 1), min(column, count - 1));
         if (i < TILE_TERMS * width)
-            to[STAGED(width, row, column)] = row < terms ? value : (number)0;
+            to[STAGED(width, row, column)] = value;
     }
 }
 
@@ -34,22 +34,27 @@ KERNEL multiply(PRODUCT) {
     DECLARE_TILE(own);
     const source turned_a = {own.a.first, own.a.across, own.a.down};
     uint row = item_id() / ITEMS_ACROSS, column = item_id() % ITEMS_ACROSS;
-    number sums[ITEM_ROWS][ITEM_COLUMNS];
-    UNROLL for (uint y = 0; y < ITEM_ROWS; y++) UNROLL for (uint x = 0; x < ITEM_COLUMNS; x++) sums[y][x] = 0;
-
+    number sums[ITEM_ROWS][ITEM_COLUMNS] = {{(number)0}};
     for (ulong done = 0; done < own.terms; done += TILE_TERMS) {
         uint terms = (uint)min(own.terms - done, (ulong)TILE_TERMS);
         stage(of_a, TILE_ROWS, source_from(turned_a, done, 0), terms, own.rows);
         stage(of_b, TILE_COLUMNS, source_from(own.b, done, 0), terms, own.columns);
         barrier(CLK_LOCAL_MEM_FENCE);
-        for (uint term = 0; term < TILE_TERMS; term++)
-            UNROLL for (uint y = 0; y < ITEM_ROWS; y++) UNROLL for (uint x = 0; x < ITEM_COLUMNS; x++) sums[y][x] =
-                multiply_add(of_a[STAGED(TILE_ROWS, term, row + y * ITEMS_DOWN)],
-                             of_b[STAGED(TILE_COLUMNS, term, column + x * ITEMS_ACROSS)], sums[y][x]);
+        for (uint term = 0; term < terms; term++) {
+            local const number *down = of_a + STAGED(TILE_ROWS, term, row);
+            local const number *across = of_b + STAGED(TILE_COLUMNS, term, column);
+            EACH(y, ITEM_ROWS) {
+                EACH(x, ITEM_COLUMNS) {
+                    sums[y][x] = multiply_add(down[y * ITEMS_DOWN], across[x * ITEMS_ACROSS], sums[y][x]);
+                }
+            }
+        }
         barrier(CLK_LOCAL_MEM_FENCE);
     }
-    UNROLL for (uint y = 0; y < ITEM_ROWS; y++)
-        UNROLL for (uint x = 0; x < ITEM_COLUMNS;
-                    x++) if (row + y * ITEMS_DOWN < own.rows && column + x * ITEMS_ACROSS < own.columns)
-            store(own.c, row + y * ITEMS_DOWN, column + x * ITEMS_ACROSS, sums[y][x]);
+    EACH(y, ITEM_ROWS) {
+        EACH(x, ITEM_COLUMNS) {
+            if (row + y * ITEMS_DOWN < own.rows && column + x * ITEMS_ACROSS < own.columns)
+                store(own.c, row + y * ITEMS_DOWN, column + x * ITEMS_ACROSS, sums[y][x]);
+        }
+    }
 }
