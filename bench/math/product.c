@@ -1,9 +1,9 @@
 /* Products of random numbers, beside cuBLAS or else CLBlast. Every contender's result is checked against doubles. */
 #include "algo/peers.h"
+#include "base/half.h"
 #include "product_peers.h"
 #include "support.h"
 
-#include <CL/cl_half.h>
 #include <clblast_c.h>
 
 #include <float.h>
@@ -68,7 +68,7 @@ static double element(const array *self, size_t index, size_t row, size_t column
     size_t at =
         x->offset + index * x->batch_stride + (x->column_major ? column * x->stride + row : row * x->stride + column);
     if (self->layout->type == OCLET_HALF)
-        return cl_half_to_float(((const cl_half *)self->host)[at]);
+        return half_to_float(((const cl_half *)self->host)[at]);
     return self->layout->type == OCLET_FLOAT ? ((const float *)self->host)[at] : ((const double *)self->host)[at];
 }
 

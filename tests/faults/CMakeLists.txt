@@ -35,6 +35,10 @@ if(TARGET oclet::math)
     target_sources(faults_sweep PRIVATE math.c)
     target_compile_definitions(faults_sweep PRIVATE HAS_MATH HAS_FFT=$<TARGET_EXISTS:oclet_vkfft>)
     target_link_libraries(faults_sweep PRIVATE oclet::math_static)
+    # A CPU reaches CLBlast only on a GPU's path.
+    oclet_add_test(faults/sweep/local faults_sweep matrices)
+    set_property(TEST faults/sweep/local APPEND PROPERTY ENVIRONMENT OCLET_ALGO_PATH=local POCL_WORK_GROUP_METHOD=cbs)
+    set_tests_properties(faults/sweep/local PROPERTIES LABELS long)
 endif()
 
 if(TARGET oclet::gl)

@@ -11,6 +11,11 @@ static size_t number_count(const sample *self) {
     return self->count * oclet_type_lanes(self->type);
 }
 
+// The Khronos function shifts a sign into an int's top bit, which UBSan reports.
+static double half_value(cl_half bits) {
+    return (bits & 0x8000 ? -1.0 : 1.0) * cl_half_to_float(bits & 0x7fff);
+}
+
 static void put_number(oclet_type type, void *numbers, size_t index, double value) {
     if (type == OCLET_HALF)
         ((cl_half *)numbers)[index] = cl_half_from_double(value, CL_HALF_RTE);
@@ -22,7 +27,7 @@ static void put_number(oclet_type type, void *numbers, size_t index, double valu
 
 static double get_number(oclet_type type, const void *numbers, size_t index) {
     if (type == OCLET_HALF)
-        return cl_half_to_float(((const cl_half *)numbers)[index]);
+        return half_value(((const cl_half *)numbers)[index]);
     return oclet_type_scalar(type) == OCLET_FLOAT ? ((const float *)numbers)[index] : ((const double *)numbers)[index];
 }
 
@@ -109,7 +114,7 @@ static double complex element_at(const sample *self, size_t row, size_t column) 
 
 static void set_element(const sample *self, size_t row, size_t column, double complex value) {
     double *at = sample_at(self, row, column);
-    at[0] = self->type == OCLET_HALF ? cl_half_to_float(cl_half_from_double(creal(value), CL_HALF_RTE)) : creal(value);
+    at[0] = self->type == OCLET_HALF ? half_value(cl_half_from_double(creal(value), CL_HALF_RTE)) : creal(value);
     if (oclet_type_lanes(self->type) == 2)
         at[1] = cimag(value);
 }
