@@ -23,6 +23,7 @@ SWEEP(orders, use_orders)
 
 #ifdef HAS_MATH
 SWEEP(matrices, use_matrices)
+SWEEP(batches, use_batches)
 #if HAS_FFT
 SWEEP(transforms, use_transforms)
 #else
