@@ -24,6 +24,9 @@
 #define OCLET_VERSION_MINOR 3
 #define OCLET_VERSION_PATCH 0
 
+/* All three in one number, which kernels see too: 1.2.3 is 10203. */
+#define OCLET_VERSION (OCLET_VERSION_MAJOR * 10000 + OCLET_VERSION_MINOR * 100 + OCLET_VERSION_PATCH)
+
 /* On Windows the linker chooses the exports, and calls need no mark, so one header serves the DLL and the archive. */
 #if defined(__GNUC__) && !defined(_WIN32)
 #define OCLET_API __attribute__((visibility("default")))

@@ -9,7 +9,9 @@ extern atomic_int log_threshold;
 
 OCLET_COLD void log_write(oclet_log_level level, const char *format, ...) OCLET_PRINTF(2, 3);
 
+static inline bool log_is_heard(oclet_log_level level) {
+    return (int)level <= atomic_load_explicit(&log_threshold, memory_order_relaxed);
+}
+
 /* Costs one load, and evaluates no argument, when nobody listens. */
-#define LOG(level, ...)                                                                                                \
-    ((int)(level) <= atomic_load_explicit(&log_threshold, memory_order_relaxed) ? log_write(level, __VA_ARGS__)        \
-                                                                                : (void)0)
+#define LOG(level, ...) (log_is_heard(level) ? log_write(level, __VA_ARGS__) : (void)0)

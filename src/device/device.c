@@ -2,6 +2,7 @@
 #include "device/device.h"
 
 #include "base/text.h"
+#include "device/extensions.h"
 #include "device/split.h"
 #include "driver/query.h"
 
@@ -32,7 +33,7 @@ static bool ask_flag(device_reader *reader, cl_device_info property) {
 }
 
 // Drivers pad names with spaces at either end.
-static const char *ask_string(device_reader *reader, cl_device_info property) {
+static char *ask_string(device_reader *reader, cl_device_info property) {
     char *value = NULL;
     if (reader->code != CL_SUCCESS || (reader->code = query_string(reader->subject, property, &value)) != CL_SUCCESS)
         return NULL;
@@ -63,7 +64,7 @@ static void ask_identity(device_reader *reader, oclet_device_info *info) {
     info->vendor = ask_string(reader, CL_DEVICE_VENDOR);
     info->driver_version = ask_string(reader, CL_DRIVER_VERSION);
     info->version_text = ask_string(reader, CL_DEVICE_VERSION);
-    info->extensions = ask_string(reader, CL_DEVICE_EXTENSIONS);
+    info->extensions = extensions_hide(ask_string(reader, CL_DEVICE_EXTENSIONS));
 }
 
 static void ask_limits(device_reader *reader, oclet_device_info *info) {
@@ -112,7 +113,7 @@ static void ask_optional(query_subject subject, oclet_device *device) {
 
     cl_device_fp_config double_config = 0;
     info->doubles = oclet_device_has_extension(device, "cl_khr_fp64") ||
-                    (QUERY(subject, CL_DEVICE_DOUBLE_FP_CONFIG, double_config) == CL_SUCCESS && double_config);
+                    (!extension_is_hidden("cl_khr_fp64") && QUERY(subject, CL_DEVICE_DOUBLE_FP_CONFIG, double_config) == CL_SUCCESS && double_config);
 
     cl_bool unified = CL_FALSE;
     info->shares_memory = info->type == OCLET_DEVICE_CPU ||

@@ -2,6 +2,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "base/util.h"
+#include "device/extensions.h"
 #include "device/device.h"
 #include "driver/query.h"
 #include "driver/turn.h"
@@ -61,6 +62,8 @@ static void describe(oclet_platform *platform, cl_platform_id handle) {
     info->vendor = platform_string(platform, CL_PLATFORM_VENDOR);
     info->version_text = platform_string(platform, CL_PLATFORM_VERSION);
     info->extensions = platform_string(platform, CL_PLATFORM_EXTENSIONS);
+    if (info->extensions != unanswered)
+        extensions_hide((char *)info->extensions);
     info->version = version_parse(info->version_text, "OpenCL ");
     platform->base = (object){.class = &platform_class, .label = info->name};
     if (info->status == CL_SUCCESS)

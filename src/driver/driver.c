@@ -20,7 +20,7 @@ static const struct {
     size_t offset;
     int version;
 } entries[] = {
-#define CALL(name, version) {#name, offsetof(driver_table, name), version},
+#define CALL(name, version, ...) {#name, offsetof(driver_table, name), version},
 #include "driver/calls.def"
 #undef CALL
 };

@@ -12,15 +12,16 @@ cl_int CL_API_CALL clSetCommandQueueProperty(cl_command_queue queue, cl_command_
 #endif
 
 typedef struct driver_table {
-#define CALL(name, version) __typeof__(name) *name; /* NOLINT(bugprone-macro-parentheses) */
+#define CALL(name, version, ...) __typeof__(name) *name; /* NOLINT(bugprone-macro-parentheses) */
 #include "driver/calls.def"
 #undef CALL
 } driver_table;
 
 extern driver_table driver_calls;
+extern const driver_table logged_calls; /* each calls its twin in the first table, and logs that (call_log.c) */
 
 /* DRIVER(clFlush)(queue). Valid once driver_open has succeeded, as it has wherever there is a device. */
-#define DRIVER(name) (LOG(OCLET_LOG_DEBUG, #name), driver_calls.name)
+#define DRIVER(name) (log_is_heard(OCLET_LOG_DEBUG) ? logged_calls.name : driver_calls.name)
 #define DRIVER_HAS(name) (driver_calls.name != NULL)
 
 /* Asks one of the clGet...Info functions that take a single handle for a property of the variable's size. */

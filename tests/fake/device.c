@@ -3,6 +3,7 @@
 
 #include <CL/cl_ext.h>
 #include <CL/cl_gl.h>
+#include <string.h>
 
 #define OR(value, otherwise) ((value) ? (value) : (otherwise))
 
@@ -20,7 +21,10 @@ void fake_add_platform(fake_platform platform) {
     platform.name = OR(platform.name, "Fake");
     platform.vendor = OR(platform.vendor, "The tests");
     platform.version = OR(platform.version, "OpenCL 3.0 fake");
-    platforms[platform_count++].desc = platform;
+    static cl_icd_dispatch dispatch;
+    memset(&dispatch, 1, sizeof dispatch);
+    dispatch.clEnqueueNativeKernel = NULL;
+    platforms[platform_count++] = (struct _cl_platform_id){&dispatch, platform};
     configured = true;
 }
 

@@ -16,7 +16,10 @@ typedef struct handle {
     void (*destroy)(void *self);
 } handle;
 
+#include <CL/cl_icd.h>
+
 struct _cl_platform_id {
+    const cl_icd_dispatch *dispatch; /* as cl_khr_icd asks; nothing is called through it */
     fake_platform desc;
 };
 

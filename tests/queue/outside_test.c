@@ -198,7 +198,7 @@ TEST(an_adopted_event_orders_commands_and_runs_callbacks) {
 
 static void count_queries(oclet_log_level level, const char *message, void *count) {
     (void)level;
-    *(size_t *)count += strcmp(message, "clGetEventInfo") == 0;
+    *(size_t *)count += strstr(message, "clGetEventInfo(") == message;
 }
 
 TEST(adopting_many_pending_events_costs_each_the_same) {

@@ -103,6 +103,15 @@ class Reports(FakeTest):
         self.assertNotIn("CL_DEVICE_UUID_KHR", small)
         self.assertIsNone(large["CL_DEVICE_MAX_SAMPLERS"], "the fake refuses it")
 
+    def test_missing_entry_points(self):
+        self.environment["FAKE_ODD_DEVICE"] = "1"
+        lists = {each["platform"]: each["missing_entry_points"] for each in self.document()["devices"]}
+        self.assertEqual(lists["Hard"], ["clEnqueueNativeKernel"])
+        header = re.sub(r"/\*.*?\*/", "", Path("/usr/include/CL/cl.h").read_text(), flags=re.S)
+        newer = re.findall(r"(cl\w+)\([^;]*?_SUFFIX__VERSION_[23]_\d\w*;", header)
+        self.assertCountEqual(lists[ODD_NAME], ["clEnqueueNativeKernel", *newer], "that platform has version 1.2")
+        self.assertRegex(self.oclet("devices", "Large", "--all").stdout.decode(), "missing +clEnqueueNativeKernel\n")
+
     def test_text(self):
         text = self.oclet("devices", "0", "--all").stdout.decode()
         for line in [r"CL_DEVICE_GLOBAL_MEM_SIZE +1073741824 \(1 GiB\)", "CL_DEVICE_VENDOR_ID +0xfa4e",

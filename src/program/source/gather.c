@@ -1,3 +1,4 @@
+#include "device/extensions.h"
 #include "program/source/gather.h"
 
 #include "base/error.h"
@@ -110,15 +111,14 @@ static oclet_status add_root(gathering *self, oclet_source root, size_t number, 
 
 // The preamble is compiled first, but listed after the user's own sources.
 static oclet_status add_roots(gathering *self, const oclet_program_desc *desc, const text *contents) {
-    bool has_preamble = self->preamble.length > 0;
-    if (has_preamble)
-        TRY(source_add_root(self->source, NO_FILE));
+    if (!desc->source && !desc->path && desc->source_count == 0)
+        return OCLET_OK;
+    TRY(source_add_root(self->source, NO_FILE));
     if (desc->source || desc->path)
         TRY(add_root(self, (oclet_source){desc->path, desc->source}, 0, contents));
     for (size_t i = 0; i < desc->source_count; i++)
         TRY(add_root(self, desc->sources[i], i + 1, NULL));
-    return has_preamble ? search_add_text(&self->search, SOURCE_DEFINES_NAME, self->preamble.data, self->source->roots)
-                        : OCLET_OK;
+    return search_add_text(&self->search, SOURCE_DEFINES_NAME, self->preamble.data, self->source->roots);
 }
 
 static oclet_status read_settings(gathering *self, const oclet_program_desc *desc) {
@@ -127,6 +127,8 @@ static oclet_status read_settings(gathering *self, const oclet_program_desc *des
             return FAIL_INVALID("include folder %zu is NULL", i + 1);
         TRY(source_take_folder(self->source, memory_duplicate_string(desc->include_folders[i])));
     }
+    text_print(&self->preamble, "#define OCLET_VERSION %d\n", OCLET_VERSION);
+    extensions_undefine_hidden(&self->preamble);
     if (desc->config)
         TRY(defines_write(desc->config->defines, desc->config->define_count, &self->preamble));
     TRY(options_read(self->source, desc->config, desc->options, &self->preamble));

@@ -155,6 +155,12 @@ static void add_details(json_t *sections, const json_t *entries) {
                 add_property(where, shown, value);
         }
     }
+    where.section = add_section(sections, "Entry points");
+    json_array_foreach(entries, where.index, entry) {
+        const json_t *missing = json_object_get(entry, "missing_entry_points");
+        if (missing)
+            add_property(where, &(property){.name = "missing"}, missing);
+    }
     where.section = add_section(sections, "Image formats");
     json_array_foreach(entries, where.index, entry) {
         const json_t *formats = json_object_get(entry, "image_formats");

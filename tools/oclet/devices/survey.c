@@ -1,5 +1,6 @@
 #include "survey.h"
 
+#include "entry_points.h"
 #include "formats.h"
 #include "property.h"
 
@@ -52,6 +53,7 @@ static void add_details(survey *self, oclet_device *device, json_t *entry) {
     json_t *values = properties_of_platform(info->platform), *formats = json_array();
     json_object_update_new(values, properties_of_device(device));
     json_object_set_new(entry, "properties", values);
+    json_object_set_new(entry, "missing_entry_points", entry_points_missing(info->platform));
     if (formats_list(device, formats) != OCLET_OK)
         add_problem(self, "the image formats of %s are not all listed: %s", info->name, LAST_MESSAGE);
     json_object_set_new(entry, "image_formats", formats);
