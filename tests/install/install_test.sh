@@ -111,6 +111,8 @@ headers_compile_alone() {
     strict="-fsyntax-only -Wall -Wextra -Wconversion -Wshadow -Wundef -pedantic-errors -Werror"
     "$CC" -std=c11 $strict -I"$include" -isystem "$OPENCL_HEADERS" alone_*.c
     "$CXX" -std=c++17 -x c++ $strict -I"$include" -isystem "$OPENCL_HEADERS" alone_*.c
+    printf '#include "%s"\n' "$include"/oclet/*.hpp |
+        "$CXX" -std=c++20 -x c++ $strict -I"$include" -isystem "$OPENCL_HEADERS" -
 }
 
 tool_finds_its_library() {
