@@ -14,6 +14,7 @@ add_dependencies(generated_headers gen_headers)
 oclet_add_kernels(gen_headers tunable.cl DEFINES GIVEN=2)
 target_compile_definitions(gen_headers INTERFACE TUNABLE_PATH="${CMAKE_CURRENT_SOURCE_DIR}/tunable.cl")
 oclet_add_test_programs(gen gen_headers)
+target_compile_features(gen_class_test PRIVATE cxx_std_20)
 
 # The scripts compile programs of their own, which need the library's sanitizers too.
 set(flags "")

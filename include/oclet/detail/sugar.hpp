@@ -54,7 +54,12 @@ template <class T> auto value(const T &x) {
     }
 }
 
-template <class T> oclet_arg arg(const T &x) {
+// The pointer to a buffer, an image or a sampler, or a class that converts to one.
+#define OCLET_CONVERTS_(Object) || std::is_convertible_v<const T &, Object *> // NOLINT(bugprone-macro-parentheses)
+template <class T>
+inline constexpr bool is_object = !std::is_null_pointer_v<T> && (false OCLET_OBJECT_TYPES_(OCLET_CONVERTS_));
+
+template <class T, class = std::enable_if_t<!is_object<T>>> oclet_arg arg(const T &x) {
     static_assert(type_of<T>() != OCLET_STRUCT, "wrap a struct in OCLET_VALUE, and put an array in a buffer");
     return oclet_arg_copy_(OCLET_ARG_NUMBER, type_of<T>(), sizeof x, &x);
 }

@@ -31,21 +31,14 @@ OCLET_BEGIN_DECLS
 OCLET_API oclet_program *oclet_wrapper_confirm_(oclet_program *program, oclet_source checks);
 OCLET_END_DECLS
 
-/* A half is given as a float. A cl_half does not compile, as its bits would be taken for a number. */
 #ifdef __cplusplus
-extern "C++" {
-class oclet_half_number_ {
-  public:
-    template <class T> oclet_half_number_(T number) : value(static_cast<cl_float>(number)) {
-    }
-    oclet_half_number_(cl_half) = delete;
-
-  private:
-    [[maybe_unused]] cl_float value;
-};
-}
+#include <oclet/detail/wrapper.hpp>
 #else
+/* A half is given as a float. A cl_half does not compile, as its bits would be taken for a number. */
 typedef cl_float oclet_half_number_;
+
+/* Only C++ has buffers whose type says what they hold. */
+#define OCLET_BUFFER_OF_(type, Struct) oclet_buffer *
 
 /* C only warns of the wrong pointer, or of a pointer for an integer, and says nothing of a float for an integer. Each
  * of these is its argument, if that compiles. */

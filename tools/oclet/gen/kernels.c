@@ -31,6 +31,13 @@ static void as_local(parameter *self, bool in_bytes) {
     self->checked = keep_print("OCLET_INTEGER_(%s)", self->name);
 }
 
+static const char *enumerator_of(oclet_type type) {
+    char *name = keep_print("OCLET_%s", oclet_type_name(type));
+    for (char *letter = name; *letter; letter++)
+        *letter = (char)toupper((unsigned char)*letter);
+    return name;
+}
+
 static oclet_status as_pointer(header *into, CXCursor declaration, CXType element, parameter *self) {
     bool is_opaque = element.kind == CXType_Void || clang_Type_getSizeOf(element) < 0;
     if (address_space_of(element) == SPACE_LOCAL) {
@@ -44,16 +51,13 @@ static oclet_status as_pointer(header *into, CXCursor declaration, CXType elemen
     host_type mapped;
     TRY(types_map(into, element, declaration, &mapped));
     types_check_on_device(into, element);
+    bool is_record = element.kind == CXType_Record;
+    if (is_record || mapped.number != OCLET_STRUCT)
+        self->declaration = keep_print("OCLET_BUFFER_OF_(%s, %s) %s", enumerator_of(mapped.number),
+                                       is_record ? mapped.name : "void", self->name);
     bool only_reads = address_space_of(element) == SPACE_CONSTANT || clang_isConstQualifiedType(element);
     self->remark = keep_print("of %s%s%s", mapped.name, mapped.bounds, only_reads ? ", only read" : "");
     return OCLET_OK;
-}
-
-static const char *enumerator_of(oclet_type type) {
-    char *name = keep_print("OCLET_%s", oclet_type_name(type));
-    for (char *letter = name; *letter; letter++)
-        *letter = (char)toupper((unsigned char)*letter);
-    return name;
 }
 
 static oclet_status as_value(header *into, CXCursor declaration, CXType type, parameter *self) {
@@ -99,16 +103,21 @@ static oclet_status map_parameter(header *into, CXCursor function, unsigned inde
     return OCLET_OK;
 }
 
+static void write_parameters(text *out, parameter_list parameters, const char *indent) {
+    for (size_t i = 0; i < parameters.count; i++) {
+        const parameter *each = &parameters.items[i];
+        text_print(out, ",\n%s%s%s", indent, each->declaration,
+                   each->remark ? keep_print(" /* %s */", each->remark) : "");
+    }
+}
+
 static void write_function(header *self, const wrapped_kernel *kernel, parameter_list parameters) {
     text *out = &self->functions;
     text_print(out,
                "OCLET_NODISCARD static inline oclet_status %s(\n"
                "    oclet_queue *queue, const %s_kernels *kernels, oclet_range_ range",
                kernel->function, self->prefix);
-    for (size_t i = 0; i < parameters.count; i++) {
-        const parameter *each = &parameters.items[i];
-        text_print(out, ",\n    %s%s", each->declaration, each->remark ? keep_print(" /* %s */", each->remark) : "");
-    }
+    write_parameters(out, parameters, "    ");
     text_print(out, ") {\n");
     if (parameters.count > 0) {
         text_print(out, "    const oclet_arg args[] = {\n");
@@ -167,8 +176,36 @@ static void write_program(header *self, kernel_list kernels) {
                type, type, type, type);
 }
 
+static void write_member(text *out, const wrapped_kernel *kernel, parameter_list parameters) {
+    text_print(out, "\n    void %s(\n        oclet_queue *queue, const typename oclet_base_::range_type &range",
+               kernel->member);
+    write_parameters(out, parameters, "        ");
+    text_print(out, ") const {\n        oclet_base_::check(%s(queue, oclet_base_::kernels(), range.desc()",
+               kernel->function);
+    for (size_t i = 0; i < parameters.count; i++)
+        text_print(out, ", %s", parameters.items[i].name);
+    text_print(out, "));\n    }\n");
+}
+
+// It is a template, so it costs nothing unless oclet.hpp is included, and takes no name of its own.
+static void write_class(header *self, kernel_list kernels, const parameter_list *parameters_of) {
+    const char *type = keep_print("%s_kernels", self->prefix);
+    text_print(&self->functions,
+               "#ifdef __cplusplus\nextern \"C++\" {\n/* With <oclet/oclet.hpp>, this is oclet::program_of<%s>. */\n"
+               "template <class oclet_base_> struct oclet_generated_<%s, oclet_base_> : oclet_base_ {\n"
+               "    oclet_generated_() = default;\n"
+               "    explicit oclet_generated_(oclet_context *context) : oclet_base_(%s_build(context)) {}\n"
+               "    explicit oclet_generated_(oclet_program *built)\n"
+               "        : oclet_base_(%s_from(static_cast<oclet_program *>(oclet_retain(built)))) {}\n",
+               type, type, type, type);
+    for (size_t k = 0; k < kernels.count; k++)
+        write_member(&self->functions, &kernels.items[k], parameters_of[k]);
+    text_print(&self->functions, "};\n}\n#endif\n\n");
+}
+
 oclet_status kernels_write(header *self, kernel_list kernels) {
     write_program(self, kernels);
+    parameter_list *parameters_of = keep_memory(kernels.count, sizeof *parameters_of);
     for (size_t k = 0; k < kernels.count; k++) {
         const wrapped_kernel *kernel = &kernels.items[k];
         parameter_list parameters = {0};
@@ -179,7 +216,9 @@ oclet_status kernels_write(header *self, kernel_list kernels) {
         }
         write_function(self, kernel, parameters);
         write_macro(self, kernel, parameters);
+        parameters_of[k] = parameters;
     }
+    write_class(self, kernels, parameters_of);
     return OCLET_OK;
 }
 
