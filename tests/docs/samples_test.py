@@ -3,6 +3,7 @@
 A block whose first line is a comment with a file's name is also that file, for the later blocks of its page.
 A C or C++ block with a `main` stands alone, and must print what its `// prints:` comments say. Any other is a fragment:
 its includes and definitions go at file scope, the rest in a function, and given.h declares the names that it assumes.
+C++ is C++20, with given.hpp, unless it includes <oclet/oclet.h>.
 A line that starts with `...` is left out, and so is the body of `{ ... words ... }`.
 """
 import os
@@ -12,7 +13,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from compilers import COMPILERS, FLAGS
+from compilers import COMPILERS, CXX20, FLAGS
 from pages import PAGES, ROOT
 
 TOOL = os.environ["OCLET_TOOL"]
@@ -20,8 +21,12 @@ LIBRARY = Path(os.environ["OCLET_LIBRARY"])
 FRAGMENT_FLAGS = ["-fsyntax-only", "-Wno-unused", "-Wno-unused-parameter", "-Wno-unused-result"]
 
 # A directive, or a function from its first line to the brace that ends a later or the same one.
-AT_FILE_SCOPE = re.compile(r"^#.*\n|^typedef .*\{\n(?: .*\n)*\}.*\n|^typedef .*\n"
+AT_FILE_SCOPE = re.compile(r"^#.*\n|^struct .*\n|^template .*\n|^typedef .*\{\n(?: .*\n)*\}.*\n|^typedef .*\n"
                            r"|^\w+ [\w *]+\([^;{]*\) \{(?:.*\}\n|.*\n(?:(?: .*)?\n)*\}\n)", re.M)
+
+
+def is_cxx20(block):
+    return block.language == "cpp" and "<oclet/oclet.h>" not in block.code
 
 
 def fragment(page, block):
@@ -37,7 +42,8 @@ def fragment(page, block):
                       for i, part in enumerate(re.split(f"({AT_FILE_SCOPE.pattern})", code, flags=re.M)))
     inside = AT_FILE_SCOPE.sub(lambda found: blank(found[0]), code)
     macros = [re.sub(r"\W", "_", name) for name in (f"PAGE_{page.name}", f"SECTION_{block.section}")]
-    return ("".join(f"#define {macro}\n" for macro in macros) + f'#include "{ROOT}/tests/docs/given.h"\n'
+    given = "given.hpp" if is_cxx20(block) else "given.h"
+    return ("".join(f"#define {macro}\n" for macro in macros) + f'#include "{ROOT}/tests/docs/{given}"\n'
             f"{place}{outside}void sample(void) {{\n{place}{inside};}}\n")
 
 
@@ -58,6 +64,8 @@ class Samples(unittest.TestCase):
                 self.skipTest("oclet gen was not built")
             self.call(TOOL, "gen", kernels, "-o", f"{kernels}.h")
         compiler = [*COMPILERS[block.language], *FLAGS, "-"]
+        if is_cxx20(block):
+            compiler += CXX20
         if "int main(" not in block.code:
             self.call(*compiler, *FRAGMENT_FLAGS, source=fragment(page, block))
             return
