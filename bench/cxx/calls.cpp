@@ -26,7 +26,10 @@ void time_calls(const oclet::context &ctx, const oclet::kernel &add, size_t coun
     const c_objects in_c{q, add, x, y, host.data(), count};
 
     // Both sides leave the same in `y`, which is checked by its last element.
-    const auto compare = [&]<class Cxx, class C>(const char *name, size_t last, Cxx from_cxx, C from_c) {
+    const auto compare = [&]<class Cxx>(const char *name, Cxx from_cxx, void (*c_call)(const c_objects *),
+                                        size_t last) {
+        const auto from_c = [&] { c_call(&in_c); };
+        using C = decltype(from_c);
         repeated<Cxx> cxx_job{q, repeats, from_cxx};
         repeated<C> c_job{q, repeats, from_c};
         bench_contender contenders[] = {{"C++", run<Cxx>, nullptr, &cxx_job}, {"C", run<C>, nullptr, &c_job}};
@@ -39,25 +42,21 @@ void time_calls(const oclet::context &ctx, const oclet::kernel &add, size_t coun
         bench_report(bench_title("%s, %zu items", name, count), contenders, std::size(contenders),
                      static_cast<double>(repeats), 0);
     };
-    compare(
-        "launch", 4, [&] { q.run(add, x.size(), y, x, 3U); }, [&] { c_launch(&in_c); });
+    const auto launch = [&] { q.run(add, x.size(), y, x, 3U); };
+    const auto write = [&] { q.write(y, host); };
+    const auto read = [&] { q.read(x, host); };
+    const auto evaluate = [&] { oclet::evaluate(q, {.out = y, .expression = "a * x + 1"}, {{"a", 2U}, {"x", x}}); };
+    const auto reduce = [&] { REQUIRE(oclet::reduce<cl_ulong>(q, {.in = x}) == count); };
+    const auto scan = [&] { oclet::scan(q, {.in = x, .out = y}); };
+
+    compare("launch", launch, c_launch, 4);
     if (count == 0)
         return;
-    compare(
-        "write", 1, [&] { q.write(y, host); }, [&] { c_write(&in_c); });
-    compare(
-        "read", 0, [&] { q.read(x, host); }, [&] { c_read(&in_c); });
-    compare(
-        "evaluate", 3,
-        [&] {
-            oclet::evaluate(q, {.out = y, .expression = "a * x + 1"}, {{"a", 2U}, {"x", x}});
-        },
-        [&] { c_evaluate(&in_c); });
-    compare(
-        "reduce", 0, [&] { REQUIRE(oclet::reduce<cl_ulong>(q, {.in = x}) == count); },
-        [&] { REQUIRE(c_reduce(&in_c) == count); });
-    compare(
-        "scan", count - 1, [&] { oclet::scan(q, {.in = x, .out = y}); }, [&] { c_scan(&in_c); });
+    compare("write", write, c_write, 1);
+    compare("read", read, c_read, 0);
+    compare("evaluate", evaluate, c_evaluate, 3);
+    compare("reduce", reduce, c_reduce, 0);
+    compare("scan", scan, c_scan, count - 1);
 }
 
 } // namespace

@@ -18,10 +18,10 @@ void c_evaluate(const c_objects *on) {
     MUST(oclet_evaluate(on->queue, &desc, NULL));
 }
 
-cl_ulong c_reduce(const c_objects *on) {
+void c_reduce(const c_objects *on) {
     cl_ulong sum;
     MUST(oclet_reduce(on->queue, &(oclet_reduce_desc){.in = on->x, .result = OCLET_RESULT(sum)}, NULL));
-    return sum;
+    REQUIRE(sum == on->count);
 }
 
 void c_scan(const c_objects *on) {

@@ -17,7 +17,7 @@ void c_launch(const c_objects *on);
 void c_write(const c_objects *on);
 void c_read(const c_objects *on);
 void c_evaluate(const c_objects *on);
-cl_ulong c_reduce(const c_objects *on);
+void c_reduce(const c_objects *on); /* every element must be 1 */
 void c_scan(const c_objects *on);
 
 OCLET_END_DECLS

@@ -42,7 +42,7 @@ TEST(any_range_goes_in_and_a_contiguous_one_takes_what_comes_out) {
     assert_elements(oclet::buffer(ctx, std::list{5, 6}, {.label = "listed"}), 5, 6);
     assert_elements(oclet::buffer<int>(ctx, 2), 0, 0);
 
-    q.write(x, std::list{7, 8}, 1);
+    q.write(x, {7, 8}, 1);
     q.write(x, std::span{plain}.first(1), 3);
     std::array<int, 3> tail{};
     q.read(x, tail, 1);
@@ -52,7 +52,7 @@ TEST(any_range_goes_in_and_a_contiguous_one_takes_what_comes_out) {
     assert_elements(x, 1, 7, 1, 7);
     assert_invalid(q.read(x, tail, 2), "3 elements from offset 2");
     assert_invalid(q.write(x, std::vector<int>(5)), "has 4");
-    assert_invalid(oclet::buffer<int>(ctx, -1), "negative");
+    assert_invalid(oclet::buffer<int>(ctx, SIZE_MAX), "negative");
 }
 
 TEST(empty_ranges_are_valid_but_do_not_pass_for_data) {

@@ -10,6 +10,7 @@ extern "C" {
 #include <atomic>
 #include <functional>
 #include <memory>
+#include <thread>
 
 namespace {
 
@@ -161,6 +162,28 @@ TEST(each_kind_of_function_runs_once_and_is_then_destroyed) {
     }
     assert_int_equal(calls, 5);
     assert_int_equal(alive.use_count(), 1);
+}
+
+TEST(a_function_may_hold_the_last_handles) {
+    for (const bool is_command : {false, true}) {
+        std::atomic<bool> alone = false;
+        {
+            const oclet::queue q{oclet::context{}};
+            const auto outlast = [q, &alone](auto...) {
+                while (!alone)
+                    std::this_thread::yield();
+            };
+            if (is_command)
+                q.run_on_host(outlast);
+            else
+                q.marker().on_end(outlast);
+            q.flush();
+        }
+        assert_true(fake_live_objects() > 0);
+        alone = true;
+        while (fake_live_objects() > 0)
+            std::this_thread::yield();
+    }
 }
 
 TEST(a_function_that_is_refused_is_destroyed_and_never_runs) {

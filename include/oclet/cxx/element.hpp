@@ -38,17 +38,13 @@ constexpr oclet_type vector_of(oclet_type scalar, unsigned lanes) {
 
 // std::complex is known by its members, which spares every user its header.
 template <class T>
-concept complex_number = std::is_floating_point_v<typename T::value_type> &&
-                             sizeof(T) == 2 * sizeof(typename T::value_type) &&
-                         requires(T number) {
-    number.real() + number.imag();
-};
+concept complex_number = std::floating_point<decltype(T{}.imag())> && sizeof(T) == 2 * sizeof(T{}.imag());
 
 template <class T> constexpr oclet_type built_in_type() {
     if constexpr (std::is_enum_v<T>)
         return built_in_type<std::underlying_type_t<T>>();
     else if constexpr (complex_number<T>)
-        return vector_of(built_in_type<typename T::value_type>(), 2);
+        return vector_of(built_in_type<decltype(T{}.imag())>(), 2);
     else
         return oclet_detail::listed_type(static_cast<const T *>(nullptr));
 }

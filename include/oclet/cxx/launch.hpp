@@ -53,14 +53,9 @@ namespace detail {
 template <class T>
 concept number = (element<T> && type_of<T> != OCLET_STRUCT) || std::same_as<T, bool>;
 
+// A span or a view can be copied byte for byte, but would reach the device as a host address. A std::array is none.
 template <class T>
-concept iterable = requires(T items) {
-    std::begin(items);
-};
-
-// A span or a view can be copied byte for byte, but would reach the device as a host address.
-template <class T>
-concept plain_struct = element<T> &&(std::is_aggregate_v<T> || !iterable<T>);
+concept host_view = range_of<T, item_of<T>> && !std::is_aggregate_v<T>;
 
 // For a large struct, the result points at the value.
 template <class T> oclet_arg argument(const T &value) {
@@ -72,8 +67,9 @@ template <class T> oclet_arg argument(const T &value) {
     } else if constexpr (std::same_as<T, oclet_arg> || oclet_detail::is_object<T> || std::same_as<T, cl_mem>) {
         return OCLET_ARG(value);
     } else {
-        static_assert(plain_struct<T>, "a kernel takes numbers, trivially copyable structs, buffers, images and "
-                                       "samplers; put the host's arrays in an oclet::buffer");
+        static_assert(element<T> && !host_view<T>,
+                      "a kernel takes numbers, trivially copyable structs, buffers, images and "
+                      "samplers; put the host's arrays in an oclet::buffer");
         if constexpr (sizeof value <= OCLET_MAX_COPY_BYTES)
             return OCLET_VALUE(value);
         else

@@ -79,7 +79,7 @@ class queue : public handle<oclet_queue> {
         const std::span<T> items(to);
         check(oclet_read_typed(detail::host_array(items), *this, from, offset, items.size(), items.data(), &sync));
     }
-    template <class T, range_of<T> Range>
+    template <class T, range_of<T> Range = std::initializer_list<T>>
     void write(const buffer<T> &to, Range &&from, size_t offset = 0, const oclet_sync &sync = {}) const {
         const auto items = detail::contiguous(from);
         check(oclet_write_typed(detail::host_array(items), *this, to, offset, items.size(), items.data(), &sync));
