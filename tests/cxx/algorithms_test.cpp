@@ -46,7 +46,7 @@ TEST(a_result_has_the_type_that_is_asked_for) {
     const oclet::queue q{ctx};
     const oclet::buffer bytes{ctx, std::vector<cl_uchar>(1000, 200)};
     assert_int_equal(oclet::reduce<uint64_t>(q, {.in = bytes}), 200000);
-    assert_true(oclet::reduce<bool>(q, {.in = bytes, .op = OCLET_MAX}));
+    assert_true(oclet::reduce<bool>(q, {.in = bytes}));
     assert_invalid(oclet::reduce<int8_t>(q, {.in = bytes, .op = OCLET_MAX}), "200");
 
     const oclet::buffer x{ctx, {2, 3}, std::array{1, 2, 3, 4, 5, 6}};

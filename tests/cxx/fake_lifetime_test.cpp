@@ -154,7 +154,7 @@ TEST(each_kind_of_function_runs_once_and_is_then_destroyed) {
         const auto ended = [&calls, alive](const oclet::error *failure) { calls += !failure; };
         q.marker().on_end(ended);
         oclet::event_list{q.marker(), q.marker()}.on_end(ended);
-        q.run_on_host([&calls, alive, only_moves = std::make_unique<int>(1)] { calls += *only_moves; });
+        q.run_on_host([&calls, alive, only_moves = oclet::event_list{}] { calls += only_moves.empty(); });
         oclet::buffer<int>{ctx, 1}.on_destroy([&calls, alive] { calls++; });
         oclet::program::start(ctx, {.source = source}, [&calls, alive](const oclet::program &built, auto *failure) {
             calls += !failure && built["touch"];

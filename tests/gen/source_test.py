@@ -126,7 +126,7 @@ class Files(GenTest):
         source = "kernel void k(global int *);\nkernel void k(global int *out) { *out = vendor_lane_id(); }\n"
         self.assertRegex(self.gen(source, status=1), "vendor_lane_id.*\n.*--skip-bodies")
         self.gen(source, "--skip-bodies")
-        self.assertIn("oclet_buffer *out_", Path("a.h").read_text())
+        self.assertIn("OCLET_BUFFER_OF_(OCLET_INT, void) out_", Path("a.h").read_text())
 
     def test_usage(self):
         self.assertRegex(self.oclet_gen("--help"), r"(?s)^Usage: oclet gen .*Example:\n  oclet gen")

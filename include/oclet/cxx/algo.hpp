@@ -36,7 +36,7 @@ template <class T> class list : public std::span<const T> {
     list() = default;
     list(std::initializer_list<T> items) noexcept : std::span<const T>(items.begin(), items.size()) {
     }
-    template <std::convertible_to<std::span<const T>> Range> list(Range &&items) : std::span<const T>(items) {
+    template <std::convertible_to<std::span<const T>> Range> list(const Range &items) : std::span<const T>(items) {
     }
 };
 

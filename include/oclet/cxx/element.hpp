@@ -72,8 +72,9 @@ concept element =
 
 namespace detail {
 
-// <ranges> would double the time that this header takes to compile.
-template <class Range> using item_of = std::remove_cvref_t<decltype(*std::begin(std::declval<Range &>()))>;
+// <ranges> would add much to the time that this header takes to compile.
+using std::begin;
+template <class Range> using item_of = std::remove_cvref_t<decltype(*begin(std::declval<Range &>()))>;
 
 } // namespace detail
 
