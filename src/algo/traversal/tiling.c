@@ -50,12 +50,16 @@ bool tiling_fits(const traversal *self, size_t local_bytes) {
     return local_bytes + LOCAL_PADDING <= self->base.strategy->local_bytes;
 }
 
+bool tiling_maps_serially(const traversal *self) {
+    return self->base.strategy->path == PATH_CPU && (self->variant.is_strided || self->faults.tables.length > 0);
+}
+
 tiling tiling_for_map(const traversal *self) {
     unsigned pack = tiling_longest_pack(self);
     const strategy *how = self->base.strategy;
     bool is_strided = self->variant.is_strided;
     tiling tiles = {.group = (unsigned)how->loose_group, .rows = 1, .run = 1, .pack = 1};
-    if (how->path == PATH_CPU && is_strided)
+    if (tiling_maps_serially(self))
         return (tiling){1, 1, (unsigned)CLAMP(CPU_STRIDED_BYTES / widest_element(self), 1, 256), 1};
     if (how->path != PATH_CPU && addressing_allows_pack(self, pack))
         tiles.run = tiles.pack = pack;
@@ -125,4 +129,13 @@ spans tiling_spans(const traversal *self) {
     size_t items = MAX(divide_up(self->count, self->base.units * (on_cpu ? 1 : GPU_SPANS)), on_cpu ? MIN_CPU_SPAN : 1);
     items = divide_up(items, pair) * pair;
     return (spans){MAX(divide_up(self->count, items), 1), items};
+}
+
+size_t tiling_turns_each(const traversal *self) {
+    enum { GPU_TURNS = 4, CPU_TURNS = 4096 };
+    return self->base.strategy->path == PATH_CPU ? CPU_TURNS : GPU_TURNS;
+}
+
+size_t tiling_plain_groups(const traversal *self, size_t count) {
+    return divide_up(MAX(count, 1), self->variant.tiles.group * tiling_turns_each(self));
 }

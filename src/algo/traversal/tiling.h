@@ -6,7 +6,10 @@
 /* For items that share nothing. Like the others, it needs the traversal's operands, types and addressing. */
 tiling tiling_for_map(const traversal *self);
 
-/* The same, if an input lies across the output. A GPU turns a tile in so many elements of local memory. */
+/* Whether a core then goes through tiles in a loop of its own, as the driver would not make vectors of the work. */
+bool tiling_maps_serially(const traversal *self);
+
+/* As tiling_for_map, if an input lies across the output. A GPU turns a tile in so many elements of local memory. */
 tiling tiling_for_rectangles(const traversal *self);
 size_t tiling_stage_items(const tiling *tiles);
 
@@ -36,6 +39,10 @@ size_t tiling_streamed_bytes(const traversal *self);
 static inline size_t tile_items(const tiling *tiles) {
     return (size_t)tiles->group * tiles->rows * tiles->run;
 }
+
+/* For kernels that loop with EACH_OF_GROUP (item.cl): the turns of each work-item, and the groups for `count` turns. */
+size_t tiling_turns_each(const traversal *self);
+size_t tiling_plain_groups(const traversal *self, size_t count);
 
 typedef struct spans {
     size_t count; /* at least 1 */
