@@ -78,6 +78,14 @@ TEST(scan_select_sort_and_top_agree_with_the_standard_library) {
     assert_elements(out.view(0, 3), items[0], items[1], items[2]);
 }
 
+TEST(a_sort_takes_inputs_too) {
+    const oclet::context ctx;
+    const oclet::queue q{ctx};
+    const oclet::buffer x{ctx, std::array{1, 9, 6, 4}};
+    oclet::sort(q, {.keys = x, .less = "abs(a - aim) < abs(b - aim)"}, {{"aim", 7}});
+    assert_elements(x, 6, 9, 4, 1);
+}
+
 TEST(random_search_histogram_and_scatter_agree_with_the_standard_library) {
     const oclet::context ctx;
     const oclet::queue q{ctx};

@@ -25,6 +25,20 @@ TEST(a_matrix_is_a_shaped_buffer_a_view_or_a_layout) {
     assert_invalid(oclet::matmul(q, c, a, oclet::buffer<float>{}), "the buffer");
 }
 
+TEST(earlier_axes_are_a_batch_of_halves_or_complex_numbers) {
+    const oclet::context ctx;
+    const oclet::queue q{ctx};
+    const oclet::buffer a{ctx, {2, 1, 2}, std::vector{oclet::half{1}, oclet::half{2}, oclet::half{3}, oclet::half{4}}};
+    const oclet::buffer<float> lengths{ctx, oclet::shape{2, 1, 1}};
+    oclet::matmul(q, lengths, a, a.transpose({0, 2, 1}));
+    assert_elements(lengths, 5, 25);
+
+    const oclet::buffer z{ctx, {1, 1}, std::vector<std::complex<float>>{{1, 2}}};
+    const oclet::buffer<std::complex<float>> square{ctx, z.shape()};
+    oclet::matmul(q, square, z, z);
+    assert_elements(square, {-3, 4});
+}
+
 TEST(a_transform_gives_complex_numbers) {
     skip_unless(HAS_FFT, "oclet-math was built without VkFFT");
     const oclet::context ctx;
