@@ -2,7 +2,7 @@
  *
  *     oclet_sort(queue, &(oclet_sort_desc){.keys = depths, .values = triangles, .descending = true}, NULL);
  *     oclet_sort(queue, &(oclet_sort_desc){.keys = matrix, .axes = OCLET_AXIS(0)}, NULL); // each column
- *     oclet_sort(queue, &(oclet_sort_desc){.keys = errors, .expression = "fabs(x)"}, NULL);
+ *     oclet_sort(queue, &(oclet_sort_desc){.keys = floats, .expression = "fabs(x)"}, NULL);
  *     oclet_sort(queue, &(oclet_sort_desc){.keys = scores, .indices = which}, NULL); // the scores stay as they are
  *
  * The sort is in place and stable: in either direction, equal keys keep their order. So every device gives one result.

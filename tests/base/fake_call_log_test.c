@@ -1,5 +1,6 @@
 /* The log of the driver's calls. */
 #include "fake/fake.h"
+#include "support/programs.h"
 #include "support/test.h"
 
 #include <inttypes.h>
@@ -29,7 +30,7 @@ TEST(a_launch_is_spelt_out) {
     oclet_buffer *out = test_buffer(OCLET_INT, 4, NULL);
     oclet_queue *queue = test_queue();
     oclet_set_log_callback(OCLET_LOG_DEBUG, listen, NULL);
-    assert_ok(oclet_run(queue, mark, OCLET_LAUNCH(.global = {64, 6}, .local = {16, 2}), out, 0x1234));
+    assert_ok(oclet_run(queue, mark, OCLET_LAUNCH(OCLET_GLOBAL(64, 6), .local = {16, 2}), out, 0x1234));
     assert_ok(oclet_queue_finish(queue));
     assert_heard("(mark), index=1, value_bytes=4, value=[0x1234]) = CL_SUCCESS\n");
     assert_heard("clEnqueueNDRangeKernel(queue=0x%" PRIxPTR ", kernel=0x", (uintptr_t)oclet_queue_handle(queue));
@@ -41,11 +42,11 @@ TEST(failures_have_their_codes_by_name) {
     oclet_queue *queue = test_queue();
     oclet_buffer *buffer = test_buffer(OCLET_INT, 4, (int[]){1, 2, 3, 4});
     oclet_set_log_callback(OCLET_LOG_DEBUG, listen, NULL);
-    fake_fail_call("clCreateBuffer", 1, CL_INVALID_BUFFER_SIZE);
+    fake_fail_call("clCreateBuffer", 1, CL_INVALID_BUFFER_SIZE, false);
     assert_null(NEW_BUFFER(.type = OCLET_INT, .count = 1001, .data = test_memory(4004)));
     assert_heard(") = NULL, CL_INVALID_BUFFER_SIZE\n");
     oclet_clear_error();
-    fake_fail_call("clEnqueueFillBuffer", 1, CL_INVALID_OPERATION);
+    fake_fail_call("clEnqueueFillBuffer", 1, CL_INVALID_OPERATION, false);
     assert_fails(oclet_fill(queue, buffer, 1, 2, &(int){7}, 1, NULL), OCLET_ERROR_DRIVER, "CL_INVALID_OPERATION");
     assert_heard("pattern=[0x7], value_bytes=4, offset=4, bytes=8) = CL_INVALID_OPERATION\n");
 }

@@ -110,7 +110,7 @@ void show(void *film, size_t frame);
 extern oclet_program *program;
 
 #elif defined PAGE_sort
-extern oclet_buffer *depths, *triangles, *cells, *particles, *scores, *labels;
+extern oclet_buffer *depths, *triangles, *cells, *particles, *scores, *labels, *x, *a, *indices, *ids, *starts;
 
 #elif defined PAGE_teams
 extern oclet_team *team;

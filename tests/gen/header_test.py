@@ -99,7 +99,8 @@ class Constants(GenTest):
         others = ["", "float", '"text"', "16, 16", "get_global_id(0)", "((float2)(1, 2))", "__LINE__", "1; int y",
                   "(CLK_ADDRESS_CLAMP | CLK_FILTER_NEAREST)", "do { } while (0)", "(1 / 0)", "unknown", "1 2", "k"]
         self.gen("#include <oclet/random.cl>\n" + "".join(f"#define M{i} {value}\n" for i, value in enumerate(others))
-                 + "#define GONE 1\n#undef GONE\n#define KEPT 2\nconstant int table[] = {1};\n"
+                 + "#define GONE 1\n#undef GONE\n#if OCLET_VERSION\n#define KEPT 2\n#endif\n"
+                 "constant int table[] = {1};\n"
                  "constant sampler_t nearest = CLK_FILTER_NEAREST | CLK_ADDRESS_NONE | CLK_NORMALIZED_COORDS_FALSE;"
                  + KERNEL)
         self.assertEqual(self.constants(), ["KEPT"])

@@ -1,10 +1,10 @@
-#include "device/extensions.h"
 #include "program/source/gather.h"
 
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/util.h"
 #include "program/preprocess/preprocess.h"
+#include "device/extensions.h"
 #include "program/source/defines.h"
 #include "program/source/lexer.h"
 #include "program/source/options.h"
@@ -111,14 +111,15 @@ static oclet_status add_root(gathering *self, oclet_source root, size_t number, 
 
 // The preamble is compiled first, but listed after the user's own sources.
 static oclet_status add_roots(gathering *self, const oclet_program_desc *desc, const text *contents) {
-    if (!desc->source && !desc->path && desc->source_count == 0)
-        return OCLET_OK;
-    TRY(source_add_root(self->source, NO_FILE));
+    bool has_preamble = self->preamble.length > 0;
+    if (has_preamble)
+        TRY(source_add_root(self->source, NO_FILE));
     if (desc->source || desc->path)
         TRY(add_root(self, (oclet_source){desc->path, desc->source}, 0, contents));
     for (size_t i = 0; i < desc->source_count; i++)
         TRY(add_root(self, desc->sources[i], i + 1, NULL));
-    return search_add_text(&self->search, SOURCE_DEFINES_NAME, self->preamble.data, self->source->roots);
+    return has_preamble ? search_add_text(&self->search, SOURCE_DEFINES_NAME, self->preamble.data, self->source->roots)
+                        : OCLET_OK;
 }
 
 static oclet_status read_settings(gathering *self, const oclet_program_desc *desc) {
@@ -127,8 +128,6 @@ static oclet_status read_settings(gathering *self, const oclet_program_desc *des
             return FAIL_INVALID("include folder %zu is NULL", i + 1);
         TRY(source_take_folder(self->source, memory_duplicate_string(desc->include_folders[i])));
     }
-    text_print(&self->preamble, "#define OCLET_VERSION %d\n", OCLET_VERSION);
-    extensions_undefine_hidden(&self->preamble);
     if (desc->config)
         TRY(defines_write(desc->config->defines, desc->config->define_count, &self->preamble));
     TRY(options_read(self->source, desc->config, desc->options, &self->preamble));
@@ -141,12 +140,38 @@ static oclet_status read_settings(gathering *self, const oclet_program_desc *des
                                                         (int)doubtful.length, doubtful.start);
 }
 
+static bool may_use_version(const gathering *self) {
+    const source *all = self->source;
+    bool found = self->has_macro_sites || all->unfollowed || strstr(text_string(&self->all_options), "OCLET_VERSION");
+    for (size_t i = 0; !found && i < all->file_count; i++)
+        found = strstr(all->files[i].text, "OCLET_VERSION");
+    return found;
+}
+
+// These come before all else. Few sources get any, so the rest stay the same for the drivers' own caches.
+static oclet_status add_own_macros(gathering *self) {
+    source *all = self->source;
+    text lines = {0};
+    extensions_undefine_hidden(&lines);
+    if (may_use_version(self))
+        text_print(&lines, "#ifndef OCLET_VERSION\n#define OCLET_VERSION %d\n#endif\n", OCLET_VERSION);
+    oclet_status status = lines.failed ? error_out_of_memory() : OCLET_OK;
+    if (status == OCLET_OK && lines.length > 0 && (status = source_add_root(all, NO_FILE)) == OCLET_OK) {
+        memmove(all->roots + 1, all->roots, (all->root_count - 1) * sizeof *all->roots);
+        status = search_add_text(&self->search, SOURCE_DEFINES_NAME, lines.data, all->roots);
+    }
+    text_free(&lines);
+    return status;
+}
+
 static oclet_status gather(gathering *self, const oclet_program_desc *desc, const text *contents) {
     TRY(search_open(&self->search, self->source, desc->headers, desc->header_count));
     TRY(read_settings(self, desc));
     TRY(add_roots(self, desc, contents));
     for (size_t i = 0; i < self->source->root_count; i++)
         TRY(visit(self, self->source->roots[i], 0));
+    if (self->source->root_count > 0)
+        TRY(add_own_macros(self));
     if (self->has_macro_sites)
         TRY(follow_macro_sites(self));
     return self->source->unfollowed && self->source->root_count > 0 ? search_add_all_headers(&self->search) : OCLET_OK;

@@ -48,7 +48,7 @@ static candidate_list find_candidates(const syntax *tree) {
     word_table seen = {0};
     for (size_t i = 0; i < tree->cursors.count; i++) {
         CXCursor cursor = tree->cursors.items[i];
-        if (!syntax_is_users(tree, cursor))
+        if (!syntax_is_users(tree, cursor) || strcmp(name_of(cursor), "OCLET_VERSION") == 0)
             continue;
         if ((cursor.kind == CXCursor_MacroDefinition && closes_its_brackets(tree, cursor)) ||
             (cursor.kind == CXCursor_VarDecl && address_space_of(clang_getCursorType(cursor)) == SPACE_CONSTANT))
