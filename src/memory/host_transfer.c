@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "memory/pipeline.h"
 #include "queue/event.h"
+#include "queue/interrupt.h"
 #include "queue/progress.h"
 #include "queue/wait.h"
 
@@ -174,6 +175,10 @@ oclet_status host_transfer_run(oclet_queue *queue, const host_transfer *transfer
         return write_eagerly(queue, transfer, true, sync);
     if (transfer->upload && may_wait_for_caller(queue, sync))
         return write_eagerly(queue, transfer, false, sync);
+    const char *call = transfer->upload ? "write" : "read";
+    TRY(wait_check_allowed(call));
+    if (interrupted_before_use(queue, &transfer->use))
+        return interrupt_fail(call);
     return convert_and_move(queue->schedule, queue->info.device_index, queue, transfer, sync);
 }
 

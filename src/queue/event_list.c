@@ -1,6 +1,7 @@
 /* A list holds a reference as well as a handle, so that it can still be cleared after its context has closed. */
 #include "base/memory.h"
 #include "queue/event.h"
+#include "queue/interrupt.h"
 #include "queue/wait.h"
 
 #include <stdlib.h>
@@ -52,10 +53,13 @@ static oclet_status wait_for_all(const oclet_event_list *list, double timeout_se
     int64_t deadline;
     TRY(event_list_check(list, NULL, call));
     TRY(wait_deadline(timeout_seconds, &deadline, call));
-    for (size_t i = list->implied; i < list->count; i++)
+    for (size_t i = list->implied; i < list->count; i++) {
+        if (interrupted_before_command(list->events[i]->command, deadline))
+            return interrupt_fail(call);
         if (!wait_for_command(list->events[i]->command, deadline))
             return FAIL(OCLET_ERROR_TIMEOUT, "%s: the %s has not ended after %g seconds", call,
                         oclet_command_name(list->events[i]->command->kind), timeout_seconds);
+    }
     // A chain's last event fails with any before it, but the first failure is the one to report.
     size_t last_good = list->implied;
     while (last_good < list->count && has_succeeded(list->events[last_good]))

@@ -1,6 +1,7 @@
 #include "queue/pace.h"
 
 #include "queue/flush.h"
+#include "queue/interrupt.h"
 #include "queue/wait.h"
 
 #include <inttypes.h>
@@ -32,10 +33,13 @@ bool pace_wait(oclet_queue *queue, command *issued, int64_t patience) {
     bool may_hang = queue->takes_raw_commands || queue_is_blocked(queue);
     object_ref(queue);
     object_ref(issued);
-    for (uint64_t oldest = 0; !issued->progress.retired && queue_oldest(queue)->sequence != oldest;) {
+    bool interrupted = false;
+    for (uint64_t oldest = 0; !interrupted && !issued->progress.retired && queue_oldest(queue)->sequence != oldest;) {
         oldest = queue_oldest(queue)->sequence;
         lock_release(mutex);
-        wait_for_command(issued, may_hang ? os_now() + patience : WAIT_FOREVER);
+        int64_t deadline = may_hang ? os_now() + patience : WAIT_FOREVER;
+        if (!(interrupted = interrupted_before_command(issued, deadline)))
+            wait_for_command(issued, deadline);
         lock_acquire(mutex);
         if (!issued->progress.retired)
             queue_poll(queue);

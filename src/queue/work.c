@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "driver/driver.h"
+#include "queue/interrupt.h"
 #include "queue/wait.h"
 
 #include <stdlib.h>
@@ -97,6 +98,8 @@ oclet_status oclet_queue_finish(oclet_queue *queue) {
     TRY(wait_check_allowed(__func__));
     if (queue->takes_raw_commands)
         TRY(oclet_marker(queue, NULL));
+    if (interrupted_before_queue(queue))
+        return interrupt_fail(__func__);
     wait_for_queue(queue, UINT64_MAX, WAIT_FOREVER);
     return queue_report_failures(queue);
 }
