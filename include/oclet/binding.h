@@ -15,5 +15,16 @@ OCLET_BEGIN_DECLS
  * device. */
 OCLET_API void oclet_set_interrupt_check(bool (*check)(void));
 
+/* What output would suit an expression */
+
+/* The shape that the buffers among the inputs broadcast to, tables aside. With no such buffer, the rank is 0. */
+OCLET_API OCLET_NODISCARD oclet_status oclet_inputs_shape(const oclet_input *inputs, size_t count, oclet_shape *shape);
+
+/* Asks the compiler for the type of desc->expression, with the descriptor's inputs and preamble, over items of that
+ * shape. It fails unless that is a number or a vector. A bool counts as a uchar, and a half as a float. The context
+ * keeps the answer. */
+OCLET_API OCLET_NODISCARD oclet_status oclet_expression_type(oclet_queue *queue, const oclet_evaluate_desc *desc,
+                                                             const oclet_shape *items, oclet_type *type);
+
 OCLET_END_DECLS
 #endif
