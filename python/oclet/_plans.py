@@ -1,0 +1,60 @@
+"""The shapes of products and transforms, by NumPy's rules."""
+from __future__ import annotations
+
+import importlib
+import math
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ._classes import Error
+from ._elements import Element, element
+from ._host import Shape
+
+if TYPE_CHECKING:
+    from ._core import Buffer
+
+
+def load_math() -> object:
+    try:
+        calls: object = importlib.import_module("oclet._math").calls
+    except ModuleNotFoundError:
+        raise Error("this Oclet was built without products and Fourier transforms; install CLBlast and VkFFT (Debian: "
+                    "libclblast-dev libvkfft-dev), and build it again", "OCLET_ERROR_UNSUPPORTED") from None
+    except ImportError as error:
+        raise Error(f"cannot load products and Fourier transforms: {error}", "OCLET_ERROR_NOT_FOUND") from None
+    return calls
+
+
+def _check_out(out: Buffer | None, shape: Shape) -> None:
+    if out is not None and out.shape != shape:
+        raise ValueError(f"out has the shape {out.shape}, but the result has {shape}")
+
+
+def product_plan(a: Buffer, b: Buffer, out: Buffer | None) -> tuple[Buffer, Buffer, Shape, Shape]:
+    """Both operands as matrices, and the result's shape: as the user gets it, and as matrices."""
+    rows, columns = a.shape[-2:-1], b.shape[-1:] * (b.ndim > 1)
+    a, b = a if rows else a.reshape(1, a.size), b if columns else b.reshape(b.size, 1)
+    batch = np.broadcast_shapes(a.shape[:-2], b.shape[:-2]) if a.ndim > 2 or b.ndim > 2 else ()
+    # The library shares a single matrix among a batch by itself.
+    a, b = (x if math.prod(x.shape[:-2]) == 1 else x.broadcast_to(batch + x.shape[-2:]) for x in (a, b))
+    shape = batch + rows + columns or (1,)
+    _check_out(out, shape)
+    return a, b, shape, (*batch, a.shape[-2], b.shape[-1])
+
+
+def transform_plan(name: str, x: Buffer, axis: int, length: int | None, out: Buffer | None) -> tuple[Element, Shape]:
+    """The result's element and shape. `axis` is the one that a real transform halves."""
+    takes = ("float32", "float64") if name == "rfft" else ("complex64", "complex128")
+    if x.dtype not in takes:
+        raise TypeError(f"{name} takes {takes[0]} or {takes[1]}, not {x.dtype}")
+    dtype, size = x.dtype, x.shape[axis]
+    if name == "rfft":
+        dtype, size = np.result_type(dtype, np.complex64), size // 2 + 1
+    elif name == "irfft":
+        dtype, size = np.finfo(dtype).dtype, out.shape[axis] if out is not None else 2 * (size - 1)
+    shape = (*x.shape[:axis], size if length is None else length, *x.shape[axis + 1:])
+    _check_out(out, shape)
+    if out is not None and out.dtype != dtype:
+        raise TypeError(f"out holds {out.dtype}, but the result is {dtype}")
+    return element(dtype), shape
