@@ -6,7 +6,7 @@ FUZZ_SECONDS ?= 5
 PACKAGES = build parts
 MAKEFLAGS += --no-print-directory
 
-.PHONY: all configure demo test test-drivers test-debian13 test-load test-windows fuzz bench install lint abi-check abi-baseline reference format clean
+.PHONY: all configure demo test test-drivers test-debian13 test-load test-python test-windows fuzz bench install lint abi-check abi-baseline reference format clean
 
 all: configure
 	cmake --build $(BUILD) -j $(JOBS)
@@ -33,6 +33,10 @@ test-debian13:
 test-load: all
 	LOAD_SECONDS=600 $(BUILD)/tests/faults/faults_load
 
+test-python:
+	@scripts/setup $(PACKAGES) python
+	scripts/test-python $(PYTEST_FLAGS)
+
 test-windows:
 	scripts/test-windows
 
@@ -44,17 +48,23 @@ fuzz:
 	scripts/fuzz build-fuzz $(FUZZ_SECONDS) $(FUZZERS)
 
 bench:
-	@scripts/setup $(PACKAGES) bench
+	@scripts/setup $(PACKAGES) bench python
 	cmake -B $(BUILD) -DOCLET_BUILD_BENCH=ON $(CMAKE_FLAGS) --log-level=NOTICE
-	cmake --build $(BUILD) -j $(JOBS) --target bench
+	cmake --build $(BUILD) -j $(JOBS) --target bench bench_python_peer
+ifneq ($(BENCH),python)
 	$(BUILD)/bench/bench $(BENCH)
+endif
+ifneq ($(filter python,$(or $(BENCH),python)),)
+	scripts/bench-python $(BUILD)
+endif
 
 install: all
 	cmake --install $(BUILD)
 
 lint:
-	@scripts/setup $(PACKAGES) bench lint
-	cmake -B $(BUILD) -DCMAKE_EXPORT_COMPILE_COMMANDS=ON -DOCLET_BUILD_BENCH=ON $(CMAKE_FLAGS) --log-level=NOTICE
+	@scripts/setup $(PACKAGES) bench lint python
+	cmake -B $(BUILD) -DCMAKE_EXPORT_COMPILE_COMMANDS=ON -DOCLET_BUILD_BENCH=ON -DOCLET_BUILD_PYTHON=ON $(CMAKE_FLAGS) \
+	    --log-level=NOTICE
 	cmake --build $(BUILD) -j $(JOBS) --target generated_headers
 	scripts/lint $(BUILD) $(FILES)
 	scripts/check-rings.py $(BUILD)

@@ -29,13 +29,15 @@ endfunction()
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
 list(FILTER sources EXCLUDE REGEX "/math_module.c$")
-add_python_module(_core ${sources} $<TARGET_OBJECTS:oclet_objects>)
-target_link_libraries(python_core PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+add_python_module(_core ${sources})
+target_link_libraries(python_core PRIVATE oclet::oclet_static)
 add_custom_target(python_modules DEPENDS python_core)
 
 if(TARGET oclet-math)
-    add_python_module(_math src/math_module.c $<TARGET_OBJECTS:oclet-math_objects>)
-    target_link_libraries(python_math PRIVATE python_core oclet_helpers PkgConfig::clblast m)
+    add_python_module(_math src/math_module.c)
+    # By its file, as the target would bring a second copy of the core.
+    add_dependencies(python_math oclet-math_static)
+    target_link_libraries(python_math PRIVATE "$<TARGET_FILE:oclet-math_static>" python_core PkgConfig::clblast m)
     add_dependencies(python_modules python_math)
     # The wheel carries CLBlast, under the name that the module asks for.
     get_target_property(clblast PkgConfig::clblast INTERFACE_LINK_LIBRARIES)

@@ -38,7 +38,7 @@ def element(dtype: DTypeLike) -> Element:
 def _element(given: np.dtype[Any]) -> Element:
     if given.hasobject:
         raise TypeError(f"a device cannot hold Python objects, as the dtype {given} does")
-    dtype = given.newbyteorder("=")
+    dtype = given if _is_native(given) else given.newbyteorder("=")  # which would lose the titles of fields
     name = _number_name(dtype)
     scalars = {part.rstrip("0123456789") for part in _number_names(dtype)}
     widest = max(scalars.intersection(FLOATS), key=FLOATS.index, default="")
@@ -85,6 +85,11 @@ def _fields(dtype: np.dtype[Any]) -> list[tuple[str, np.dtype[Any], int]]:
     fields = dtype.fields
     found = [(name, fields[name][0], fields[name][1]) for name in dtype.names or () if fields]
     return sorted(found, key=lambda each: each[2])
+
+
+def _is_native(dtype: np.dtype[Any]) -> bool:
+    """NumPy's own test does not look into subarrays."""
+    return dtype.base.isnative and all(_is_native(inner) for _, inner, _ in _fields(dtype.base))
 
 
 def _number_names(dtype: np.dtype[Any]) -> Iterator[str]:

@@ -2,6 +2,7 @@
 from __future__ import annotations
 
 import importlib
+import itertools
 import math
 from typing import TYPE_CHECKING
 
@@ -31,16 +32,24 @@ def _check_out(out: Buffer | None, shape: Shape) -> None:
         raise ValueError(f"out has the shape {out.shape}, but the result has {shape}")
 
 
+def _as_batch(x: Buffer, batch: Shape) -> Buffer:
+    """The library shares a single matrix among a batch by itself. Several must be one stride apart."""
+    if math.prod(x.shape[:-2]) == 1:
+        return x
+    x = x.broadcast_to(batch + x.shape[-2:])
+    axes = [(size, stride) for size, stride in zip(batch, x.strides) if size != 1]
+    is_even = all(outer == size * inner for (_, outer), (size, inner) in itertools.pairwise(axes))
+    return x if is_even else x.copy()
+
+
 def product_plan(a: Buffer, b: Buffer, out: Buffer | None) -> tuple[Buffer, Buffer, Shape, Shape]:
     """Both operands as matrices, and the result's shape: as the user gets it, and as matrices."""
     rows, columns = a.shape[-2:-1], b.shape[-1:] * (b.ndim > 1)
     a, b = a if rows else a.reshape(1, a.size), b if columns else b.reshape(b.size, 1)
     batch = np.broadcast_shapes(a.shape[:-2], b.shape[:-2]) if a.ndim > 2 or b.ndim > 2 else ()
-    # The library shares a single matrix among a batch by itself.
-    a, b = (x if math.prod(x.shape[:-2]) == 1 else x.broadcast_to(batch + x.shape[-2:]) for x in (a, b))
     shape = batch + rows + columns or (1,)
     _check_out(out, shape)
-    return a, b, shape, (*batch, a.shape[-2], b.shape[-1])
+    return _as_batch(a, batch), _as_batch(b, batch), shape, (*batch, a.shape[-2], b.shape[-1])
 
 
 def transform_plan(name: str, x: Buffer, axis: int, length: int | None, out: Buffer | None) -> tuple[Element, Shape]:

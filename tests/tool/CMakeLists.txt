@@ -15,8 +15,5 @@ target_include_directories(tool_fake_machine PRIVATE ..)
 target_include_directories(tool_fake_machine SYSTEM PRIVATE "${OCLET_OPENCL_INCLUDE_DIR}")
 target_link_libraries(tool_fake_machine PRIVATE fake_opencl)
 
-add_executable(tool_layouts layouts.c)
-target_link_libraries(tool_layouts PRIVATE oclet::oclet)
-
 oclet_add_test_scripts(tool "${python}" "OCLET_FAKE_MACHINE=$<TARGET_FILE:tool_fake_machine>"
-    "OCLET_LIBRARY=$<TARGET_FILE:oclet>" "OCLET_LAYOUTS=$<TARGET_FILE:tool_layouts>" "OCLET_SANITIZE=${OCLET_SANITIZE}")
+    "OCLET_SANITIZE=${OCLET_SANITIZE}")

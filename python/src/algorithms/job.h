@@ -54,7 +54,7 @@ PyObject *job_output(job *self, PyObject *element, const oclet_shape *shape);
 /* An output of indices, which are int64 by default. */
 PyObject *job_index_output(job *self, const oclet_shape *shape);
 
-/* A view of the first `count` elements of an output that has one axis. It fails if there are fewer. */
+/* A view of the first `count` elements of an output, along one axis. It fails if there are fewer. */
 PyObject *job_trim(job *self, PyObject *output, size_t count);
 
 /* "sum" is OCLET_SUM, and so on. */

@@ -74,13 +74,11 @@ static PyObject *argsort(PyObject *queue, PyObject *args, PyObject *keywords) {
                    &how.keys, ORDER_TARGETS(how), &call.out, &call.dtype))
         return job_end(&call, NULL);
     how.keys = job_input(&call, how.keys);
-    oclet_shape shape = sizes_of_buffer(object_of(how.keys));
-    if (how.axis == Py_None)
-        shape = (oclet_shape){OCLET_SHAPE(sizes_count(&shape))};
+    const oclet_shape shape = sizes_of_buffer(object_of(how.keys));
     PyObject *out = job_index_output(&call, &shape);
     how.desc.indices = object_of(out);
     order(&call, &how);
-    return job_end(&call, out);
+    return job_end(&call, how.axis == Py_None && call.out == Py_None ? job_trim(&call, out, sizes_count(&shape)) : out);
 }
 
 static PyObject *top(PyObject *queue, PyObject *args, PyObject *keywords) {
