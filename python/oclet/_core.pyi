@@ -1,4 +1,5 @@
 import os
+from types import EllipsisType
 from typing import Any, Iterable, Literal, Mapping, Protocol, Sequence, SupportsIndex, TypeAlias, final, overload
 
 import numpy as np
@@ -15,7 +16,7 @@ class _PyOpenCLObject(Protocol):
 _Foreign: TypeAlias = _PyOpenCLObject | int
 _Path: TypeAlias = str | os.PathLike[str]
 _Sizes: TypeAlias = SupportsIndex | tuple[SupportsIndex, ...] | list[int]
-_Key: TypeAlias = SupportsIndex | slice | ellipsis | None  # noqa: F821
+_Key: TypeAlias = SupportsIndex | slice | EllipsisType | None
 _Input: TypeAlias = ArrayLike | Table
 _Argument: TypeAlias = Buffer | Local | complex | np.generic | Sequence[float] | NDArray[Any] | None
 _Op: TypeAlias = Literal["sum", "product", "min", "max", "argmin", "argmax"]
@@ -128,7 +129,7 @@ class Buffer:
     def __bool__(self) -> bool: ...
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]: ...
     @overload
-    def __getitem__(self, key: slice | ellipsis | str | None, /) -> Buffer: ...  # noqa: F821
+    def __getitem__(self, key: slice | EllipsisType | str | None, /) -> Buffer: ...
     # An integer for every axis gives a NumPy scalar.
     @overload
     def __getitem__(self, key: SupportsIndex | tuple[_Key, ...], /) -> Buffer | Any: ...

@@ -175,7 +175,7 @@ def reinterpret(old: Element, shape: tuple[int, ...], dtype: DTypeLike) -> tuple
     new = element(dtype)
     if new.size == old.size:
         return new, shape
-    *rows, length = *shape, *old.dtype.shape
+    *rows, length = shape + old.dtype.shape
     count, left = divmod(length * old.dtype.base.itemsize, new.size or 1)
     if left:
         raise ValueError(f"the last axis does not hold a whole number of {new.dtype}")

@@ -24,7 +24,7 @@ def build_arguments(path: str | None, folders: Iterable[str] | None, defines: Ma
 
 def pointer(given: Any, name: str, class_name: str) -> int:
     """The handle in one of PyOpenCL's objects."""
-    if not isinstance(given, getattr(sys.modules.get("pyopencl"), class_name, ())):
+    if getattr(sys.modules.get("pyopencl"), class_name, None) not in type(given).__mro__:
         raise TypeError(f"{name} must be a pyopencl.{class_name} or the integer of its handle, "
                         f"not {type(given).__name__}")
     return int(given.int_ptr)

@@ -77,12 +77,12 @@ static PyObject *represent(PyObject *self) {
     const char *label = oclet_label(object_of(self)), *quote = *label ? "'" : "";
     const oclet_device *device = oclet_queue_get_info(handle_queue(self, Py_None))->device;
     PyObject *shape = get_shape(self, NULL);
-    PyObject *text = shape ? PyUnicode_FromFormat("<oclet.Buffer %s%s%s%s%R of %S%s, on %s>", quote, label, quote,
-                                                  *label ? " " : "", shape,
-                                                  element_field(as_handle(self)->detail, ELEMENT_DTYPE),
-                                                  oclet_buffer_get_info(object_of(self))->is_contiguous ? "" : ", strided",
-                                                  oclet_device_get_info(device)->name)
-                           : NULL;
+    PyObject *text =
+        shape ? PyUnicode_FromFormat("<oclet.Buffer %s%s%s%s%R of %S%s, on %s>", quote, label, quote, *label ? " " : "",
+                                     shape, element_field(as_handle(self)->detail, ELEMENT_DTYPE),
+                                     oclet_buffer_get_info(object_of(self))->is_contiguous ? "" : ", strided",
+                                     oclet_device_get_info(device)->name)
+              : NULL;
     Py_XDECREF(shape);
     return text;
 }

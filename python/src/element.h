@@ -3,7 +3,14 @@
 
 #include "calls.h"
 
-enum { ELEMENT_DTYPE, ELEMENT_TYPE_NAME, ELEMENT_BYTES, ELEMENT_STRUCT_NAME, ELEMENT_DECLARATION, ELEMENT_WIDEST_FLOAT };
+enum {
+    ELEMENT_DTYPE,
+    ELEMENT_TYPE_NAME,
+    ELEMENT_BYTES,
+    ELEMENT_STRUCT_NAME,
+    ELEMENT_DECLARATION,
+    ELEMENT_WIDEST_FLOAT
+};
 
 /* A borrowed reference. */
 static inline PyObject *element_field(PyObject *element, int field) {

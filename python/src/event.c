@@ -20,9 +20,10 @@ const oclet_sync *event_lists_fill(event_lists *self, oclet_queue *queue, PyObje
 }
 
 PyObject *event_lists_end(event_lists *self) {
-    PyObject *result = PyErr_Occurred()         ? NULL
-                       : self->signal.count > 0 ? handle_wrap(event_type, oclet_retain(self->signal.events[0]), NULL, NULL)
-                                                : Py_NewRef(Py_None);
+    PyObject *result = PyErr_Occurred() ? NULL
+                       : self->signal.count > 0
+                           ? handle_wrap(event_type, oclet_retain(self->signal.events[0]), NULL, NULL)
+                           : Py_NewRef(Py_None);
     oclet_event_list_clear(&self->wait);
     oclet_event_list_clear(&self->signal);
     return result;
@@ -63,9 +64,7 @@ static PyObject *get_seconds(PyObject *self, void *Py_UNUSED(unused)) {
 
 static PyObject *get_cl_event(PyObject *self, void *Py_UNUSED(unused)) {
     cl_event raw = NULL;
-    return CALL_FOR(raw, oclet_event_handle(object_of(self)))
-               ? PyLong_FromVoidPtr(raw)
-               : NULL;
+    return CALL_FOR(raw, oclet_event_handle(object_of(self))) ? PyLong_FromVoidPtr(raw) : NULL;
 }
 
 static PyObject *represent(PyObject *self) {

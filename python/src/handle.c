@@ -35,7 +35,8 @@ oclet_queue *handle_queue(PyObject *self, PyObject *given) {
 
 // Drivers crash on a handle of the wrong kind, so the class is checked wherever there is one.
 void *handle_foreign(PyObject *given, const char *what, const char *class_name) {
-    PyObject *number = PyLong_Check(given) ? Py_NewRef(given) : calls_helper("pointer", "(Oss)", given, what, class_name);
+    PyObject *number =
+        PyLong_Check(given) ? Py_NewRef(given) : calls_helper("pointer", "(Oss)", given, what, class_name);
     void *pointer = number ? PyLong_AsVoidPtr(number) : NULL;
     Py_XDECREF(number);
     if (!pointer && !PyErr_Occurred())

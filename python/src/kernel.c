@@ -13,7 +13,8 @@ static PyObject *local_type;
 
 PyObject *kernel_wrap(oclet_kernel *kernel, PyObject *program) {
     PyObject *checked = PySet_New(NULL);
-    PyObject *self = checked ? handle_wrap(kernel_type, oclet_retain(kernel), as_handle(program)->queue, checked) : NULL;
+    PyObject *self =
+        checked ? handle_wrap(kernel_type, oclet_retain(kernel), as_handle(program)->queue, checked) : NULL;
     if (self)
         as_handle(self)->program = object_of(program);
     Py_XDECREF(checked);
@@ -26,10 +27,10 @@ static oclet_status confirm_fields(oclet_program *program, const oclet_signature
     oclet_status status = oclet_program_confirm(program, (oclet_source){"dtype", checks});
     if (status != OCLET_ERROR_BUILD)
         return status == OCLET_ERROR_UNSUPPORTED ? OCLET_OK : status; // a program saved without its source
-    return oclet_set_error(OCLET_ERROR_INVALID, CL_SUCCESS,
-                           "%s: argument %zu (%s) is %s, whose fields are not those of the dtype; see oclet.declare\n%s",
-                           signature->name, index + 1, parameter->name, parameter->declaration,
-                           oclet_last_error()->message);
+    return oclet_set_error(
+        OCLET_ERROR_INVALID, CL_SUCCESS,
+        "%s: argument %zu (%s) is %s, whose fields are not those of the dtype; see oclet.declare\n%s", signature->name,
+        index + 1, parameter->name, parameter->declaration, oclet_last_error()->message);
 }
 
 // The launch compares only the sizes of structs. The compiler is asked about the fields, once for each dtype.
@@ -78,7 +79,8 @@ static bool read_argument(PyObject *self, size_t index, PyObject *given, oclet_a
     const char *name = parameter && *parameter->name ? parameter->name : "an argument";
     oclet_parameter_kind kind = parameter ? parameter->kind : OCLET_PARAMETER_UNKNOWN;
     if (kind == OCLET_PARAMETER_GLOBAL || kind == OCLET_PARAMETER_CONSTANT || kind == OCLET_PARAMETER_LOCAL)
-        return calls_refuse_type(given, name, kind == OCLET_PARAMETER_LOCAL ? "oclet.Local(count)" : "a Buffer or None");
+        return calls_refuse_type(given, name,
+                                 kind == OCLET_PARAMETER_LOCAL ? "oclet.Local(count)" : "a Buffer or None");
     PyObject *kept = NULL;
     bool is_read = value_read(given, name, arg, &kept);
     if (kept)
@@ -123,7 +125,8 @@ static PyObject *launch(PyObject *self, PyObject *given, PyObject *keywords) {
     PyObject *structs = NULL;
     event_lists events = {0};
     size_t read = 0;
-    while (read < count && read_argument(self, read, PyTuple_GetItem(given, (Py_ssize_t)read + 1), &args[read], &structs))
+    while (read < count &&
+           read_argument(self, read, PyTuple_GetItem(given, (Py_ssize_t)read + 1), &args[read], &structs))
         read++;
     if (read == count) {
         oclet_queue *queue = keywords ? read_options(self, keywords, &desc, &events) : handle_queue(self, Py_None);

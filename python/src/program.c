@@ -14,9 +14,9 @@ static void read_define(PyObject *name, PyObject *value, oclet_define *define) {
         PyArg_Parse(value, "s", &define->text);
     } else if (value_read(value, define->name, &number, &kept)) {
         // OpenCL C has no literal of a narrower type.
-        define->type = number.type == OCLET_HALF                               ? OCLET_FLOAT
+        define->type = number.type == OCLET_HALF                              ? OCLET_FLOAT
                        : number.type >= OCLET_CHAR && number.type < OCLET_INT ? OCLET_INT
-                                                                               : number.type;
+                                                                              : number.type;
         if (oclet_type_is_float(number.type))
             define->real = PyFloat_AsDouble(value);
         else
@@ -66,9 +66,10 @@ static PyObject *build(PyObject *queue, PyObject *args, PyObject *keywords) {
 }
 
 PyMethodDef program_queue_methods[] = {
-    KEYWORD_METHOD("build", build,
-                   "($self, /, source=None, *, path=None, defines=None, include_folders=None, options=None, label=None)",
-                   "Builds OpenCL C, or the file at `path`, through the cache."),
+    KEYWORD_METHOD(
+        "build", build,
+        "($self, /, source=None, *, path=None, defines=None, include_folders=None, options=None, label=None)",
+        "Builds OpenCL C, or the file at `path`, through the cache."),
     {NULL},
 };
 
@@ -88,7 +89,8 @@ static PyObject *get_attribute(PyObject *self, PyObject *name) {
         return find_kernel(self, name);
     oclet_program *program = object_of(self);
     for (size_t i = 0; i < oclet_program_kernel_count(program); i++)
-        if (PyUnicode_CompareWithASCIIString(name, oclet_kernel_signature(oclet_program_kernel_at(program, i))->name) == 0)
+        if (PyUnicode_CompareWithASCIIString(name, oclet_kernel_signature(oclet_program_kernel_at(program, i))->name) ==
+            0)
             return find_kernel(self, name);
     PyObject *found = PyObject_GenericGetAttr(self, name);
     if (!found && PyErr_ExceptionMatches(PyExc_AttributeError)) {

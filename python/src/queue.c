@@ -68,7 +68,8 @@ static PyObject *create_context(PyTypeObject *type, PyObject *args, PyObject *ke
     PyObject *device = Py_None;
     oclet_context_desc desc = {0};
     int profiling = false;
-    if (!PARSE(args, keywords, "|O$pz:Context", NAMES("device", "profiling", "label"), &device, &profiling, &desc.label))
+    if (!PARSE(args, keywords, "|O$pz:Context", NAMES("device", "profiling", "label"), &device, &profiling,
+               &desc.label))
         return NULL;
     bool is_selector = device == Py_None || PyUnicode_Check(device);
     if (is_selector && !PyArg_Parse(device, "z", &desc.filter.selector))
@@ -117,7 +118,8 @@ static PyMethodDef own_methods[] = {
     {"finish", finish, METH_NOARGS, "finish($self, /)\n--\n\nWaits for every command, and raises the first failure."},
     {"flush", flush, METH_NOARGS, "flush($self, /)\n--\n\nStarts what has been queued, before long work on the host."},
     {"marker", mark, METH_VARARGS,
-     "marker($self, /, *wait_for)\n--\n\nAn Event that ends after those and all earlier commands. Later ones follow it."},
+     "marker($self, /, *wait_for)\n--\n\nAn Event that ends after those and all earlier commands. Later ones follow "
+     "it."},
     {NULL},
 };
 
@@ -154,8 +156,11 @@ static bool add_context_type(PyObject *module) {
     };
     static const char doc[] = "Context(device=None, *, profiling=False, label=None)\n--\n\n"
                               "The best device, or those given by a selector, a Device or a list, with a queue.";
-    PyType_Slot slots[] = {
-        {Py_tp_doc, (void *)doc}, {Py_tp_dealloc, handle_free}, {Py_tp_new, create_context}, {Py_tp_methods, methods}, {0}};
+    PyType_Slot slots[] = {{Py_tp_doc, (void *)doc},
+                           {Py_tp_dealloc, handle_free},
+                           {Py_tp_new, create_context},
+                           {Py_tp_methods, methods},
+                           {0}};
     return handle_add_type(module, "oclet.Context", slots, queue_type, 0);
 }
 

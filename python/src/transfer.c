@@ -68,7 +68,8 @@ bool transfer_assign(PyObject *buffer, oclet_queue *queue, PyObject *data) {
 
 PyObject *transfer_read(PyObject *self, PyObject *args, PyObject *keywords) {
     PyObject *out = Py_None, *on = Py_None;
-    oclet_queue *queue = PARSE(args, keywords, "|O$O:read", NAMES("out", "queue"), &out, &on) ? handle_queue(self, on) : NULL;
+    oclet_queue *queue =
+        PARSE(args, keywords, "|O$O:read", NAMES("out", "queue"), &out, &on) ? handle_queue(self, on) : NULL;
     return queue ? read_into(self, queue, out) : NULL;
 }
 
@@ -84,7 +85,8 @@ PyObject *transfer_copy(PyObject *self, PyObject *args, PyObject *keywords) {
     if (!PARSE(args, keywords, ":copy", (char *[]){NULL}))
         return NULL;
     const oclet_shape shape = sizes_of_buffer(object_of(self));
-    PyObject *copy = create_empty(as_handle(self)->queue, as_handle(self)->detail, &shape, oclet_label(object_of(self)));
+    PyObject *copy =
+        create_empty(as_handle(self)->queue, as_handle(self)->detail, &shape, oclet_label(object_of(self)));
     if (copy && !copy_from(copy, handle_queue(self, Py_None), self))
         Py_CLEAR(copy);
     return copy;

@@ -11,7 +11,8 @@ static bool set(oclet_arg *arg, oclet_arg_kind kind, oclet_type type, const void
     return true;
 }
 
-#define SET_NUMBER(arg, type, c_type, value) set(arg, OCLET_ARG_NUMBER, type, &(c_type){(c_type)(value)}, sizeof(c_type))
+#define SET_NUMBER(arg, type, c_type, value)                                                                           \
+    set(arg, OCLET_ARG_NUMBER, type, &(c_type){(c_type)(value)}, sizeof(c_type))
 
 static bool read_integer(PyObject *given, const char *what, oclet_arg *arg) {
     int overflow;

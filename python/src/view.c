@@ -169,7 +169,8 @@ PyObject *view_as(PyObject *self, PyObject *dtype) {
     if (found && PyArg_ParseTuple(found, "OO", &element, &sizes)) {
         oclet_view_desc desc = {ELEMENT_FIELDS(element)};
         desc.rank = sizes_read(sizes, "shape", desc.shape, OCLET_MAX_RANK);
-        view = handle_wrap(buffer_type, MAKE(oclet_buffer_view(object_of(self), &desc)), as_handle(self)->queue, element);
+        view =
+            handle_wrap(buffer_type, MAKE(oclet_buffer_view(object_of(self), &desc)), as_handle(self)->queue, element);
     }
     Py_XDECREF(found);
     return view;

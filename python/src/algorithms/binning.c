@@ -8,8 +8,9 @@ static PyObject *search(PyObject *queue, PyObject *args, PyObject *keywords) {
     oclet_search_desc desc = {0};
     PyObject *sorted, *x;
     int right = false;
-    if (!job_begin(&call, queue, args, keywords, "OO|$pzOO:search", NAMES("", "", "right", "expression", "out", "dtype"),
-                   &sorted, &x, &right, &desc.expression, &call.out, &call.dtype))
+    if (!job_begin(&call, queue, args, keywords, "OO|$pzOO:search",
+                   NAMES("", "", "right", "expression", "out", "dtype"), &sorted, &x, &right, &desc.expression,
+                   &call.out, &call.dtype))
         return job_end(&call, NULL);
     desc.sorted = object_of(job_input(&call, sorted));
     desc.in = object_of(job_input(&call, x));
@@ -54,8 +55,9 @@ static PyObject *scatter(PyObject *queue, PyObject *args, PyObject *keywords) {
     oclet_scatter_desc desc = {0};
     PyObject *x, *indices, *out;
     const char *op = NULL;
-    if (!job_begin(&call, queue, args, keywords, "OOO|z$zz:scatter", NAMES("", "", "out", "op", "expression", "predicate"),
-                   &x, &indices, &out, &op, &desc.expression, &desc.predicate))
+    if (!job_begin(&call, queue, args, keywords, "OOO|z$zz:scatter",
+                   NAMES("", "", "out", "op", "expression", "predicate"), &x, &indices, &out, &op, &desc.expression,
+                   &desc.predicate))
         return job_end(&call, NULL);
     desc.combines = op != NULL;
     desc.op = op ? job_operator(op) : OCLET_SUM;

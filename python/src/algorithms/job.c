@@ -124,8 +124,8 @@ static bool is_python_float(PyObject *given) {
 // Returns whether the input is of doubles only because Python's floats are.
 static bool read_input(job *self, const char *name, PyObject *given, oclet_input *input) {
     bool is_table = Py_IS_TYPE(given, (PyTypeObject *)table_type);
-    bool is_array = Py_IS_TYPE(given, buffer_type) ||
-                    (!PyTuple_Check(given) && PySequence_Check(given) && !PyUnicode_Check(given));
+    bool is_array =
+        Py_IS_TYPE(given, buffer_type) || (!PyTuple_Check(given) && PySequence_Check(given) && !PyUnicode_Check(given));
     if (is_table || is_array) {
         oclet_buffer *buffer = object_of(job_input(self, is_table ? PyTuple_GetItem(given, 0) : given));
         *input = is_table ? OCLET_TABLE(name, buffer) : OCLET_INPUT(name, buffer);
@@ -164,11 +164,13 @@ static oclet_type widest_float(const job *self) {
 static void declare_structs(job *self) {
     PyObject *text = NULL;
     for (Py_ssize_t i = 0; !PyErr_Occurred() && i < PyList_Size(self->elements); i++) {
-        PyObject *element = PyList_GetItem(self->elements, i), *declaration = element_field(element, ELEMENT_DECLARATION);
+        PyObject *element = PyList_GetItem(self->elements, i),
+                 *declaration = element_field(element, ELEMENT_DECLARATION);
         if (element_struct_name(element))
             text = text ? job_keep(self, PyUnicode_Concat(text, declaration)) : declaration;
     }
-    if (text && (text = job_keep(self, PyUnicode_FromFormat("%U#line 1\n%s", text, self->preamble ? self->preamble : ""))))
+    if (text &&
+        (text = job_keep(self, PyUnicode_FromFormat("%U#line 1\n%s", text, self->preamble ? self->preamble : ""))))
         self->preamble = PyUnicode_AsUTF8AndSize(text, NULL);
 }
 

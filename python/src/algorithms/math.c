@@ -40,7 +40,8 @@ static PyObject *multiply(PyObject *queue, PyObject *args, PyObject *keywords) {
 }
 
 // The library transforms the last axes, so both buffers are given to it as views that end with the chosen ones.
-static void transform_along(job *call, oclet_fft_desc desc, const oclet_shape *signal, const int *axes, unsigned count) {
+static void transform_along(job *call, oclet_fft_desc desc, const oclet_shape *signal, const int *axes,
+                            unsigned count) {
     int order[OCLET_MAX_RANK];
     unsigned chosen = 0, rank = 0;
     for (unsigned i = 0; i < count; i++)
@@ -82,8 +83,9 @@ static PyObject *transform(PyObject *queue, PyObject *args, PyObject *keywords, 
         return job_end(&call, PyErr_Format(PyExc_ValueError, "%s() transforms at most 3 axes", name));
     job_wanted_element(&call);
     PyObject *plan =
-        count > 0 ? job_keep(&call, calls_helper("transform_plan", "(sOiOO)", name, x, axes[count - 1], length, call.out))
-                  : NULL;
+        count > 0
+            ? job_keep(&call, calls_helper("transform_plan", "(sOiOO)", name, x, axes[count - 1], length, call.out))
+            : NULL;
     if (!plan || !PyArg_ParseTuple(plan, "OO", &element, &sizes))
         return job_end(&call, NULL);
     const oclet_shape made = sizes_read_shape(sizes);

@@ -15,7 +15,8 @@ static PyObject *select_items(PyObject *queue, PyObject *args, PyObject *keyword
     PyObject *element = job_wanted_element(&call);
     JOB_BIND(&call, &desc);
     const oclet_shape items = sizes_of_buffer(desc.in), most = {OCLET_SHAPE(sizes_count(&items))};
-    PyObject *out = job_output(&call, element ? element : job_item_element(&call, desc.expression, &items, x, NULL), &most);
+    PyObject *out =
+        job_output(&call, element ? element : job_item_element(&call, desc.expression, &items, x, NULL), &most);
     desc.out = object_of(out);
     size_t kept = 0;
     if (count == Py_None)
@@ -70,8 +71,8 @@ static PyObject *sort(PyObject *queue, PyObject *args, PyObject *keywords) {
 static PyObject *argsort(PyObject *queue, PyObject *args, PyObject *keywords) {
     job call;
     ordering how = {.starts = Py_None, .runs = Py_None};
-    if (!job_begin(&call, queue, args, keywords, "O|$" ORDER_FORMAT "OO:argsort", NAMES("", ORDER_NAMES, "out", "dtype"),
-                   &how.keys, ORDER_TARGETS(how), &call.out, &call.dtype))
+    if (!job_begin(&call, queue, args, keywords, "O|$" ORDER_FORMAT "OO:argsort",
+                   NAMES("", ORDER_NAMES, "out", "dtype"), &how.keys, ORDER_TARGETS(how), &call.out, &call.dtype))
         return job_end(&call, NULL);
     how.keys = job_input(&call, how.keys);
     const oclet_shape shape = sizes_of_buffer(object_of(how.keys));
@@ -86,8 +87,8 @@ static PyObject *top(PyObject *queue, PyObject *args, PyObject *keywords) {
     oclet_top_desc desc = {0};
     PyObject *x, *how_many, *axis = NULL;
     int smallest = false;
-    if (!job_begin(&call, queue, args, keywords, "OO|$Opz:top", NAMES("", "count", "axis", "smallest", "expression"), &x,
-                   &how_many, &axis, &smallest, &desc.expression))
+    if (!job_begin(&call, queue, args, keywords, "OO|$Opz:top", NAMES("", "count", "axis", "smallest", "expression"),
+                   &x, &how_many, &axis, &smallest, &desc.expression))
         return job_end(&call, NULL);
     size_t count = 0;
     sizes_read(how_many, "count", &count, 1);
