@@ -153,7 +153,7 @@ def main() -> None:
     spare = ctx.queue()
     context = cl.Context([cl.CommandQueue.from_int_ptr(spare.cl_queue).device])
     del spare
-    print(f"\npython, on {ctx.device.name}, beside PyOpenCL {cl.VERSION_TEXT}. \"x\" is Python's time over the other's.")
+    print(f"\npython: {ctx.device.name}, PyOpenCL {cl.VERSION_TEXT}. \"x\" is Python's time over the other's.")
     for count in 256, 1 << (22 if ctx.device.type == "cpu" else 24):
         compare(ctx, cl.CommandQueue(context), peer, count)
 

@@ -135,7 +135,8 @@ def test_sharing_with_pyopencl(ctx):
     done = shared.build(ADD).add(8, x, 1, wait_for=[written], event=True)
     same(shared.adopt_buffer(memory.int_ptr, "i4"), array + 1)
     packed, found = x.T.copy(), np.empty((4, 2), "i4")
-    cl.enqueue_copy(queue, found, cl.Buffer.from_int_ptr(packed.cl_mem), wait_for=[cl.Event.from_int_ptr(done.cl_event)])
+    cl.Event.from_int_ptr(done.cl_event).wait()
+    cl.enqueue_copy(queue, found, cl.Buffer.from_int_ptr(packed.cl_mem))
     same(found, (array + 1).reshape(2, 4).T)
     with pytest.raises(TypeError, match="context must be a pyopencl.Context"):
         oclet.Context.adopt(queue)

@@ -58,7 +58,7 @@ def test_the_samples_print_what_they_say(page, capsys):
 def test_the_stubs_match_the_module_and_suit_the_samples(tmp_path):
     (tmp_path / "samples.py").write_text(samples("docs/python.md").replace("import pyopencl as cl", "cl: Any")
                                          .replace("import numpy", "from typing import Any\nimport numpy", 1))
-    for command in (["mypy.stubtest", "oclet", "--ignore-disjoint-bases"],
+    for command in (["mypy.stubtest", "oclet._core", "--ignore-disjoint-bases"],
                     ["mypy", "--strict", "--allow-redefinition", "samples.py", ROOT / "examples/kmeans.py"]):
         done = subprocess.run([sys.executable, "-m", *command], cwd=tmp_path, capture_output=True, text=True)
         assert done.returncode == 0, done.stdout + done.stderr

@@ -174,6 +174,25 @@ static void declare_structs(job *self) {
         self->preamble = PyUnicode_AsUTF8AndSize(text, NULL);
 }
 
+static void read_inputs(job *self, oclet_input *inputs, bool *is_weak) {
+    PyObject *key, *value;
+    const char *name;
+    size_t count = 0;
+    for (Py_ssize_t next = 0; PyDict_Next(self->named, &next, &key, &value); count++) {
+        if (PyArg_Parse(key, "s", &name))
+            is_weak[count] = read_input(self, name, value, &inputs[count]);
+        if (PyErr_Occurred())
+            return;
+    }
+    self->input_count = count;
+
+    // As in NumPy, a Python float does not turn an array of floats into one of doubles.
+    oclet_type widest = widest_float(self);
+    for (size_t i = 0; i < count; i++)
+        if (is_weak[i] && (widest == OCLET_HALF || widest == OCLET_FLOAT))
+            round_to_floats(&inputs[i]);
+}
+
 void job_bind(job *self) {
     if (PyErr_Occurred())
         return;
@@ -181,20 +200,10 @@ void job_bind(job *self) {
     oclet_input *all = PyMem_Calloc(OWN_INPUTS + count, sizeof *all);
     bool *is_weak = PyMem_Calloc(count + 1, sizeof *is_weak);
     self->inputs = all ? all + OWN_INPUTS : NULL;
-    if (!all || !is_weak)
+    if (all && is_weak)
+        read_inputs(self, all + OWN_INPUTS, is_weak);
+    else
         PyErr_NoMemory();
-    PyObject *key, *value;
-    const char *name;
-    for (Py_ssize_t next = 0; all && is_weak && !PyErr_Occurred() && PyDict_Next(self->named, &next, &key, &value) &&
-                              PyArg_Parse(key, "s", &name);
-         self->input_count++)
-        is_weak[self->input_count] = read_input(self, name, value, &self->inputs[self->input_count]);
-
-    // As in NumPy, a Python float does not turn an array of floats into one of doubles.
-    oclet_type widest = PyErr_Occurred() ? OCLET_STRUCT : widest_float(self);
-    for (size_t i = 0; i < self->input_count; i++)
-        if (is_weak[i] && (widest == OCLET_HALF || widest == OCLET_FLOAT))
-            round_to_floats(&self->inputs[i]);
     PyMem_Free(is_weak);
     declare_structs(self);
 }
