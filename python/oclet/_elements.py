@@ -156,7 +156,8 @@ def field_checks(of: Element, type_name: str) -> str:
             if base.names and not number:
                 yield from checks(base, first + ".", start + offset)
 
-    return f"void oclet_check_fields(void) {{ {type_name} oclet_value;\n{''.join(checks(of.dtype, '', 0))}}}\n"
+    return ('#pragma clang diagnostic ignored "-Weverything"\n'  # the program may be built with -Werror
+            f"void oclet_check_fields(void) {{ {type_name} oclet_value;\n{''.join(checks(of.dtype, '', 0))}}}\n")
 
 
 def field(of: Element, name: str) -> tuple[Element, int]:

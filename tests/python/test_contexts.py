@@ -95,7 +95,7 @@ def test_other_threads_run_during_a_wait():
 
 def test_ctrl_c_ends_every_wait_and_the_program(run_script):
     printed = run_script("""
-        import signal, numpy as np, oclet
+        import os, signal, numpy as np, oclet
         signal.signal(signal.SIGALRM, signal.default_int_handler)
         ctx = oclet.Context()
         if "Oclgrind" in ctx.device.platform:
@@ -117,7 +117,9 @@ def test_ctrl_c_ends_every_wait_and_the_program(run_script):
                 signal.setitimer(signal.ITIMER_REAL, 0.15)
                 wait()
             except KeyboardInterrupt:
-                print("interrupted")
+                print("interrupted", flush=True)
+        if "Intel" in ctx.device.platform:  # whose own exit waits for the kernel
+            os._exit(0)
         """)
     if "waiting thread" in printed:
         pytest.skip("this driver " + printed)

@@ -26,7 +26,7 @@ PARTICLE = np.dtype([("place", "f4", (2,)), ("mass", "f4"), ("id", "i4")])
 
 @pytest.fixture(scope="module")
 def program(ctx):
-    return ctx.build(SOURCE)
+    return ctx.build(SOURCE, options="-Werror")
 
 
 def test_numbers_convert_to_the_parameters(ctx, program):
