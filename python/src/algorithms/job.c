@@ -160,18 +160,16 @@ static oclet_type widest_float(const job *self) {
     return widest;
 }
 
-// The declarations have guards, so one may be repeated.
+// The declarations follow the user's text, which so keeps its line numbers. They have guards, so one may be repeated.
 static void declare_structs(job *self) {
-    PyObject *text = NULL;
     for (Py_ssize_t i = 0; !PyErr_Occurred() && i < PyList_Size(self->elements); i++) {
-        PyObject *element = PyList_GetItem(self->elements, i),
-                 *declaration = element_field(element, ELEMENT_DECLARATION);
-        if (element_struct_name(element))
-            text = text ? job_keep(self, PyUnicode_Concat(text, declaration)) : declaration;
+        PyObject *element = PyList_GetItem(self->elements, i);
+        if (!element_struct_name(element))
+            continue;
+        PyObject *longer = job_keep(self, PyUnicode_FromFormat("%s\n\n%U", self->preamble ? self->preamble : "",
+                                                               element_field(element, ELEMENT_DECLARATION)));
+        self->preamble = longer ? PyUnicode_AsUTF8AndSize(longer, NULL) : NULL;
     }
-    if (text &&
-        (text = job_keep(self, PyUnicode_FromFormat("%U#line 1\n%s", text, self->preamble ? self->preamble : ""))))
-        self->preamble = PyUnicode_AsUTF8AndSize(text, NULL);
 }
 
 static void read_inputs(job *self, oclet_input *inputs, bool *is_weak) {
