@@ -1,5 +1,5 @@
 # The core's layers, lowest first. A folder includes only from those before it.
-set(layers base driver device queue memory program operation algo transfer binding team)
+set(layers base driver device queue memory program operation algo transfer team)
 
 list(TRANSFORM layers APPEND /*.c OUTPUT_VARIABLE patterns)
 oclet_glob_sources(sources ${patterns})

@@ -113,7 +113,8 @@ static void ask_optional(query_subject subject, oclet_device *device) {
 
     cl_device_fp_config double_config = 0;
     info->doubles = oclet_device_has_extension(device, "cl_khr_fp64") ||
-                    (!extension_is_hidden("cl_khr_fp64") && QUERY(subject, CL_DEVICE_DOUBLE_FP_CONFIG, double_config) == CL_SUCCESS && double_config);
+                    (!extension_is_hidden("cl_khr_fp64") &&
+                     QUERY(subject, CL_DEVICE_DOUBLE_FP_CONFIG, double_config) == CL_SUCCESS && double_config);
 
     cl_bool unified = CL_FALSE;
     info->shares_memory = info->type == OCLET_DEVICE_CPU ||

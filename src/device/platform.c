@@ -2,8 +2,8 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "base/util.h"
-#include "device/extensions.h"
 #include "device/device.h"
+#include "device/extensions.h"
 #include "driver/query.h"
 #include "driver/turn.h"
 

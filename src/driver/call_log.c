@@ -13,7 +13,7 @@ enum { MOST_EVENTS = 8, LONGEST_VALUE = 32 };
 typedef struct line {
     text words;
     const char *separator;
-    bool has_results; // the call has succeeded, so what it wrote may be read
+    bool has_results;   // the call has succeeded, so what it wrote may be read
     const cl_int *code; // of a call that makes an object, if its caller asked
 } line;
 
@@ -118,17 +118,23 @@ static void show_kernel(line *self, const char *name, cl_kernel kernel) {
 #define SHOW_PART(name) show_sizes(self, #name, name, sizeof(cl_buffer_region) / sizeof(size_t))
 #define SHOW_EVENT_LIST(name) show_events(self, #name, name, wait_count)
 #define SHOW_VALUE(name) show_value(self, #name, name, value_bytes)
-#define SHOW_FORMAT(name) show(self, #name, "{0x%x, 0x%x}", (name)->image_channel_order, (name)->image_channel_data_type)
+#define SHOW_FORMAT(name)                                                                                              \
+    show(self, #name, "{0x%x, 0x%x}", (name)->image_channel_order, (name)->image_channel_data_type)
 #define SHOW_IMAGE(name)                                                                                               \
     show(self, #name, "{0x%x, %zu x %zu x %zu, %zu layers}", (name)->image_type, (name)->image_width,                  \
          (name)->image_height, (name)->image_depth, (name)->image_array_size)
 #define IF_WRITTEN(name, statement) (self->has_results && (name) ? (statement) : (void)0)
 #define SHOW_FOUND(name) IF_WRITTEN(name, show(self, #name, "%" PRIu64, (uint64_t) * (name)))
 #define SHOW_NEW_EVENT(name) IF_WRITTEN(name, show_address(self, #name, (uintptr_t) * (name)))
-#define SHOW_ANSWER(name) IF_WRITTEN(name, show_answer(self, #name, property, name, bytes ? MIN(*bytes, capacity) : capacity))
+#define SHOW_ANSWER(name)                                                                                              \
+    IF_WRITTEN(name, show_answer(self, #name, property, name, bytes ? MIN(*bytes, capacity) : capacity))
 
-#define SHOW_A(form, type, name) SHOW_##form(name); SHOW_B
-#define SHOW_B(form, type, name) SHOW_##form(name); SHOW_A
+#define SHOW_A(form, type, name)                                                                                       \
+    SHOW_##form(name);                                                                                                 \
+    SHOW_B
+#define SHOW_B(form, type, name)                                                                                       \
+    SHOW_##form(name);                                                                                                 \
+    SHOW_A
 #define SHOW_A_END
 #define SHOW_B_END
 

@@ -58,7 +58,10 @@ static const struct row {
 
     // Old drivers for Intel's GPUs have this name too.
     {INTEL_CPU, .only_cpus = true,
-     .has = {.polling_is_enough = true, .builds_any_required_group = true, .out_of_order_wait_hangs = true}},
+     .has = {.polling_is_enough = true,
+             .builds_any_required_group = true,
+             .out_of_order_wait_hangs = true,
+             .word_constants_crash = true}},
 
     {"rusticl", .has = {.builds_any_required_group = true,
                         .misplaces_image_copies = true,

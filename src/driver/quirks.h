@@ -62,6 +62,9 @@ typedef struct quirks {
     bool links_one_spirv_version;
     /* The compiler crashes on a choice between a loaded byte and a constant that has both ones and zeros. */
     bool byte_constants_crash;
+    /* With AVX-512, it crashes on some such choices between wider integers, where it moves the constant out of a loop.
+     */
+    bool word_constants_crash;
     /* A build with -g fails. */
     bool refuses_debug_option;
     /* A parameter that has once been given shared virtual memory refuses an ordinary buffer, or ignores it. */

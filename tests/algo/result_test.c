@@ -91,3 +91,10 @@ TEST(a_result_without_a_type_is_refused) {
     assert_refused(SELECT(.in = in, .out = in, .predicate = "x", .result = {&sum}), "OCLET_RESULT(variable)");
     assert_int_equal(sum, 9);
 }
+
+// Intel's compiler for CPUs has crashed on this.
+TEST(the_greatest_int_goes_into_a_long) {
+    int64_t greatest;
+    assert_ok(REDUCE(.in = BUFFER(OCLET_INT, int, -7, -3, -9), .op = OCLET_MAX, .result = OCLET_RESULT(greatest)));
+    assert_int_equal(greatest, -3);
+}

@@ -8,7 +8,7 @@ _Noreturn void violation(const char *what);
 #define OVERRIDABLE __attribute__((weak))
 #endif
 
-#define CALL(name, version, ...)                                                                                            \
+#define CALL(name, version, ...)                                                                                       \
     void name(void);                                                                                                   \
     OVERRIDABLE void name(void) {                                                                                      \
         violation(#name " is not faked");                                                                              \

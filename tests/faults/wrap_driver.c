@@ -73,7 +73,7 @@ __attribute__((no_sanitize_address)) static word intercept(const char *name, any
     return real(a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7], a[8], a[9], a[10], a[11], a[12], a[13]);
 }
 
-#define CALL(name, version, ...)                                                                                            \
+#define CALL(name, version, ...)                                                                                       \
     static any_call real_##name;                                                                                       \
     static word failing_##name(word first, ...) {                                                                      \
         va_list rest;                                                                                                  \
@@ -91,7 +91,7 @@ any_call __wrap_dlsym(void *library, const char *symbol);
 
 any_call __wrap_dlsym(void *library, const char *symbol) {
     any_call found = __real_dlsym(library, symbol);
-#define CALL(name, version, ...)                                                                                            \
+#define CALL(name, version, ...)                                                                                       \
     if (found && strcmp(symbol, #name) == 0)                                                                           \
         return real_##name = found, failing_##name;
 #include "driver/calls.def"

@@ -110,6 +110,12 @@ size_t operator_accumulator_bytes(const traversal *self) {
     return self->variant.segments ? 2 * MAX(bytes, sizeof(cl_uint)) : bytes;
 }
 
+static bool constants_crash(const quirks *driver, oclet_type item) {
+    if (oclet_type_size(oclet_type_scalar(item)) == 1)
+        return driver->byte_constants_crash;
+    return driver->word_constants_crash && !oclet_type_is_float(item);
+}
+
 void operator_write_settings(const traversal *self, text *source) {
     oclet_type item = self->variant.item_type;
     text_print(source, "#define OPERATOR_%s\n#define RESULT %s\n#define LANE_SUFFIX %.0u\n", operator_name(self),
@@ -123,8 +129,7 @@ void operator_write_settings(const traversal *self, text *source) {
     source_define(source, "FLOAT_ITEMS", oclet_type_is_float(item));
     source_define(source, "SKIP_NAN", self->variant.skip_nan && oclet_type_is_float(item));
     source_define(source, "CHECKS_RESULTS", self->variant.checks_results);
-    source_define(source, "HIDES_CONSTANTS",
-                  self->base.context->quirks.byte_constants_crash && oclet_type_size(oclet_type_scalar(item)) == 1);
+    source_define(source, "HIDES_CONSTANTS", constants_crash(&self->base.context->quirks, item));
     if (self->variant.is_count) // its items may be structs, and are not compared
         return;
     if (oclet_type_is_float(item)) {
