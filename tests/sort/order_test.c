@@ -205,13 +205,13 @@ static void check_lines(array *keys, array *other, oclet_sort_desc desc, int axi
         inner *= keys->shape.of[after];
     entry *entries = allocate(count, sizeof *entries);
     uint64_t *before = allocate(2 * count, sizeof *before);
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; inner > 0 && length > 0 && i < count; i++) {
         before[i] = *element_at(keys, i), before[count + i] = *element_at(other, i);
         size_t line_start = i - i / inner % length * inner;
         entries[i] = (entry){line_start, (int64_t)(desc.expression || desc.less ? before[i] / 4 : before[i]), i};
     }
     qsort(entries, count, sizeof *entries, compare_entries);
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; inner > 0 && length > 0 && i < count; i++) {
         size_t origin = entries[i].origin;
         unravel(&keys->shape, entries[i].segment + i % length * inner, indices);
         if (!desc.indices)
