@@ -1,0 +1,2 @@
+include(../particles/window.cmake)
+oclet_add_window_example(mesh)

@@ -1,0 +1,22 @@
+# oclet_add_window_example(NAME) builds an example that draws with window.h, or says why it cannot.
+function(oclet_add_window_example name)
+    pkg_check_modules(glfw QUIET IMPORTED_TARGET GLOBAL glfw3)
+    if(NOT (TARGET oclet::gl AND TARGET oclet::picture AND glfw_FOUND))
+        message(NOTICE "The ${name} example is left out: it needs oclet-gl, oclet-picture and GLFW (Debian: libglfw3-dev)")
+        return()
+    endif()
+    if(NOT TARGET example_window)
+        set(here "${CMAKE_CURRENT_FUNCTION_LIST_DIR}")
+        add_library(example_window STATIC "${here}/headless.c" "${here}/options.c" "${here}/window.c")
+        target_include_directories(example_window PUBLIC "${here}")
+        target_link_libraries(example_window PUBLIC oclet::gl oclet::picture PkgConfig::epoxy PkgConfig::glfw m)
+    endif()
+
+    oclet_add_example(${name} LINK example_window)
+    # Its build folder already has the name that it would have beside the other examples.
+    set_target_properties(example_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+    file(GLOB kernels CONFIGURE_DEPENDS *.cl)
+    foreach(kernel ${kernels})
+        configure_file("${kernel}" . COPYONLY)
+    endforeach()
+endfunction()
