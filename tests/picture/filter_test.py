@@ -27,6 +27,20 @@ def correlate(samples, weights):
     return np.einsum("yxcij,ij->yxc", np.lib.stride_tricks.sliding_window_view(padded, weights.shape, (0, 1)), weights)
 
 
+def gaussian(sigma):
+    line = np.exp(-0.5 * (np.arange(-math.ceil(3 * sigma), math.ceil(3 * sigma) + 1) / sigma) ** 2)
+    return np.outer(line, line) / line.sum() ** 2
+
+
+def richardson_lucy(observed, spread, rounds):
+    """`spread` is the picture of one point, and has odd sides."""
+    estimate = observed
+    for _ in range(rounds):
+        blurred = correlate(estimate, np.flip(spread))
+        estimate = estimate * correlate(np.divide(observed, blurred, out=0 * observed, where=blurred > 0), spread)
+    return estimate
+
+
 class FilterTest(DeviceTest):
     def filter(self, source, *words, picture=None, output="out.png", **options):
         if not isinstance(source, Path):
@@ -155,6 +169,7 @@ st(PICTURES) { WRITE(READ); }
             (AFFINE, ["--set=scale=1,1,1,1", "--set=offset=0,0,0,0", "--set=ofset=0"], "--set ofset: no kernel"),
             ("kernel void swapped(write_only image2d_t a, read_only image2d_t b) {}", [], "swapped: a filter's"),
             ("FILTER(f, c, global float *table)", ["--set", "table=1"], "only numbers and vectors"),
+            ("FILTER(f, c, read_only image2d_t other)", [], "must be named original or previous"),
             ("", [], "kernels"),
         ]
         for source, words, message in mistakes:
@@ -164,7 +179,8 @@ st(PICTURES) { WRITE(READ); }
         self.assertEqual(Path("out.png").read_text(), "old")
 
     def test_wrong_usage(self):
-        for words in ["--set", "a"], ["--set", "=1"], ["--set", "a=b"], ["--quality", 0], ["-o", "a.gif"], ["more.png"]:
+        for words in (["--set", "a"], ["--set", "=1"], ["--set", "a=b"], ["--quality", 0], ["--repeat", 0], ["-o", "a.gif"],
+                      ["more.png"]):
             self.affine(*words, status=2)
         self.assertIn("-o OUTPUT is missing", self.oclet("filter", "filter.cl", "in.png", status=2).message)
         os.symlink("in.png", "link.png")
@@ -191,8 +207,7 @@ class Examples(FilterTest):
 
     def test_blur(self):
         for sigma in 0.7, 12:
-            line = np.exp(-0.5 * (np.arange(-math.ceil(3 * sigma), math.ceil(3 * sigma) + 1) / sigma) ** 2)
-            weights = np.outer(line, line) / line.sum() ** 2
+            weights = gaussian(sigma)
             alpha, sums = correlate(self.alpha, weights), correlate(self.rgb * self.alpha, weights)
             colours = np.divide(sums, alpha, out=self.rgb.copy(), where=alpha > 0)
             self.check("blur.cl", ["--set", f"sigma={sigma}"], colours, alpha)
@@ -201,6 +216,29 @@ class Examples(FilterTest):
     def test_a_blurred_grey_picture_stays_grey_and_opaque(self):
         self.filter(EXAMPLES / "blur.cl", "--set", "sigma=40", picture=png_bytes(noise(1, 16, 23, 31), 16))
         self.assertEqual(read_png("out.png")[0].shape, (23, 31, 1))
+
+    def test_deblur(self):
+        sharp = np.kron(noise(3, 16, 4, 5) / 65535, np.ones((4, 4, 1))) * 0.8
+        sharp[:8, :8] = 0
+        samples = (correlate(sharp, gaussian(1)) * 65535).round().astype(np.uint16)
+        result = self.filter(EXAMPLES / "deblur.cl", "--set", "sigma=1", "--repeat", 8, picture=png_bytes(samples, 16))
+        self.assertEqual(re.findall(r"(?m)^(\w+): .* ms$", result.message),
+                         ["blur_estimate", "compare", "blur_ratio", "correct"])
+        restored = read_png("out.png")[0]
+        assert_allclose(restored, richardson_lucy(samples / 65535, gaussian(1), 8).clip(0, 1) * 65535, atol=1, rtol=0)
+        self.assertLess(np.std(restored - sharp * 65535), 0.8 * np.std(samples - sharp * 65535))
+
+    def test_deconvolution_by_a_lopsided_matrix_of_even_width(self):
+        source = """
+            #include <oclet/convolution.cl>
+            #include <oclet/deconvolution.cl>
+            constant float shake[] = {0.1f, 0.2f, 0, 0.4f, 0.25f, 0.05f};
+            FILTER(compare, oclet_deconvolution_ratio(oclet_pixel(original, oclet_here()),
+                            oclet_spread(in, oclet_here(), shake, 2, 3)), read_only image2d_t original)
+            FILTER(correct, oclet_deconvolution_update(oclet_pixel(previous, oclet_here()),
+                            oclet_convolve(in, oclet_here(), shake, 2, 3)), read_only image2d_t previous)"""
+        spread = np.array([[0.1, 0.2, 0], [0, 0.4, 0], [0.25, 0.05, 0]])
+        self.check(source, ["--repeat", 3], richardson_lucy(self.rgb, spread, 3))
 
     def test_sobel(self):
         across = np.outer([1, 2, 1], [-1, 0, 1])

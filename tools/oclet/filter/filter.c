@@ -13,10 +13,12 @@ static const char help[] =
     "Usage: oclet filter FILE.cl INPUT -o OUTPUT [OPTION...]\n\n"
     "Runs each kernel of FILE.cl, in source order, over a PNG or JPEG picture, one work-item a pixel. A kernel takes\n"
     "  (read_only image2d_t in, write_only image2d_t out, ...)\n"
-    "with RGBA channels as floats from 0 to 1, and its output is the next one's input.\n\n"
+    "with RGBA channels as floats from 0 to 1, and its output is the next one's input. A further read_only\n"
+    "image2d_t gets INPUT if it is named original, or the result of the pass before if it is named previous.\n\n"
     "Options:\n"
     "  -o OUTPUT           a .png or .jpg file; a PNG keeps the input's bit depth\n"
     "  --set NAME=VALUE    a number or vector, such as 2.5 or 1,0,0,1, for each further parameter with that name\n"
+    "  --repeat N          make N passes through the kernels, each on the result of the one before\n"
     "  --watch             run again whenever FILE.cl, a header or INPUT is saved\n"
     "  --quality N         of a JPEG, from 1 to 100; 90 by default\n"
     "  --no-metadata       leave out INPUT's EXIF data, text and the like, and keep only its colour "
@@ -24,14 +26,14 @@ static const char help[] =
     "Example:\n"
     "  oclet filter blur.cl photo.jpg -o soft.png --set sigma=3 --watch\n";
 
-enum { OPTION_SET = SOURCE_OPTIONS_END, OPTION_WATCH, OPTION_QUALITY, OPTION_NO_METADATA };
+enum { OPTION_SET = SOURCE_OPTIONS_END, OPTION_REPEAT, OPTION_WATCH, OPTION_QUALITY, OPTION_NO_METADATA };
 
 typedef struct invocation {
     source source;
     const char *input_path, *output_path;
     oclet_encode_desc encoding;
     setting *settings;
-    size_t setting_count;
+    size_t setting_count, passes;
     bool watching;
 
     watch_round round;
@@ -64,6 +66,10 @@ static oclet_status take_word(void *data, int code, char *value) {
         return (self->encoding.format = oclet_picture_format_of(value)) ? OCLET_OK : WRONG_USAGE;
     case OPTION_SET:
         return take_setting(self, value);
+    case OPTION_REPEAT:
+        if (!number_read_counts(value, &self->passes, 1) || self->passes == 0)
+            return FAIL_USAGE("--repeat takes a count of 1 or more, not \"%s\"", value);
+        return OCLET_OK;
     case OPTION_WATCH:
         self->watching = true;
         return OCLET_OK;
@@ -94,6 +100,7 @@ static oclet_status check_watchable(const char *path, const char *output_path) {
 static oclet_status read_invocation(invocation *self, int argc, char **argv) {
     static const struct option names[] = {
         {"set", required_argument, NULL, OPTION_SET},
+        {"repeat", required_argument, NULL, OPTION_REPEAT},
         {"watch", no_argument, NULL, OPTION_WATCH},
         {"quality", required_argument, NULL, OPTION_QUALITY},
         {"no-metadata", no_argument, NULL, OPTION_NO_METADATA},
@@ -143,23 +150,36 @@ static oclet_status build_steps(invocation *self) {
 
 // Each kernel gets a new image, so a pixel that it leaves out is transparent black, not an earlier kernel's. The last
 // holds floats too, as devices differ in how they round, and in what they make of NaN.
+static oclet_status run_pass(invocation *self, oclet_queue *queue, kept_pictures *kept, bool is_last) {
+    const oclet_image_desc desc = {self->output_path, OCLET_SIZE(self->input->width, self->input->height),
+                                   .format = {CL_RGBA, CL_FLOAT}};
+    oclet_image *in = oclet_retain(kept->previous);
+    for (step *next = self->steps; next < self->steps + self->step_count; next++) {
+        oclet_image *out = oclet_image_create(self->source.context, &desc);
+        TRY(out ? step_run(next, queue, in, out, *kept) : oclet_last_error()->status);
+        if (is_last)
+            fprintf(stderr, "%s: %.3f ms\n", oclet_kernel_signature(next->kernel)->name, next->milliseconds);
+        oclet_release(in);
+        in = out;
+    }
+    oclet_release(kept->previous);
+    kept->previous = in;
+    return OCLET_OK;
+}
+
 static oclet_status run_steps(invocation *self) {
     oclet_context *context = self->source.context;
     bool profiling = oclet_device_get_info(oclet_context_get_info(context)->devices[0])->profiling;
     oclet_queue *queue = oclet_queue_create(context, &(oclet_queue_desc){.profiling = profiling});
-    oclet_image *in = queue ? oclet_picture_upload(context, self->input, self->input_path) : NULL;
-    if (!in)
+    oclet_image *original = queue ? oclet_picture_upload(context, self->input, self->input_path) : NULL;
+    if (!original)
         return oclet_last_error()->status;
-    const oclet_image_desc desc = {self->output_path, OCLET_SIZE(self->input->width, self->input->height),
-                                   .format = {CL_RGBA, CL_FLOAT}};
-    for (size_t i = 0; i < self->step_count; i++) {
-        oclet_image *out = oclet_image_create(context, &desc);
-        TRY(out ? step_run(&self->steps[i], queue, in, out) : oclet_last_error()->status);
-        oclet_release(in);
-        in = out;
-    }
-    self->result = oclet_picture_download(queue, in, NULL);
-    oclet_release(in);
+    kept_pictures kept = {original, oclet_retain(original)};
+    for (size_t left = self->passes; left > 0; left--)
+        TRY(run_pass(self, queue, &kept, left == 1));
+    oclet_release(kept.original);
+    self->result = oclet_picture_download(queue, kept.previous, NULL);
+    oclet_release(kept.previous);
     return self->result ? OCLET_OK : oclet_last_error()->status;
 }
 
@@ -221,7 +241,7 @@ static oclet_status run_invocation(invocation *self) {
 }
 
 static oclet_status run(int argc, char **argv) {
-    invocation self = {.source.needs_images = true};
+    invocation self = {.source.needs_images = true, .passes = 1};
     oclet_status status = read_invocation(&self, argc, argv);
     if (status == OCLET_OK)
         status = run_invocation(&self);

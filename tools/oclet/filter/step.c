@@ -13,14 +13,22 @@ static bool is_picture(const oclet_parameter *parameter, oclet_access access) {
            (strcmp(parameter->type_name, "image2d_t") == 0 || !strstr(parameter->type_name, "image"));
 }
 
+static bool is_named(const oclet_parameter *parameter, const char *name) {
+    return strcmp(parameter->name, name) == 0;
+}
+
 // The messages follow "the parameter is ..., but". If a name is set twice, the last value counts.
 static oclet_status bind_setting(const oclet_parameter *parameter, setting *settings, size_t count, wide_vector *number,
                                  oclet_arg *arg) {
+    if (is_picture(parameter, OCLET_READ_ONLY))
+        return is_named(parameter, "original") || is_named(parameter, "previous")
+                   ? OCLET_OK
+                   : FAIL_INVALID("a further picture must be named original or previous");
     if (parameter->kind != OCLET_PARAMETER_VALUE || parameter->type == OCLET_STRUCT)
         return FAIL_INVALID("--set gives only numbers and vectors; declare the rest in the source");
     const char *value = NULL;
     for (setting *each = settings; each < settings + count; each++) {
-        if (strcmp(each->name, parameter->name) == 0) {
+        if (is_named(parameter, each->name)) {
             value = each->value;
             each->used = true;
         }
@@ -49,21 +57,26 @@ oclet_status step_bind(step *self, oclet_kernel *kernel, setting *settings, size
 }
 
 // The device's own clock leaves out what drivers compile at a first launch, which can take a hundred times as long.
-static oclet_status print_time(const char *name, oclet_queue *queue, oclet_event *event, double milliseconds) {
+static oclet_status add_time(step *self, oclet_queue *queue, oclet_event *event, double milliseconds) {
     if (oclet_queue_get_info(queue)->profiling) {
         oclet_event_times times;
         TRY(oclet_event_get_times(event, &times));
         milliseconds = (double)(times.ended - times.started) / 1e6;
     }
-    fprintf(stderr, "%s: %.3f ms\n", name, milliseconds);
+    self->milliseconds += milliseconds;
     return OCLET_OK;
 }
 
-oclet_status step_run(step *self, oclet_queue *queue, oclet_image *in, oclet_image *out) {
+oclet_status step_run(step *self, oclet_queue *queue, oclet_image *in, oclet_image *out, kept_pictures kept) {
     const oclet_signature *signature = oclet_kernel_signature(self->kernel);
     const oclet_image_info *info = oclet_image_get_info(in);
     self->args[IN] = (oclet_arg){.kind = OCLET_ARG_OBJECT, .pointer = in};
     self->args[OUT] = (oclet_arg){.kind = OCLET_ARG_OBJECT, .pointer = out};
+    for (size_t i = FIRST_SETTING; i < signature->parameter_count; i++)
+        if (is_picture(&signature->parameters[i], OCLET_READ_ONLY))
+            self->args[i] =
+                (oclet_arg){.kind = OCLET_ARG_OBJECT,
+                            .pointer = is_named(&signature->parameters[i], "original") ? kept.original : kept.previous};
     oclet_event_list events = {0};
     const timed_launch launch = {
         self->kernel,
@@ -74,7 +87,7 @@ oclet_status step_run(step *self, oclet_queue *queue, oclet_image *in, oclet_ima
     double milliseconds;
     oclet_status status = launch_and_wait(&launch, queue, &milliseconds);
     if (status == OCLET_OK && events.count > 0)
-        status = print_time(signature->name, queue, events.events[0], milliseconds);
+        status = add_time(self, queue, events.events[0], milliseconds);
     oclet_event_list_clear(&events);
     return status;
 }
