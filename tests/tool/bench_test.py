@@ -2,14 +2,24 @@
 import json
 import os
 import pty
+import re
 import subprocess
 import unittest
+from xml.etree import ElementTree
+
+import numpy as np
 
 from support import TOOL, FakeTest, ToolTest
 
 QUICK = ["bench", "--milliseconds", "0"]
 TRANSFERS = [f"{way}, {memory}" for way in ["write", "read"] for memory in ["plain", "pinned", "mapped"]] + [
     "copy on the device", "fill on the device"]
+SWEPT = [f"{way}, {memory}" for way in ["write", "read"] for memory in ["plain", "pinned"]]
+
+
+def element_of(page, tag):
+    """The last of its kind."""
+    return ElementTree.fromstring(re.findall(f"(?s)<{tag}.*?</{tag}>", page)[-1])
 
 
 class RealDevice(ToolTest):
@@ -23,6 +33,13 @@ class RealDevice(ToolTest):
                                   ("copy on the device", "bytes_per_second", 8024)]:
             self.assertAlmostEqual(rows[name][key] * rows[name]["seconds"], amount, delta=0.5)
 
+    def test_the_sweep_doubles_up_to_the_items(self):
+        rows = json.loads(self.oclet(*QUICK, "sweep", "--items", 1500, "--json").stdout)["results"]
+        self.assertEqual([(row["group"], row["items"], row["name"]) for row in rows],
+                         [("sweep", items, name) for items in [256, 512, 1024, 1500] for name in SWEPT])
+        for row in rows:
+            self.assertAlmostEqual(row["bytes_per_second"] * row["seconds"], 4 * row["items"], delta=0.5)
+
 
 class FakeDevice(FakeTest):
     def test_table(self):
@@ -31,6 +48,41 @@ class FakeDevice(FakeTest):
         self.assertEqual([line.split("  ")[0] for line in lines[3:]], TRANSFERS)
         for line in lines[3:]:
             self.assertRegex(line, r" 5 +[\d.]+ [mu]s +[\d.]+$")
+
+    def test_the_table_of_a_sweep(self):
+        lines = self.oclet(*QUICK, "sweep", "transfer", "--items", 512).stdout.decode().splitlines()
+        self.assertEqual([line.split("  ")[0] for line in lines[3:]], TRANSFERS + ["", "GB/s", "1 KiB", "2 KiB"])
+        self.assertRegex(lines[-3], " +".join(SWEPT))
+        self.assertRegex(lines[-1], r"KiB( +[\d.]+){4}$")
+
+    def test_the_page_draws_its_table_against_its_axes(self):
+        page = self.oclet(*QUICK, "sweep", "transfer", "--items", 1536, "--html").stdout.decode()
+        self.assertIn("<th>fill on the device</th><td>1536</td>", page)
+        heading, *rows = [[cell.text for cell in row] for row in element_of(page, "table")]
+        self.assertEqual((heading[1:], [row[0] for row in rows]), (SWEPT, ["1 KiB", "2 KiB", "4 KiB", "6 KiB"]))
+        chart = element_of(page, "svg")
+        labels = {text.text: text for text in chart.iter("text")}
+        left, octave = float(labels["1 KiB"].get("x")), float(labels["2 KiB"].get("x"))
+        grid = [(float(text.get("y")), float(name)) for name, text in labels.items() if re.fullmatch(r"[\d.e-]+", name)]
+        ys, rates = np.transpose(sorted(grid))
+        x, y = np.transpose([(float(dot.get("cx")), float(dot.get("cy"))) for dot in chart.iter("circle")])
+        np.testing.assert_allclose(2 ** ((x - left) / (octave - left)), [1, 2, 4, 6] * 4, rtol=0.01)
+        np.testing.assert_allclose(np.interp(y, ys, rates), np.array(rows)[:, 1:].astype(float).T.ravel(), rtol=0.01,
+                                   atol=rates[0] / 1000)
+
+    def test_a_failure_leaves_a_gap_in_the_sweep(self):
+        self.environment["FAKE_FAILING_CALL"] = "clEnqueueWriteBuffer"
+        result = self.oclet(*QUICK, "sweep", "--items", 512, "--html", status=1)
+        failed = int(re.search(r"(?s)write, plain, 1 KiB: .*(\d) of 8 measures failed", result.message)[1])
+        page = result.stdout.decode()
+        self.assertEqual([page.count(part) for part in ["Failed:", "<td></td>", "<circle"]], [failed, failed, 8 - failed])
+        self.assertNotRegex(page, r"\b(nan|inf)\b")
+
+    def test_a_sweep_of_one_size(self):
+        page = self.oclet(*QUICK, "sweep", "--items", 1, "--html").stdout.decode()
+        self.assertEqual(page.count("<circle"), 4)
+        self.assertNotRegex(page, r"\b(nan|inf)\b")
+        self.assertIn("not both", self.oclet(*QUICK, "--html", "--json", status=2).message)
 
     def test_a_small_device_gets_small_sizes(self):
         self.environment["FAKE_MEMORY_BYTES"] = str(1 << 20)

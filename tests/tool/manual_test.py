@@ -84,7 +84,8 @@ class Manual(ToolTest):
                                 "__kernel __attribute__((reqd_work_group_size(1, 1, 1)))\nvoid second(int a) {}\n"
                                 "void kernel third () {}\n#define MAKE(T) kernel void fill_##T() {}")
         for line, expected in {
-            "dev": "devices", "walk ": "", "cache ": "clear", "bench ": "algorithm launch transfer", "devices g": "gpu",
+            "dev": "devices", "walk ": "", "cache ": "clear", "devices g": "gpu",
+            "bench ": "algorithm launch sweep transfer",
             "bench --device c": "cpu", "bench --device=c": "cpu", "bench --device=": "accelerator all cpu gpu",
             "bench --items ": "", "build ": "<default>", "build a.cl -o ": "<default>", "build -I ": "<dirnames>",
             "run a.cl ": "first second third", "run --global 4 -D N=1 --device=gpu:1 a.cl s": "second",

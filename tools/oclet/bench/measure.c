@@ -1,8 +1,8 @@
 #include "measure.h"
 
-enum { LAUNCH_ITEMS = 256 };
+enum { LAUNCH_ITEMS = 256, LEAST_SWEPT_ITEMS = 256 };
 
-const char *const group_names[GROUP_COUNT] = {"transfer", "launch", "algorithm"};
+const char *const group_names[GROUP_COUNT] = {"transfer", "launch", "algorithm", "sweep"};
 
 const measure measures[] = {
     {GROUP_TRANSFER, &write_plain},
@@ -23,6 +23,10 @@ const measure measures[] = {
     {GROUP_ALGORITHM, &random_floats},
     {GROUP_ALGORITHM, &sort_keys},
     {GROUP_ALGORITHM, &sort_pairs},
+    {GROUP_SWEEP, &write_plain},
+    {GROUP_SWEEP, &write_pinned},
+    {GROUP_SWEEP, &read_plain},
+    {GROUP_SWEEP, &read_pinned},
 };
 
 const size_t measure_count = COUNT_OF(measures);
@@ -53,6 +57,14 @@ size_t default_items(oclet_queue *queue, bench_group group) {
         if (is_slow(queue, fewer))
             return fewer;
     return items;
+}
+
+size_t list_sizes(bench_group group, size_t items, size_t sizes[MAX_SIZES]) {
+    size_t count = 0;
+    for (uint64_t fewer = LEAST_SWEPT_ITEMS; group == GROUP_SWEEP && fewer < items; fewer *= 2)
+        sizes[count++] = (size_t)fewer;
+    sizes[count] = items;
+    return count + 1;
 }
 
 oclet_status measure_take(const measure *self, oclet_queue *queue, size_t items, double budget_seconds,

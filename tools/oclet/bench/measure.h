@@ -4,7 +4,7 @@
 #include "../tool.h"
 #include "core/trial.h"
 
-typedef enum bench_group { GROUP_TRANSFER, GROUP_LAUNCH, GROUP_ALGORITHM, GROUP_COUNT } bench_group;
+typedef enum bench_group { GROUP_TRANSFER, GROUP_LAUNCH, GROUP_ALGORITHM, GROUP_SWEEP, GROUP_COUNT } bench_group;
 extern const char *const group_names[GROUP_COUNT];
 
 typedef struct measure {
@@ -24,6 +24,11 @@ size_t most_items(const oclet_device_info *device);
 
 /* Enough to show the device's speed, and few enough for a quick run. */
 size_t default_items(oclet_queue *queue, bench_group group);
+
+/* The sizes that a group is measured at, in rising order, and how many there are: `items`, and for the sweep the powers
+ * of two below it too. */
+enum { MAX_SIZES = 32 };
+size_t list_sizes(bench_group group, size_t items, size_t sizes[MAX_SIZES]);
 
 typedef struct figure {
     size_t items;

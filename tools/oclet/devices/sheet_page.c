@@ -1,40 +1,17 @@
-/* The page has no script, and its policy forbids any. */
 #include "sheet.h"
 
-static const char start[] =
-    "<!DOCTYPE html>\n"
-    "<html lang=\"en\">\n"
-    "<head>\n"
-    "<meta charset=\"utf-8\">\n"
-    "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
-    "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline'\">\n"
-    "<title>OpenCL devices</title>\n"
-    "<style>\n"
-    ":root { color-scheme: light dark; scroll-padding-top: 5em }\n"
-    "body { font: 14px/1.45 system-ui, sans-serif; margin: 1.5em }\n"
+#include "../page.h"
+
+static const char style[] =
+    ":root { scroll-padding-top: 5em }\n"
     "nav a { margin-right: 1em; white-space: nowrap }\n"
-    "table { border-spacing: 0; margin-top: 1em }\n"
-    "th, td { padding: .25em .8em; text-align: left; vertical-align: top; border-bottom: 1px solid #8884 }\n"
     "td { min-width: 14em; max-width: 36em; overflow-wrap: anywhere }\n"
     "thead th { position: sticky; top: 0; background: Canvas; border-bottom: 2px solid; overflow-wrap: anywhere }\n"
     "th[scope=rowgroup] { padding-top: 1.4em; font-size: 1.2em }\n"
     "th[scope=row] { font: 12px/1.7 ui-monospace, monospace }\n"
     "td div.own { font-weight: 600 }\n"
     ".differs td { background: #fb02 }\n"
-    "#differences:checked ~ table .same { display: none }\n"
-    "</style>\n"
-    "</head>\n"
-    "<body>\n"
-    "<h1>OpenCL devices</h1>\n";
-
-// All text enters the page here.
-OCLET_PRINTF(1, 2) static void print_escaped(const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *markup = g_markup_vprintf_escaped(format, arguments);
-    va_end(arguments);
-    fputs(markup, stdout);
-}
+    "#differences:checked ~ table .same { display: none }\n";
 
 static bool has_line(const json_t *cell, const json_t *line) {
     for (size_t i = 0; i < json_array_size(cell); i++)
@@ -73,18 +50,18 @@ static void print_cell(const json_t *row, const json_t *cell) {
     for (size_t i = 0; i < json_array_size(cell); i++) {
         const json_t *line = json_array_get(cell, i);
         fputs(json_array_size(cell) > 1 && !all_have_line(row, line) ? "<div class=\"own\">" : "<div>", stdout);
-        print_escaped("%s</div>", json_string_value(line));
+        page_print("%s</div>", json_string_value(line));
     }
     fputs("</td>", stdout);
 }
 
 static void print_section(const sheet *self, size_t number, const char *heading, json_t *rows) {
-    print_escaped("<tbody id=\"section%zu\">\n<tr><th scope=\"rowgroup\" colspan=\"%zu\">%s</th></tr>\n", number,
-                  self->device_count + 1, heading);
+    page_print("<tbody id=\"section%zu\">\n<tr><th scope=\"rowgroup\" colspan=\"%zu\">%s</th></tr>\n", number,
+               self->device_count + 1, heading);
     const char *label;
     json_t *row;
     json_object_foreach(rows, label, row) {
-        print_escaped("<tr class=\"%s\"><th scope=\"row\">%s</th>", differs(row) ? "differs" : "same", label);
+        page_print("<tr class=\"%s\"><th scope=\"row\">%s</th>", differs(row) ? "differs" : "same", label);
         for (size_t i = 0; i < self->device_count; i++)
             print_cell(row, json_array_get(row, i));
         puts("</tr>");
@@ -95,7 +72,7 @@ static void print_section(const sheet *self, size_t number, const char *heading,
 static void print_introduction(const sheet *self, const json_t *problems) {
     for (size_t i = 0; i < json_array_size(problems); i++) {
         g_autofree char *problem = printable(json_string_value(json_array_get(problems, i)));
-        print_escaped("<p><strong>Problem:</strong> %s</p>\n", problem);
+        page_print("<p><strong>Problem:</strong> %s</p>\n", problem);
     }
     puts("<nav><p>");
     size_t number = 0;
@@ -103,7 +80,7 @@ static void print_introduction(const sheet *self, const json_t *problems) {
     json_t *rows;
     json_object_foreach(self->sections, heading, rows) {
         if (json_object_size(rows) > 0)
-            print_escaped("<a href=\"#section%zu\">%s</a>\n", ++number, heading);
+            page_print("<a href=\"#section%zu\">%s</a>\n", ++number, heading);
     }
     puts("</p></nav>");
     if (self->device_count > 1)
@@ -113,12 +90,11 @@ static void print_introduction(const sheet *self, const json_t *problems) {
 }
 
 void sheet_print_page(const sheet *self, const json_t *problems) {
-    fputs(start, stdout);
+    page_begin("OpenCL devices", style);
     print_introduction(self, problems);
     fputs("<table>\n<thead><tr><th></th>", stdout);
     for (size_t i = 0; i < self->device_count; i++)
-        print_escaped("<th scope=\"col\">%s</th>",
-                      json_string_value(json_array_get(json_array_get(self->titles, i), 0)));
+        page_print("<th scope=\"col\">%s</th>", json_string_value(json_array_get(json_array_get(self->titles, i), 0)));
     puts("</tr></thead>");
     size_t number = 0;
     print_section(self, number, "Summary", self->summary);
@@ -128,5 +104,6 @@ void sheet_print_page(const sheet *self, const json_t *problems) {
         if (json_object_size(rows) > 0)
             print_section(self, ++number, heading, rows);
     }
-    print_escaped("</table>\n<p>Made by oclet %s.</p>\n</body>\n</html>\n", oclet_library_version());
+    puts("</table>");
+    page_end();
 }
