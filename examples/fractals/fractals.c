@@ -24,8 +24,8 @@ typedef struct view {
 
 static const view first_view = {.zoom = 1, .centre = {-0.7, 0}, .turn = {0.5, 0.4}};
 
-// Beyond the most, even doubles cannot tell one pixel from the next.
-static const double least_zoom = 0.25, most_zoom = 1e14;
+// At the most, even doubles can hardly tell one pixel from the next.
+static const double least_zoom = 0.25, most_zoom = 1e13;
 
 // A pixel's side in the complex plane.
 static double pixel_size(const view *v, const window *w) {
@@ -61,7 +61,7 @@ static void name_view(const view *v, const window *w) {
     if (v->julia)
         snprintf(title, sizeof title, "fractals --julia --turn %.2f,%.2f --zoom %.3g", v->turn[0], v->turn[1], v->zoom);
     else
-        snprintf(title, sizeof title, "fractals --centre %.17g,%.17g --zoom %.3g%s", v->centre[0], v->centre[1],
+        snprintf(title, sizeof title, "fractals --centre %.16g,%.16g --zoom %.3g%s", v->centre[0], v->centre[1],
                  v->zoom, v->doubles ? " --double" : "");
     window_set_title(w, title);
 }
