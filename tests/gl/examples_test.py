@@ -145,6 +145,7 @@ class Examples(unittest.TestCase):
         words = ["--julia", "--turn", "2,-0.3", "--zoom", 1.2]
         self.assertLess(self.share_wrong(julia(2, -0.3, 1.2), 24, FRACTALS, *words), 0.03)
 
+    @unittest.skipIf("oclgrind" in os.environ.get("LD_PRELOAD", ""), "Mesa's shaders crash in Oclgrind's LLVM")
     def test_the_mesh(self):
         for time, yaw, pitch in (0, 0.5, 0.7), (2.6, -2, -0.4):
             words = ["--time", time, "--turn", f"{yaw},{pitch}"]

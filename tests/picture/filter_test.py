@@ -179,8 +179,8 @@ st(PICTURES) { WRITE(READ); }
         self.assertEqual(Path("out.png").read_text(), "old")
 
     def test_wrong_usage(self):
-        for words in (["--set", "a"], ["--set", "=1"], ["--set", "a=b"], ["--quality", 0], ["--repeat", 0], ["-o", "a.gif"],
-                      ["more.png"]):
+        for words in (["--set", "a"], ["--set", "=1"], ["--set", "a=b"], ["--quality", 0], ["--repeat", 0],
+                      ["-o", "a.gif"], ["more.png"]):
             self.affine(*words, status=2)
         self.assertIn("-o OUTPUT is missing", self.oclet("filter", "filter.cl", "in.png", status=2).message)
         os.symlink("in.png", "link.png")

@@ -75,7 +75,7 @@ class FakeDevice(FakeTest):
         result = self.oclet(*QUICK, "sweep", "--items", 512, "--html", status=1)
         failed = int(re.search(r"(?s)write, plain, 1 KiB: .*(\d) of 8 measures failed", result.message)[1])
         page = result.stdout.decode()
-        self.assertEqual([page.count(part) for part in ["Failed:", "<td></td>", "<circle"]], [failed, failed, 8 - failed])
+        self.assertEqual(list(map(page.count, ["Failed:", "<td></td>", "<circle"])), [failed, failed, 8 - failed])
         self.assertNotRegex(page, r"\b(nan|inf)\b")
 
     def test_a_sweep_of_one_size(self):
