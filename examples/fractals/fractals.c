@@ -91,14 +91,14 @@ static void fit_canvas(painter *p, const window *w) {
         p->context, &(oclet_gl_image_desc){.name = p->renderbuffer, .target = GL_RENDERBUFFER, .discard = true});
 }
 
-static int paint_julia(painter *p, const view *v) {
+static oclet_status paint_julia(painter *p, const view *v) {
     if (!p->julia)
         p->julia = build(p, "julia.cl", NULL);
     return oclet_run(p->queue, p->julia, OCLET_RANGE(p->width, p->height), p->canvas, v->turn[0], v->turn[1], v->zoom);
 }
 
 // One call serves both kernels, as a launch converts its numbers to the parameters' types.
-static int paint_mandelbrot(painter *p, const view *v, double pixel) {
+static oclet_status paint_mandelbrot(painter *p, const view *v, double pixel) {
     oclet_kernel **kernel = &p->mandelbrot[v->doubles];
     if (!*kernel)
         *kernel = build(p, "mandelbrot.cl", v->doubles ? "-D real=double" : "-D real=float");
@@ -110,7 +110,7 @@ static int paint_mandelbrot(painter *p, const view *v, double pixel) {
 static int explore(painter *p, view *v, window *w) {
     const oclet_device_info *device = oclet_device_get_info(oclet_queue_get_info(p->queue)->device);
     if (v->doubles && !device->doubles)
-        return oclet_set_error(OCLET_ERROR_UNSUPPORTED, CL_SUCCESS, "%s has no doubles", device->name);
+        return oclet_set_error(OCLET_ERROR_UNSUPPORTED, CL_SUCCESS, "%s has no doubles", device->name) != OCLET_OK;
     GLuint framebuffer; // holds the canvas, for copying to the window
     glGenFramebuffers(1, &framebuffer);
     glBindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer);

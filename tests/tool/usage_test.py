@@ -29,7 +29,7 @@ class Usage(ToolTest):
             "--fast": "no option --fast",
             "devices gpu nvidia": "gpu,nvidia",
             "devices --json --html": "not both",
-            "bench everything": "transfer, launch and algorithm",
+            "bench everything": "launch, algorithm and sweep",
             "bench --items 0": "1 or more",
             "bench --milliseconds 0.5": "whole number",
             "run": "FILE.cl and KERNEL",
