@@ -97,7 +97,7 @@ static oclet_status fit_target(const ranking *self, const shape *whole, unsigned
     if (which->to.count == 0)
         return OCLET_OK;
     unsigned char order[OCLET_MAX_RANK];
-    for (unsigned turn = 0; turn < whole->rank; turn++)
+    for (unsigned turn = 0; turn < OCLET_MAX_RANK; turn++)
         order[turn] = (unsigned char)(turn + 1 == whole->rank ? axis : turn + (turn >= axis));
     which->order = walk_make(&which->array, 1, order, whole->rank);
     self->items->variant.is_wide |= walk_needs_width(&which->order, &which->array);

@@ -129,7 +129,7 @@ static void plan_tiles(merging *self) {
     size_t count = self->items->count, tile = longest_tile(self), length = MAX(self->job->rows.length, 1);
     bool rows_fit = length <= tile;
     self->slack = self->starts.elements.buffer && !rows_fit ? (cl_uint)MIN(tile / 4, LONGEST_SLACK) : 0;
-    self->pitch = (cl_uint)MAX(rows_fit ? tile / length * length : tile - self->slack, 1);
+    self->pitch = (cl_uint)(rows_fit ? tile / length * length : tile - self->slack);
     self->tiles = (cl_uint)MAX(divide_up(count, self->pitch), 1);
     size_t parts = rows_fit ? 1 : MIN(divide_up(length, self->pitch) + 1, self->tiles);
     while ((size_t)1 << self->passes < parts)
@@ -159,7 +159,7 @@ static oclet_status take_scratch(merging *self) {
 // Half the items of a group are enough to find the borders of all its parts.
 static size_t merging_groups(const merging *self) {
     size_t group = self->items->variant.tiles.group, busy = MIN(self->items->base.units * GPU_GROUPS, self->tiles);
-    return group == 1 ? busy : MAX(busy, divide_up(2 * (size_t)self->tiles, group / 2));
+    return group < 2 ? busy : MAX(busy, divide_up(2 * (size_t)self->tiles, group / 2));
 }
 
 static oclet_status issue(merging *self) {

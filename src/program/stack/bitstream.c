@@ -57,7 +57,7 @@ static uint64_t read_fixed(reader *self, uint64_t width) {
     for (unsigned done = 0, taken; done < width; done += taken, self->at += taken) {
         unsigned skipped = self->at % 8;
         taken = MIN(8 - skipped, (unsigned)width - done);
-        value |= (uint64_t)(self->bytes[self->at / 8] >> skipped & ((1u << taken) - 1)) << done;
+        value |= (uint64_t)((unsigned)self->bytes[self->at / 8] >> skipped & ((1u << taken) - 1)) << done;
     }
     return value;
 }
