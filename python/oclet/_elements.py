@@ -26,6 +26,7 @@ class Element(NamedTuple):
     struct_name: str | None  # if it has fields: the name under which `declaration` gives it to expressions
     declaration: str
     widest_float: str  # among its numbers, or ""
+    kind: str  # NumPy's, which alone tells a bool from a uchar, and a complex number from a vector
 
 
 def element(dtype: DTypeLike) -> Element:
@@ -43,11 +44,11 @@ def _element(given: np.dtype[Any]) -> Element:
     scalars = {part.rstrip("0123456789") for part in _number_names(dtype)}
     widest = max(scalars.intersection(FLOATS), key=FLOATS.index, default="")
     if name or not dtype.names:
-        return Element(dtype, name or "struct", dtype.itemsize, None, "", widest)
+        return Element(dtype, name or "struct", dtype.itemsize, None, "", widest, dtype.kind)
     body = _struct(dtype)
     tag = "numpy_" + hashlib.sha256(body.encode()).hexdigest()[:12]
     declaration = f"#ifndef {tag.upper()}\n#define {tag.upper()}\ntypedef {body} {tag};\n#endif\n"
-    return Element(dtype, "struct", dtype.itemsize, tag, declaration, widest)
+    return Element(dtype, "struct", dtype.itemsize, tag, declaration, widest, dtype.kind)
 
 
 @functools.cache

@@ -9,7 +9,8 @@ enum {
     ELEMENT_BYTES,
     ELEMENT_STRUCT_NAME,
     ELEMENT_DECLARATION,
-    ELEMENT_WIDEST_FLOAT
+    ELEMENT_WIDEST_FLOAT,
+    ELEMENT_KIND
 };
 
 /* A borrowed reference. */
@@ -27,6 +28,11 @@ static inline oclet_type element_type(PyObject *element) {
 
 static inline size_t element_bytes(PyObject *element) {
     return PyLong_AsSize_t(element_field(element, ELEMENT_BYTES));
+}
+
+/* False for NULL. */
+static inline bool element_is_bool(PyObject *element) {
+    return element && PyUnicode_ReadChar(element_field(element, ELEMENT_KIND), 0) == 'b';
 }
 
 /* NULL unless it is a struct with fields. */

@@ -151,6 +151,22 @@ def test_scatter(ctx, ints):
     same(ctx.scatter(ints, ints, ctx.zeros(9, "i4"), "sum"), expected)
 
 
+def test_bools_are_stored_as_0_or_1(ctx):
+    def same_bytes(found, expected):
+        assert found.dtype == bool
+        same(found.view("u1"), expected.view("u1"))
+
+    x = np.float32([0, 0.5, 2, 256, np.nan, 0])
+    flags = x.astype(bool)
+    same_bytes(ctx.evaluate("x // a comment", x=x, dtype=bool), flags)
+    same_bytes(ctx.select(x, "i > 1", dtype=bool), flags[2:])
+    same_bytes(ctx.scatter(x, np.arange(6)[::-1], ctx.zeros(6, bool)), flags[::-1])
+    same_bytes(ctx.scan(x, dtype=bool, inclusive=True), np.cumsum(x, dtype=bool))
+    same_bytes(ctx.reduce(flags[:0], "min", keepdims=True), flags[:0].all(keepdims=True))
+    same_bytes(ctx.reduce(flags.reshape(3, 2), "min", axis=1), flags.reshape(3, 2).min(axis=1))
+    assert set(ctx.random(64, bool, seed=1).view("u1").read()) == {0, 1}
+
+
 def test_random(ctx):
     # The first answer in the generator's published tests, for a key and a counter of 0.
     same(ctx.random(4, "u4", seed=0), np.uint32([0x6627e8d5, 0xe169c58d, 0xbc57ac4c, 0x9b00dbd8]))
@@ -168,6 +184,9 @@ def test_random(ctx):
     ("ctx.reduce(x, 'mean')", ValueError, "op is 'mean'"),
     ("ctx.reduce(x, dtype='i4')", oclet.Error, "fractions"),
     ("ctx.reduce(x.view('c8'), 'product')", TypeError, "complex"),
+    ("ctx.reduce(x.view('c8'), 'product', expression='x', dtype='c8')", TypeError, "complex"),
+    ("ctx.reduce(x, dtype=bool, skip_nan=True)", TypeError, "skip_nan"),
+    ("ctx.random(3, bool, seed=1, below=5)", TypeError, "bools"),
     ("ctx.reduce(None)", TypeError, "Python objects"),
     ("ctx.reduce_by_key(None, x)", TypeError, "Python objects"),
     ("ctx.scan(x, out=x, dtype='f4')", TypeError, "either out or dtype"),

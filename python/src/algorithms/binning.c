@@ -1,6 +1,7 @@
 /* The algorithms that find a place for each item: search, histogram and scatter. */
 #include "algorithms/algorithms.h"
 
+#include "element.h"
 #include "sizes.h"
 
 static PyObject *search(PyObject *queue, PyObject *args, PyObject *keywords) {
@@ -64,6 +65,10 @@ static PyObject *scatter(PyObject *queue, PyObject *args, PyObject *keywords) {
     desc.in = object_of(job_input(&call, x));
     desc.indices = object_of(job_input(&call, indices));
     desc.out = object_of(job_target(&call, out, "out"));
+    if (desc.out && element_is_bool(as_handle(out)->detail)) {
+        desc.expression = job_truth(&call, desc.expression);
+        desc.op = op ? job_bool_operator(desc.op) : desc.op;
+    }
     JOB_BIND(&call, &desc);
     (void)CALL(oclet_scatter(call.queue, &desc, NULL));
     return job_end(&call, out);

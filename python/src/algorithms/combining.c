@@ -1,6 +1,7 @@
 /* The algorithms that combine items by an operator: reduce and scan. */
 #include "algorithms/algorithms.h"
 
+#include "element.h"
 #include "sizes.h"
 #include "transfer.h"
 
@@ -24,6 +25,21 @@ typedef struct combination {
     .expression = (how).expression, .combine = (how).combine, .identity = (how).identity, .skip_nan = (how).skip_nan,  \
     .inputs = (call).inputs, .input_count = (call).input_count, .preamble = (call).preamble, .label = (call).label
 
+// The library's identity for a minimum would be 255, so bools have operators of their own.
+static void combine_as_bools(job *call, combination *how) {
+    oclet_op op = job_bool_operator(job_operator(how->op));
+    if (how->skip_nan && !PyErr_Occurred())
+        PyErr_Format(PyExc_TypeError, "skip_nan does not apply to bools; test for NaN in the expression");
+    how->expression = job_truth(call, how->expression);
+    if (how->combine) {
+        how->combine = job_truth(call, how->combine);
+    } else if (!how->identity && (op == OCLET_MIN || op == OCLET_MAX)) {
+        how->op = "sum"; // the default, which gives way to `combine`
+        how->combine = op == OCLET_MIN ? "a & b" : "a | b";
+        how->identity = op == OCLET_MIN ? "1" : "0";
+    }
+}
+
 static void prepare(job *call, combination *how) {
     job_operator(how->op);
     how->x = job_input(call, how->x);
@@ -31,13 +47,12 @@ static void prepare(job *call, combination *how) {
     how->shape = sizes_of_buffer(object_of(how->x));
     PyObject *wanted = job_wanted_element(call);
     job_bind(call);
-    if (wanted && how->expression) {
-        how->element = wanted;
-        return;
-    }
-    PyObject *items = job_item_element(call, how->expression, &how->shape, how->x, how->keys);
+    PyObject *items =
+        wanted && how->expression ? wanted : job_item_element(call, how->expression, &how->shape, how->x, how->keys);
     PyObject *usual = how->combine ? items : job_keep(call, calls_helper("combined", "(Os)", items, how->op));
     how->element = wanted ? wanted : usual;
+    if (element_is_bool(how->element))
+        combine_as_bools(call, how);
 }
 
 static oclet_shape shape_after(const oclet_shape *items, oclet_axes axes, bool keeps_axes) {

@@ -160,15 +160,18 @@ static oclet_type widest_float(const job *self) {
     return widest;
 }
 
+static const char *keep_text(job *self, PyObject *text) {
+    return job_keep(self, text) ? PyUnicode_AsUTF8AndSize(text, NULL) : NULL;
+}
+
 // The declarations follow the user's text, which so keeps its line numbers. They have guards, so one may be repeated.
 static void declare_structs(job *self) {
     for (Py_ssize_t i = 0; !PyErr_Occurred() && i < PyList_Size(self->elements); i++) {
         PyObject *element = PyList_GetItem(self->elements, i);
         if (!element_struct_name(element))
             continue;
-        PyObject *longer = job_keep(self, PyUnicode_FromFormat("%s\n\n%U", self->preamble ? self->preamble : "",
-                                                               element_field(element, ELEMENT_DECLARATION)));
-        self->preamble = longer ? PyUnicode_AsUTF8AndSize(longer, NULL) : NULL;
+        self->preamble = keep_text(self, PyUnicode_FromFormat("%s\n\n%U", self->preamble ? self->preamble : "",
+                                                              element_field(element, ELEMENT_DECLARATION)));
     }
 }
 
@@ -232,6 +235,13 @@ PyObject *job_item_element(job *self, const char *expression, const oclet_shape 
     return CALL(oclet_expression_type(self->queue, &desc, shape, &type)) ? job_element(self, type) : NULL;
 }
 
+// The line ends before the bracket, as the expression may end with a comment.
+const char *job_truth(job *self, const char *expression) {
+    return PyErr_Occurred()
+               ? NULL
+               : keep_text(self, PyUnicode_FromFormat("(uchar)(bool)(%s\n)", expression ? expression : "x"));
+}
+
 PyObject *job_new(job *self, PyObject *element, const oclet_shape *shape) {
     return job_keep(self, create_empty(self->self, element, shape, NULL));
 }
@@ -263,4 +273,8 @@ oclet_op job_operator(const char *name) {
     if (!PyErr_Occurred())
         PyErr_Format(PyExc_ValueError, "op is '%s', but must be sum, product, min, max, argmin or argmax", name);
     return OCLET_SUM;
+}
+
+oclet_op job_bool_operator(oclet_op op) {
+    return op == OCLET_SUM ? OCLET_MAX : op == OCLET_PRODUCT ? OCLET_MIN : op;
 }

@@ -44,6 +44,9 @@ void job_bind(job *self);
  * expression, it is that of `x`. */
 PyObject *job_item_element(job *self, const char *expression, const oclet_shape *shape, PyObject *x, PyObject *key);
 
+/* The expression, or `x` for NULL, as 0 or 1. To the library a bool is a uchar, which would take 0.5 and 256 as 0. */
+const char *job_truth(job *self, const char *expression);
+
 /* The element of a number or a vector. */
 PyObject *job_element(job *self, oclet_type type);
 
@@ -59,6 +62,9 @@ PyObject *job_trim(job *self, PyObject *output, size_t count);
 
 /* "sum" is OCLET_SUM, and so on. */
 oclet_op job_operator(const char *name);
+
+/* The operator on 0 and 1 that stands for one on bools: as in NumPy, a sum is "or", and a product is "and". */
+oclet_op job_bool_operator(oclet_op op);
 
 /* job_bind, which then sets the fields of a descriptor that come from the job. */
 #define JOB_BIND(self, desc)                                                                                           \

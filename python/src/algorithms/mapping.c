@@ -1,6 +1,7 @@
 /* The algorithms that give an element for each item: evaluate and random. */
 #include "algorithms/algorithms.h"
 
+#include "element.h"
 #include "sizes.h"
 
 #include <oclet/binding.h>
@@ -43,6 +44,8 @@ static PyObject *evaluate_all(job *call, PyObject *expressions, PyObject *sizes)
         if (out == Py_None && !(out = job_new(call, elements[i], &shape)))
             return NULL;
         outputs[i].out = object_of(out);
+        if (element_is_bool(elements[i]))
+            outputs[i].expression = job_truth(call, outputs[i].expression);
         PyTuple_SetItem(results, i, Py_NewRef(out));
     }
     desc.out = outputs[0].out;
@@ -106,6 +109,10 @@ static PyObject *draw(PyObject *queue, PyObject *args, PyObject *keywords) {
     const oclet_shape shape = sizes == Py_None ? (oclet_shape){0} : sizes_read_shape(sizes);
     if (!element)
         element = job_element(&call, below != Py_None ? OCLET_LONG : OCLET_FLOAT);
+    if (element_is_bool(element) && (below != Py_None || between != Py_None || normal != Py_None))
+        return job_end(&call, PyErr_Format(PyExc_TypeError, "random bools take no below, between or normal"));
+    if (element_is_bool(element))
+        desc.range = (oclet_random_range){.kind = OCLET_RANGE_BELOW, .bound = 2};
     PyObject *out = job_output(&call, element, &shape);
     desc.out = object_of(out);
     (void)CALL(oclet_random(call.queue, &desc, NULL));
