@@ -31,8 +31,12 @@ static inline size_t element_bytes(PyObject *element) {
 }
 
 /* False for NULL. */
+static inline bool element_has_kind(PyObject *element, Py_UCS4 kind) {
+    return element && PyUnicode_ReadChar(element_field(element, ELEMENT_KIND), 0) == kind;
+}
+
 static inline bool element_is_bool(PyObject *element) {
-    return element && PyUnicode_ReadChar(element_field(element, ELEMENT_KIND), 0) == 'b';
+    return element_has_kind(element, 'b');
 }
 
 /* NULL unless it is a struct with fields. */

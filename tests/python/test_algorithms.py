@@ -167,6 +167,12 @@ def test_bools_are_stored_as_0_or_1(ctx):
     assert set(ctx.random(64, bool, seed=1).view("u1").read()) == {0, 1}
 
 
+def test_a_real_number_becomes_the_real_part(ctx, floats):
+    same(ctx.evaluate("x", x=floats, dtype="c8"), floats.astype("c8"))
+    same(ctx.evaluate("i1", out=ctx.empty((2, 3), "c16")), np.complex128([[0, 1, 2]] * 2))
+    same(ctx.select(floats, "x > 0", dtype="c8"), floats[floats > 0].astype("c8"))
+
+
 def test_random(ctx):
     # The first answer in the generator's published tests, for a key and a counter of 0.
     same(ctx.random(4, "u4", seed=0), np.uint32([0x6627e8d5, 0xe169c58d, 0xbc57ac4c, 0x9b00dbd8]))

@@ -242,6 +242,17 @@ const char *job_truth(job *self, const char *expression) {
                : keep_text(self, PyUnicode_FromFormat("(uchar)(bool)(%s\n)", expression ? expression : "x"));
 }
 
+// OpenCL C would put a real number in both parts of a complex one.
+const char *job_convert(job *self, const char *expression, PyObject *element, const oclet_shape *shape, PyObject *x) {
+    if (element_is_bool(element))
+        return job_truth(self, expression);
+    PyObject *items = element_has_kind(element, 'c') ? job_item_element(self, expression, shape, x, NULL) : NULL;
+    if (!items || oclet_type_lanes(element_type(items)) != 1)
+        return expression;
+    const char *part = oclet_type_name(oclet_type_scalar(element_type(element)));
+    return keep_text(self, PyUnicode_FromFormat("(%s2)((%s)(%s\n), 0)", part, part, expression ? expression : "x"));
+}
+
 PyObject *job_new(job *self, PyObject *element, const oclet_shape *shape) {
     return job_keep(self, create_empty(self->self, element, shape, NULL));
 }

@@ -47,6 +47,10 @@ PyObject *job_item_element(job *self, const char *expression, const oclet_shape 
 /* The expression, or `x` for NULL, as 0 or 1. To the library a bool is a uchar, which would take 0.5 and 256 as 0. */
 const char *job_truth(job *self, const char *expression);
 
+/* The expression, converted as NumPy would for an output of that element, which may be NULL. The last two are as for
+ * job_item_element. */
+const char *job_convert(job *self, const char *expression, PyObject *element, const oclet_shape *shape, PyObject *x);
+
 /* The element of a number or a vector. */
 PyObject *job_element(job *self, oclet_type type);
 

@@ -44,8 +44,8 @@ static PyObject *evaluate_all(job *call, PyObject *expressions, PyObject *sizes)
         if (out == Py_None && !(out = job_new(call, elements[i], &shape)))
             return NULL;
         outputs[i].out = object_of(out);
-        if (element_is_bool(elements[i]))
-            outputs[i].expression = job_truth(call, outputs[i].expression);
+        const oclet_shape items = sizes_of_buffer(outputs[i].out);
+        outputs[i].expression = job_convert(call, outputs[i].expression, elements[i], &items, NULL);
         PyTuple_SetItem(results, i, Py_NewRef(out));
     }
     desc.out = outputs[0].out;

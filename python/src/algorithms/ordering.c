@@ -1,7 +1,6 @@
 /* The algorithms that pick or order items: select, sort and top. */
 #include "algorithms/algorithms.h"
 
-#include "element.h"
 #include "sizes.h"
 
 static PyObject *select_items(PyObject *queue, PyObject *args, PyObject *keywords) {
@@ -19,8 +18,7 @@ static PyObject *select_items(PyObject *queue, PyObject *args, PyObject *keyword
     PyObject *out =
         job_output(&call, element ? element : job_item_element(&call, desc.expression, &items, x, NULL), &most);
     desc.out = object_of(out);
-    if (element_is_bool(element))
-        desc.expression = job_truth(&call, desc.expression);
+    desc.expression = job_convert(&call, desc.expression, element, &items, x);
     size_t kept = 0;
     if (count == Py_None)
         desc.result = OCLET_RESULT(kept);
