@@ -106,8 +106,8 @@ def _member(name: str, dtype: np.dtype[Any]) -> tuple[str, int]:
         return f"{number} {name}", dtype.itemsize
     if dtype.subdtype:
         return _member(name + "".join(f"[{size}]" for size in dtype.shape), dtype.base)
-    if number:  # a device need not have halves, so these are their bits, for vload_half
-        return f"{number.replace('half', 'ushort')} {name}", dtype.itemsize
+    if number:  # a device need not have halves, so these are their bits, in a struct that cannot pass for a number
+        return f"struct {{ {number.replace('half', 'ushort')} half_bits; }} {name}", dtype.itemsize
     if dtype.names:
         return f"{_struct(dtype)} {name}", max(_member(*field[:2])[1] for field in _fields(dtype))
     return f"uchar {name}[{dtype.itemsize}]", 1

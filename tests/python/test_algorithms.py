@@ -173,6 +173,13 @@ def test_a_real_number_becomes_the_real_part(ctx, floats):
     same(ctx.select(floats, "x > 0", dtype="c8"), floats[floats > 0].astype("c8"))
 
 
+def test_a_field_of_halves_is_not_taken_for_an_integer(ctx):
+    x = np.array([(1, 1.5), (2, -3)], [("id", "i2"), ("weight", "f2")])
+    with pytest.raises(oclet.Error, match="2 \\* x.weight"):
+        ctx.evaluate("2 * x.weight", x=x, dtype="f4")
+    same(ctx.evaluate("vload_half(0, (const half *)&x.weight)", x=x, dtype="f4"), x["weight"].astype("f4"))
+
+
 def test_random(ctx):
     # The first answer in the generator's published tests, for a key and a counter of 0.
     same(ctx.random(4, "u4", seed=0), np.uint32([0x6627e8d5, 0xe169c58d, 0xbc57ac4c, 0x9b00dbd8]))
