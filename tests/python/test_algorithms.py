@@ -180,6 +180,11 @@ def test_a_field_of_halves_is_not_taken_for_an_integer(ctx):
     same(ctx.evaluate("vload_half(0, (const half *)&x.weight)", x=x, dtype="f4"), x["weight"].astype("f4"))
 
 
+@pytest.mark.parametrize("edge", [0, 4])
+def test_a_histogram_over_one_value(ctx, ints, edge):
+    same(ctx.histogram(ints, 3, (edge, edge)), np.histogram(ints, 3, (edge, edge))[0])
+
+
 def test_random(ctx):
     # The first answer in the generator's published tests, for a key and a counter of 0.
     same(ctx.random(4, "u4", seed=0), np.uint32([0x6627e8d5, 0xe169c58d, 0xbc57ac4c, 0x9b00dbd8]))

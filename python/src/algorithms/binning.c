@@ -35,6 +35,10 @@ static PyObject *histogram(PyObject *queue, PyObject *args, PyObject *keywords) 
         return job_end(&call, NULL);
     if ((bins == Py_None) == (call.out == Py_None))
         return job_end(&call, PyErr_Format(PyExc_TypeError, "histogram() needs either bins or out"));
+    if (range != Py_None && desc.low == desc.high) { // as in NumPy; to the library, two zeros are no range
+        desc.low -= 0.5;
+        desc.high += 0.5;
+    }
     oclet_shape shape = {1};
     if (bins != Py_None)
         sizes_read(bins, "bins", shape.shape, 1);
