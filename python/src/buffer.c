@@ -52,6 +52,13 @@ static int refuse_truth(PyObject *Py_UNUSED(self)) {
     return -1;
 }
 
+// Identity would otherwise decide, and `x == 0` would be one False. NumPy's arrays make their own comparison.
+static PyObject *refuse_comparison(PyObject *Py_UNUSED(self), PyObject *other, int Py_UNUSED(op)) {
+    if (Py_IS_TYPE(other, buffer_type) || (PyNumber_Check(other) && !PySequence_Check(other)))
+        return PyErr_Format(PyExc_TypeError, "a Buffer has no operators; compare in an expression, or use `is`");
+    return Py_NewRef(Py_NotImplemented);
+}
+
 static PyObject *get_item(PyObject *self, PyObject *key) {
     bool is_item;
     PyObject *view = view_index(self, key, &is_item);
@@ -125,6 +132,8 @@ bool buffer_init(PyObject *module) {
                            {Py_tp_getset, properties},
                            {Py_tp_repr, represent},
                            {Py_nb_bool, refuse_truth},
+                           {Py_tp_richcompare, refuse_comparison},
+                           {Py_tp_hash, PyType_GetSlot(&PyBaseObject_Type, Py_tp_hash)},
                            {Py_mp_length, length},
                            {Py_mp_subscript, get_item},
                            {Py_mp_ass_subscript, set_item},
