@@ -26,6 +26,8 @@ def source(of: Element, shape: Shape, data: Any) -> NDArray[Any]:
     """What to write to a buffer: all its elements, or the one that they all become."""
     array = np.asarray(data, of.dtype.base)
     whole = shape + of.dtype.shape
+    while array.ndim > len(whole) and array.shape[0] == 1:
+        array = array.reshape(array.shape[1:])
     if array.shape != whole:
         array = np.broadcast_to(array, whole if array.ndim > of.dtype.ndim else of.dtype.shape)
     return np.ascontiguousarray(array)

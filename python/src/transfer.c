@@ -38,7 +38,13 @@ PyObject *transfer_item(PyObject *buffer) {
 }
 
 static bool copy_from(PyObject *buffer, oclet_queue *queue, PyObject *source) {
-    const oclet_shape shape = sizes_of_buffer(object_of(buffer));
+    // As in NumPy, the source may have more axes, if those lead and have a size of 1.
+    const oclet_shape own = sizes_of_buffer(object_of(buffer));
+    oclet_shape shape = {0};
+    while (shape.rank + own.rank < oclet_buffer_get_info(object_of(source))->rank)
+        shape.shape[shape.rank++] = 1;
+    for (unsigned axis = 0; axis < own.rank; axis++)
+        shape.shape[shape.rank++] = own.shape[axis];
     PyObject *agrees = calls_helper("check_copy", "(OO)", as_handle(buffer)->detail, as_handle(source)->detail);
     Py_XDECREF(agrees);
     oclet_buffer *from = MAKE(oclet_buffer_broadcast(object_of(source), &shape));

@@ -109,6 +109,13 @@ def test_repr(ctx):
     assert repr(x.T) == f"<oclet.Buffer 'heights' (4, 3) of float32, strided, on {ctx.device.name}>"
 
 
+def test_an_assignment_drops_leading_axes_of_one(ctx):
+    rows = np.arange(6, dtype="i4").reshape(2, 3)
+    x = ctx.zeros((2, 3), "i4")
+    x[0], x[1] = rows[None, :1], ctx.buffer(rows)[1:]
+    same(x, rows)
+
+
 @pytest.mark.parametrize("mistake, error, words", [
     ("x[3]", IndexError, "index 3 is out of bounds for axis 0"),
     ("x[0, 0, 0]", IndexError, "too many"),
