@@ -70,6 +70,18 @@ TEST(empty_ranges_are_valid_but_do_not_pass_for_data) {
     assert_invalid(oclet::buffer(ctx, {2, 3}, one), "count");
 }
 
+TEST(counts_and_indices_may_be_signed) {
+    const oclet::context ctx;
+    const oclet::queue q{ctx};
+    int count = 3;
+    const oclet::buffer<int> x{ctx, count};
+    const oclet::host_block<int> block{ctx, count};
+    assert_int_equal(block.size(), 3);
+    q.map(x)[std::ptrdiff_t{1}] = 7;
+    assert_elements(x, 0, 7, 0);
+    assert_invalid(oclet::buffer<int>(ctx, -count), "negative");
+}
+
 TEST(views_agree_with_the_hosts_own_indexing) {
     const oclet::context ctx;
     const oclet::queue q{ctx};

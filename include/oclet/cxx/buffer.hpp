@@ -65,6 +65,10 @@ template <element T> class buffer : public handle<oclet_buffer> {
     buffer(oclet_context *context, size_t count, const oclet_buffer_desc &desc = {})
         : handle(create(context, detail::counted(desc, count))) {
     }
+    template <std::signed_integral Count> // which braces would refuse to narrow; the library refuses a negative one
+    buffer(oclet_context *context, Count count, const oclet_buffer_desc &desc = {})
+        : buffer(context, static_cast<size_t>(count), desc) {
+    }
     template <std::same_as<oclet::shape> Shape>
     buffer(oclet_context *context, const Shape &sizes, const oclet_buffer_desc &desc = {})
         : handle(create(context, sizes.into(desc))) {

@@ -17,6 +17,11 @@ template <element T> class host_block : public handle<oclet_host_block> {
         : handle(create(context, detail::typed<T>(detail::counted(desc, count)))) {
     }
 
+    template <std::signed_integral Count>
+    host_block(oclet_context *context, Count count, const oclet_host_block_desc &desc = {})
+        : host_block(context, static_cast<size_t>(count), desc) {
+    }
+
     // One from the C API, which must hold T.
     host_block(ownership how, oclet_host_block *given) : handle(how, given) {
         detail::require_elements<T>(*oclet_host_block_layout(given), given);
@@ -61,8 +66,9 @@ template <class T> class mapping : public handle<oclet_mapping> {
     T *end() const noexcept {
         return data() + size();
     }
-    T &operator[](size_t index) const noexcept {
-        return elements[index];
+    // A template, or a ptrdiff_t would suit the built-in operator of the handle's pointer as well.
+    template <std::convertible_to<size_t> Index> T &operator[](Index index) const noexcept {
+        return elements[static_cast<size_t>(index)];
     }
 
   private:
