@@ -222,6 +222,7 @@ def test_random(ctx):
     ("ctx.sort(np.ones(3))", TypeError, "keys must be a Buffer"),
     ("ctx.top(x, 5)", oclet.Error, "5"),
     ("ctx.histogram(x)", TypeError, "bins or out"),
+    ("ctx.histogram([0, 0], 2, weights=[1, 1], dtype=bool)", TypeError, "bools"),
     ("ctx.random(3)", TypeError, "seed"),
     ("ctx.random(3, seed=-1)", ValueError, "seed is -1"),
     ("ctx.random(3, seed=1, below=2, normal=(0, 1))", TypeError, "only one"),

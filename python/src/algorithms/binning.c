@@ -45,6 +45,8 @@ static PyObject *histogram(PyObject *queue, PyObject *args, PyObject *keywords) 
     desc.in = object_of(job_input(&call, x));
     desc.weights = object_of(weights = job_optional_input(&call, weights));
     PyObject *element = job_wanted_element(&call);
+    if (element_is_bool(element))
+        return job_end(&call, PyErr_Format(PyExc_TypeError, "a histogram cannot count in bools"));
     JOB_BIND(&call, &desc);
     if (!element)
         element = weights ? job_keep(&call, calls_helper("combined", "(Os)", as_handle(weights)->detail, "sum"))
