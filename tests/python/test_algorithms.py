@@ -205,6 +205,7 @@ def test_random(ctx):
     ("ctx.reduce(x.view('c8'), 'product', expression='x', dtype='c8')", TypeError, "complex"),
     ("ctx.reduce(x, dtype=bool, skip_nan=True)", TypeError, "skip_nan"),
     ("ctx.random(3, bool, seed=1, below=5)", TypeError, "bools"),
+    ("ctx.reduce(x, out=x[0])", ValueError, "one result"),
     ("ctx.reduce(None)", TypeError, "Python objects"),
     ("ctx.reduce_by_key(None, x)", TypeError, "Python objects"),
     ("ctx.scan(x, out=x, dtype='f4')", TypeError, "either out or dtype"),

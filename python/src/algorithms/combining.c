@@ -83,6 +83,11 @@ static PyObject *reduce(PyObject *queue, PyObject *args, PyObject *keywords) {
         size_t count = oclet_buffer_get_info(desc.starts)->layout.count;
         shape = (oclet_shape){OCLET_SHAPE(count - (count > 0))};
     }
+    // The library would fill only the first element, which hides a forgotten axis.
+    bool is_single = !desc.axes && !desc.starts;
+    if (is_single && call.out != Py_None && !PyErr_Occurred() &&
+        oclet_buffer_get_info(object_of(call.out))->layout.count != 1)
+        PyErr_Format(PyExc_ValueError, "with no axis or starts there is one result, but out is %R", call.out);
     bool is_number = shape.rank == 0 && call.out == Py_None;
     PyObject *out = job_output(&call, how.element, shape.rank > 0 ? &shape : &(oclet_shape){OCLET_SHAPE(1)});
     desc.out = object_of(out);
