@@ -1,6 +1,7 @@
 /* The algorithms that find a place for each item: search, histogram and scatter. */
 #include "algorithms/algorithms.h"
 
+#include "element.h"
 #include "sizes.h"
 
 static PyObject *search(PyObject *queue, PyObject *args, PyObject *keywords) {
@@ -34,12 +35,18 @@ static PyObject *histogram(PyObject *queue, PyObject *args, PyObject *keywords) 
         return job_end(&call, NULL);
     if ((bins == Py_None) == (call.out == Py_None))
         return job_end(&call, PyErr_Format(PyExc_TypeError, "histogram() needs either bins or out"));
+    if (range != Py_None && desc.low == desc.high) { // as in NumPy; to the library, two zeros are no range
+        desc.low -= 0.5;
+        desc.high += 0.5;
+    }
     oclet_shape shape = {1};
     if (bins != Py_None)
         sizes_read(bins, "bins", shape.shape, 1);
     desc.in = object_of(job_input(&call, x));
     desc.weights = object_of(weights = job_optional_input(&call, weights));
     PyObject *element = job_wanted_element(&call);
+    if (element_is_bool(element))
+        return job_end(&call, PyErr_Format(PyExc_TypeError, "a histogram cannot count in bools"));
     JOB_BIND(&call, &desc);
     if (!element)
         element = weights ? job_keep(&call, calls_helper("combined", "(Os)", as_handle(weights)->detail, "sum"))
@@ -64,6 +71,10 @@ static PyObject *scatter(PyObject *queue, PyObject *args, PyObject *keywords) {
     desc.in = object_of(job_input(&call, x));
     desc.indices = object_of(job_input(&call, indices));
     desc.out = object_of(job_target(&call, out, "out"));
+    if (desc.out && element_is_bool(as_handle(out)->detail)) {
+        desc.expression = job_truth(&call, desc.expression);
+        desc.op = op ? job_bool_operator(desc.op) : desc.op;
+    }
     JOB_BIND(&call, &desc);
     (void)CALL(oclet_scatter(call.queue, &desc, NULL));
     return job_end(&call, out);

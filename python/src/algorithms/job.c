@@ -160,15 +160,18 @@ static oclet_type widest_float(const job *self) {
     return widest;
 }
 
+static const char *keep_text(job *self, PyObject *text) {
+    return job_keep(self, text) ? PyUnicode_AsUTF8AndSize(text, NULL) : NULL;
+}
+
 // The declarations follow the user's text, which so keeps its line numbers. They have guards, so one may be repeated.
 static void declare_structs(job *self) {
     for (Py_ssize_t i = 0; !PyErr_Occurred() && i < PyList_Size(self->elements); i++) {
         PyObject *element = PyList_GetItem(self->elements, i);
         if (!element_struct_name(element))
             continue;
-        PyObject *longer = job_keep(self, PyUnicode_FromFormat("%s\n\n%U", self->preamble ? self->preamble : "",
-                                                               element_field(element, ELEMENT_DECLARATION)));
-        self->preamble = longer ? PyUnicode_AsUTF8AndSize(longer, NULL) : NULL;
+        self->preamble = keep_text(self, PyUnicode_FromFormat("%s\n\n%U", self->preamble ? self->preamble : "",
+                                                              element_field(element, ELEMENT_DECLARATION)));
     }
 }
 
@@ -232,6 +235,24 @@ PyObject *job_item_element(job *self, const char *expression, const oclet_shape 
     return CALL(oclet_expression_type(self->queue, &desc, shape, &type)) ? job_element(self, type) : NULL;
 }
 
+// The line ends before the bracket, as the expression may end with a comment.
+const char *job_truth(job *self, const char *expression) {
+    return PyErr_Occurred()
+               ? NULL
+               : keep_text(self, PyUnicode_FromFormat("(uchar)(bool)(%s\n)", expression ? expression : "x"));
+}
+
+// OpenCL C would put a real number in both parts of a complex one.
+const char *job_convert(job *self, const char *expression, PyObject *element, const oclet_shape *shape, PyObject *x) {
+    if (element_is_bool(element))
+        return job_truth(self, expression);
+    PyObject *items = element_has_kind(element, 'c') ? job_item_element(self, expression, shape, x, NULL) : NULL;
+    if (!items || oclet_type_lanes(element_type(items)) != 1)
+        return expression;
+    const char *part = oclet_type_name(oclet_type_scalar(element_type(element)));
+    return keep_text(self, PyUnicode_FromFormat("(%s2)((%s)(%s\n), 0)", part, part, expression ? expression : "x"));
+}
+
 PyObject *job_new(job *self, PyObject *element, const oclet_shape *shape) {
     return job_keep(self, create_empty(self->self, element, shape, NULL));
 }
@@ -263,4 +284,8 @@ oclet_op job_operator(const char *name) {
     if (!PyErr_Occurred())
         PyErr_Format(PyExc_ValueError, "op is '%s', but must be sum, product, min, max, argmin or argmax", name);
     return OCLET_SUM;
+}
+
+oclet_op job_bool_operator(oclet_op op) {
+    return op == OCLET_SUM ? OCLET_MAX : op == OCLET_PRODUCT ? OCLET_MIN : op;
 }

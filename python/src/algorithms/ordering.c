@@ -18,6 +18,7 @@ static PyObject *select_items(PyObject *queue, PyObject *args, PyObject *keyword
     PyObject *out =
         job_output(&call, element ? element : job_item_element(&call, desc.expression, &items, x, NULL), &most);
     desc.out = object_of(out);
+    desc.expression = job_convert(&call, desc.expression, element, &items, x);
     size_t kept = 0;
     if (count == Py_None)
         desc.result = OCLET_RESULT(kept);
