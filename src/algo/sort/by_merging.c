@@ -129,7 +129,7 @@ static void plan_tiles(merging *self) {
     size_t count = self->items->count, tile = longest_tile(self), length = MAX(self->job->rows.length, 1);
     bool rows_fit = length <= tile;
     self->slack = self->starts.elements.buffer && !rows_fit ? (cl_uint)MIN(tile / 4, LONGEST_SLACK) : 0;
-    self->pitch = (cl_uint)(rows_fit ? tile / length * length : tile - self->slack);
+    self->pitch = (cl_uint)MAX(rows_fit ? tile / length * length : tile - self->slack, 1);
     self->tiles = (cl_uint)MAX(divide_up(count, self->pitch), 1);
     size_t parts = rows_fit ? 1 : MIN(divide_up(length, self->pitch) + 1, self->tiles);
     while ((size_t)1 << self->passes < parts)
