@@ -72,6 +72,8 @@ static oclet_status await_change(const future_wait *self) {
 
 static oclet_status end(const future_wait *self, oclet_status status) {
     self->future->watchers -= self->watches_each_task;
+    if (self->joiner)
+        self->joiner->job->awaited_count = 0;
     lock_release(&self->future->team->mutex);
     return status;
 }

@@ -61,8 +61,8 @@ static inline task *task_first_in(const linked_list *tasks) {
 /* The oldest task that is for any worker, or NULL if there is none or this worker should leave it to others. */
 task *task_next_shared(const worker *self);
 
-/* A task that the worker may run while its job waits for these futures, or NULL. */
-task *task_next_in_join(const worker *self, oclet_future *const *futures, size_t count);
+/* A task that the worker may run while its job waits, or NULL. */
+task *task_next_in_join(const worker *self);
 
 /* A worker calls these before and after the user's function. If `status` is a failure, so is the thread's error. */
 oclet_task task_start(task *self, const worker *runner);

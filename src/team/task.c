@@ -31,8 +31,6 @@ static linked_list *list_for(const task *self) {
 static void take(task *self) {
     list_remove(list_for(self), &self->link);
     self->future->queued_count--;
-    if (self->only)
-        self->only->forked_count -= self->future->depth > 0;
     self->state = TASK_RUNNING;
 }
 
@@ -159,8 +157,6 @@ static void enqueue(task *self) {
     self->state = TASK_QUEUED;
     self->future->queued_count++;
     self->future->first_queued = MIN(self->future->first_queued, task_index(self));
-    if (self->only)
-        self->only->forked_count += self->future->depth > 0;
     list_append(list_for(self), &self->link);
 }
 
@@ -204,36 +200,32 @@ task *task_next_shared(const worker *self) {
     return team->tasks.count > count ? task_first_in(&team->tasks) : NULL;
 }
 
-static task *last_in(const linked_list *tasks) {
-    return LIST_ITEM(tasks->last, task, link);
-}
-
-static task *first_queued(oclet_future *future) {
+static task *find_queued(oclet_future *future, const worker *self) {
     while (future->first_queued < future->count && future->tasks[future->first_queued].state != TASK_QUEUED)
         future->first_queued++;
-    return future->first_queued < future->count ? &future->tasks[future->first_queued] : NULL;
-}
-
-// Among the tasks for this worker alone. Those that a job submitted are the newest, or nearly.
-static task *find_forked(const worker *self) {
-    task *each = last_in(&self->tasks);
-    for (size_t left = self->forked_count; left > 0; each = LIST_ITEM(each->link.previous, task, link)) {
-        if (each->future->depth > self->job->depth)
-            return each->future->desc.worker ? first_queued(each->future) : each;
-        left -= each->future->depth > 0;
+    if (future->desc.worker && future->desc.worker != &self->info)
+        return NULL;
+    for (task *each = future->tasks + future->first_queued; each < future->tasks + future->count; each++) {
+        if (!each->only)
+            return task_next_shared(self) ? each : NULL;
+        if (each->only == self && each->state == TASK_QUEUED)
+            return each;
     }
     return NULL;
 }
 
-task *task_next_in_join(const worker *self, oclet_future *const *futures, size_t count) {
-    task *found = find_forked(self);
-    if (found || !task_next_shared(self))
-        return found;
-    for (size_t i = 0; i < count; i++)
-        if ((found = first_queued(futures[i])) && !found->only)
-            return found;
-    oclet_future *newest = last_in(&self->info.team->tasks)->future;
-    return newest->depth > self->job->depth ? first_queued(newest) : NULL;
+// Only a task that a job is waiting for, and only if that job is at least as deep as this worker's. So any worker may
+// run what the deepest job needs, and tasks that merely submit their successors do not pile up on a stack.
+task *task_next_in_join(const worker *self) {
+    const oclet_team *team = self->info.team;
+    task *found = NULL;
+    for (size_t turn = 0; !found && turn < team->size; turn++) {
+        const job *waiting = team->workers[(self->info.index + turn) % team->size].job;
+        for (; !found && waiting && waiting->depth >= self->job->depth; waiting = waiting->outer)
+            for (size_t i = 0; !found && i < waiting->awaited_count; i++)
+                found = find_queued(waiting->awaited[i], self);
+    }
+    return found;
 }
 
 void tasks_wake_workers(oclet_team *team) {

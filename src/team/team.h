@@ -20,6 +20,10 @@ typedef struct job {
     uint64_t number;     /* from 1, among the team's */
     size_t depth;        /* 0, or one more than that of the job that submitted it */
     saved_error failure; /* of commands that it issued before it waited */
+
+    /* Under the mutex: the futures that it is waiting for. */
+    oclet_future *const *awaited;
+    size_t awaited_count;
 } job;
 
 typedef struct worker {
@@ -29,14 +33,13 @@ typedef struct worker {
     os_thread thread;
     bool has_thread;
     oclet_buffer *probe; /* made beforehand, so that a device that is merely full does not seem lost */
-    job *job;            /* the innermost, if any; only its own thread uses this */
 
     /* Under the mutex. */
     spin_cond wake;
     worker_activity activity;
     saved_error loss;
-    linked_list tasks;   /* for it alone */
-    size_t forked_count; /* how many of those a job submitted */
+    linked_list tasks; /* for it alone */
+    job *job;          /* the innermost, if any; only its own thread changes this, and may read it at any time */
 } worker;
 
 typedef enum team_phase {
@@ -129,5 +132,5 @@ void *worker_main(void *argument);
 void worker_note_setup(worker *self, oclet_status status);
 
 /* For a job that waits for these futures, which it submitted: runs a task if there is one that it may, and otherwise
- * sleeps, as spin_cond_wait does. */
+ * sleeps, as spin_cond_wait does. The caller clears the job's `awaited_count` when its wait is over. */
 bool worker_join(worker *self, oclet_future *const *futures, size_t count, int64_t deadline);

@@ -84,13 +84,13 @@ static oclet_status end_job(worker *self, oclet_status returned) {
     job *ended = self->job;
     oclet_status status = finish_function(self, ended->failure.status ? error_repeat(&ended->failure) : returned);
     free(ended->failure.message);
-    self->job = ended->outer;
     saved_error error = error_save();
     bool was_lost = self->activity == WORKER_LOST; // in a job on top of this one; no other thread changes it
     bool is_lost = !was_lost && status != OCLET_OK && try_device(self) != OCLET_OK;
     if (is_lost)
         LOG(OCLET_LOG_WARNING, "%s of %s has lost its device", WORKER_NAME(self), NAME_OF(self->info.team));
     lock_acquire(&self->info.team->mutex);
+    self->job = ended->outer;
     if (is_lost)
         lose(self, "has lost its device");
     else if (!was_lost && !self->job)
@@ -121,8 +121,12 @@ static bool run_chunk(worker *self) {
 
 bool worker_join(worker *self, oclet_future *const *futures, size_t count, int64_t deadline) {
     oclet_team *team = self->info.team;
+    if (self->job->awaited_count == 0 && team->joining_count > 0)
+        spin_cond_wake(&team->changed); // the others may now run these tasks
+    self->job->awaited = futures;
+    self->job->awaited_count = count;
     bool may_run = self->activity != WORKER_LOST && os_now() < deadline;
-    task *next = may_run ? task_next_in_join(self, futures, count) : NULL;
+    task *next = may_run ? task_next_in_join(self) : NULL;
     if (next) {
         saved_error own = error_save();
         run_task(self, next);

@@ -172,3 +172,26 @@ TEST(a_join_ends_when_the_last_worker_is_lost) {
     oclet_release(parent);
     oclet_release(team);
 }
+
+// Each step submits the next and does not wait for it, but does wait for a task on the other worker.
+static oclet_status step(const oclet_task *task) {
+    static _Thread_local size_t nesting;
+    oclet_team *team = task->worker->team;
+    size_t *left = task->user;
+    EXPECT(nesting++ == 0);
+    if (--*left > 0)
+        oclet_release(oclet_submit(team, &(oclet_task_desc){.run = step, .user = left, .worker = task->worker}));
+    oclet_status status =
+        fork_one(team, (oclet_task_desc){.run = square_task, .result_bytes = 4, .worker = oclet_team_worker(team, 1)});
+    nesting--;
+    return status;
+}
+
+TEST(tasks_that_submit_their_successors_do_not_pile_up_on_the_stack) {
+    oclet_team *team = team_of(2);
+    size_t left = 100;
+    oclet_release(SUBMIT(team, 1, .run = step, .user = &left, .worker = oclet_team_worker(team, 0)));
+    assert_ok(oclet_team_finish(team));
+    assert_int_equal(left, 0);
+    assert_ok(oclet_team_close(team));
+}
