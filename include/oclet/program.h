@@ -113,7 +113,8 @@ OCLET_API OCLET_NODISCARD oclet_status oclet_program_binary(oclet_program *progr
                                                             oclet_bytes *binary);
 
 /* The texts that it was built from: the sources in order, then any defines, as "<defines>", and the headers that they
- * include. Past the last, or if the source is not known, both fields are NULL. */
+ * include. The library's own macros, such as OCLET_VERSION, may be one more "<defines>". Past the last, or if the
+ * source is not known, both fields are NULL. */
 OCLET_API oclet_source oclet_program_source(const oclet_program *program, size_t index);
 
 /* The named and free options, as the compiler was given them. */

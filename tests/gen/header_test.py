@@ -3,6 +3,7 @@ import random
 import re
 import unittest
 from pathlib import Path
+from unittest import mock
 
 from support import COMPILERS, HERE, GenTest, write
 
@@ -104,6 +105,13 @@ class Constants(GenTest):
                  "constant sampler_t nearest = CLK_FILTER_NEAREST | CLK_ADDRESS_NONE | CLK_NORMALIZED_COORDS_FALSE;"
                  + KERNEL)
         self.assertEqual(self.constants(), ["KEPT"])
+
+    def test_hidden_extensions_do_not_change_a_header(self):
+        self.gen("#ifdef cl_khr_fp64\n#define BITS 64\n#else\n#define BITS 32\n#endif" + KERNEL)
+        plain = Path("a.h").read_text()
+        with mock.patch.dict("os.environ", OCLET_HIDE_EXTENSIONS="cl_khr_fp64"):
+            self.oclet_gen("a.cl", "-o", "a.h")
+        self.assertEqual(Path("a.h").read_text(), plain)
 
     def test_what_depends_on_the_device_is_left_out(self):
         conditions = ["defined cl_khr_fp64", "defined __NV_CL_C_VERSION", "__OPENCL_VERSION__ >= 200", "GIVEN",

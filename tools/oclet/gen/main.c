@@ -125,6 +125,7 @@ int main(int argc, char **argv) {
     }
     if (self.wants_help)
         return fputs(gen_help, stdout) < 0 || fflush(stdout) != 0 ? EXIT_FAILURE : EXIT_SUCCESS;
+    unsetenv("OCLET_HIDE_EXTENSIONS"); // it is for the run of a program, and must not get into a header
     syntax tree = {0};
     oclet_status status = generate(&self, &tree);
     syntax_close(&tree);
