@@ -1,6 +1,5 @@
 #include "algo/traversal/fault.h"
 
-#include "algo/traversal/landing.h"
 #include "base/memory.h"
 #include "driver/driver.h"
 #include "memory/buffer.h"
@@ -12,23 +11,8 @@
 #include <string.h>
 
 // As in fault.cl.
-#define NO_FAULT CL_UINT_MAX
 #define INDEX_INTO_OUTPUT CL_UINT_MAX
 #define GREATEST_NOTED (NO_FAULT - 1)
-
-enum { MAX_BAD_INDICES = 32 };
-
-typedef struct fault_log {
-    cl_uint noted[FAULT_KINDS];
-    cl_uint last_entry, unused;
-    struct bad_index {
-        cl_ulong item, size;
-        cl_long index;
-        cl_uint table, axis;
-    } entries[MAX_BAD_INDICES];
-} fault_log;
-
-_Static_assert(sizeof(fault_log) <= LANDING_BYTES, "a log must fit");
 
 // The host's copy of a log, and what to say of it.
 typedef struct report {
@@ -74,9 +58,7 @@ void fault_end(fault_watch *self) {
 #define FAIL_LATE(own, ...) failure_set(own, OCLET_ERROR_INVALID, CL_SUCCESS, __VA_ARGS__)
 
 static void describe_index(const report *self, failure *own) {
-    const struct bad_index *entries = self->log->entries, *first = entries;
-    for (size_t i = 1; i < MAX_BAD_INDICES; i++)
-        first = entries[i].item < first->item ? &entries[i] : first;
+    const struct bad_index *first = fault_log_first_index(self->log);
     if (first->table == INDEX_INTO_OUTPUT) {
         FAIL_LATE(own, "%s: item %" PRIu64 " has the index %" PRId64 ", but out has %" PRIu64 " element%s", self->call,
                   (uint64_t)first->item, (int64_t)first->index, (uint64_t)first->size, plural((size_t)first->size));

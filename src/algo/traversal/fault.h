@@ -8,10 +8,8 @@
  */
 #pragma once
 
+#include "memory/fault_log.h"
 #include "operation/operation.h"
-
-/* As in fault.cl. The log has a word for each: the least number that was noted, which is often an item's index. */
-typedef enum fault_kind { FAULT_ITEM, FAULT_RESULT, FAULT_NO_ROOM, FAULT_INDEX, FAULT_KINDS } fault_kind;
 
 /* The message for a fault is `before`, then the number that was noted, and then `after`. */
 typedef struct fault_message {

@@ -96,7 +96,7 @@ static void write_library(const traversal *self, const strategy *how, text *sour
     if (chosen->is_strided || chosen->segments || chosen->has_results_walk || self->algorithm->divides)
         source_add_file(source, "operation/walk.cl");
     if (chosen->has_faults)
-        source_add_file(source, "algo/traversal/fault.cl");
+        source_add_file(source, "memory/fault.cl");
     source_add_file(source, "algo/traversal/operands.cl");
     source_add_text(source, "settings", "");
     write_declarations(self, source);

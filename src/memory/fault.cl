@@ -1,4 +1,4 @@
-/* The kernels' side of fault.h. */
+/* The kernels' side of fault_log.h. */
 
 #define FAULT_ITEM 0
 #define FAULT_RESULT 1

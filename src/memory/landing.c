@@ -1,4 +1,4 @@
-#include "algo/traversal/landing.h"
+#include "memory/landing.h"
 
 #include "memory/pinned.h"
 
