@@ -24,6 +24,12 @@ typedef struct oclet_context_desc {
     oclet_cache_desc cache; /* for every program, the library's own included */
     bool no_tuning;         /* chooses groups by rule alone, and neither times launches nor uses shapes in the cache */
 
+    /* Finds bugs, at some cost in speed, as OCLET_CHECK=1 does for every context. A kernel's access outside the buffer,
+     * view or array that its pointer came from is suppressed, and fails the command with the file and line. Scratch
+     * buffers start full of NaNs, and a handle that is used after its release gives an error. It implies `no_tuning`.
+     * See also oclet_kernel_unchecked. */
+    bool check;
+
     /* For clCreateContext, after CL_CONTEXT_PLATFORM: pairs of a name and a value, and then a 0. */
     const cl_context_properties *properties;
 } oclet_context_desc;

@@ -68,6 +68,10 @@ typedef struct oclet_kernel_freedom {
  * only for a NULL kernel. */
 OCLET_API const oclet_kernel_freedom *oclet_kernel_get_freedom(const oclet_kernel *kernel);
 
+/* NULL if the kernel's context checks (context.h), and all that the kernel does can be checked. Otherwise it says what
+ * goes unchecked, as in "it is SPIR-V". The text lasts as long as the kernel. */
+OCLET_API const char *oclet_kernel_unchecked(const oclet_kernel *kernel);
+
 /* Retains a kernel that was made elsewhere, and adopts its program (see oclet_program_adopt). Release the result. */
 OCLET_API oclet_kernel *oclet_kernel_adopt(oclet_context *context, cl_kernel handle);
 

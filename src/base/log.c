@@ -72,7 +72,7 @@ static void deliver(deferred *work) {
     free(item);
 }
 
-void log_write(oclet_log_level level, const char *format, ...) {
+OCLET_PRINTF(3, 0) static void write_entry(oclet_log_level level, bool must_be_seen, const char *format, va_list arguments) {
     if (os_forked)
         return; // the mutex may belong to a thread that was left behind
     os_mutex_lock(&mutex);
@@ -81,9 +81,9 @@ void log_write(oclet_log_level level, const char *format, ...) {
     os_mutex_unlock(&mutex);
 
     text message = {0};
-    TEXT_PRINT_ARGUMENTS(&message, format);
+    text_vprint(&message, format, arguments);
 
-    if ((int)level <= to.print_level)
+    if ((int)level <= to.print_level || (must_be_seen && (int)level > to.callback_level))
         fprintf(stderr, "oclet: %s: %s\n", level_names[level], text_string(&message));
     delivery *item = (int)level <= to.callback_level && !message.failed ? malloc(sizeof *item) : NULL;
     if (item) {
@@ -92,4 +92,18 @@ void log_write(oclet_log_level level, const char *format, ...) {
     } else {
         text_free(&message);
     }
+}
+
+void log_write(oclet_log_level level, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    write_entry(level, false, format, arguments);
+    va_end(arguments);
+}
+
+void log_announce(oclet_log_level level, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    write_entry(level, true, format, arguments);
+    va_end(arguments);
 }

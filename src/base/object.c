@@ -19,10 +19,19 @@ void *object_create(const object_class *class, size_t bytes, object_owner *owner
     return self;
 }
 
+void object_bury(void *memory) {
+    enum { GRAVES = 1 << 16 };
+    static void *_Atomic graves[GRAVES];
+    static atomic_size_t count;
+    free(atomic_exchange(&graves[count++ % GRAVES], memory));
+}
+
 static void destroy(deferred *work) {
     object *self = CONTAINER_OF(work, object, destruction);
     self->class->destroy(self);
-    free(self);
+    if (self->is_remembered && self->fate == FATE_ALIVE)
+        self->fate = FATE_RELEASED;
+    (self->is_remembered ? object_bury : free)(self);
 }
 
 void object_unref(void *self) {
@@ -48,7 +57,7 @@ void *object_publish(void *self, oclet_status status) {
 }
 
 void *object_keep(void *self) {
-    object_ref(self);
+    object_lend(self);
     oclet_release(self);
     return self;
 }
@@ -91,9 +100,40 @@ __attribute__((destructor)) static void report_never_released(void) {
     os_mutex_unlock(&open_mutex);
 }
 
+static oclet_status refuse_ended(const object *self, const char *call) {
+    if (self->fate == FATE_CLOSED)
+        return FAIL_INVALID("%s: %s was used after %s closed", call, NAME_OF(self),
+                            self->owner == (const object_owner *)self ? "it was" : "its context was");
+    if (self->whole && self->whole->fate != FATE_ALIVE && self->whole->class->lends_parts)
+        return FAIL_INVALID("%s: %s was used after %s was released; retain it to keep it longer", call, NAME_OF(self),
+                            NAME_OF(self->whole));
+    return FAIL_INVALID("%s: %s has been released already", call, NAME_OF(self));
+}
+
+// For the two functions that return no status, and whose error would otherwise go unread.
+static bool can_be_counted(const object *self, const char *call) {
+    if (!self || !self->owner || os_forked)
+        return false;
+    if (self->fate == FATE_ALIVE)
+        return true;
+    refuse_ended(self, call);
+    log_announce(OCLET_LOG_WARNING, "%s", error_last()->message);
+    return false;
+}
+
+// Under the owner's mutex. A context is lent by all that was made from it, and a kernel by its program.
+static void note_last_handle(object *self, object_fate fate) {
+    object *whole = self->whole ? self->whole : self;
+    bool is_lent = self->is_lent || self == &self->owner->base ||
+                   (whole != self && whole->class->lends_parts && whole->fate == FATE_ALIVE);
+    whole->is_remembered = true;
+    if (!is_lent)
+        self->fate = (unsigned char)fate;
+}
+
 void *oclet_retain(void *object_pointer) {
     object *self = object_pointer;
-    if (!self || !self->owner || os_forked)
+    if (!can_be_counted(self, __func__))
         return self;
     object_owner *owner = self->owner;
     lock_acquire(&owner->mutex);
@@ -135,13 +175,15 @@ void object_resume_close(void) {
 
 void oclet_release(void *object_pointer) {
     object *self = object_pointer;
-    if (!self || !self->owner || os_forked)
+    if (!can_be_counted(self, __func__))
         return;
     object_owner *owner = self->owner;
     lock_acquire(&owner->mutex);
     bool was_last = self->handles > 0 && --self->handles == 0; // a lent object has none to give up
     if (was_last)
         remove_handled(owner, self);
+    if (was_last && owner->checks)
+        note_last_handle(self, FATE_RELEASED);
     bool closing = owner->closing;
     lock_release(&owner->mutex);
     if (!was_last)
@@ -168,6 +210,8 @@ void object_owner_end_handles(object_owner *self) {
         if (newest) {
             remove_handled(self, newest);
             newest->handles = 0;
+            if (self->checks && !newest->class->outlives_owner)
+                note_last_handle(newest, FATE_CLOSED);
         }
         lock_release(&self->mutex);
         if (!newest)
@@ -185,6 +229,8 @@ oclet_status object_refuse(const void *self, const object_class *class, const ob
     const object *refused = self;
     if (!refused)
         return error_null_handle("%s: the %s", call, class->kind);
+    if (refused->fate != FATE_ALIVE)
+        return refuse_ended(refused, call);
     if (refused->class != class)
         return FAIL_INVALID("%s: %s was given where the %s belongs", call, NAME_OF(self), class->kind);
     if (!refused->owner)

@@ -24,6 +24,8 @@ typedef struct object_class {
     void (*destroy)(object *self);
     /* The user's own memory may hold a reference past the owner's end, as an event list does. */
     bool outlives_owner;
+    /* Its parts, whose `whole` it is, can be used with no handle of their own for as long as it can. */
+    bool lends_parts;
     /* For an object whose memory commands can use: describes a read of all of that memory (queue/hazard.h). */
     struct memory_use (*use)(object *self);
     /* Optional: refuses an object whose memory cannot be handed to code outside the library. */
@@ -31,6 +33,9 @@ typedef struct object_class {
 } object_class;
 
 typedef struct object_owner object_owner;
+
+/* Where its owner checks, an object remembers how its last handle ended, and its memory is kept to say so. */
+typedef enum object_fate { FATE_ALIVE, FATE_RELEASED, FATE_CLOSED } object_fate;
 
 /* The first member of every object. */
 struct object {
@@ -42,6 +47,9 @@ struct object {
     size_t handles; /* under the owner's mutex, as is `link` */
     list_link link;
     deferred destruction;
+    unsigned char fate;  /* an object_fate */
+    atomic_bool is_lent; /* see object_lend */
+    atomic_bool is_remembered;  /* its memory goes to object_bury */
 };
 
 struct object_owner {
@@ -50,6 +58,7 @@ struct object_owner {
     linked_list handled;   /* objects that have a handle, the owner among them */
     atomic_size_t openers; /* how many of those there are, each counted until its release has finished */
     bool closing;
+    bool checks;                       /* its kernels' accesses, and the use of its objects' handles */
     list_link open_link;               /* among the owners that have a handle */
     void (*close)(object_owner *self); /* called when nothing has a handle any more */
 };
@@ -69,6 +78,18 @@ static inline void *object_ref(void *self) {
         atomic_fetch_add_explicit(&(counted->whole ? counted->whole : counted)->references, 1, memory_order_relaxed);
     return self;
 }
+
+/* A reference through which the object may still reach a public function, as a getter's result or from the library
+ * itself. So it counts as released only once it is destroyed. */
+static inline void *object_lend(void *self) {
+    object *lent = self;
+    if (lent)
+        atomic_store_explicit(&lent->is_lent, true, memory_order_relaxed);
+    return object_ref(self);
+}
+
+/* Frees memory that a stale handle may lead to, but only after many more such blocks. */
+void object_bury(void *memory);
 
 /* For an object found in a table that holds no reference: fails if it is already on its way out. */
 bool object_try_ref(void *self);
@@ -95,7 +116,7 @@ OCLET_COLD oclet_status object_refuse(const void *self, const object_class *clas
 static inline oclet_status object_check(const void *self, const object_class *class, const object_owner *owner,
                                         const char *call) {
     const object *checked = self;
-    if (checked && checked->class == class && (!owner || checked->owner == owner) &&
+    if (checked && checked->class == class && checked->fate == FATE_ALIVE && (!owner || checked->owner == owner) &&
         !atomic_load_explicit(&os_forked, memory_order_relaxed))
         return OCLET_OK;
     oclet_status status = object_refuse(self, class, owner, call);

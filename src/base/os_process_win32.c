@@ -3,6 +3,7 @@
 #include "base/os_process.h"
 #include "base/win32.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <wchar.h>
@@ -12,6 +13,38 @@ unsigned long os_process_id(void) {
 }
 
 void os_watch_forks(void) {
+}
+
+// The words are paths and options, so none holds a quote or ends in a backslash.
+int os_run(const char *const *words) {
+    text line = {0};
+    for (const char *const *word = words; *word; word++)
+        text_print(&line, "\"%s\" ", *word);
+    wchar_t *wide = line.failed ? NULL : win32_wide(line.data);
+    PROCESS_INFORMATION child;
+    STARTUPINFOW startup = {.cb = sizeof startup};
+    int reason = !wide ? ENOMEM
+                 : CreateProcessW(NULL, wide, NULL, NULL, FALSE, CREATE_NO_WINDOW, NULL, NULL, &startup, &child)
+                     ? 0
+                     : ENOEXEC;
+    if (reason == 0) {
+        WaitForSingleObject(child.hProcess, INFINITE);
+        CloseHandle(child.hThread);
+        CloseHandle(child.hProcess);
+    }
+    free(wide);
+    text_free(&line);
+    return reason;
+}
+
+void os_library_path(text *path) {
+    static const wchar_t within = 0;
+    wchar_t wide[1024];
+    HMODULE library;
+    if (GetModuleHandleExW(GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS | GET_MODULE_HANDLE_EX_FLAG_UNCHANGED_REFCOUNT,
+                           &within, &library) &&
+        GetModuleFileNameW(library, wide, ARRAYSIZE(wide)) > 0)
+        win32_append(path, wide);
 }
 
 // What os_variable returns must last, so each value that it has seen is kept, once.

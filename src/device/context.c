@@ -17,6 +17,7 @@ static void destroy(object *self) {
     free(context->device_handles);
     free((void *)context->cache.folder);
     os_mutex_destroy(&context->owner.mutex);
+    self->fate = FATE_CLOSED;
 }
 
 const object_class context_class = {.kind = "context", .destroy = destroy};
@@ -209,7 +210,8 @@ static oclet_status adopt_devices(cl_context handle, const oclet_context_desc *d
 static oclet_status open_context(oclet_context *context, const oclet_context_desc *desc, cl_context adopted) {
     oclet_context_info *info = &context->info;
     context->cache = desc->cache;
-    context->tunes = !desc->no_tuning && !os_variable_is_off("OCLET_TUNE");
+    context->owner.checks = desc->check || os_variable_is_on("OCLET_CHECK");
+    context->tunes = !desc->no_tuning && !context->owner.checks && !os_variable_is_off("OCLET_TUNE");
     if (desc->cache.folder && !(context->cache.folder = memory_duplicate_string(desc->cache.folder)))
         return OCLET_ERROR_OUT_OF_MEMORY;
     TRY(adopted ? adopt_devices(adopted, desc, info) : choose_devices(desc, info));

@@ -47,7 +47,7 @@ void *oclet_context_attach(oclet_context *context, const oclet_attachment *attac
 }
 
 void *oclet_keep(void *kept) {
-    return object_ref(kept);
+    return object_lend(kept);
 }
 
 void oclet_drop(void *kept) {

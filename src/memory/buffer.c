@@ -169,12 +169,22 @@ oclet_status buffer_check_range(const oclet_queue *queue, const oclet_buffer *bu
     return buffer_check_contiguous(buffer, call);
 }
 
+static cl_int enqueue_pattern(const allocation *memory, const cl_uint4 *pattern, const enqueue_point *at) {
+    size_t pattern_bytes = MIN(memory->bytes & -memory->bytes, sizeof *pattern); // drivers fill faster with a wide one
+    return DRIVER(clEnqueueFillBuffer)(at->queue, memory->handle, pattern, pattern_bytes, 0, memory->bytes,
+                                       ENQUEUE_EVENTS(at));
+}
+
 static cl_int enqueue_zeroing(const void *data, const enqueue_point *at) {
     static const cl_uint4 zeros;
-    const allocation *memory = data;
-    size_t pattern_bytes = MIN(memory->bytes & -memory->bytes, sizeof zeros); // drivers fill faster with a wide one
-    return DRIVER(clEnqueueFillBuffer)(at->queue, memory->handle, &zeros, pattern_bytes, 0, memory->bytes,
-                                       ENQUEUE_EVENTS(at));
+    return enqueue_pattern(data, &zeros, at);
+}
+
+// It is a NaN as a half, a float or a double, and far from zero as any integer but a signed byte.
+static cl_int enqueue_loud_pattern(const void *data, const enqueue_point *at) {
+    enum { LOUD = 0x7ff77ff7 };
+    static const cl_uint4 loud = {{LOUD, LOUD, LOUD, LOUD}};
+    return enqueue_pattern(data, &loud, at);
 }
 
 typedef struct recipe {
@@ -220,6 +230,11 @@ static oclet_status take_scratch(oclet_buffer *buffer, const oclet_queue *queue,
             return error_last_status();
         TRY(allocation_fill(buffer->allocation, bytes, make_buffer, &(recipe){CL_MEM_READ_WRITE}));
         allocation_claim(buffer->allocation); // for the pool, which says itself when it lets go
+    }
+    if (buffer->base.owner->checks) {
+        lock_acquire(&home->schedule->mutex);
+        allocation_defer_zeroing(buffer->allocation, enqueue_loud_pattern, buffer->allocation);
+        lock_release(&home->schedule->mutex);
     }
     buffer->scratch = true;
     return OCLET_OK;

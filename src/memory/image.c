@@ -216,7 +216,7 @@ static oclet_status lay_over(oclet_image *image, image_box box, oclet_buffer *bu
     if (buffer->info.access != OCLET_READ_WRITE && buffer->info.access != image->info.access)
         return FAIL_INVALID("%s: the image's access must be that of %s, which is %s-only", call, NAME_OF(buffer),
                             buffer->info.access == OCLET_READ_ONLY ? "read" : "write");
-    image->info.buffer = object_ref(buffer);
+    image->info.buffer = object_lend(buffer);
     image->allocation = buffer->allocation;
     image->offset_bytes = buffer->info.offset_bytes;
     object_ref(image->allocation->resource->holder);

@@ -8,7 +8,7 @@ static oclet_buffer *create_view(oclet_buffer *whole, const char *label, const o
                                  size_t offset_bytes) {
     oclet_buffer *view = buffer_create_empty(context_of(whole), label, layout);
     if (view) {
-        view->info.whole = object_ref(whole);
+        view->info.whole = object_lend(whole);
         view->info.offset_bytes = offset_bytes;
         view->allocation = whole->allocation;
         view->scratch = whole->scratch;

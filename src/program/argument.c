@@ -349,6 +349,9 @@ static oclet_status bind_object(const binding *self) {
     if (!given)
         return error_null_handle("%s: argument %zu (%s)", self->kernel->signature.name, self->index + 1,
                                  self->parameter->name);
+    if (given->fate != FATE_ALIVE)
+        return refuse(self, "%s %s", NAME_OF(given),
+                      given->fate == FATE_CLOSED ? "is from a context that was closed" : "has been released");
     if (given->owner != self->kernel->base.owner)
         return refuse(self, "%s is from another context", NAME_OF(given));
     if (given->class == &buffer_class)

@@ -126,6 +126,7 @@ oclet_program *oclet_program_start(oclet_context *context, const oclet_program_d
     if (!program)
         return NULL;
     program->phase = PHASE_BUILDING;
+    program->base.is_lent = callback != NULL;
     oclet_retain(program); // before the callback can release it
     builder *self = memory_duplicate(
         &(builder){.program = program, .request = request, .callback = callback, .user = user}, sizeof *self);

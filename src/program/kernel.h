@@ -11,6 +11,14 @@ typedef enum arithmetic {
     ARITHMETIC_EXACT,
 } arithmetic;
 
+/* See check/twin.h. */
+typedef struct kernel_checks {
+    oclet_kernel *twin; /* NULL if it runs unchecked */
+    const char *gap;    /* why it does, or what part of it does; NULL if all is checked */
+    bool looks_up;
+    atomic_bool was_named, was_named_partial;
+} kernel_checks;
+
 /* Part of its program. The signature is there from the build; the rest comes when the user first asks for it. */
 struct oclet_kernel {
     object base;
@@ -23,6 +31,7 @@ struct oclet_kernel {
     cl_kernel handle;
     oclet_kernel_limits *limits; /* one a device */
     struct group_memo *memos;    /* likewise */
+    kernel_checks checks;
 
     /* For launches with shared virtual memory, under the schedule's mutex. */
     cl_kernel svm_handle;

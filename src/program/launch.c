@@ -5,6 +5,8 @@
 #include "driver/driver.h"
 #include "memory/buffer.h"
 #include "program/argument.h"
+#include "program/check/twin.h"
+#include "program/check/watch.h"
 #include "program/note.h"
 #include "program/signature.h"
 #include "program/stores.h"
@@ -20,6 +22,8 @@ enum { ARGUMENTS_ON_STACK = 24, LAST_BIT = 63 };
 typedef struct launch {
     oclet_queue *queue;
     oclet_kernel *kernel;
+    oclet_kernel *running;  // that, or its twin
+    fault_watcher *watcher; // of the twin
     range_plan *plan;
     bound_argument *arguments;
     memory_use *accesses;
@@ -39,11 +43,11 @@ static cl_int set_arguments(const launch *self, cl_kernel kernel) {
         code = bound->is_svm ? DRIVER(clSetKernelArgSVMPointer)(kernel, i, bound->value)
                              : DRIVER(clSetKernelArg)(kernel, i, bound->bytes, bound->value);
     }
-    return code;
+    return code == CL_SUCCESS && self->watcher ? watcher_set_arguments(self->watcher, kernel) : code;
 }
 
 static cl_int set_reaches(const launch *self, cl_kernel handle) {
-    oclet_kernel *kernel = self->kernel;
+    oclet_kernel *kernel = self->running;
     if (!kernel->idle_reach &&
         !(kernel->idle_reach = DRIVER(clSVMAlloc)(context_of(kernel)->handle, CL_MEM_READ_ONLY, 1, 0)))
         return CL_MEM_OBJECT_ALLOCATION_FAILURE;
@@ -61,7 +65,7 @@ static void forget_reaches(const oclet_kernel *kernel, cl_kernel handle) {
 // Where arguments of shared virtual memory stick, launches with any have a driver kernel of their own. It is made
 // afresh when other parameters get that memory.
 static cl_int prepare_svm_handle(const launch *self) {
-    oclet_kernel *kernel = self->kernel;
+    oclet_kernel *kernel = self->running;
     if (kernel->svm_handle && kernel->svm_parameters == self->svm_parameters && !(self->svm_parameters >> LAST_BIT))
         return CL_SUCCESS;
     if (kernel->svm_handle)
@@ -74,7 +78,7 @@ static cl_int prepare_svm_handle(const launch *self) {
 static cl_int enqueue(const void *data, const enqueue_point *at) {
     const launch *self = data;
     cl_int code = at->step == 0 && self->svm_parameters ? prepare_svm_handle(self) : CL_SUCCESS;
-    cl_kernel kernel = self->svm_parameters ? self->kernel->svm_handle : self->kernel->handle;
+    cl_kernel kernel = self->svm_parameters ? self->running->svm_handle : self->running->handle;
     if (code == CL_SUCCESS && at->step == 0)
         code = set_arguments(self, kernel);
     if (code == CL_SUCCESS && self->reach_count > 0)
@@ -86,7 +90,7 @@ static cl_int enqueue(const void *data, const enqueue_point *at) {
     code = DRIVER(clEnqueueNDRangeKernel)(at->queue, kernel, self->plan->rank, offset, part->global,
                                           part->local[0] ? part->local : NULL, ENQUEUE_EVENTS(at));
     if (self->reach_count > 0)
-        forget_reaches(self->kernel, kernel);
+        forget_reaches(self->running, kernel);
     return code;
 }
 
@@ -122,7 +126,7 @@ static bool bind_exact(launch *self, const oclet_parameter *parameter, const ocl
         bound->bytes = arg->size;
         bound->value = value;
     } else if (arg->kind == OCLET_ARG_OBJECT && buffer && parameter->kind == OCLET_PARAMETER_GLOBAL &&
-               buffer->base.class == &buffer_class && buffer->base.owner == self->queue->base.owner &&
+               buffer->base.class == &buffer_class && buffer->base.fate == FATE_ALIVE && buffer->base.owner == self->queue->base.owner &&
                buffer->info.layout.type == parameter->type && buffer->info.access == OCLET_READ_WRITE &&
                buffer->info.whole == buffer && !buffer->allocation->host) {
         bound->bytes = sizeof(cl_mem);
@@ -256,6 +260,23 @@ static void choose_groups(const launch *self, const oclet_launch_desc *desc, com
         self->kernel->was_launched = true;
 }
 
+// Checks take registers, so a group that suits the kernel may be too large for its twin.
+static oclet_status submit_checked(launch *self, const command_desc *work, const oclet_sync *sync) {
+    self->running = self->kernel->checks.twin;
+    bool has_started;
+    oclet_status status = watcher_submit(self->watcher, self->queue, work, sync, &has_started);
+    cl_int code = status == OCLET_OK || has_started ? CL_SUCCESS : error_last()->cl_code;
+    if (code != CL_INVALID_WORK_GROUP_SIZE && code != CL_OUT_OF_RESOURCES) {
+        free(work->payload);
+        return status;
+    }
+    self->running = self->kernel;
+    self->watcher = NULL;
+    TRY(submit(self->queue, work, sync, NULL));
+    twin_name_gap(self->kernel, false, "with checks, the driver refuses groups of this size");
+    return OCLET_OK;
+}
+
 static oclet_status check_and_submit(launch *self, const oclet_launch_desc *desc, const oclet_arg *args) {
     TRY(bind_arguments(self, args));
     TRY(range_make_plan(self->kernel, self->queue->info.device_index, desc, self->plan));
@@ -264,6 +285,10 @@ static oclet_status check_and_submit(launch *self, const oclet_launch_desc *desc
     if (self->plan->part_count > 0) {
         if (self->has_images)
             TRY(argument_check_images(self->kernel, self->arguments));
+        if (kernel_program(self->kernel)->twin)
+            TRY(watcher_create(
+                &(watched_launch){self->queue, self->kernel, self->plan, args, self->arguments, self->reach_count > 0},
+                &self->watcher));
         work.work_items = count_work_items(desc);
         if (self->has_footprints)
             narrow_to_footprints(self, args);
@@ -277,7 +302,7 @@ static oclet_status check_and_submit(launch *self, const oclet_launch_desc *desc
     } else if (desc->choice) {
         *desc->choice = (oclet_group_choice){.grounds = OCLET_GROUP_BY_RULE};
     }
-    oclet_status status = submit(self->queue, &work, desc->sync, NULL);
+    oclet_status status = self->watcher ? submit_checked(self, &work, desc->sync) : submit(self->queue, &work, desc->sync, NULL);
     return status == OCLET_OK ? OCLET_OK : explain_refusal(self, status);
 }
 
@@ -302,7 +327,7 @@ static oclet_status launch_kernel(oclet_queue *queue, oclet_kernel *kernel, cons
     bound_argument arguments[ARGUMENTS_ON_STACK];
     memory_use accesses[ARGUMENTS_ON_STACK];
     range_plan plan;
-    launch self = {.queue = queue, .kernel = kernel, .plan = &plan, .arguments = arguments, .accesses = accesses};
+    launch self = {queue, kernel, kernel, .plan = &plan, .arguments = arguments, .accesses = accesses};
     self.has_footprints = has_footprints;
     size_t reach_count = MIN(desc->reach_count, PTRDIFF_MAX);
     if (arg_count <= ARGUMENTS_ON_STACK && reach_count == 0)

@@ -16,11 +16,11 @@ void parameter_free(const oclet_parameter *parameter) {
     free((void *)parameter->declaration);
 }
 
-static void signature_free(oclet_signature *signature) {
+static void signature_free(oclet_signature *signature, bool is_remembered) {
     for (size_t i = 0; i < signature->parameter_count; i++)
         parameter_free(&signature->parameters[i]);
     free((void *)signature->parameters);
-    free((void *)signature->name);
+    (is_remembered ? object_bury : free)((void *)signature->name);
 }
 
 static void kernel_free(oclet_kernel *kernel) {
@@ -34,14 +34,25 @@ static void kernel_free(oclet_kernel *kernel) {
         DRIVER(clReleaseKernel)(kernel->svm_handle);
     if (kernel->idle_reach)
         DRIVER(clSVMFree)(context_of(kernel)->handle, kernel->idle_reach);
-    signature_free(&kernel->signature);
+    signature_free(&kernel->signature, kernel_program(kernel)->base.is_remembered);
     free(kernel->limits);
 }
 
+// A kernel that has a handle of its own goes on.
+static void end_lent_kernels(oclet_program *program, object_fate fate) {
+    for (size_t i = 0; i < program->kernel_count; i++) {
+        object *kernel = &program->kernels[i].base;
+        if (kernel->handles == 0 && kernel->fate == FATE_ALIVE && !kernel->is_lent)
+            kernel->fate = (unsigned char)fate;
+    }
+}
+
 void program_forget_kernels(oclet_program *program) {
+    if (program->base.is_remembered)
+        end_lent_kernels(program, FATE_RELEASED);
     for (size_t i = 0; i < program->kernel_count; i++)
         kernel_free(&program->kernels[i]);
-    free(program->kernels);
+    (program->base.is_remembered ? object_bury : free)(program->kernels);
     program->kernels = NULL;
     program->kernel_count = 0;
 }
@@ -88,6 +99,8 @@ void program_reset(oclet_program *program) {
 static void destroy(object *self) {
     oclet_program *program = (oclet_program *)self;
     program_reset(program);
+    if (program->twin)
+        program->release_twin(program->twin);
     source_free(&program->source);
     archive_free(&program->saved);
     cache_store_close(&program->cache);
@@ -103,6 +116,11 @@ static void destroy(object *self) {
 // Launches in flight keep their program, which takes megabytes in some drivers.
 static void abandon(object *self) {
     oclet_program *program = (oclet_program *)self;
+    if (self->fate != FATE_ALIVE && program->phase != PHASE_BUILDING) {
+        lock_acquire(&self->owner->mutex);
+        end_lent_kernels(program, self->fate);
+        lock_release(&self->owner->mutex);
+    }
     saved_error saved = error_save();
     void (*complete_entry)(oclet_program *) = atomic_exchange(&program->complete_entry, NULL);
     if (complete_entry && program->phase != PHASE_BUILDING)
@@ -113,7 +131,7 @@ static void abandon(object *self) {
     error_restore(saved);
 }
 
-const object_class program_class = {.kind = "program", .abandon = abandon, .destroy = destroy};
+const object_class program_class = {.kind = "program", .abandon = abandon, .destroy = destroy, .lends_parts = true};
 
 oclet_program *program_create(oclet_context *context, const char *label, const oclet_cache_desc *cache) {
     oclet_program *program = object_create(&program_class, sizeof *program, &context->owner, label);

@@ -44,6 +44,10 @@ struct oclet_program {
     size_t kernel_count;
     oclet_kernel_freedom freedom; /* that of its least free function; owns its obstacle */
 
+    /* See check/twin.h. */
+    struct twin *twin;
+    void (*release_twin)(struct twin *twin);
+
     os_mutex mutex; /* for opening kernels, taking binaries and changing phase */
     os_condition phase_changed;
     _Atomic build_phase phase;

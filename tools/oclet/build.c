@@ -94,6 +94,13 @@ static void print_freedom(const oclet_kernel_freedom *freedom) {
     g_free(obstacle);
 }
 
+static void print_checks(const oclet_kernel *kernel) {
+    const char *unchecked = oclet_kernel_unchecked(kernel);
+    char *gap = printable(unchecked ? unchecked : "");
+    printf("    checks   %s%s\n", unchecked ? "not complete: " : "complete", gap);
+    g_free(gap);
+}
+
 static bool is_text_file(const char *path) {
     struct stat status;
     FILE *file = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "rb") : NULL;
@@ -130,6 +137,8 @@ static oclet_status run_invocation(invocation *self) {
             return oclet_last_error()->status;
         print_kernel(oclet_kernel_signature(kernel), oclet_kernel_get_limits(kernel, 0));
         print_freedom(oclet_kernel_get_freedom(kernel));
+        if (self->source.checks)
+            print_checks(kernel);
     }
     return self->saved_path ? save(self) : OCLET_OK;
 }

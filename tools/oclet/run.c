@@ -140,7 +140,8 @@ static void print_groups(const oclet_launch_desc *range) {
 static oclet_status launch_all(const invocation *self, oclet_queue *queue, oclet_kernel *kernel) {
     const timed_launch launch = {
         kernel, self->range, self->args, self->count,
-        "check that every buffer is large enough for --global and for the sizes that the kernel is given"};
+        "check that every buffer is large enough for --global and for the sizes that the kernel is given, or "
+        "have --check find the line"};
     double first, each, total = 0, least = INFINITY, most = 0;
     TRY(launch_and_wait(&launch, queue, &first));
     for (size_t i = 1; i < self->repeat; i++) {

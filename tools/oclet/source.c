@@ -47,6 +47,9 @@ oclet_status source_take_option(source *self, int code, char *value) {
         return add_folder(self, value);
     case OPTION_OPTIONS:
         return add_options(self, value);
+    case OPTION_CHECK:
+        self->checks = true;
+        return OCLET_OK;
     default:
         self->selector = value;
         return OCLET_OK;
@@ -66,7 +69,7 @@ oclet_program_desc source_describe(const source *self, oclet_build_config *confi
 
 oclet_status source_build(source *self) {
     self->context = oclet_context_create(
-        &(oclet_context_desc){.filter = {.selector = self->selector, .images = self->needs_images}});
+        &(oclet_context_desc){.filter = {.selector = self->selector, .images = self->needs_images}, .check = self->checks});
     if (!self->context)
         return oclet_last_error()->status;
     oclet_build_config config;

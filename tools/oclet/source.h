@@ -4,23 +4,25 @@
 #include "tool.h"
 
 /* For read_command_line. A subcommand numbers its own long options from SOURCE_OPTIONS_END. */
-enum { OPTION_DEVICE = 256, OPTION_OPTIONS, SOURCE_OPTIONS_END };
+enum { OPTION_DEVICE = 256, OPTION_OPTIONS, OPTION_CHECK, SOURCE_OPTIONS_END };
 #define SOURCE_LETTERS "D:I:"
 /* clang-format off */
 #define DEVICE_NAME {"device", required_argument, NULL, OPTION_DEVICE}
-#define SOURCE_NAMES DEVICE_NAME, {"options", required_argument, NULL, OPTION_OPTIONS}
+#define SOURCE_NAMES DEVICE_NAME, {"options", required_argument, NULL, OPTION_OPTIONS}, \
+    {"check", no_argument, NULL, OPTION_CHECK}
 #define DEVICE_HELP "  --device SELECTOR   such as gpu, nvidia or 1; see 'oclet devices --help'\n"
 #define SOURCE_HELP \
     "  -D NAME[=VALUE]     define a macro\n" \
     "  -I DIR              look for included files in DIR\n" \
-    "  --options STRING    more options for the OpenCL compiler\n" DEVICE_HELP
+    "  --options STRING    more options for the OpenCL compiler\n" \
+    "  --check             check kernels for accesses out of bounds\n" DEVICE_HELP
 /* clang-format on */
 
 /* Starts as {0}. The subcommand sets `path`. */
 typedef struct source {
     const char *path;
     const char *selector;
-    bool needs_images;
+    bool needs_images, checks;
     char *options;
     oclet_define *defines;
     const char **folders;

@@ -2,6 +2,7 @@
 
 #include "base/util.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -131,7 +132,7 @@ static void note_operand(expander *self, const pp_token *operand) {
 static void paste(expander *self, size_t index) {
     pp_token *right = &self->output.items[index], *left = right - 1;
     right->follows_space = false;
-    if (left->kind != TOKEN_WORD || right->kind != TOKEN_WORD)
+    if ((right->is_joined = left->kind != TOKEN_WORD || right->kind != TOKEN_WORD))
         return;
     note_operand(self, left);
     note_operand(self, right);
@@ -218,14 +219,31 @@ static pp_token digit(bool value) {
     return (pp_token){value ? "1" : "0", 1, .kind = TOKEN_WORD};
 }
 
-// What is not known stays as the word `defined`.
-static pp_token apply_defined(expander *self, size_t floor, pp_token word) {
+// What is not known stays as `defined(NAME)`.
+static void emit_defined(expander *self, size_t floor, pp_token word) {
     pp_token operand;
     bool has_parentheses = take_sign(self, floor, '(');
-    if (!take(self, floor, &operand) || !operand.name || (has_parentheses && !take_sign(self, floor, ')')))
-        return word;
+    if (!take(self, floor, &operand) || !operand.name || (has_parentheses && !take_sign(self, floor, ')'))) {
+        emit(self, word);
+        return;
+    }
     definition_kind kind = choose(self, operand.name)->kind;
-    return kind == MACRO_UNKNOWN ? word : digit(kind != MACRO_UNDEFINED);
+    if (kind != MACRO_UNKNOWN) {
+        emit(self, digit(kind != MACRO_UNDEFINED));
+        return;
+    }
+    emit(self, word);
+    emit(self, (pp_token){"(", 1, .kind = TOKEN_OTHER});
+    emit(self, operand);
+    emit(self, (pp_token){")", 1, .kind = TOKEN_OTHER});
+}
+
+static void emit_line(expander *self, pp_token place) {
+    enum { ROOM = 24 };
+    char *digits = macros_allocate(self->macros, ROOM);
+    if (digits)
+        emit(self, (pp_token){digits, (size_t)snprintf(digits, ROOM, "%zu", self->line), NULL, place.file, place.line,
+                              TOKEN_WORD, .follows_space = place.follows_space});
 }
 
 // Appends the expansion of that part of the list to the output.
@@ -239,7 +257,9 @@ static void scan(expander *self, const pp_list *from, span part) {
         definition_kind kind = macro ? macro->kind : MACRO_UNKNOWN;
         next.was_scanned = true;
         if (is_condition && pp_is(&next, "defined"))
-            emit(self, apply_defined(self, floor, next));
+            emit_defined(self, floor, next);
+        else if (self->line > 0 && next.name && pp_is(&next, "__LINE__"))
+            emit_line(self, next);
         else if (kind == MACRO_OBJECT || (kind == MACRO_FUNCTION && take_sign(self, floor, '(')))
             replace(self, floor, &next, macro);
         else

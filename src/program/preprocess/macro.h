@@ -20,6 +20,7 @@ typedef struct pp_token {
     bool is_painted;  /* it was met inside its own expansion, and is never expanded */
     bool was_scanned; /* a macro of the driver's would have replaced it by now */
     bool is_pasted;   /* from such a name */
+    bool is_joined;   /* ## has made it one operator with the sign before it */
 } pp_token;
 
 static inline bool pp_is_sign(const pp_token *self, char sign) {

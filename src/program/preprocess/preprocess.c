@@ -70,8 +70,15 @@ static void read_line(preprocessor *self, cursor *in) {
         macros_push(&self->macros, &self->expander.input, cursor_take(in, &self->macros));
 }
 
-static symbol *read_name(preprocessor *self, cursor *in) {
-    return in->next.starts_line ? NULL : cursor_take(in, &self->macros).name;
+static pp_token read_name(preprocessor *self, cursor *in) {
+    return in->next.starts_line ? (pp_token){0} : cursor_take(in, &self->macros);
+}
+
+static truth decide(preprocessor *self, const pp_list *condition) {
+    for (size_t i = 0; i < condition->count; i++)
+        macros_require(&self->macros, !pp_is(&condition->items[i], "__has_include __COUNTER__"),
+                       "has a condition that only the compiler can judge");
+    return self->hooks->decide(self->hooks->data, condition) ? TRUTH_TRUE : TRUTH_FALSE;
 }
 
 static truth read_expression(preprocessor *self, cursor *in) {
@@ -80,6 +87,8 @@ static truth read_expression(preprocessor *self, cursor *in) {
     read_line(self, in);
     for (expander_start(line, true); expander_next(line);) {
         result = agree(result, condition_evaluate(&line->output), line->expansion_count == 1);
+        if (result == TRUTH_UNKNOWN && !line->unsure.name && self->hooks->decide)
+            return decide(self, &line->output);
         if (result == TRUTH_UNKNOWN || line->unsure.name)
             return TRUTH_UNKNOWN;
     }
@@ -96,11 +105,15 @@ static void begin_conditional(preprocessor *self, cursor *in, const pp_token *di
                       NULL);
         return;
     }
-    symbol *name = read_name(self, in);
+    pp_token condition[] = {{"defined", strlen("defined")}, read_name(self, in)};
+    symbol *name = condition[1].name;
+    truth exists = is_defined(name);
+    if (exists == TRUTH_UNKNOWN && self->hooks->decide)
+        exists = decide(self, &(pp_list){condition, COUNT_OF(condition)});
     if (pp_is(directive, "ifdef"))
-        branches_open(&self->branches, is_defined(name), NULL);
+        branches_open(&self->branches, exists, NULL);
     else
-        branches_open(&self->branches, negate(is_defined(name)), is_only_unknown(name) ? name : NULL);
+        branches_open(&self->branches, negate(exists), is_only_unknown(name) ? name : NULL);
 }
 
 // Whether a compiler knows #elifdef depends on its age.
@@ -135,8 +148,23 @@ static bool read_argument_lists(preprocessor *self, cursor *in) {
     return true;
 }
 
-static void read_code(preprocessor *self, cursor *in) {
+static void take_place(preprocessor *self, cursor *in) {
     self->place = cursor_take(in, &self->macros);
+    self->expander.line = self->hooks->decide ? self->place.line : 0;
+}
+
+// Arguments keep their own lines.
+static void place_at_use(expander *use) {
+    const pp_token *first = use->input.items, *last = first + use->input.count - 1;
+    for (pp_token *each = use->output.items; each < use->output.items + use->output.count; each++) {
+        if (each->file != first->file || each->line < first->line || each->line > last->line)
+            each->line = each > use->output.items ? each[-1].line : first->line;
+        each->file = first->file;
+    }
+}
+
+static void read_code(preprocessor *self, cursor *in) {
+    take_place(self, in);
     const meaning *meanings = self->place.name ? self->place.name->meanings : NULL;
     if (!meanings || (!meanings->or_else && meanings->is->kind < MACRO_OBJECT)) {
         tell_token(self, &self->place);
@@ -155,6 +183,8 @@ static void read_code(preprocessor *self, cursor *in) {
             tell_gap(self, "has a directive among a macro's arguments", false);
         if (use->unsure.name)
             tell_gap(self, "pastes a macro of the compiler's", pp_is(&use->unsure, PP_COUNTERS));
+        if (self->hooks->decide && use->output.count > 0)
+            place_at_use(use);
         for (size_t i = 0; i < use->output.count; i++)
             tell_token(self, &use->output.items[i]);
     }
@@ -230,19 +260,31 @@ bool pragma_is_doubtful(const pp_token *part) {
     return false;
 }
 
+static void tell_directive(preprocessor *self, const pp_list *rest) {
+    if (self->hooks->directive && macros_are_sound(&self->macros))
+        self->hooks->directive(self->hooks->data, &self->place, rest);
+}
+
 static void read_pragma(preprocessor *self, cursor *in) {
     if (token_is(in->next, "once") && !in->next.starts_line && in->file != NO_FILE) {
         macros_set(&self->macros, self->files[in->file].once, MACRO_DRIVERS);
         return;
     }
     read_line(self, in);
-    for (size_t i = 0; i < self->expander.input.count; i++)
-        macros_require(&self->macros, !pragma_is_doubtful(&self->expander.input.items[i]), PRAGMA_DOUBT);
+    expander *line = &self->expander;
+    for (size_t i = 0; i < line->input.count; i++)
+        macros_require(&self->macros, !pragma_is_doubtful(&line->input.items[i]), PRAGMA_DOUBT);
+    // Compilers expand the macros in a hint for a loop, but not in the language's own pragmas.
+    expander_start(line, false);
+    bool is_expanded = self->hooks->directive && line->input.count > 0 && !pp_is(line->input.items, "OPENCL STDC") &&
+                       expander_next(line);
+    tell_directive(self, is_expanded ? &line->output : &line->input);
 }
 
 // NOLINTNEXTLINE(misc-no-recursion)
 static void read_directive(preprocessor *self, cursor *in) {
-    const pp_token directive = self->place = cursor_take(in, &self->macros);
+    take_place(self, in);
+    const pp_token directive = self->place;
     if (pp_is(&directive, "if ifdef ifndef")) {
         begin_conditional(self, in, &directive);
     } else if (pp_is(&directive, "elif elifdef elifndef else endif")) {
@@ -252,8 +294,14 @@ static void read_directive(preprocessor *self, cursor *in) {
     } else if (pp_is(&directive, "define")) {
         read_line(self, in);
         macros_define(&self->macros, self->expander.input.items, self->expander.input.count);
+        tell_directive(self, &self->expander.input);
     } else if (pp_is(&directive, "undef")) {
-        macros_set(&self->macros, read_name(self, in), MACRO_UNDEFINED);
+        pp_token name = read_name(self, in);
+        macros_set(&self->macros, name.name, MACRO_UNDEFINED);
+        tell_directive(self, &(pp_list){&name, 1});
+    } else if (pp_is(&directive, "line") && self->hooks->directive) {
+        read_line(self, in);
+        tell_directive(self, &self->expander.input);
     } else if (pp_is(&directive, "include") && in->file != NO_FILE) {
         read_include(self, in);
     } else if (pp_is(&directive, "pragma")) {

@@ -1,7 +1,8 @@
-/* Reads a source as the driver's preprocessor might. Nothing that this makes is compiled: it only tells the library
- * which headers and which names the compiler could meet.
+/* Reads a source as the driver's preprocessor might. That tells the library which headers and which names the
+ * compiler could meet.
  *
- * Where the text depends on the driver's own macros, it forks, and each possibility is given in turn.
+ * Where the text depends on the driver's own macros, it forks, and each possibility is given in turn. A caller that can
+ * ask the driver gets the one exact reading instead, in which only the driver's macros are left unexpanded.
  */
 #pragma once
 
@@ -33,6 +34,12 @@ typedef struct preprocess_hooks {
     /* May add files to the source, and give the site a name and a target. Returns false to doubt the rest. */
     bool (*header)(void *data, const header_candidate *candidate);
     void *data;
+
+    /* Both or neither, for an exact reading. The first settles a condition on the driver's macros. The second is told
+     * of each #define, #undef, #pragma and #line, with the rest of its line. What a macro expands to is then placed
+     * where the macro is used. */
+    bool (*decide)(void *data, const pp_list *condition);
+    void (*directive)(void *data, const pp_token *name, const pp_list *rest);
 } preprocess_hooks;
 
 /* If the source cannot be read to its end with certainty, `doubt` is given the place and the reason. */

@@ -22,6 +22,18 @@ static oclet_status make_folder(stage *self) {
     return check(os_make_temporary_folder(source_digest(self->source).high, &self->folder));
 }
 
+void stage_quote_name(const char *name, text *out) {
+    text_print(out, "\"");
+    for (const char *letter = name; *letter; letter++) {
+        unsigned char byte = (unsigned char)*letter;
+        if (byte < ' ' || byte > '~' || strchr("\"\\?", byte))
+            text_print(out, "\\%03o", byte);
+        else
+            text_append(out, letter, 1);
+    }
+    text_print(out, "\"");
+}
+
 // A debugger may be started from any folder.
 static void write_line_marker(const stage *self, const source_file *file, text *out) {
     text name = {0};
@@ -29,15 +41,9 @@ static void write_line_marker(const stage *self, const source_file *file, text *
         os_path_absolute(file->name, &name);
     else
         text_print(&name, "%s", file->name);
-    text_print(out, "#line 1 \"");
-    for (const char *letter = text_string(&name); *letter; letter++) {
-        unsigned char byte = (unsigned char)*letter;
-        if (byte < ' ' || byte > '~' || strchr("\"\\?", byte))
-            text_print(out, "\\%03o", byte);
-        else
-            text_append(out, letter, 1);
-    }
-    text_print(out, "\"\n");
+    text_print(out, "#line 1 ");
+    stage_quote_name(text_string(&name), out);
+    text_print(out, "\n");
     out->failed |= name.failed;
     text_free(&name);
 }

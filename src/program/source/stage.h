@@ -43,3 +43,6 @@ typedef struct stage {
 /* `settings` may be NULL. Close it whatever the result. */
 oclet_status stage_open(stage *self, const source *staged, const stage_settings *settings);
 void stage_close(stage *self);
+
+/* Appends a file's name as the string that #line takes. */
+void stage_quote_name(const char *name, text *out);

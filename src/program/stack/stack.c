@@ -118,10 +118,14 @@ void stack_limit(oclet_kernel *kernel, const oclet_device *device, oclet_kernel_
     kernel->is_stack_bound = true;
 }
 
+bool stack_holds_group(const oclet_kernel *kernel, const oclet_device *device, size_t items) {
+    return !device->quirks.group_shares_a_stack || kernel->stack_bytes <= room_on_stack() / items;
+}
+
 oclet_status stack_check_group(const oclet_kernel *kernel, const oclet_device *device, size_t items) {
-    uint64_t room = room_on_stack();
-    if (!device->quirks.group_shares_a_stack || kernel->stack_bytes <= room / items)
+    if (stack_holds_group(kernel, device, items))
         return OCLET_OK;
+    uint64_t room = room_on_stack();
     return FAIL_INVALID("%s: a group of %zu item%s with %" PRIu64 " bytes of private memory each does not fit in the "
                         "driver's stack of %" PRIu64 "; %s",
                         kernel->signature.name, items, plural(items), kernel->stack_bytes, room,

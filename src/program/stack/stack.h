@@ -18,5 +18,7 @@ bool stack_may_be_large(const source *seen);
 /* Corrects what the driver said of the kernel on a device. */
 void stack_limit(oclet_kernel *kernel, const oclet_device *device, oclet_kernel_limits *limits);
 
+bool stack_holds_group(const oclet_kernel *kernel, const oclet_device *device, size_t items);
+
 /* Refuses a group that would overflow. */
 oclet_status stack_check_group(const oclet_kernel *kernel, const oclet_device *device, size_t items);

@@ -17,7 +17,7 @@ list(GET headers 0 header)
 cmake_path(GET header PARENT_PATH header_folder)
 
 # It follows includes with the core's own code, which the library does not export.
-file(GLOB sources CONFIGURE_DEPENDS *.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c check/*.c)
 list(FILTER sources EXCLUDE REGEX "/subcommand.c$")
 add_executable(oclet_gen ${sources} $<TARGET_OBJECTS:oclet_objects>)
 add_executable(oclet::gen ALIAS oclet_gen)

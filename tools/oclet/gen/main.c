@@ -1,5 +1,6 @@
 /* oclet-gen, which `oclet gen` starts. It needs only the core and libclang, so a project that embeds Oclet can build
  * it. */
+#include "check/rewrite.h"
 #include "dtype.h"
 #include "files.h"
 #include "header.h"
@@ -118,6 +119,8 @@ static oclet_status generate(const invocation *self, syntax *tree) {
 }
 
 int main(int argc, char **argv) {
+    if (argc == 4 && strcmp(argv[1], "--add-checks") == 0) // the library asks this, and not users
+        return rewrite_file(argv[2], argv[3]) == OCLET_OK ? EXIT_SUCCESS : EXIT_FAILURE;
     invocation self = {.options = ""};
     if (read_command_line(&self, argc, argv) != OCLET_OK) {
         fprintf(stderr, "oclet: %s\nTry 'oclet gen --help'.\n", oclet_last_error()->message);

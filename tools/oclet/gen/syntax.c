@@ -13,9 +13,6 @@
 #define TOP "/oclet-gen/top.cl"
 #define EPILOGUE "/oclet-gen/epilogue.cl"
 
-// Clang's C interface does not say which functions are kernels.
-#define KERNEL_MARK "oclet kernel"
-
 enum { MOST_ERRORS = 20 };
 
 typedef ARRAY(const char *) word_list;
@@ -112,9 +109,7 @@ static const char *path_of(const char *name) {
 
 static const char *write_top(const bundle *files, syntax_desc desc) {
     text top = {0};
-    text_print(&top, "#define __kernel __attribute__((annotate(\"" KERNEL_MARK "\"))) __kernel\n"
-                     "#define kernel __kernel\n"
-                     "#define __OPENCL_VERSION__ __OPENCL_C_VERSION__\n");
+    text_print(&top, MARK_KERNELS "#define __OPENCL_VERSION__ __OPENCL_C_VERSION__\n");
     if (!desc.extensions) // the one feature that Clang 14 leaves out
         text_print(&top, "#if __OPENCL_C_VERSION__ >= 300\n"
                          "#define __opencl_c_work_group_collective_functions 1\n#endif\n");

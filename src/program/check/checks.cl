@@ -1,0 +1,173 @@
+/* What a checked program starts with. oclet-gen writes calls of these functions round the program's accesses.
+ *
+ * Each pointer has an origin beside it: the argument or variable that it came from. Origins are passed by address, as
+ * the argument that makes a pointer may also be what sets its origin. Once all is inlined they are plain values, and
+ * mostly constants. A work-item keeps its first fault to itself until it ends, so a check has no effect on memory, and
+ * does not stand between one load and the next. */
+
+#define OCLET_CHECK_INLINE static inline __attribute__((always_inline, unused))
+#define OCLET_OWN __private
+
+/* Where there is a generic address space, a pointer must give the same number before and after it enters that. */
+#if OCLET_HAS_GENERIC
+#define OCLET_ADDRESS(pointer) ((size_t)(const volatile void *)(pointer))
+#else
+#define OCLET_ADDRESS(pointer) ((size_t)(pointer))
+#endif
+#define oclet_address_global OCLET_ADDRESS
+#define oclet_address_local OCLET_ADDRESS
+#define oclet_address_private OCLET_ADDRESS
+#define oclet_address_generic OCLET_ADDRESS
+#define oclet_address_constant(pointer) ((size_t)(pointer))
+
+enum { oclet_space_global, oclet_space_local, oclet_space_constant, oclet_space_private, oclet_space_generic };
+
+typedef struct {
+    size_t base; /* for an image, its kind of pixel */
+    size_t bytes, writable_bytes;
+    size_t lead; /* how far after `base` the thing that `id` names begins */
+    uint id;
+} oclet_origin;
+
+typedef struct {
+    oclet_origin origin;
+    uint space;
+} oclet_region;
+
+typedef struct {
+    uint site, id; /* of the first fault; the site is 0 until there is one */
+    long offset;
+
+    /* Where bad accesses go instead. */
+    __global void *global_sink;
+    __local void *local_sink;
+    __constant void *constant_sink;
+    OCLET_OWN void *private_sink;
+
+    /* The kernel's arguments and local variables, if it has to look any up. */
+    OCLET_OWN oclet_region *regions;
+    uint region_count;
+} oclet_state;
+
+OCLET_CHECK_INLINE void oclet_span(OCLET_OWN oclet_origin *origin, size_t base, size_t bytes, uint id) {
+    origin->base = base;
+    origin->bytes = origin->writable_bytes = bytes;
+    origin->lead = 0;
+    origin->id = id;
+}
+
+OCLET_CHECK_INLINE void oclet_argument(OCLET_OWN oclet_origin *origin, size_t base, ulong bound, uint id) {
+    oclet_span(origin, base, (size_t)(bound & ~OCLET_BOUND_IS_READ_ONLY), id);
+    origin->writable_bytes = bound & OCLET_BOUND_IS_READ_ONLY ? 0 : origin->bytes;
+}
+
+OCLET_CHECK_INLINE void oclet_enter(OCLET_OWN oclet_state *state, uint space, size_t base, ulong bound, uint id) {
+    OCLET_OWN oclet_region *region = &state->regions[state->region_count++];
+    oclet_argument(&region->origin, base, bound, id);
+    region->space = space;
+}
+
+OCLET_CHECK_INLINE bool oclet_require(OCLET_OWN oclet_state *state, bool holds, uint site, uint id, long offset) {
+    bool is_first = !holds & (state->site == 0);
+    state->site = is_first ? site : state->site;
+    state->id = is_first ? id : state->id;
+    state->offset = is_first ? offset : state->offset;
+    return holds;
+}
+
+OCLET_CHECK_INLINE bool oclet_fits(OCLET_OWN oclet_state *state, OCLET_OWN const oclet_origin *origin, size_t address,
+                                   size_t bytes, bool writes, uint site) {
+    size_t offset = address - origin->base, room = writes ? origin->writable_bytes : origin->bytes;
+    size_t limit = room < bytes ? 0 : room - bytes + 1;
+    return oclet_require(state, offset < limit, site, origin->id, (ptrdiff_t)(offset - origin->lead));
+}
+
+/* For an asynchronous copy. Checks the first element and the last. */
+OCLET_CHECK_INLINE bool oclet_run_fits(OCLET_OWN oclet_state *state, OCLET_OWN const oclet_origin *origin,
+                                       size_t address, size_t count, size_t stride, size_t bytes, bool writes,
+                                       uint site) {
+    size_t most = ~(size_t)0 / 4 / bytes;
+    size_t last = stride != 0 && count - 1 > most / stride ? most : (count - 1) * stride;
+    return count == 0 || (oclet_fits(state, origin, address, bytes, writes, site) &&
+                          oclet_fits(state, origin, address + last * bytes, bytes, writes, site));
+}
+
+OCLET_CHECK_INLINE bool oclet_within(OCLET_OWN oclet_state *state, OCLET_OWN const oclet_origin *image, int coordinate,
+                                     size_t size, uint site) {
+    return oclet_require(state, (uint)coordinate < (uint)size, site, image->id, coordinate);
+}
+
+OCLET_CHECK_INLINE bool oclet_holds(OCLET_OWN oclet_state *state, OCLET_OWN const oclet_origin *image, uint kind,
+                                    uint site) {
+    return oclet_require(state, (image->base == kind) | (image->base == 0), site, image->id, 0);
+}
+
+/* A pointer that has been through memory or an integer has only its address to go by. It may be the end of one region
+ * and the start of the next, so it gets all that it touches. One that touches none gets the nearest, unless it could
+ * point to a variable that is not among the regions. */
+static inline __attribute__((unused)) oclet_origin oclet_look_up(OCLET_OWN const oclet_region *regions, uint count,
+                                                                 uint space, size_t address, bool may_be_elsewhere) {
+    oclet_origin found = {0};
+    size_t least = ~(size_t)0, first = address, end = address, writable_end = 0;
+    for (uint i = 0; address != 0 && i < count; i++) {
+        oclet_origin each = regions[i].origin;
+        if (space == oclet_space_generic ? regions[i].space == oclet_space_constant : regions[i].space != space)
+            continue;
+        size_t offset = address - each.base, each_end = each.base + each.bytes;
+        size_t distance = offset < each.bytes ? 0 : address < each.base ? each.base - address + 1 : address - each_end + 1;
+        if (distance < least)
+            found = each, least = distance;
+        if (distance > 1)
+            continue;
+        first = each.base < first ? each.base : first;
+        end = each_end > end ? each_end : end;
+        writable_end = each.writable_bytes != 0 && each_end > writable_end ? each_end : writable_end;
+    }
+    if (least <= 1) {
+        found.lead = found.base - first;
+        found.base = first;
+        found.bytes = end - first;
+        found.writable_bytes = writable_end != 0 ? writable_end - first : 0;
+    } else if (may_be_elsewhere && address != 0) {
+        oclet_span(&found, 0, ~(size_t)0, 0);
+    }
+    return found;
+}
+
+/* For each address space: oclet_at gives the pointer back if the access fits, and otherwise the sink; oclet_pass copies
+ * its origin; and oclet_find looks that up. */
+#define OCLET_DEFINE_SPACE(name, SPACE, sink, may_be_elsewhere)                                                        \
+    OCLET_CHECK_INLINE SPACE void *oclet_at##name(OCLET_OWN oclet_state *state, const volatile SPACE void *pointer,    \
+                                                  OCLET_OWN const oclet_origin *origin, size_t bytes, bool writes,     \
+                                                  uint site) {                                                         \
+        bool fits = oclet_fits(state, origin, oclet_address##name(pointer), bytes, writes, site);                      \
+        return fits ? (SPACE void *)pointer : (SPACE void *)state->sink;                                               \
+    }                                                                                                                  \
+    OCLET_CHECK_INLINE SPACE void *oclet_pass##name(const volatile SPACE void *pointer, OCLET_OWN oclet_origin *to,    \
+                                                    OCLET_OWN const oclet_origin *from) {                              \
+        *to = *from;                                                                                                   \
+        return (SPACE void *)pointer;                                                                                  \
+    }                                                                                                                  \
+    OCLET_CHECK_INLINE SPACE void *oclet_find##name(OCLET_OWN oclet_state *state, const volatile SPACE void *pointer,  \
+                                                    OCLET_OWN oclet_origin *to) {                                      \
+        *to = oclet_look_up(state->regions, state->region_count, oclet_space##name, oclet_address##name(pointer),      \
+                            may_be_elsewhere);                                                                         \
+        return (SPACE void *)pointer;                                                                                  \
+    }
+
+OCLET_DEFINE_SPACE(_global, __global, global_sink, OCLET_HAS_GLOBAL_VARIABLES)
+OCLET_DEFINE_SPACE(_local, __local, local_sink, false)
+OCLET_DEFINE_SPACE(_constant, __constant, constant_sink, true)
+OCLET_DEFINE_SPACE(_private, __private, private_sink, true)
+#if OCLET_HAS_GENERIC
+OCLET_DEFINE_SPACE(_generic, , global_sink, true)
+#endif
+
+/* `numbering` has the strides of the range's second and third dimensions, and the number that its offset would get. */
+OCLET_CHECK_INLINE void oclet_report(OCLET_OWN const oclet_state *state, __global uint *log, ulong4 numbering) {
+    if (state->site == 0)
+        return;
+    ulong item = get_global_id(0) + get_global_id(1) * numbering.x + get_global_id(2) * numbering.y - numbering.z;
+    bad_index bad = {item, 0, state->offset, state->id, state->site};
+    fault_note_index(log, bad);
+}

@@ -1,0 +1,185 @@
+#include "emit.h"
+
+#include "base/embedded.h"
+#include "base/util.h"
+
+#include <inttypes.h>
+
+// The log's own code is shared with the algorithms, whose programs have it already, under these names.
+static void write_checks(const rewriting_request *request, bool has_global_variables, text *out) {
+    static const char *const shared[] = {"fault_note", "fault_note_index", "bad_index"};
+    text all = {0};
+    for (size_t i = 0; i < COUNT_OF(shared); i++)
+        text_print(&all, "#define %s oclet_checks_%s\n", shared[i], shared[i]);
+    text_print(&all, "#define INLINE static inline\n%s", embedded_text("memory/fault.cl"));
+    const char *log_code = keep_text(&all);
+    text_print(out,
+               "#pragma clang diagnostic ignored \"-Weverything\"\n%s#define OCLET_HAS_GENERIC %d\n"
+               "#define OCLET_HAS_GLOBAL_VARIABLES %d\n#define OCLET_BOUND_IS_READ_ONLY %#" PRIx64 "UL\n%s%s",
+               request->preamble, request->dialect == DIALECT_GENERIC, has_global_variables,
+               (uint64_t)BOUND_IS_READ_ONLY, log_code, embedded_text("program/check/checks.cl"));
+    for (const char *name = log_code; (name = strstr(name, "#define "));) {
+        name += strlen("#define ");
+        text_print(out, "#undef %.*s\n", (int)strcspn(name, " "), name);
+    }
+}
+
+static void write_sink(const checked_program *program, address_space space, size_t bytes, text *out) {
+    text_print(out, "__%s uchar oclet_%s_sink[%zu] __attribute__((aligned(%zu)))%s; ", space_name(space),
+               space_name(space), bytes, MAX(program->sink_alignment, 1), space == SPACE_CONSTANT ? " = {0}" : "");
+}
+
+static cursor_list parameters_of(CXCursor declaration) {
+    cursor_list parameters = {0};
+    for (int i = 0; i < clang_Cursor_getNumArguments(declaration); i++)
+        APPEND(parameters, clang_Cursor_getArgument(declaration, (unsigned)i));
+    return parameters;
+}
+
+// All from the start of the declaration to the end of its parameters, with a new name, and more of those.
+static size_t write_heading(const function *self, CXCursor declaration, bool as_kernel, text *out) {
+    const reading *source = &self->program->source;
+    size_t start = start_of(declaration), name = offset_of(declaration);
+    size_t opening = (size_t)(strchr(source->bare + name, '(') - source->bare);
+    size_t closing = reading_find(source, opening + 1, ')');
+    const cursor_list parameters = parameters_of(declaration);
+    if (self->is_kernel && !as_kernel)
+        text_print(out, "void ");
+    else
+        text_append(out, source->text + start, name - start);
+    text_print(out, "%s", as_kernel ? CHECKED_KERNEL_PREFIX : CHECKED_FUNCTION_PREFIX);
+    text_append(out, source->text + name, (parameters.count > 0 ? closing : opening + 1) - name);
+    text_print(out, "%s%s", parameters.count > 0 ? ", " : "",
+               as_kernel ? "__global uint *oclet_log, ulong4 oclet_numbering" : "__private oclet_state *oclet_s");
+    for (size_t i = 0; i < parameters.count; i++)
+        if (type_has_origin(type_of(parameters.items[i])))
+            text_print(out, as_kernel ? ", ulong oclet_bound%zu" : ", __private const oclet_origin *oclet_from%zu", i);
+    text_print(out, "%s", function_returns_pointer(self) ? ", __private oclet_origin *oclet_result" : "");
+    return closing;
+}
+
+// The arguments of oclet_argument after the first.
+static const char *describe_argument(CXCursor parameter, size_t index) {
+    CXType type = clang_getCursorType(parameter);
+    if (type_is_image(type))
+        return keep_print("oclet_bound%zu, 0, %zu", index, index + 1);
+    const char *name = name_of(parameter);
+    return keep_print("%s, oclet_bound%zu, %zu",
+                      *name ? keep_print("oclet_address_%s(%s)", space_name(type_pointee_space(type)), name) : "0",
+                      index, index + 1);
+}
+
+static const char *enter_region(address_space space, const char *span) {
+    return keep_print(" oclet_enter(oclet_s, oclet_space_%s, %s);", space_name(space), span);
+}
+
+// Local variables are entered as they are declared, which adds to the edits.
+static void write_regions(function *self, text *out) {
+    const cursor_list parameters = parameters_of(self->definition);
+    size_t count = 1;
+    text entries = {0};
+    for (size_t i = 0; i < parameters.count; i++) {
+        CXType type = clang_getCursorType(parameters.items[i]);
+        if (type_is_pointer(type)) {
+            text_print(&entries, "%s", enter_region(type_pointee_space(type), describe_argument(parameters.items[i], i)));
+            count++;
+        }
+    }
+    for (size_t i = 0; i < self->shared.count; i++) {
+        cursor_list declared = children_of(self->shared.items[i]);
+        for (size_t k = 0; k < declared.count; k++) {
+            CXCursor variable = declared.items[k];
+            bool is_shared = variable.kind == CXCursor_VarDecl && type_space(type_of(variable)) == SPACE_LOCAL;
+            const char *span = is_shared ? function_span_of(self, variable) : NULL;
+            if (span) {
+                function_wrap(self, self->shared.items[i], "", enter_region(SPACE_LOCAL, span));
+                count++;
+            }
+        }
+    }
+    text_print(out, "oclet_region oclet_regions[%zu]; oclet_s->regions = oclet_regions;%s ", count, keep_text(&entries));
+}
+
+static void write_state(function *self, text *out) {
+    text_print(out, "oclet_state oclet_own = {0}; __private oclet_state *oclet_s = &oclet_own; "
+                    "oclet_s->global_sink = (__global char *)oclet_log + %d; ", GLOBAL_SINK_OFFSET);
+    for (address_space space = SPACE_LOCAL; space <= SPACE_PRIVATE; space++) {
+        size_t bytes = self->needs.sink_bytes[space];
+        const char *name = space_name(space);
+        if (bytes > 0 && space != SPACE_CONSTANT)
+            write_sink(self->program, space, bytes, out);
+        if (bytes > 0)
+            text_print(out, "oclet_s->%s_sink = (__%s void *)oclet_%s_sink; ", name, name, name);
+    }
+    if (self->needs.looks_up)
+        write_regions(self, out);
+}
+
+static void write_definition(function *self, bool as_kernel, text *out) {
+    const reading *source = &self->program->source;
+    const cursor_list parameters = parameters_of(self->definition);
+    text taking = {0};
+    for (size_t i = 0; i < parameters.count; i++) {
+        origin own = function_origin_of(self, parameters.items[i]);
+        if (own && as_kernel)
+            text_print(&taking, "oclet_argument(%s, %s); ", own, describe_argument(parameters.items[i], i));
+        else if (own)
+            text_print(&taking, "*%s = *oclet_from%zu; ", own, i);
+    }
+    CXCursor body = last_child(self->definition);
+    size_t closing = write_heading(self, self->definition, as_kernel, out), first = start_of(body) + 1;
+    text_append(out, source->text + closing, first - closing);
+    text_print(out, "const oclet_origin oclet_none = {0}, oclet_any = {0, ~(size_t)0, ~(size_t)0}; %s%s",
+               text_string(&self->locals), keep_text(&taking));
+    if (as_kernel)
+        write_state(self, out);
+    edits_apply(self->edits, source->text, first, reading_end_of(source, body) - 1, out);
+    text_print(out, "%s%s}\n", self->is_kernel ? "oclet_end:; " : "",
+               as_kernel ? "oclet_report(oclet_s, oclet_log, oclet_numbering); " : "");
+}
+
+// Adds the checked forms of one declaration of a function, and says whether the original is still needed.
+static bool write_function(function *self, CXCursor declaration, text *out) {
+    bool is_definition = clang_isCursorDefinition(declaration);
+    if (function_has_copy(self) && self->is_called && is_definition) {
+        write_definition(self, false, out);
+    } else if (function_has_copy(self) && self->is_called) {
+        const reading *source = &self->program->source;
+        size_t closing = write_heading(self, declaration, false, out);
+        text_append(out, source->text + closing, reading_find(source, closing + 1, ';') + 1 - closing);
+    }
+    if (!self->is_kernel || self->is_beyond_clang || !is_definition)
+        return true;
+    write_definition(self, true, out);
+    return self->is_called;
+}
+
+static enum CXChildVisitResult find_global_variable(CXCursor cursor, CXCursor parent, CXClientData found) {
+    (void)parent;
+    *(bool *)found |= cursor.kind == CXCursor_VarDecl && type_space(type_of(cursor)) == SPACE_GLOBAL;
+    return CXChildVisit_Recurse;
+}
+
+const char *emit_program(checked_program *program, cursor_list declarations, const rewriting_request *request) {
+    const reading *source = &program->source;
+    bool has_global_variables = false;
+    if (request->dialect != DIALECT_1_2)
+        clang_visitChildren(clang_getTranslationUnitCursor(source->unit), find_global_variable, &has_global_variables);
+    text out = {0};
+    write_checks(request, has_global_variables, &out);
+    size_t constant_bytes = 0, done = source->start;
+    for (size_t i = 0; i < program->functions.count; i++)
+        constant_bytes = MAX(constant_bytes, program->functions.items[i]->needs.sink_bytes[SPACE_CONSTANT]);
+    if (constant_bytes > 0)
+        write_sink(program, SPACE_CONSTANT, constant_bytes, &out);
+    for (size_t i = 0; i < declarations.count; i++) {
+        CXCursor declaration = declarations.items[i];
+        function *each = function_declared(program, declaration);
+        if (!each || start_of(declaration) < done)
+            continue;
+        text_append(&out, source->text + done, start_of(declaration) - done);
+        done = write_function(each, declaration, &out) ? start_of(declaration) : reading_end_of(source, declaration);
+    }
+    text_print(&out, "%s", source->text + done);
+    return keep_text(&out);
+}
