@@ -18,10 +18,16 @@ static const char *find_package(const char *name, const char *folder) {
     return NULL;
 }
 
-static void count_free_kernels(const char *folder) {
+static glob_t find_sources(const char *folder) {
     char *pattern;
     glob_t files;
     REQUIRE(asprintf(&pattern, "%s/*.cl", folder) > 0 && glob(pattern, 0, NULL, &files) == 0);
+    free(pattern);
+    return files;
+}
+
+static void count_free_kernels(const char *folder) {
+    glob_t files = find_sources(folder);
     size_t counts[OCLET_FREE + 1] = {0};
     for (size_t i = 0; i < files.gl_pathc; i++) {
         oclet_program *program = oclet_program_build(bench_context(), &(oclet_program_desc){.path = files.gl_pathv[i]});
@@ -33,7 +39,22 @@ static void count_free_kernels(const char *folder) {
     printf("  darktable: %zu kernels are free, %zu free only to be regrouped, and %zu not free\n", counts[OCLET_FREE],
            counts[OCLET_FREE_TO_REGROUP], counts[OCLET_NOT_FREE]);
     globfree(&files);
-    free(pattern);
+}
+
+static void count_checked_kernels(const char *folder) {
+    glob_t files = find_sources(folder);
+    oclet_context *context = oclet_context_create(&(oclet_context_desc){.check = true});
+    size_t count = 0, checked_count = 0;
+    for (size_t i = 0; i < files.gl_pathc; i++) {
+        oclet_program *program = oclet_program_build(context, &(oclet_program_desc){.path = files.gl_pathv[i]});
+        REQUIRE(program);
+        for (size_t k = 0; k < oclet_program_kernel_count(program); k++, count++)
+            checked_count += !oclet_kernel_unchecked(oclet_program_kernel_at(program, k));
+        oclet_release(program);
+    }
+    printf("  darktable: %zu of %zu kernels can be checked in full\n", checked_count, count);
+    MUST(oclet_context_close(context));
+    globfree(&files);
 }
 
 static double build_ours(const char *path, const char *options, oclet_program_origin expected) {
@@ -77,6 +98,7 @@ BENCH(real_programs) {
     const char *folder = find_package("darktable", "darktable/kernels");
     if (folder) {
         count_free_kernels(folder);
+        count_checked_kernels(folder);
         time_builds(folder, "basic.cl", "");
     }
     if ((folder = find_package("hashcat", "hashcat/OpenCL")))

@@ -38,6 +38,7 @@ static const names *library_names(const char *except) {
     assert_int_equal(glob(SOURCE_FOLDER "/algo/*.cl", 0, NULL, &files), 0);
     assert_int_equal(glob(SOURCE_FOLDER "/algo/traversal/*.cl", GLOB_APPEND, NULL, &files), 0);
     assert_int_equal(glob(SOURCE_FOLDER "/operation/*.cl", GLOB_APPEND, NULL, &files), 0);
+    assert_int_equal(glob(SOURCE_FOLDER "/memory/*.cl", GLOB_APPEND, NULL, &files), 0);
     for (size_t i = 0; i < files.gl_pathc; i++) {
         char *code = test_memory(MAX_BYTES);
         FILE *file = MADE(fopen(files.gl_pathv[i], "r"));

@@ -125,7 +125,7 @@ kernel void plant(int bug, int over, global const int *in, global int *out, glob
     case 44: { global int *p = 0; if (!over) p = out; *p = 1; break; } // 44 => writes through a pointer that is null
     case 45: out[over ? 1L << 40 : 1] = 1; break; // 45 => writes element 1099511627776 of argument 4 (out)
     case 46: out[over ? in - out : 1] = 1; break; // 46 -> of argument 4 (out), but buffer "out" has 100
-    case 47: while (in[result] != 99 - 200 * over) result++; break; // 47 -> reads element 100 of argument 3 (in)
+    case 47: result = in[1]; while (in[result] != 99 - 200 * over) result++; break; // 47 -> reads element 100 of argument 3 (in)
     case 48: result = as_int(as_float(in[last]) * 0 + FLT_MAX); break; // 48 => reads element 100 of argument 3 (in)
     case 49: quads[1 + over].xy = (float2)(1); break; // 49 => writes element 2 of the local array quads, but it has 2
     case 50: { global const int *all[] = {out, in}; result = all[over][last]; break; } // 50 => reads element 100 of argument 3
@@ -135,15 +135,16 @@ kernel void plant(int bug, int over, global const int *in, global int *out, glob
     out[0] = result + tile[15] + shared[7];
 }
 
+/* Oclgrind makes a copy when it is waited for, and names that line. */
+#define AWAIT(copying) (done = copying, wait_group_events(1, &done))
+
 kernel void copy(int bug, int over, global const int *in, global int *out) {
     local int tile[16];
+    event_t done;
     // clang-format off
-    event_t done = async_work_group_copy(tile, in + 84 + (bug == 52) * over, 16, 0); // 52 => reads element 100 of argument 3 (in)
-    wait_group_events(1, &done);
-    done = async_work_group_strided_copy(out + 1, tile, 15, 7 + (bug == 53) * over, 0); // 53 => writes element 113 of argument 4 (out)
-    wait_group_events(1, &done);
-    done = async_work_group_copy(tile, in, 16 + (bug == 54) * over, 0); // 54 => writes element 16 of the local array tile
-    wait_group_events(1, &done);
+    AWAIT(async_work_group_copy(tile, in + 84 + (bug == 52) * over, 16, 0)); // 52 => reads element 100 of argument 3 (in)
+    AWAIT(async_work_group_strided_copy(out + 1, tile, 15, 7 + (bug == 53) * over, 0)); // 53 => writes element 113 of argument 4 (out)
+    AWAIT(async_work_group_copy(tile, in, 16 + (bug == 54) * over, 0)); // 54 => writes element 16 of the local array tile
     // clang-format on
 }
 

@@ -134,7 +134,7 @@ TEST(oclgrind_finds_the_same_lines) {
         char line[32];
         snprintf(line, sizeof line, "At line %d ", each->line);
         if (!strstr(report, line))
-            print_error("bug %d is on line %d, but Oclgrind says: %s", each->number, each->line, report);
+            fail_msg("bug %d is on line %d, but Oclgrind says: %s", each->number, each->line, report);
     }
     assert_ok(oclet_context_close(plain.context));
 }

@@ -67,7 +67,12 @@ OCLET_CHECK_INLINE void oclet_enter(OCLET_OWN oclet_state *state, uint space, si
     region->space = space;
 }
 
+/* A CPU passes a branch that it has predicted for nothing. A GPU needs straight code to keep many loads in flight. */
 OCLET_CHECK_INLINE bool oclet_require(OCLET_OWN oclet_state *state, bool holds, uint site, uint id, long offset) {
+#if OCLET_IS_CPU
+    if (__builtin_expect(holds, true))
+        return true;
+#endif
     bool is_first = !holds & (state->site == 0);
     state->site = is_first ? site : state->site;
     state->id = is_first ? id : state->id;
@@ -78,7 +83,7 @@ OCLET_CHECK_INLINE bool oclet_require(OCLET_OWN oclet_state *state, bool holds, 
 OCLET_CHECK_INLINE bool oclet_fits(OCLET_OWN oclet_state *state, OCLET_OWN const oclet_origin *origin, size_t address,
                                    size_t bytes, bool writes, uint site) {
     size_t offset = address - origin->base, room = writes ? origin->writable_bytes : origin->bytes;
-    size_t limit = room < bytes ? 0 : room - bytes + 1;
+    size_t limit = (room > bytes - 1 ? room : bytes - 1) - (bytes - 1);
     return oclet_require(state, offset < limit, site, origin->id, (ptrdiff_t)(offset - origin->lead));
 }
 

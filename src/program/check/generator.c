@@ -80,10 +80,11 @@ static oclet_status run_in(const generator *self, const char *folder, const text
 
 static oclet_status run(const generator *self, const oclet_program *program, const flat_source *flat, text *bytes,
                         text *obstacle) {
+    const oclet_device_info *device = &program_target(program, 0)->info;
     text request = {0}, folder = {0};
     rewriting_request_write(&(rewriting_request){oclet_library_version(), text_string(&flat->preamble),
                                                  text_string(&flat->code), flat->dialect,
-                                                 program_target(program, 0)->info.address_bits},
+                                                 device->address_bits, device->type == OCLET_DEVICE_CPU},
                             &request);
     int reason = request.failed ? ENOMEM : os_make_temporary_folder((uint64_t)os_now(), &folder);
     oclet_status status = reason == ENOMEM ? error_out_of_memory() : OCLET_OK;

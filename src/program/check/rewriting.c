@@ -8,6 +8,7 @@ void rewriting_request_write(const rewriting_request *self, text *out) {
     wire_put_string(out, self->code);
     wire_put_number(out, self->dialect);
     wire_put_number(out, self->address_bits);
+    wire_put_number(out, self->is_cpu);
     wire_put_checksum(out);
 }
 
@@ -18,6 +19,7 @@ const char *rewriting_request_read(rewriting_request *self, oclet_bytes bytes) {
     self->code = wire_get_string(&in);
     self->dialect = (dialect)wire_get_number(&in, DIALECT_GENERIC);
     self->address_bits = wire_get_number(&in, 64);
+    self->is_cpu = wire_get_number(&in, true);
     return in.fault;
 }
 

@@ -26,6 +26,7 @@ typedef struct rewriting_request {
     const char *preamble, *code;
     dialect dialect;
     uint64_t address_bits;
+    bool is_cpu;
 } rewriting_request;
 
 typedef enum site_verb { VERB_READS, VERB_WRITES, VERB_UPDATES } site_verb;

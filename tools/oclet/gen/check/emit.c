@@ -14,9 +14,9 @@ static void write_checks(const rewriting_request *request, bool has_global_varia
     text_print(&all, "#define INLINE static inline\n%s", embedded_text("memory/fault.cl"));
     const char *log_code = keep_text(&all);
     text_print(out,
-               "#pragma clang diagnostic ignored \"-Weverything\"\n%s#define OCLET_HAS_GENERIC %d\n"
+               "#pragma clang diagnostic ignored \"-Weverything\"\n%s#define OCLET_IS_CPU %d\n#define OCLET_HAS_GENERIC %d\n"
                "#define OCLET_HAS_GLOBAL_VARIABLES %d\n#define OCLET_BOUND_IS_READ_ONLY %#" PRIx64 "UL\n%s%s",
-               request->preamble, request->dialect == DIALECT_GENERIC, has_global_variables,
+               request->preamble, request->is_cpu, request->dialect == DIALECT_GENERIC, has_global_variables,
                (uint64_t)BOUND_IS_READ_ONLY, log_code, embedded_text("program/check/checks.cl"));
     for (const char *name = log_code; (name = strstr(name, "#define "));) {
         name += strlen("#define ");
