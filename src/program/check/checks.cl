@@ -83,7 +83,7 @@ OCLET_CHECK_INLINE bool oclet_require(OCLET_OWN oclet_state *state, bool holds, 
 OCLET_CHECK_INLINE bool oclet_fits(OCLET_OWN oclet_state *state, OCLET_OWN const oclet_origin *origin, size_t address,
                                    size_t bytes, bool writes, uint site) {
     size_t offset = address - origin->base, room = writes ? origin->writable_bytes : origin->bytes;
-    size_t limit = (room > bytes - 1 ? room : bytes - 1) - (bytes - 1);
+    size_t limit = room < bytes ? 0 : room - bytes + 1;
     return oclet_require(state, offset < limit, site, origin->id, (ptrdiff_t)(offset - origin->lead));
 }
 
@@ -110,7 +110,7 @@ OCLET_CHECK_INLINE bool oclet_holds(OCLET_OWN oclet_state *state, OCLET_OWN cons
 /* A pointer that has been through memory or an integer has only its address to go by. It may be the end of one region
  * and the start of the next, so it gets all that it touches. One that touches none gets the nearest, unless it could
  * point to a variable that is not among the regions. */
-static inline __attribute__((unused)) oclet_origin oclet_look_up(OCLET_OWN const oclet_region *regions, uint count,
+static __attribute__((noinline, pure, unused)) oclet_origin oclet_look_up(OCLET_OWN const oclet_region *regions, uint count,
                                                                  uint space, size_t address, bool may_be_elsewhere) {
     oclet_origin found = {0};
     size_t least = ~(size_t)0, first = address, end = address, writable_end = 0;

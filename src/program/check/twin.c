@@ -42,11 +42,11 @@ static oclet_status build(twin *self, const oclet_program *original) {
         self->program = made;
     else
         object_unref(made);
-    if (status != OCLET_OK && status != OCLET_ERROR_BUILD) {
+    if (status == OCLET_ERROR_OUT_OF_MEMORY) {
         free(saved.message);
         return status;
     }
-    if (status == OCLET_ERROR_BUILD)
+    if (status != OCLET_OK)
         text_print(&self->obstacle, "the driver does not take it with checks: %.600s", error_last()->message);
     error_restore(saved);
     return OCLET_OK;

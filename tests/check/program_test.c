@@ -1,0 +1,198 @@
+/* Which programs can be checked, what is said of those that cannot, and how a fault reaches the user. */
+#include "support.h"
+
+enum { COUNT = 100 };
+
+static const char source[] = "kernel void fill(global int *out, int width) {\n"
+                             "    out[get_global_id(1) * width + get_global_id(0)] = 7;\n"
+                             "}\n"
+                             "kernel void search(global int *out) {\n"
+                             "    local int votes[4];\n"
+                             "    votes[get_local_id(0)] = out[get_global_id(0)];\n"
+                             "    barrier(CLK_LOCAL_MEM_FENCE);\n"
+                             "    out[get_global_id(0) % 4] = votes[0];\n"
+                             "}\n";
+
+static oclet_kernel *fill_of(oclet_program *program) {
+    return MADE(oclet_program_kernel(MADE(program), "fill"));
+}
+
+static oclet_status run_to_end(oclet_kernel *kernel, size_t items, oclet_buffer *out) {
+    assert_ok(oclet_run(test_queue(), kernel, OCLET_RANGE(items), out, 0));
+    return oclet_queue_finish(test_queue());
+}
+
+static void run_awkward_kernel(int results[COUNT]) {
+    int counting[COUNT];
+    for (int i = 0; i < COUNT; i++)
+        counting[i] = i;
+    oclet_program *program = MADE(oclet_program_build(
+        test_context(), &(oclet_program_desc){.path = SOURCE_FOLDER "/right.cl", .options = "-D FROM_OPTIONS=40 -D site=1"}));
+    oclet_kernel *kernel = MADE(oclet_program_kernel(program, "awkward"));
+    if (getenv("OCLET_CHECK") && oclet_kernel_unchecked(kernel))
+        fail_msg("%s", oclet_kernel_unchecked(kernel));
+    oclet_buffer *out = test_buffer(OCLET_INT, COUNT, NULL);
+    assert_ok(oclet_run(test_queue(), kernel, OCLET_RANGE(4), out, test_buffer(OCLET_INT, COUNT, counting)));
+    assert_ok(oclet_read(test_queue(), out, 0, COUNT, results, NULL));
+}
+
+TEST(awkward_code_means_the_same_with_checks) {
+    int expected[COUNT], found[COUNT];
+    use_checks();
+    run_awkward_kernel(found);
+    stop_checking();
+    run_awkward_kernel(expected);
+    assert_memory_equal(found, expected, sizeof found);
+}
+
+TEST(a_fault_names_the_first_work_item_and_fails_what_needs_its_results) {
+    use_checks();
+    oclet_kernel *fill = fill_of(test_program(source));
+    oclet_buffer *photo = MADE(NEW_BUFFER("photo", OCLET_INT, .count = COUNT));
+    assert_ok(oclet_run(test_queue(), fill, OCLET_LAUNCH(OCLET_GLOBAL(13, 7), .offset = {0, 2}), photo, 13));
+    int results[COUNT];
+    assert_refused(oclet_read(test_queue(), photo, 0, COUNT, results, NULL),
+                   "<source>:2: fill: work-item (9, 7) writes element 100 of argument 1 (out), but buffer \"photo\" has 100");
+
+    // The next launch has a clean log.
+    oclet_buffer *other = test_buffer(OCLET_INT, 3, NULL);
+    assert_ok(run_to_end(fill, 3, other));
+    assert_holds(other, int, 7, 7, 7);
+    stop_checking();
+}
+
+TEST(the_range_may_be_rounded_up_and_a_raw_handle_has_its_bound) {
+    use_checks();
+    oclet_kernel *fill = fill_of(test_program(source));
+    cl_mem raw = oclet_buffer_handle(test_buffer(OCLET_INT, 5, NULL));
+    assert_ok(oclet_run(test_queue(), fill, OCLET_LAUNCH(OCLET_GLOBAL(5), .local = {4}, .round_up = true), raw, 0));
+    assert_refused(oclet_queue_finish(test_queue()), "work-item 5 writes element 5 of argument 1 (out), but it has 5");
+    stop_checking();
+}
+
+TEST(a_fault_before_a_barrier_does_not_hold_up_the_group) {
+    use_checks();
+    assert_ok(oclet_run(test_queue(), test_kernel(source, "search"), OCLET_LAUNCH(OCLET_GLOBAL(4), .local = {4}),
+                        test_buffer(OCLET_INT, 3, NULL)));
+    assert_refused(oclet_queue_finish(test_queue()), "<source>:6: search: work-item 3 reads element 3");
+    stop_checking();
+}
+
+TEST(the_generic_address_space_is_followed) {
+    skip_unless(!strstr(test_device()->name, "Oclgrind"), "Oclgrind cannot make a local array's address generic");
+    assert_ok(test_close_context());
+    use_checks();
+    static const char generic[] = "global int counter;\n"
+"void put(int *to, int i) { to[i] = 1; }\n"
+                                  "kernel void fill(global int *out, int extra) {\n"
+                                  "    local int tile[2];\n"
+                                  "    int own[2], *held[] = {own, tile};\n"
+                                  "    put(held[0], 1), put(held[1], 1), put(own, 1), put(tile, 1 + extra);\n"
+                                  "    put(out, get_global_id(0));\n"
+                                  "}\n";
+    oclet_program *program =
+        oclet_program_build(test_context(), &(oclet_program_desc){.source = generic, .options = "-cl-std=CL2.0"});
+    if (!program)
+        stop_checking();
+    skip_unless(program, "the device has no OpenCL C 2.0");
+    assert_ok(run_to_end(fill_of(program), 1, test_buffer(OCLET_INT, 1, NULL)));
+    assert_ok(oclet_run(test_queue(), fill_of(program), OCLET_RANGE(1), test_buffer(OCLET_INT, 1, NULL), 1));
+    assert_refused(oclet_queue_finish(test_queue()), ":2: fill: work-item 0 writes element 2 of the local array tile");
+    stop_checking();
+}
+
+TEST(a_fault_in_a_header_has_that_files_name) {
+    use_checks();
+    test_text_file("put.h", "#pragma once\nvoid put(global int *to, int i) {\n    to[i] = 1;\n}\n");
+    const char *path = test_text_file("main.cl", "#include \"put.h\"\n#include \"put.h\"\n"
+                                                 "kernel void fill(global int *out, int i) { put(out, 1); }\n");
+    oclet_kernel *fill = fill_of(oclet_program_build(test_context(), &(oclet_program_desc){.path = path}));
+    assert_refused(run_to_end(fill, 1, test_buffer(OCLET_INT, 1, NULL)), "put.h:3: fill: work-item 0 writes element 1");
+    stop_checking();
+}
+
+TEST(what_is_saved_or_cached_with_checks_has_none) {
+    const char *path = test_text_file("fill.oclet", "");
+    use_checks();
+    oclet_program *program = test_program(source);
+    assert_null(oclet_kernel_unchecked(fill_of(program)));
+    assert_ok(oclet_program_save(program, path, NULL));
+    assert_refused(run_to_end(fill_of(oclet_program_load(test_context(), path)), 2, test_buffer(OCLET_INT, 1, NULL)),
+                   "<source>:2: fill: work-item 1");
+    stop_checking();
+
+    // Without checks, the overrun of a view reaches its parent.
+    oclet_program *again[] = {oclet_program_load(test_context(), path), test_program(source)};
+    for (size_t i = 0; i < COUNT_OF(again); i++) {
+        oclet_buffer *parent = test_buffer(OCLET_INT, 3, NULL);
+        assert_string_equal(oclet_kernel_unchecked(fill_of(again[i])), "its context does not check");
+        assert_ok(run_to_end(fill_of(again[i]), 2, MADE(NEW_VIEW(parent, .count = 1))));
+        assert_holds(parent, int, 7, 7, 0);
+    }
+}
+
+static void assert_named_once(oclet_kernel *fill, const char *warning, const char *reason) {
+    oclet_buffer *out = test_buffer(OCLET_INT, 2, NULL);
+    cl_int zero = 0;
+    test_capture_begin();
+    oclet_status first = oclet_run(test_queue(), fill, OCLET_RANGE(2), out, OCLET_VALUE(zero));
+    oclet_status second = oclet_run(test_queue(), fill, OCLET_RANGE(2), out, OCLET_VALUE(zero));
+    const char *printed = test_capture_end();
+    assert_ok(first);
+    assert_ok(second);
+    assert_holds(out, int, 7, 7);
+    assert_int_equal(count_of(warning, printed), 1);
+    assert_int_equal(count_of(reason, printed), 1);
+    assert_int_equal(count_of(reason, MADE(oclet_kernel_unchecked(fill))), 1);
+}
+
+TEST(a_binary_runs_unchecked_and_is_named_once) {
+    use_checks();
+    oclet_bytes binary;
+    assert_ok(oclet_program_binary(test_program(source), 0, &binary));
+    oclet_kernel *fill =
+        fill_of(oclet_program_build(test_context(), &(oclet_program_desc){.binaries = &binary, .binary_count = 1}));
+    assert_named_once(fill, "runs unchecked", "its source is not known");
+    stop_checking();
+}
+
+TEST(a_missing_generator_is_named_with_what_to_install) {
+    use_checks();
+    const char *given = getenv("OCLET_GENERATOR");
+    char *kept = given ? strcpy(test_memory(strlen(given) + 1), given) : NULL;
+    assert_int_equal(setenv("OCLET_GENERATOR", "/nowhere/oclet-gen", 1), 0);
+    oclet_kernel *fill = fill_of(test_program(source));
+    assert_int_equal(kept ? setenv("OCLET_GENERATOR", kept, 1) : unsetenv("OCLET_GENERATOR"), 0);
+    assert_named_once(fill, "runs unchecked", "which is missing; install");
+    stop_checking();
+}
+
+TEST(a_kernel_with_one_thing_that_cannot_be_followed_has_the_rest_checked) {
+    use_checks();
+    oclet_kernel *fill = test_kernel("kernel void fill(global int *out, int zero) {\n"
+                                     "    if (zero) __builtin_nontemporal_store(1, out);\n"
+                                     "    out[get_global_id(0)] = 7;\n"
+                                     "}\n",
+                                     "fill");
+    assert_named_once(fill, "is checked only in part", "<source>:2 passes a pointer to __builtin_nontemporal_store");
+    assert_refused(run_to_end(fill, 2, test_buffer(OCLET_INT, 1, NULL)), "<source>:3: fill: work-item 1");
+    stop_checking();
+}
+
+TEST(an_algorithm_runs_checked_and_keeps_its_own_faults) {
+    use_checks();
+    oclet_buffer *keys = test_buffer(OCLET_INT, 3, (int[]){2, 0, 1}), *out = test_buffer(OCLET_INT, 3, NULL);
+    oclet_evaluate_desc desc = {.out = out,
+                                .expression = "t(k)",
+                                OCLET_INPUTS(OCLET_INPUT("k", keys), OCLET_TABLE("t", keys))};
+    test_capture_begin();
+    oclet_status status = oclet_evaluate(test_queue(), &desc, NULL);
+    const char *printed = test_capture_end();
+    assert_ok(status);
+    assert_string_equal(printed, "");
+    assert_holds(out, int, 1, 2, 0);
+    assert_ok(oclet_write(test_queue(), keys, 0, 1, (int[]){3}, NULL));
+    assert_ok(oclet_evaluate(test_queue(), &desc, NULL));
+    assert_refused(oclet_queue_finish(test_queue()), "item 0 reads the table t at index 3");
+    stop_checking();
+}
