@@ -101,6 +101,14 @@ TEST(the_generic_address_space_is_followed) {
     stop_checking();
 }
 
+TEST(the_oldest_dialect_can_be_checked) {
+    use_checks();
+    oclet_kernel *fill =
+        fill_of(oclet_program_build(test_context(), &(oclet_program_desc){.source = source, .options = "-cl-std=CL1.1"}));
+    assert_refused(run_to_end(fill, 2, test_buffer(OCLET_INT, 1, NULL)), "<source>:2: fill: work-item 1");
+    stop_checking();
+}
+
 TEST(a_fault_in_a_header_has_that_files_name) {
     use_checks();
     test_text_file("put.h", "#pragma once\nvoid put(global int *to, int i) {\n    to[i] = 1;\n}\n");

@@ -53,13 +53,17 @@ cursor later(cursor a, cursor b) {
 }
 
 void split(float value, float *whole, float parts[2]) {
+#pragma OPENCL FP_CONTRACT OFF
+#pragma unroll
+    for (int i = 0; i < 2; i++)
+        parts[i] = 0;
     parts[1] = modf(value, whole);
 }
 
 __attribute__((reqd_work_group_size(4, 1, 1))) kernel void awkward(global int *restrict out, global const int *in) {
     local int lower[4], upper[4], single;
     int id = get_global_id(0), NAME_AT(__LINE__) = 1, NAME_AT(0) = 2;
-    cursor own = out + 25 * id, unset;
+    cursor own = out + 25 * id, unset = NULL;
     lower[id] = in[id] + 10;
     upper[id] = in[id] + 20;
     if (id == 0)

@@ -2,10 +2,15 @@
  *
  * Each pointer has an origin beside it: the argument or variable that it came from. Origins are passed by address, as
  * the argument that makes a pointer may also be what sets its origin. Once all is inlined they are plain values, and
- * mostly constants. A work-item keeps its first fault to itself until it ends, so a check has no effect on memory, and
- * does not stand between one load and the next. */
+ * mostly constants. A work-item keeps its first fault to itself until it ends (report.cl), so a check has no effect on
+ * memory, and does not stand between one load and the next. */
 
-#define OCLET_CHECK_INLINE static inline __attribute__((always_inline, unused))
+#if __OPENCL_C_VERSION__ >= 120
+#define OCLET_STATIC static
+#else
+#define OCLET_STATIC
+#endif
+#define OCLET_CHECK_INLINE OCLET_STATIC inline __attribute__((always_inline, unused))
 #define OCLET_OWN __private
 
 /* Where there is a generic address space, a pointer must give the same number before and after it enters that. */
@@ -35,7 +40,8 @@ typedef struct {
 } oclet_region;
 
 typedef struct {
-    uint site, id; /* of the first fault; the site is 0 until there is one */
+    bool is_faultless;
+    uint site, id; /* of the first fault */
     long offset;
 
     /* Where bad accesses go instead. */
@@ -73,7 +79,8 @@ OCLET_CHECK_INLINE bool oclet_require(OCLET_OWN oclet_state *state, bool holds, 
     if (__builtin_expect(holds, true))
         return true;
 #endif
-    bool is_first = !holds & (state->site == 0);
+    bool is_first = !holds & state->is_faultless;
+    state->is_faultless &= holds;
     state->site = is_first ? site : state->site;
     state->id = is_first ? id : state->id;
     state->offset = is_first ? offset : state->offset;
@@ -109,8 +116,8 @@ OCLET_CHECK_INLINE bool oclet_holds(OCLET_OWN oclet_state *state, OCLET_OWN cons
 
 /* A pointer that has been through memory or an integer has only its address to go by. It may be the end of one region
  * and the start of the next, so it gets all that it touches. One that touches none gets the nearest, unless it could
- * point to a variable that is not among the regions. */
-static __attribute__((noinline, pure, unused)) oclet_origin oclet_look_up(OCLET_OWN const oclet_region *regions, uint count,
+ * point to a variable that is not among the regions. Inlined at every use, this would take minutes to compile. */
+OCLET_STATIC __attribute__((noinline, pure, unused)) oclet_origin oclet_look_up(OCLET_OWN const oclet_region *regions, uint count,
                                                                  uint space, size_t address, bool may_be_elsewhere) {
     oclet_origin found = {0};
     size_t least = ~(size_t)0, first = address, end = address, writable_end = 0;
@@ -167,12 +174,3 @@ OCLET_DEFINE_SPACE(_private, __private, private_sink, true)
 #if OCLET_HAS_GENERIC
 OCLET_DEFINE_SPACE(_generic, , global_sink, true)
 #endif
-
-/* `numbering` has the strides of the range's second and third dimensions, and the number that its offset would get. */
-OCLET_CHECK_INLINE void oclet_report(OCLET_OWN const oclet_state *state, __global uint *log, ulong4 numbering) {
-    if (state->site == 0)
-        return;
-    ulong item = get_global_id(0) + get_global_id(1) * numbering.x + get_global_id(2) * numbering.y - numbering.z;
-    bad_index bad = {item, 0, state->offset, state->id, state->site};
-    fault_note_index(log, bad);
-}

@@ -11,13 +11,13 @@ static void write_checks(const rewriting_request *request, bool has_global_varia
     text all = {0};
     for (size_t i = 0; i < COUNT_OF(shared); i++)
         text_print(&all, "#define %s oclet_checks_%s\n", shared[i], shared[i]);
-    text_print(&all, "#define INLINE static inline\n%s", embedded_text("memory/fault.cl"));
-    const char *log_code = keep_text(&all);
+    text_print(&all, "#define INLINE OCLET_CHECK_INLINE\n%s", embedded_text("memory/fault.cl"));
+    const char *log_code = keep_text(&all), *checks = embedded_text("program/check/checks.cl");
     text_print(out,
                "#pragma clang diagnostic ignored \"-Weverything\"\n%s#define OCLET_IS_CPU %d\n#define OCLET_HAS_GENERIC %d\n"
-               "#define OCLET_HAS_GLOBAL_VARIABLES %d\n#define OCLET_BOUND_IS_READ_ONLY %#" PRIx64 "UL\n%s%s",
+               "#define OCLET_HAS_GLOBAL_VARIABLES %d\n#define OCLET_BOUND_IS_READ_ONLY %#" PRIx64 "UL\n%s%s%s",
                request->preamble, request->is_cpu, request->dialect == DIALECT_GENERIC, has_global_variables,
-               (uint64_t)BOUND_IS_READ_ONLY, log_code, embedded_text("program/check/checks.cl"));
+               (uint64_t)BOUND_IS_READ_ONLY, checks, log_code, embedded_text("program/check/report.cl"));
     for (const char *name = log_code; (name = strstr(name, "#define "));) {
         name += strlen("#define ");
         text_print(out, "#undef %.*s\n", (int)strcspn(name, " "), name);
@@ -43,6 +43,9 @@ static size_t write_heading(const function *self, CXCursor declaration, bool as_
     size_t opening = (size_t)(strchr(source->bare + name, '(') - source->bare);
     size_t closing = reading_find(source, opening + 1, ')');
     const cursor_list parameters = parameters_of(declaration);
+    // A copy is larger than its original, and if that was `inline` it would be left undefined where it is not inlined.
+    if (!as_kernel && (self->is_kernel || clang_Cursor_getStorageClass(declaration) == CX_SC_None))
+        text_print(out, "OCLET_STATIC ");
     if (self->is_kernel && !as_kernel)
         text_print(out, "void ");
     else
@@ -101,7 +104,7 @@ static void write_regions(function *self, text *out) {
 }
 
 static void write_state(function *self, text *out) {
-    text_print(out, "oclet_state oclet_own = {0}; __private oclet_state *oclet_s = &oclet_own; "
+    text_print(out, "oclet_state oclet_own = {true}; __private oclet_state *oclet_s = &oclet_own; "
                     "oclet_s->global_sink = (__global char *)oclet_log + %d; ", GLOBAL_SINK_OFFSET);
     for (address_space space = SPACE_LOCAL; space <= SPACE_PRIVATE; space++) {
         size_t bytes = self->needs.sink_bytes[space];
@@ -113,6 +116,18 @@ static void write_state(function *self, text *out) {
     }
     if (self->needs.looks_up)
         write_regions(self, out);
+}
+
+// Where declarations can be added. A pragma on arithmetic must stay first in its block, but one on a loop next to that.
+static size_t find_first_place(const reading *source, CXCursor body) {
+    size_t first = start_of(body) + 1;
+    for (const char *at = source->text + first; at += strspn(at, " \n"), *at == '#' || starts_with(at, "_Pragma");) {
+        const char *pragma = keep_print("%.*s", (int)strcspn(at, *at == '#' ? "\n" : ")") + 1, at);
+        at += strlen(pragma);
+        if (!starts_with(pragma, "#line") && (strstr(pragma, "FP_CONTRACT") || strstr(pragma, "clang fp")))
+            first = (size_t)(at - source->text);
+    }
+    return first;
 }
 
 static void write_definition(function *self, bool as_kernel, text *out) {
@@ -127,12 +142,13 @@ static void write_definition(function *self, bool as_kernel, text *out) {
             text_print(&taking, "*%s = *oclet_from%zu; ", own, i);
     }
     CXCursor body = last_child(self->definition);
-    size_t closing = write_heading(self, self->definition, as_kernel, out), first = start_of(body) + 1;
+    size_t closing = write_heading(self, self->definition, as_kernel, out), first = find_first_place(source, body);
     text_append(out, source->text + closing, first - closing);
     text_print(out, "const oclet_origin oclet_none = {0}, oclet_any = {0, ~(size_t)0, ~(size_t)0}; %s%s",
                text_string(&self->locals), keep_text(&taking));
     if (as_kernel)
         write_state(self, out);
+    text_print(out, "\n"); // a directive may come next
     edits_apply(self->edits, source->text, first, reading_end_of(source, body) - 1, out);
     text_print(out, "%s%s}\n", self->is_kernel ? "oclet_end:; " : "",
                as_kernel ? "oclet_report(oclet_s, oclet_log, oclet_numbering); " : "");
@@ -154,19 +170,10 @@ static bool write_function(function *self, CXCursor declaration, text *out) {
     return self->is_called;
 }
 
-static enum CXChildVisitResult find_global_variable(CXCursor cursor, CXCursor parent, CXClientData found) {
-    (void)parent;
-    *(bool *)found |= cursor.kind == CXCursor_VarDecl && type_space(type_of(cursor)) == SPACE_GLOBAL;
-    return CXChildVisit_Recurse;
-}
-
 const char *emit_program(checked_program *program, cursor_list declarations, const rewriting_request *request) {
     const reading *source = &program->source;
-    bool has_global_variables = false;
-    if (request->dialect != DIALECT_1_2)
-        clang_visitChildren(clang_getTranslationUnitCursor(source->unit), find_global_variable, &has_global_variables);
     text out = {0};
-    write_checks(request, has_global_variables, &out);
+    write_checks(request, program->has_global_variables, &out);
     size_t constant_bytes = 0, done = source->start;
     for (size_t i = 0; i < program->functions.count; i++)
         constant_bytes = MAX(constant_bytes, program->functions.items[i]->needs.sink_bytes[SPACE_CONSTANT]);

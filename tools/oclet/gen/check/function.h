@@ -45,6 +45,7 @@ typedef struct checked_program {
     ARRAY(check_variable) variables;
     word_table variable_numbers;
     size_t sink_alignment;
+    bool has_global_variables;
 } checked_program;
 
 void function_enter(checked_program *program, CXCursor definition);

@@ -34,6 +34,18 @@ static char *blank_out(const char *whole) {
     return bare;
 }
 
+// Clang knows no device's own registers, so for it each constraint of an assembly statement becomes "r". Those are the
+// only strings that a parenthesis follows.
+static const char *generalise_constraints(const reading *self) {
+    char *plain = keep_print("%s", self->text);
+    for (const char *at = self->bare; (at = strchr(at, '"')); at++) {
+        char *last = plain + (at - self->bare) - 1;
+        if (at[1 + strspn(at + 1, " \n")] == '(' && *last >= 'a' && *last <= 'z' && *last != 'm')
+            *last = 'r';
+    }
+    return plain;
+}
+
 static size_t offset_at(CXSourceLocation location) {
     unsigned offset;
     clang_getFileLocation(location, NULL, NULL, NULL, &offset);
@@ -86,7 +98,7 @@ bool reading_open(reading *self, const rewriting_request *request) {
             ? "-cl-ext=-__opencl_c_generic_address_space,-__opencl_c_pipes,-__opencl_c_device_enqueue"
             : "-cl-ext=+all",
     };
-    struct CXUnsavedFile file = {MAIN_FILE, self->text, strlen(self->text)};
+    struct CXUnsavedFile file = {MAIN_FILE, generalise_constraints(self), strlen(self->text)};
     if (clang_parseTranslationUnit2(self->index, MAIN_FILE, words, COUNT_OF(words), &file, 1, 0, &self->unit) !=
         CXError_Success)
         return false;

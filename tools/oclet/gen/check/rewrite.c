@@ -61,9 +61,21 @@ static rewriting describe(const checked_program *self, const char *code) {
                        self->variables.count};
 }
 
+static enum CXChildVisitResult find_global_variable(CXCursor cursor, CXCursor parent, CXClientData found) {
+    (void)parent;
+    *(bool *)found |= cursor.kind == CXCursor_VarDecl && type_space(type_of(cursor)) == SPACE_GLOBAL;
+    return CXChildVisit_Recurse;
+}
+
 static rewriting rewrite(checked_program *self, const rewriting_request *request) {
     cursor_list declarations = find_functions(self);
     const char *obstacle = assign_errors(self);
+    if (request->dialect != DIALECT_1_2)
+        clang_visitChildren(clang_getTranslationUnitCursor(self->source.unit), find_global_variable,
+                            &self->has_global_variables);
+    // A kernel without checks runs in the original program, whose variables are not the twin's.
+    if (self->has_global_variables && self->source.errors.count > 0)
+        obstacle = self->source.errors.items[0].message;
     if (obstacle)
         return (rewriting){obstacle, ""};
     for (size_t i = 0; i < self->functions.count; i++)

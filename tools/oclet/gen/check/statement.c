@@ -71,22 +71,45 @@ static void visit_loop(function *self, CXCursor loop) {
         self->needs.collective_count > before.collective_count)
         return;
     if (strspn(letters, " \n") >= length)
-        edits_replace(&self->edits, condition.start, condition.start, "!oclet_s->site");
+        edits_replace(&self->edits, condition.start, condition.start, "oclet_s->is_faultless");
     else
-        edits_wrap(&self->edits, condition.start, condition.end, "!oclet_s->site && (", ")");
+        edits_wrap(&self->edits, condition.start, condition.end, "oclet_s->is_faultless && (", ")");
 }
 
-// An address is written in brackets, in PTX and in most other assembly languages. A prefetch touches nothing.
-static void note_assembly(function *self, CXCursor statement) {
+// The pointer that an operand is made from by casts alone, or a null cursor.
+static CXCursor pointer_within(CXCursor operand) {
+    for (operand = strip(operand); !type_is_pointer(type_of(operand)); operand = strip(last_child(operand)))
+        if (operand.kind != CXCursor_CStyleCastExpr)
+            return clang_getNullCursor();
+    return operand;
+}
+
+// In PTX, `[%1]` is the element that operand 1 points to. Any other use of memory is a gap, but for a prefetch, which
+// touches nothing.
+static void visit_assembly(function *self, CXCursor statement) {
     const char *written = reading_text_of(&self->program->source, statement);
     const char *bare = self->program->source.bare + start_of(statement);
-    bool has_address = false;
+    bool is_prefetch = strstr(written, "\"prefetch"), is_load = strstr(written, "\"ld.");
+    bool is_of_vectors = strstr(written, ".v2") || strstr(written, ".v4");
+    size_t address_count = 0;
     for (const char *at = written; (at = strchr(at, '[')); at++)
-        has_address |= bare[at - written] != '[';
+        address_count += bare[at - written] != '[';
     cursor_list operands = children_of(statement);
-    for (size_t i = 0; i < operands.count; i++)
-        has_address |= type_is_pointer(type_of(operands.items[i]));
-    if (has_address && !strstr(written, "\"prefetch"))
+    bool has_gap = false;
+    for (size_t i = 0; i < operands.count; i++) {
+        CXCursor pointer = pointer_within(operands.items[i]);
+        bool is_pointer = !clang_Cursor_isNull(pointer) && !is_prefetch;
+        if (is_pointer && !is_of_vectors && address_count > 0 && strstr(written, keep_print("[%%%zu]", i)) &&
+            type_pointee(type_of(pointer)).kind != CXType_Void) {
+            function_check_pointer(self, statement, pointer, visit_pointer(self, pointer),
+                                   is_load ? VERB_READS : VERB_UPDATES);
+            address_count--;
+        } else {
+            visit_value(self, operands.items[i]);
+            has_gap |= is_pointer;
+        }
+    }
+    if (has_gap || (address_count > 0 && !is_prefetch))
         function_note_gap(self, statement, "reaches memory in assembly language");
     self->needs.collective_count++;
 }
@@ -101,9 +124,9 @@ void visit_statement(function *self, CXCursor statement) {
     } else if (statement.kind == CXCursor_ForStmt || statement.kind == CXCursor_WhileStmt ||
                statement.kind == CXCursor_DoStmt) {
         visit_loop(self, statement);
+    } else if (statement.kind == CXCursor_GCCAsmStmt) {
+        visit_assembly(self, statement);
     } else if (clang_isStatement(statement.kind)) {
-        if (statement.kind == CXCursor_GCCAsmStmt)
-            note_assembly(self, statement);
         cursor_list children = children_of(statement);
         for (size_t i = 0; i < children.count; i++)
             visit_statement(self, children.items[i]);
