@@ -160,7 +160,7 @@ TEST(a_binary_runs_unchecked_and_is_named_once) {
     assert_ok(oclet_program_binary(test_program(source), 0, &binary));
     oclet_kernel *fill =
         fill_of(oclet_program_build(test_context(), &(oclet_program_desc){.binaries = &binary, .binary_count = 1}));
-    assert_named_once(fill, "runs unchecked", "its source is not known");
+    assert_named_once(fill, "run unchecked", "its source is not known");
     stop_checking();
 }
 
@@ -171,7 +171,7 @@ TEST(a_missing_generator_is_named_with_what_to_install) {
     assert_int_equal(setenv("OCLET_GENERATOR", "/nowhere/oclet-gen", 1), 0);
     oclet_kernel *fill = fill_of(test_program(source));
     assert_int_equal(kept ? setenv("OCLET_GENERATOR", kept, 1) : unsetenv("OCLET_GENERATOR"), 0);
-    assert_named_once(fill, "runs unchecked", "which is missing; install");
+    assert_named_once(fill, "run unchecked", "which is missing; install");
     stop_checking();
 }
 

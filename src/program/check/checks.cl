@@ -28,8 +28,7 @@
 enum { oclet_space_global, oclet_space_local, oclet_space_constant, oclet_space_private, oclet_space_generic };
 
 typedef struct {
-    size_t base; /* for an image, its kind of pixel */
-    size_t bytes, writable_bytes;
+    size_t base, bytes, writable_bytes;
     size_t lead; /* how far after `base` the thing that `id` names begins */
     uint id;
 } oclet_origin;
@@ -104,8 +103,16 @@ OCLET_CHECK_INLINE bool oclet_run_fits(OCLET_OWN oclet_state *state, OCLET_OWN c
                           oclet_fits(state, origin, address + last * bytes, bytes, writes, site));
 }
 
+/* An image has an origin too, whose `base` holds its kind of pixel, and whose other numbers bound its coordinates. Those
+ * come from the host, as PoCL lacks get_image_width for some images. */
+OCLET_CHECK_INLINE void oclet_image(OCLET_OWN oclet_origin *image, uint4 bounds, uint id) {
+    const oclet_origin given = {bounds.w, bounds.x, bounds.y, bounds.z, id};
+    *image = given;
+}
+
 OCLET_CHECK_INLINE bool oclet_within(OCLET_OWN oclet_state *state, OCLET_OWN const oclet_origin *image, int coordinate,
-                                     size_t size, uint site) {
+                                     uint axis, uint site) {
+    size_t size = axis == 0 ? image->bytes : axis == 1 ? image->writable_bytes : image->lead;
     return oclet_require(state, (uint)coordinate < (uint)size, site, image->id, coordinate);
 }
 

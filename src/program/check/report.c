@@ -42,10 +42,10 @@ static void print_argument_fault(const check_site *site, const char *argument, c
         static const char *const endings[] = {[PIXELS_UNKNOWN] = "", "f", "i", "ui"};
         text_print(out, "%s with %s, but %s has the format %s, which takes %s_image%s", argument, site->function,
                    given->name.text, FORMAT_NAME(given->format), site->verb == VERB_READS ? "read" : "write",
-                   endings[given->bound]);
+                   endings[given->image_bound.s[3]]);
     } else if (site->kind != SITE_MEMORY) {
-        text_print(out, "%s %" PRId64 " of %s, but %s has %zu", axes[site->kind], offset, argument, given->name.text,
-                   given->size[site->kind - SITE_X]);
+        text_print(out, "%s %" PRId64 " of %s, but %s has %u", axes[site->kind], offset, argument, given->name.text,
+                   (unsigned)given->image_bound.s[site->axis]);
     } else {
         print_elements(offset, site->bytes, given->element_bytes, out);
         text_print(out, "%s, but %s ", argument, given->name.text);

@@ -7,10 +7,13 @@
 /* What a launch gave for one parameter. The object itself may be gone by the time of the report. */
 typedef struct given_argument {
     object_name name;
-    cl_ulong bound;       /* as the kernel gets it (rewriting.h) */
+
+    /* Of memory. Each bound is as the kernel gets it (rewriting.h). */
+    cl_ulong bound;
+    size_t element_bytes;
     bool is_null;
-    size_t element_bytes; /* of memory */
-    size_t size[4];       /* of an image: its columns, rows, slices and layers */
+
+    cl_uint4 image_bound;
     cl_image_format format;
 } given_argument;
 

@@ -40,6 +40,7 @@ void rewriting_write(const rewriting *self, text *out) {
         wire_put_number(out, self->sites[i].kind);
         wire_put_number(out, self->sites[i].verb);
         wire_put_number(out, self->sites[i].bytes);
+        wire_put_number(out, self->sites[i].axis);
         wire_put_string(out, self->sites[i].function);
     }
     wire_put_number(out, self->variable_count);
@@ -76,6 +77,7 @@ const char *rewriting_read(rewriting *self, oclet_bytes bytes) {
         self->sites[i].kind = (site_kind)wire_get_number(&in, SITE_PIXEL_KIND);
         self->sites[i].verb = (site_verb)wire_get_number(&in, VERB_UPDATES);
         self->sites[i].bytes = wire_get_number(&in, INT64_MAX);
+        self->sites[i].axis = (unsigned)wire_get_number(&in, 2);
         self->sites[i].function = wire_get_string(&in);
     }
     self->variables = get_list(&in, sizeof *self->variables, &self->variable_count);

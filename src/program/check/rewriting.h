@@ -5,8 +5,8 @@
 #include "program/cache/wire.h"
 
 /* The checked form of a kernel has this before its name. After its own parameters it takes the log, a ulong4 with which
- * to number its work-items, and then a ulong for each pointer and image: the bytes that it may reach, or a pixel_kind.
- */
+ * to number its work-items, and then a bound for each pointer and image. A pointer's is a ulong, the bytes that it may
+ * reach. An image's is a uint4: its size along each coordinate, and its pixel_kind. */
 #define CHECKED_KERNEL_PREFIX "oclet_kernel_"
 #define BOUND_IS_READ_ONLY ((cl_ulong)1 << 63)
 typedef enum pixel_kind { PIXELS_UNKNOWN, PIXELS_FLOAT, PIXELS_INT, PIXELS_UINT } pixel_kind;
@@ -38,6 +38,7 @@ typedef struct check_site {
     site_kind kind;
     site_verb verb;
     uint64_t bytes;
+    unsigned axis; /* the coordinate of an image that it checks */
     const char *function; /* the built-in that makes the access, or "" */
 } check_site;
 

@@ -131,8 +131,8 @@ void twin_name_gap(oclet_kernel *kernel, bool is_partial, const char *reason) {
     oclet_program *program = kernel_program(kernel);
     if (!program->twin->program) {
         if (!atomic_exchange(&program->twin->was_named, true))
-            log_announce(OCLET_LOG_WARNING, "%s, with the kernel %s, runs unchecked: %s", NAME_OF(program),
-                         kernel->signature.name, reason);
+            log_announce(OCLET_LOG_WARNING, "%s and the rest of %s run unchecked: %s", NAME_OF(kernel),
+                         NAME_OF(program), reason);
     } else if (!atomic_exchange(is_partial ? &kernel->checks.was_named_partial : &kernel->checks.was_named, true)) {
         log_announce(OCLET_LOG_WARNING, "%s %s: %s", NAME_OF(kernel),
                      is_partial ? "is checked only in part" : "runs unchecked", reason);

@@ -127,11 +127,17 @@ static pixel_kind kind_of_pixels(cl_image_format format) {
 
 // The driver is asked, as a raw cl_mem may be given as well as an image of the library's.
 static void describe_image(cl_mem handle, given_argument *given) {
-    static const cl_image_info sizes[] = {CL_IMAGE_WIDTH, CL_IMAGE_HEIGHT, CL_IMAGE_DEPTH, CL_IMAGE_ARRAY_SIZE};
     DRIVER_INFO(clGetImageInfo, handle, CL_IMAGE_FORMAT, given->format);
-    given->bound = kind_of_pixels(given->format);
-    for (size_t axis = 0; axis < COUNT_OF(sizes); axis++)
-        DRIVER_INFO(clGetImageInfo, handle, sizes[axis], given->size[axis]);
+    cl_mem_object_type type = 0;
+    MEMORY_INFO(handle, CL_MEM_TYPE, type);
+    const cl_image_info sizes[] = {CL_IMAGE_WIDTH, type == CL_MEM_OBJECT_IMAGE1D_ARRAY ? CL_IMAGE_ARRAY_SIZE : CL_IMAGE_HEIGHT,
+                                   type == CL_MEM_OBJECT_IMAGE2D_ARRAY ? CL_IMAGE_ARRAY_SIZE : CL_IMAGE_DEPTH};
+    for (size_t axis = 0; axis < COUNT_OF(sizes); axis++) {
+        size_t size = INT_MAX;
+        DRIVER_INFO(clGetImageInfo, handle, sizes[axis], size);
+        given->image_bound.s[axis] = (cl_uint)MIN(size, INT_MAX);
+    }
+    given->image_bound.s[3] = kind_of_pixels(given->format);
 }
 
 static void describe_memory(const oclet_parameter *parameter, const oclet_arg *arg, const bound_argument *bound,
@@ -279,8 +285,12 @@ cl_int watcher_set_arguments(const fault_watcher *self, cl_kernel handle) {
     cl_int code = DRIVER(clSetKernelArg)(handle, index++, sizeof(cl_mem), &self->log->handle);
     if (code == CL_SUCCESS)
         code = DRIVER(clSetKernelArg)(handle, index++, sizeof numbering, &numbering);
-    for (size_t i = 0; code == CL_SUCCESS && i < signature->parameter_count; i++)
-        if (has_bound(&signature->parameters[i]))
-            code = DRIVER(clSetKernelArg)(handle, index++, sizeof(cl_ulong), &self->arguments[i].bound);
+    for (size_t i = 0; code == CL_SUCCESS && i < signature->parameter_count; i++) {
+        const given_argument *given = &self->arguments[i];
+        if (parameter_is_pointer(&signature->parameters[i]))
+            code = DRIVER(clSetKernelArg)(handle, index++, sizeof given->bound, &given->bound);
+        else if (has_bound(&signature->parameters[i]))
+            code = DRIVER(clSetKernelArg)(handle, index++, sizeof given->image_bound, &given->image_bound);
+    }
     return code;
 }

@@ -97,16 +97,14 @@ static void check_copy(const built_in_call *self) {
 }
 
 static void test_coordinates(const built_in_call *self, const char *at, site_verb verb, text *test) {
-    static const char *const sizes[] = {[SITE_X] = "width", "height", "depth", "array_size"};
-    CXCursor image = strip(argument_of(self, 0));
-    const char *type = keep_string(clang_getTypeSpelling(type_of(image)));
+    const char *type = keep_string(clang_getTypeSpelling(type_of(strip(argument_of(self, 0)))));
     unsigned rank = (unsigned)(strstr(type, "image")[strlen("image")] - '0');
     unsigned count = rank + (strstr(type, "_array") != NULL);
     for (unsigned axis = 0; axis < count; axis++) {
         site_kind kind = axis < rank ? SITE_X + axis : SITE_LAYER;
-        text_print(test, " && oclet_within(oclet_s, %s, %s%s, get_image_%s(%s), %zu)", self->origins[0], at,
-                   count > 1 ? keep_print(".s%u", axis) : "", sizes[kind], name_of(image),
-                   function_add_site(self->caller, self->whole, (check_site){.kind = kind, .verb = verb}));
+        text_print(test, " && oclet_within(oclet_s, %s, %s%s, %u, %zu)", self->origins[0], at,
+                   count > 1 ? keep_print(".s%u", axis) : "", axis,
+                   function_add_site(self->caller, self->whole, (check_site){.kind = kind, .verb = verb, .axis = axis}));
     }
 }
 

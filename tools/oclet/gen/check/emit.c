@@ -54,9 +54,13 @@ static size_t write_heading(const function *self, CXCursor declaration, bool as_
     text_append(out, source->text + name, (parameters.count > 0 ? closing : opening + 1) - name);
     text_print(out, "%s%s", parameters.count > 0 ? ", " : "",
                as_kernel ? "__global uint *oclet_log, ulong4 oclet_numbering" : "__private oclet_state *oclet_s");
-    for (size_t i = 0; i < parameters.count; i++)
-        if (type_has_origin(type_of(parameters.items[i])))
-            text_print(out, as_kernel ? ", ulong oclet_bound%zu" : ", __private const oclet_origin *oclet_from%zu", i);
+    for (size_t i = 0; i < parameters.count; i++) {
+        CXType type = type_of(parameters.items[i]);
+        if (type_has_origin(type) && as_kernel)
+            text_print(out, ", %s oclet_bound%zu", type_is_image(type) ? "uint4" : "ulong", i);
+        else if (type_has_origin(type))
+            text_print(out, ", __private const oclet_origin *oclet_from%zu", i);
+    }
     text_print(out, "%s", function_returns_pointer(self) ? ", __private oclet_origin *oclet_result" : "");
     return closing;
 }
@@ -64,8 +68,6 @@ static size_t write_heading(const function *self, CXCursor declaration, bool as_
 // The arguments of oclet_argument after the first.
 static const char *describe_argument(CXCursor parameter, size_t index) {
     CXType type = clang_getCursorType(parameter);
-    if (type_is_image(type))
-        return keep_print("oclet_bound%zu, 0, %zu", index, index + 1);
     const char *name = name_of(parameter);
     return keep_print("%s, oclet_bound%zu, %zu",
                       *name ? keep_print("oclet_address_%s(%s)", space_name(type_pointee_space(type)), name) : "0",
@@ -136,7 +138,9 @@ static void write_definition(function *self, bool as_kernel, text *out) {
     text taking = {0};
     for (size_t i = 0; i < parameters.count; i++) {
         origin own = function_origin_of(self, parameters.items[i]);
-        if (own && as_kernel)
+        if (own && as_kernel && type_is_image(type_of(parameters.items[i])))
+            text_print(&taking, "oclet_image(%s, oclet_bound%zu, %zu); ", own, i, i + 1);
+        else if (own && as_kernel)
             text_print(&taking, "oclet_argument(%s, %s); ", own, describe_argument(parameters.items[i], i));
         else if (own)
             text_print(&taking, "*%s = *oclet_from%zu; ", own, i);
