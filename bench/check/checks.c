@@ -34,8 +34,8 @@ static rig open_rig(bool check, size_t side) {
     REQUIRE((self.out = oclet_buffer_create(self.context, &floats)) &&
             (self.a = oclet_buffer_create(self.context, &floats)) &&
             (self.b = oclet_buffer_create(self.context, &floats)));
-    REQUIRE(self.keys =
-                oclet_buffer_create(self.context, &(oclet_buffer_desc){.type = OCLET_INT, .count = count, .data = keys}));
+    REQUIRE(self.keys = oclet_buffer_create(self.context,
+                                            &(oclet_buffer_desc){.type = OCLET_INT, .count = count, .data = keys}));
     free(numbers);
     free(keys);
     return self;
@@ -110,7 +110,8 @@ BENCH_CHILD(interpreted) {
 
 static void compare_with_oclgrind(void) {
     char command[96], line[64] = "";
-    snprintf(command, sizeof command, "OCLET_DEVICE= oclgrind /proc/%d/exe --child interpreted - 2>/dev/null", getpid());
+    snprintf(command, sizeof command, "OCLET_DEVICE= oclgrind /proc/%d/exe --child interpreted - 2>/dev/null",
+             getpid());
     FILE *child = popen(command, "r"); // NOLINT(cert-env33-c): the command holds nothing of the user's
     REQUIRE(child);
     bool has_answer = fgets(line, sizeof line, child);

@@ -72,7 +72,8 @@ static void deliver(deferred *work) {
     free(item);
 }
 
-OCLET_PRINTF(3, 0) static void write_entry(oclet_log_level level, bool must_be_seen, const char *format, va_list arguments) {
+OCLET_PRINTF(3, 0)
+static void write_entry(oclet_log_level level, bool must_be_seen, const char *format, va_list arguments) {
     if (os_forked)
         return; // the mutex may belong to a thread that was left behind
     os_mutex_lock(&mutex);

@@ -47,9 +47,9 @@ struct object {
     size_t handles; /* under the owner's mutex, as is `link` */
     list_link link;
     deferred destruction;
-    unsigned char fate;  /* an object_fate */
-    atomic_bool is_lent; /* see object_lend */
-    atomic_bool is_remembered;  /* its memory goes to object_bury */
+    unsigned char fate;        /* an object_fate */
+    atomic_bool is_lent;       /* see object_lend */
+    atomic_bool is_remembered; /* its memory goes to object_bury */
 };
 
 struct object_owner {

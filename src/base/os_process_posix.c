@@ -10,7 +10,7 @@
 #include <crt_externs.h>
 #define environ (*_NSGetEnviron())
 #else
-extern char **environ;
+extern char **environ; // NOLINT(readability-redundant-declaration): only glibc declares it
 #endif
 
 void os_thread_detach(os_thread thread) {

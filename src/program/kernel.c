@@ -44,7 +44,9 @@ const oclet_kernel_limits *oclet_kernel_get_limits(const oclet_kernel *kernel, s
 }
 
 const char *oclet_kernel_unchecked(const oclet_kernel *kernel) {
-    return !kernel ? "there is no kernel" : kernel_program(kernel)->twin ? kernel->checks.gap : "its context does not check";
+    return !kernel                        ? "there is no kernel"
+           : kernel_program(kernel)->twin ? kernel->checks.gap
+                                          : "its context does not check";
 }
 
 cl_kernel oclet_kernel_handle(const oclet_kernel *kernel) {

@@ -126,9 +126,9 @@ static bool bind_exact(launch *self, const oclet_parameter *parameter, const ocl
         bound->bytes = arg->size;
         bound->value = value;
     } else if (arg->kind == OCLET_ARG_OBJECT && buffer && parameter->kind == OCLET_PARAMETER_GLOBAL &&
-               buffer->base.class == &buffer_class && buffer->base.fate == FATE_ALIVE && buffer->base.owner == self->queue->base.owner &&
-               buffer->info.layout.type == parameter->type && buffer->info.access == OCLET_READ_WRITE &&
-               buffer->info.whole == buffer && !buffer->allocation->host) {
+               buffer->base.class == &buffer_class && buffer->base.fate == FATE_ALIVE &&
+               buffer->base.owner == self->queue->base.owner && buffer->info.layout.type == parameter->type &&
+               buffer->info.access == OCLET_READ_WRITE && buffer->info.whole == buffer && !buffer->allocation->host) {
         bound->bytes = sizeof(cl_mem);
         bound->value = &buffer->allocation->handle;
         access_mode mode = parameter->access == OCLET_READ_ONLY ? ACCESS_CONST : ACCESS_WRITE;
@@ -302,7 +302,8 @@ static oclet_status check_and_submit(launch *self, const oclet_launch_desc *desc
     } else if (desc->choice) {
         *desc->choice = (oclet_group_choice){.grounds = OCLET_GROUP_BY_RULE};
     }
-    oclet_status status = self->watcher ? submit_checked(self, &work, desc->sync) : submit(self->queue, &work, desc->sync, NULL);
+    oclet_status status =
+        self->watcher ? submit_checked(self, &work, desc->sync) : submit(self->queue, &work, desc->sync, NULL);
     return status == OCLET_OK ? OCLET_OK : explain_refusal(self, status);
 }
 

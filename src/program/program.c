@@ -172,7 +172,7 @@ oclet_status program_check(const oclet_program *program, const object_owner *own
 }
 
 bool program_is_there(const oclet_program *program) {
-    if (!program || (os_forked && program->phase == PHASE_BUILDING))
+    if (!program || program->base.references == 0 || (os_forked && program->phase == PHASE_BUILDING))
         return false;
     program_wait_out(program, PHASE_BUILDING);
     return true;

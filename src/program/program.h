@@ -83,5 +83,6 @@ void program_wait_out(const oclet_program *program, build_phase phase);
 /* Checks an argument of the public function `call`, waits for its build, and fails if that did. */
 oclet_status program_check(const oclet_program *program, const object_owner *owner, const char *call);
 
-/* Waits for the build of a program that may be NULL, and says whether there is one to look at. */
+/* Waits for the build of a program that may be NULL, and says whether there is one to look at. There is none
+ * behind a stale handle, whose memory a context that checks has kept. */
 bool program_is_there(const oclet_program *program);

@@ -36,7 +36,8 @@ TEST(a_second_release_is_an_error_and_is_printed) {
         test_capture_begin();
         oclet_release(objects[i]);
         const char *printed = test_capture_end();
-        assert_refused(oclet_last_error()->status, "oclet_release: ", oclet_kind(objects[i]), "has been released already");
+        assert_refused(oclet_last_error()->status, "oclet_release: ", oclet_kind(objects[i]),
+                       "has been released already");
         assert_int_equal(count_of("has been released already", printed), 1);
     }
     stop_checking();
@@ -58,6 +59,7 @@ TEST(a_kernel_outlives_its_program_only_if_it_is_retained) {
     assert_ok(oclet_run(test_queue(), kept, OCLET_RANGE(1), out));
     assert_ok(oclet_queue_finish(test_queue()));
     oclet_release(kept);
+    assert_int_equal(oclet_program_status(program, 0), OCLET_BUILD_NONE);
     assert_refused(oclet_run(test_queue(), kept, OCLET_RANGE(1), out), "kernel \"kept\"");
     assert_refused(oclet_run(test_queue(), lent, OCLET_RANGE(1), out), "kernel \"lent\"");
     stop_checking();
@@ -68,7 +70,8 @@ TEST(nothing_can_be_used_after_its_context_has_closed) {
     oclet_queue *queue = MADE(oclet_queue_create(context, &(oclet_queue_desc){"main"}));
     assert_ok(oclet_context_close(context));
     assert_refused(oclet_queue_finish(queue), "queue \"main\" was used after its context was closed");
-    assert_not_made(oclet_queue_create(context, NULL), OCLET_ERROR_INVALID, "context \"brief\" was used after it was closed");
+    assert_not_made(oclet_queue_create(context, NULL), OCLET_ERROR_INVALID,
+                    "context \"brief\" was used after it was closed");
     assert_refused(oclet_context_close(context), "context \"brief\"");
 }
 

@@ -20,7 +20,7 @@ typedef struct {
 
 constant int primes[4] = {2, 3, 5, 7};
 
-#define AT(array, row, column) (array)[(row) * 10 + (column)]
+#define AT(array, row, column) (array)[(row)*10 + (column)]
 #define SWAP(a, b)                                                                                                     \
     do {                                                                                                               \
         int held = a;                                                                                                  \
@@ -130,7 +130,7 @@ kernel void plant(int bug, int over, global const int *in, global int *out, glob
     case 49: quads[1 + over].xy = (float2)(1); break; // 49 => writes element 2 of the local array quads, but it has 2
     case 50: { global const int *all[] = {out, in}; result = all[over][last]; break; } // 50 => reads element 100 of argument 3
     case 51: out[last] = 1; if (in[1]) return; break; // 51 => writes element 100 of argument 4 (out)
-    // clang-format on
+        // clang-format on
     }
     out[0] = result + tile[15] + shared[7];
 }

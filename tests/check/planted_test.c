@@ -52,9 +52,9 @@ static const char *kernel_of(int number) {
 
 static oclet_status launch_with_images(const bed *self, oclet_kernel *kernel, int number, int over, oclet_buffer *out) {
     const cl_uchar pixels[3][4][4] = {[2][0] = {7}};
-    oclet_image *counts = MADE(oclet_image_create(
-        self->context,
-        &(oclet_image_desc){"counts", OCLET_SIZE(4, 3), .format = {CL_RGBA, CL_UNSIGNED_INT8}, .data = pixels}));
+    oclet_image *counts = MADE(
+        oclet_image_create(self->context, &(oclet_image_desc){"counts", OCLET_SIZE(4, 3),
+                                                              .format = {CL_RGBA, CL_UNSIGNED_INT8}, .data = pixels}));
     oclet_image *canvas = MADE(oclet_image_create(
         self->context, &(oclet_image_desc){"canvas", OCLET_SIZE(4, 3), .format = {CL_RGBA, CL_FLOAT}}));
     return oclet_run(self->queue, kernel, OCLET_RANGE(1), number, over, counts, canvas, out);
@@ -74,13 +74,14 @@ static oclet_status run(const bed *self, int number, int over, oclet_buffer *out
         assert_ok(oclet_run(self->queue, kernel, OCLET_RANGE(1), number, over, in, out,
                             BUFFER("items", .element_bytes = 16, .count = 10),
                             BUFFER("table", OCLET_INT, .count = 8, .data = counting), OCLET_LOCAL(8),
-                            BUFFER("frozen", OCLET_INT, .count = 8, .data = counting, .access = OCLET_READ_ONLY), OCLET_NULL));
+                            BUFFER("frozen", OCLET_INT, .count = 8, .data = counting, .access = OCLET_READ_ONLY),
+                            OCLET_NULL));
     return oclet_queue_finish(self->queue);
 }
 
 // `out` is a view, so that what lies round it can be looked at.
 TEST(each_bug_is_named_by_its_line_and_harms_nothing) {
-    bug bugs[BUGS];
+    bug bugs[BUGS] = {0};
     read_bugs(bugs);
     const bed checked = open_bed(true), *self = &checked;
     for (const bug *each = bugs; each < bugs + checked.bug_count; each++) {
@@ -120,7 +121,7 @@ TEST(the_right_form_of_each_gives_the_same_results_and_no_alarm) {
 
 TEST(oclgrind_finds_the_same_lines) {
     skip_unless(strstr(test_device()->name, "Oclgrind"), "the driver is not Oclgrind");
-    bug bugs[BUGS];
+    bug bugs[BUGS] = {0};
     read_bugs(bugs);
     const bed plain = open_bed(false), *self = &plain;
     for (const bug *each = bugs; each < bugs + BUGS; each++) {

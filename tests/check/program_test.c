@@ -26,8 +26,9 @@ static void run_awkward_kernel(int results[COUNT]) {
     int counting[COUNT];
     for (int i = 0; i < COUNT; i++)
         counting[i] = i;
-    oclet_program *program = MADE(oclet_program_build(
-        test_context(), &(oclet_program_desc){.path = SOURCE_FOLDER "/right.cl", .options = "-D FROM_OPTIONS=40 -D site=1"}));
+    oclet_program *program =
+        MADE(oclet_program_build(test_context(), &(oclet_program_desc){.path = SOURCE_FOLDER "/right.cl",
+                                                                       .options = "-D FROM_OPTIONS=40 -D site=1"}));
     oclet_kernel *kernel = MADE(oclet_program_kernel(program, "awkward"));
     if (getenv("OCLET_CHECK") && oclet_kernel_unchecked(kernel))
         fail_msg("%s", oclet_kernel_unchecked(kernel));
@@ -51,8 +52,9 @@ TEST(a_fault_names_the_first_work_item_and_fails_what_needs_its_results) {
     oclet_buffer *photo = MADE(NEW_BUFFER("photo", OCLET_INT, .count = COUNT));
     assert_ok(oclet_run(test_queue(), fill, OCLET_LAUNCH(OCLET_GLOBAL(13, 7), .offset = {0, 2}), photo, 13));
     int results[COUNT];
-    assert_refused(oclet_read(test_queue(), photo, 0, COUNT, results, NULL),
-                   "<source>:2: fill: work-item (9, 7) writes element 100 of argument 1 (out), but buffer \"photo\" has 100");
+    assert_refused(
+        oclet_read(test_queue(), photo, 0, COUNT, results, NULL),
+        "<source>:2: fill: work-item (9, 7) writes element 100 of argument 1 (out), but buffer \"photo\" has 100");
 
     // The next launch has a clean log.
     oclet_buffer *other = test_buffer(OCLET_INT, 3, NULL);
@@ -83,7 +85,7 @@ TEST(the_generic_address_space_is_followed) {
     assert_ok(test_close_context());
     use_checks();
     static const char generic[] = "global int counter;\n"
-"void put(int *to, int i) { to[i] = 1; }\n"
+                                  "void put(int *to, int i) { to[i] = 1; }\n"
                                   "kernel void fill(global int *out, int extra) {\n"
                                   "    local int tile[2];\n"
                                   "    int own[2], *held[] = {own, tile};\n"
@@ -103,8 +105,8 @@ TEST(the_generic_address_space_is_followed) {
 
 TEST(the_oldest_dialect_can_be_checked) {
     use_checks();
-    oclet_kernel *fill =
-        fill_of(oclet_program_build(test_context(), &(oclet_program_desc){.source = source, .options = "-cl-std=CL1.1"}));
+    oclet_kernel *fill = fill_of(
+        oclet_program_build(test_context(), &(oclet_program_desc){.source = source, .options = "-cl-std=CL1.1"}));
     assert_refused(run_to_end(fill, 2, test_buffer(OCLET_INT, 1, NULL)), "<source>:2: fill: work-item 1");
     stop_checking();
 }
@@ -116,6 +118,20 @@ TEST(a_fault_in_a_header_has_that_files_name) {
                                                  "kernel void fill(global int *out, int i) { put(out, 1); }\n");
     oclet_kernel *fill = fill_of(oclet_program_build(test_context(), &(oclet_program_desc){.path = path}));
     assert_refused(run_to_end(fill, 1, test_buffer(OCLET_INT, 1, NULL)), "put.h:3: fill: work-item 0 writes element 1");
+    stop_checking();
+}
+
+// On NVIDIA, this access is in PTX.
+TEST(a_bundled_header_is_checked_like_any_other) {
+    use_checks();
+    oclet_kernel *add = test_kernel("#include <oclet/atomic.cl>\n"
+                                    "kernel void add(global float *sums, int zero) {\n"
+                                    "    oclet_atomic_add_float(sums + get_global_id(0), 1);\n"
+                                    "}\n",
+                                    "add");
+    assert_null(oclet_kernel_unchecked(add));
+    assert_refused(run_to_end(add, 3, test_buffer(OCLET_FLOAT, 2, NULL)), "atomic.cl:",
+                   "add: work-item 2 updates element 2 of argument 1 (sums)");
     stop_checking();
 }
 
@@ -167,7 +183,7 @@ TEST(a_binary_runs_unchecked_and_is_named_once) {
 TEST(a_missing_generator_is_named_with_what_to_install) {
     use_checks();
     const char *given = getenv("OCLET_GENERATOR");
-    char *kept = given ? strcpy(test_memory(strlen(given) + 1), given) : NULL;
+    char *kept = given ? memcpy(test_memory(strlen(given) + 1), given, strlen(given) + 1) : NULL;
     assert_int_equal(setenv("OCLET_GENERATOR", "/nowhere/oclet-gen", 1), 0);
     oclet_kernel *fill = fill_of(test_program(source));
     assert_int_equal(kept ? setenv("OCLET_GENERATOR", kept, 1) : unsetenv("OCLET_GENERATOR"), 0);
@@ -190,9 +206,8 @@ TEST(a_kernel_with_one_thing_that_cannot_be_followed_has_the_rest_checked) {
 TEST(an_algorithm_runs_checked_and_keeps_its_own_faults) {
     use_checks();
     oclet_buffer *keys = test_buffer(OCLET_INT, 3, (int[]){2, 0, 1}), *out = test_buffer(OCLET_INT, 3, NULL);
-    oclet_evaluate_desc desc = {.out = out,
-                                .expression = "t(k)",
-                                OCLET_INPUTS(OCLET_INPUT("k", keys), OCLET_TABLE("t", keys))};
+    oclet_evaluate_desc desc = {
+        .out = out, .expression = "t(k)", OCLET_INPUTS(OCLET_INPUT("k", keys), OCLET_TABLE("t", keys))};
     test_capture_begin();
     oclet_status status = oclet_evaluate(test_queue(), &desc, NULL);
     const char *printed = test_capture_end();

@@ -44,8 +44,14 @@ int __attribute__((overloadable)) first(local const int *values) {
     return values[0] + 1;
 }
 
+extern int pop(stack *), peek(const stack *);
+
 int pop(stack *from) {
     return *--from->top;
+}
+
+int peek(const stack *at) {
+    return at->top[-1];
 }
 
 cursor later(cursor a, cursor b) {
@@ -70,9 +76,10 @@ __attribute__((reqd_work_group_size(4, 1, 1))) kernel void awkward(global int *r
         single = 7;
     barrier(CLK_LOCAL_MEM_FENCE);
 
-    *own++ = DEVICE_KNOWS + FROM_OPTIONS + nothing() + 2-MINUS + name_0;
+    *own++ = DEVICE_KNOWS + FROM_OPTIONS + nothing() + -MINUS + name_0;
     *own++ = first(in + 99) + first(upper) + first(&single);
     stack ends[] = {{lower + 4}, {.top = upper + 4}};
+    *own++ = peek(ends);
     *own++ = pop(&ends[0]) + pop(ends + 1);
     *own++ = sizeof(in[1000]) + sizeof first(in + 1000) + vec_step(in[-1]);
     *own++ = &in[100] - in + (id < 0 && in[-1]) + (in[1] ?: 9);

@@ -68,8 +68,8 @@ oclet_program_desc source_describe(const source *self, oclet_build_config *confi
 }
 
 oclet_status source_build(source *self) {
-    self->context = oclet_context_create(
-        &(oclet_context_desc){.filter = {.selector = self->selector, .images = self->needs_images}, .check = self->checks});
+    self->context = oclet_context_create(&(oclet_context_desc){
+        .filter = {.selector = self->selector, .images = self->needs_images}, .check = self->checks});
     if (!self->context)
         return oclet_last_error()->status;
     oclet_build_config config;

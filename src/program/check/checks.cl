@@ -103,8 +103,8 @@ OCLET_CHECK_INLINE bool oclet_run_fits(OCLET_OWN oclet_state *state, OCLET_OWN c
                           oclet_fits(state, origin, address + last * bytes, bytes, writes, site));
 }
 
-/* An image has an origin too, whose `base` holds its kind of pixel, and whose other numbers bound its coordinates. Those
- * come from the host, as PoCL lacks get_image_width for some images. */
+/* An image has an origin too, whose `base` holds its kind of pixel, and whose other numbers bound its coordinates.
+ * Those come from the host, as PoCL lacks get_image_width for some images. */
 OCLET_CHECK_INLINE void oclet_image(OCLET_OWN oclet_origin *image, uint4 bounds, uint id) {
     const oclet_origin given = {bounds.w, bounds.x, bounds.y, bounds.z, id};
     *image = given;
@@ -124,8 +124,8 @@ OCLET_CHECK_INLINE bool oclet_holds(OCLET_OWN oclet_state *state, OCLET_OWN cons
 /* A pointer that has been through memory or an integer has only its address to go by. It may be the end of one region
  * and the start of the next, so it gets all that it touches. One that touches none gets the nearest, unless it could
  * point to a variable that is not among the regions. Inlined at every use, this would take minutes to compile. */
-OCLET_STATIC __attribute__((noinline, pure, unused)) oclet_origin oclet_look_up(OCLET_OWN const oclet_region *regions, uint count,
-                                                                 uint space, size_t address, bool may_be_elsewhere) {
+OCLET_STATIC __attribute__((noinline, pure, unused)) oclet_origin
+oclet_look_up(OCLET_OWN const oclet_region *regions, uint count, uint space, size_t address, bool may_be_elsewhere) {
     oclet_origin found = {0};
     size_t least = ~(size_t)0, first = address, end = address, writable_end = 0;
     for (uint i = 0; address != 0 && i < count; i++) {
@@ -133,7 +133,9 @@ OCLET_STATIC __attribute__((noinline, pure, unused)) oclet_origin oclet_look_up(
         if (space == oclet_space_generic ? regions[i].space == oclet_space_constant : regions[i].space != space)
             continue;
         size_t offset = address - each.base, each_end = each.base + each.bytes;
-        size_t distance = offset < each.bytes ? 0 : address < each.base ? each.base - address + 1 : address - each_end + 1;
+        size_t distance = offset < each.bytes   ? 0
+                          : address < each.base ? each.base - address + 1
+                                                : address - each_end + 1;
         if (distance < least)
             found = each, least = distance;
         if (distance > 1)

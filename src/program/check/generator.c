@@ -83,8 +83,8 @@ static oclet_status run(const generator *self, const oclet_program *program, con
     const oclet_device_info *device = &program_target(program, 0)->info;
     text request = {0}, folder = {0};
     rewriting_request_write(&(rewriting_request){oclet_library_version(), text_string(&flat->preamble),
-                                                 text_string(&flat->code), flat->dialect,
-                                                 device->address_bits, device->type == OCLET_DEVICE_CPU},
+                                                 text_string(&flat->code), flat->dialect, device->address_bits,
+                                                 device->type == OCLET_DEVICE_CPU},
                             &request);
     int reason = request.failed ? ENOMEM : os_make_temporary_folder((uint64_t)os_now(), &folder);
     oclet_status status = reason == ENOMEM ? error_out_of_memory() : OCLET_OK;

@@ -38,7 +38,7 @@ typedef struct check_site {
     site_kind kind;
     site_verb verb;
     uint64_t bytes;
-    unsigned axis; /* the coordinate of an image that it checks */
+    unsigned axis;        /* the coordinate of an image that it checks */
     const char *function; /* the built-in that makes the access, or "" */
 } check_site;
 

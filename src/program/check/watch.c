@@ -130,7 +130,8 @@ static void describe_image(cl_mem handle, given_argument *given) {
     DRIVER_INFO(clGetImageInfo, handle, CL_IMAGE_FORMAT, given->format);
     cl_mem_object_type type = 0;
     MEMORY_INFO(handle, CL_MEM_TYPE, type);
-    const cl_image_info sizes[] = {CL_IMAGE_WIDTH, type == CL_MEM_OBJECT_IMAGE1D_ARRAY ? CL_IMAGE_ARRAY_SIZE : CL_IMAGE_HEIGHT,
+    const cl_image_info sizes[] = {CL_IMAGE_WIDTH,
+                                   type == CL_MEM_OBJECT_IMAGE1D_ARRAY ? CL_IMAGE_ARRAY_SIZE : CL_IMAGE_HEIGHT,
                                    type == CL_MEM_OBJECT_IMAGE2D_ARRAY ? CL_IMAGE_ARRAY_SIZE : CL_IMAGE_DEPTH};
     for (size_t axis = 0; axis < COUNT_OF(sizes); axis++) {
         size_t size = INT_MAX;

@@ -258,7 +258,7 @@ static void scan(expander *self, const pp_list *from, span part) {
         next.was_scanned = true;
         if (is_condition && pp_is(&next, "defined"))
             emit_defined(self, floor, next);
-        else if (self->line > 0 && next.name && pp_is(&next, "__LINE__"))
+        else if (self->line > 0 && pp_is(&next, "__LINE__"))
             emit_line(self, next);
         else if (kind == MACRO_OBJECT || (kind == MACRO_FUNCTION && take_sign(self, floor, '(')))
             replace(self, floor, &next, macro);

@@ -13,7 +13,7 @@ typedef struct expander {
     macro_table *macros;
     pp_list input; /* the caller's to fill */
     pp_list output;
-    size_t line;   /* likewise: what __LINE__ stands for, or 0 to leave that name as it is */
+    size_t line; /* likewise: what __LINE__ stands for, or 0 to leave that name as it is */
 
     /* The names with several meanings that this expansion met, each with the rest of its list, of which it took the
      * first. */

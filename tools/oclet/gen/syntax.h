@@ -7,7 +7,8 @@
 
 /* Clang's C interface does not say which functions are kernels, so syntax_is_kernel needs a text that starts so. */
 #define KERNEL_MARK "oclet kernel"
-#define MARK_KERNELS "#define __kernel __attribute__((annotate(\"" KERNEL_MARK "\"))) __kernel\n#define kernel __kernel\n"
+#define MARK_KERNELS                                                                                                   \
+    "#define __kernel __attribute__((annotate(\"" KERNEL_MARK "\"))) __kernel\n#define kernel __kernel\n"
 
 typedef ARRAY(CXCursor) cursor_list;
 
@@ -53,7 +54,13 @@ const char *name_of(CXCursor cursor);
 const char *keep_string(CXString string);
 
 /* Clang's numbers for them. */
-typedef enum address_space { SPACE_GLOBAL = 1, SPACE_LOCAL, SPACE_CONSTANT, SPACE_PRIVATE, SPACE_GENERIC } address_space;
+typedef enum address_space {
+    SPACE_GLOBAL = 1,
+    SPACE_LOCAL,
+    SPACE_CONSTANT,
+    SPACE_PRIVATE,
+    SPACE_GENERIC
+} address_space;
 
 static inline address_space address_space_of(CXType type) {
     return (address_space)clang_getAddressSpace(type);

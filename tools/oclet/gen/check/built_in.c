@@ -47,7 +47,8 @@ static void check_pointees(const built_in_call *self, site_verb verb) {
 // vload4(i, p) becomes vload4(0, CHECK((size_t)(i) * 4 + (p))).
 static void check_vector_access(const built_in_call *self, site_verb verb) {
     const char *digits = strpbrk(self->name, "123456789");
-    size_t lanes = digits ? strtoul(digits, NULL, 10) : 1, stride = lanes == 3 && strstr(self->name, "a_half") ? 4 : lanes;
+    size_t lanes = digits ? strtoul(digits, NULL, 10) : 1,
+           stride = lanes == 3 && strstr(self->name, "a_half") ? 4 : lanes;
     CXCursor offset = argument_of(self, self->count - 2), pointer = argument_of(self, self->count - 1);
     CXCursor typed = type_pointee(type_of(strip(pointer))).kind == CXType_Void ? pointer : strip(pointer);
     CXType type = clang_getCursorType(typed);
@@ -102,9 +103,10 @@ static void test_coordinates(const built_in_call *self, const char *at, site_ver
     unsigned count = rank + (strstr(type, "_array") != NULL);
     for (unsigned axis = 0; axis < count; axis++) {
         site_kind kind = axis < rank ? SITE_X + axis : SITE_LAYER;
-        text_print(test, " && oclet_within(oclet_s, %s, %s%s, %u, %zu)", self->origins[0], at,
-                   count > 1 ? keep_print(".s%u", axis) : "", axis,
-                   function_add_site(self->caller, self->whole, (check_site){.kind = kind, .verb = verb, .axis = axis}));
+        text_print(
+            test, " && oclet_within(oclet_s, %s, %s%s, %u, %zu)", self->origins[0], at,
+            count > 1 ? keep_print(".s%u", axis) : "", axis,
+            function_add_site(self->caller, self->whole, (check_site){.kind = kind, .verb = verb, .axis = axis}));
     }
 }
 
@@ -125,8 +127,9 @@ static void check_image_access(const built_in_call *self, site_verb verb) {
     long long lanes = clang_getNumElements(type_of(coordinates));
     const char *at = function_add_local(self->caller, lanes > 1 ? keep_print("int%lld", lanes) : "int");
     test_coordinates(self, at, verb, &test);
-    function_wrap(self->caller, coordinates, keep_print("%s = (", at),
-                  keep_print("), %s ? %s(%s, %s", keep_text(&test), self->name, name_of(strip(argument_of(self, 0))), at));
+    function_wrap(
+        self->caller, coordinates, keep_print("%s = (", at),
+        keep_print("), %s ? %s(%s, %s", keep_text(&test), self->name, name_of(strip(argument_of(self, 0))), at));
     replace_start(self, 1, "(");
     insert_after(self, self->whole, otherwise);
 }

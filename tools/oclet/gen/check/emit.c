@@ -13,11 +13,12 @@ static void write_checks(const rewriting_request *request, bool has_global_varia
         text_print(&all, "#define %s oclet_checks_%s\n", shared[i], shared[i]);
     text_print(&all, "#define INLINE OCLET_CHECK_INLINE\n%s", embedded_text("memory/fault.cl"));
     const char *log_code = keep_text(&all), *checks = embedded_text("program/check/checks.cl");
-    text_print(out,
-               "#pragma clang diagnostic ignored \"-Weverything\"\n%s#define OCLET_IS_CPU %d\n#define OCLET_HAS_GENERIC %d\n"
-               "#define OCLET_HAS_GLOBAL_VARIABLES %d\n#define OCLET_BOUND_IS_READ_ONLY %#" PRIx64 "UL\n%s%s%s",
-               request->preamble, request->is_cpu, request->dialect == DIALECT_GENERIC, has_global_variables,
-               (uint64_t)BOUND_IS_READ_ONLY, checks, log_code, embedded_text("program/check/report.cl"));
+    text_print(
+        out,
+        "#pragma clang diagnostic ignored \"-Weverything\"\n%s#define OCLET_IS_CPU %d\n#define OCLET_HAS_GENERIC %d\n"
+        "#define OCLET_HAS_GLOBAL_VARIABLES %d\n#define OCLET_BOUND_IS_READ_ONLY %#" PRIx64 "UL\n%s%s%s",
+        request->preamble, request->is_cpu, request->dialect == DIALECT_GENERIC, has_global_variables,
+        (uint64_t)BOUND_IS_READ_ONLY, checks, log_code, embedded_text("program/check/report.cl"));
     for (const char *name = log_code; (name = strstr(name, "#define "));) {
         name += strlen("#define ");
         text_print(out, "#undef %.*s\n", (int)strcspn(name, " "), name);
@@ -36,8 +37,9 @@ static cursor_list parameters_of(CXCursor declaration) {
     return parameters;
 }
 
-// All from the start of the declaration to the end of its parameters, with a new name, and more of those.
-static size_t write_heading(const function *self, CXCursor declaration, bool as_kernel, text *out) {
+// All that comes before the function's body, with a new name and more parameters.
+static void write_heading(const function *self, bool as_kernel, text *out) {
+    CXCursor declaration = self->definition;
     const reading *source = &self->program->source;
     size_t start = start_of(declaration), name = offset_of(declaration);
     size_t opening = (size_t)(strchr(source->bare + name, '(') - source->bare);
@@ -62,7 +64,7 @@ static size_t write_heading(const function *self, CXCursor declaration, bool as_
             text_print(out, ", __private const oclet_origin *oclet_from%zu", i);
     }
     text_print(out, "%s", function_returns_pointer(self) ? ", __private oclet_origin *oclet_result" : "");
-    return closing;
+    text_append(out, source->text + closing, start_of(last_child(declaration)) - closing);
 }
 
 // The arguments of oclet_argument after the first.
@@ -86,7 +88,8 @@ static void write_regions(function *self, text *out) {
     for (size_t i = 0; i < parameters.count; i++) {
         CXType type = clang_getCursorType(parameters.items[i]);
         if (type_is_pointer(type)) {
-            text_print(&entries, "%s", enter_region(type_pointee_space(type), describe_argument(parameters.items[i], i)));
+            text_print(&entries, "%s",
+                       enter_region(type_pointee_space(type), describe_argument(parameters.items[i], i)));
             count++;
         }
     }
@@ -102,12 +105,15 @@ static void write_regions(function *self, text *out) {
             }
         }
     }
-    text_print(out, "oclet_region oclet_regions[%zu]; oclet_s->regions = oclet_regions;%s ", count, keep_text(&entries));
+    text_print(out, "oclet_region oclet_regions[%zu]; oclet_s->regions = oclet_regions;%s ", count,
+               keep_text(&entries));
 }
 
 static void write_state(function *self, text *out) {
-    text_print(out, "oclet_state oclet_own = {true}; __private oclet_state *oclet_s = &oclet_own; "
-                    "oclet_s->global_sink = (__global char *)oclet_log + %d; ", GLOBAL_SINK_OFFSET);
+    text_print(out,
+               "oclet_state oclet_own = {true}; __private oclet_state *oclet_s = &oclet_own; "
+               "oclet_s->global_sink = (__global char *)oclet_log + %d; ",
+               GLOBAL_SINK_OFFSET);
     for (address_space space = SPACE_LOCAL; space <= SPACE_PRIVATE; space++) {
         size_t bytes = self->needs.sink_bytes[space];
         const char *name = space_name(space);
@@ -146,8 +152,9 @@ static void write_definition(function *self, bool as_kernel, text *out) {
             text_print(&taking, "*%s = *oclet_from%zu; ", own, i);
     }
     CXCursor body = last_child(self->definition);
-    size_t closing = write_heading(self, self->definition, as_kernel, out), first = find_first_place(source, body);
-    text_append(out, source->text + closing, first - closing);
+    size_t first = find_first_place(source, body);
+    write_heading(self, as_kernel, out);
+    text_append(out, source->text + start_of(body), first - start_of(body));
     text_print(out, "const oclet_origin oclet_none = {0}, oclet_any = {0, ~(size_t)0, ~(size_t)0}; %s%s",
                text_string(&self->locals), keep_text(&taking));
     if (as_kernel)
@@ -164,9 +171,8 @@ static bool write_function(function *self, CXCursor declaration, text *out) {
     if (function_has_copy(self) && self->is_called && is_definition) {
         write_definition(self, false, out);
     } else if (function_has_copy(self) && self->is_called) {
-        const reading *source = &self->program->source;
-        size_t closing = write_heading(self, declaration, false, out);
-        text_append(out, source->text + closing, reading_find(source, closing + 1, ';') + 1 - closing);
+        write_heading(self, false, out);
+        text_print(out, "; ");
     }
     if (!self->is_kernel || self->is_beyond_clang || !is_definition)
         return true;

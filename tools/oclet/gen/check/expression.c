@@ -38,7 +38,8 @@ static lvalue_parts take_apart(const function *self, CXCursor lvalue) {
         parts = (lvalue_parts){children.items[is_reversed], children.items[!is_reversed]};
     }
     CXCursor base = strip(parts.base);
-    bool stays_inside = !clang_Cursor_isNull(parts.index) && is_array(self, base) && is_constant_within(parts.index, base);
+    bool stays_inside =
+        !clang_Cursor_isNull(parts.index) && is_array(self, base) && is_constant_within(parts.index, base);
     parts.is_through_pointer = type_is_pointer(type_of(parts.base)) && !stays_inside;
     return parts;
 }
@@ -95,9 +96,10 @@ static void touch(function *self, CXCursor lvalue, site_verb verb) {
     origin from = locate(self, lvalue, false);
     CXType type = type_of(lvalue);
     wrapping call;
-    if (from && function_check(
-                    self, &(access){lvalue, function_spell_address(self, lvalue), type_space(type), type, 1, verb, from},
-                    &call))
+    if (from &&
+        function_check(self,
+                       &(access){lvalue, function_spell_address(self, lvalue), type_space(type), type, 1, verb, from},
+                       &call))
         function_wrap(self, lvalue, keep_print("(*%s&(", call.before), keep_print(")%s)", call.after));
 }
 

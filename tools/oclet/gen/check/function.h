@@ -31,10 +31,10 @@ typedef struct function {
     edit_list edits; /* to its body */
     text locals;     /* to be declared at the start of that */
     size_t local_count;
-    word_table origins;  /* the number of each variable's, by its offset */
-    word_table escaped;  /* the offsets of pointers whose own address is taken */
-    word_table names;    /* of its variables, which may hide types */
-    cursor_list shared;  /* the statements that declare its local memory */
+    word_table origins; /* the number of each variable's, by its offset */
+    word_table escaped; /* the offsets of pointers whose own address is taken */
+    word_table names;   /* of its variables, which may hide types */
+    cursor_list shared; /* the statements that declare its local memory */
 } function;
 
 typedef struct checked_program {

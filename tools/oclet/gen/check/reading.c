@@ -87,6 +87,7 @@ bool reading_open(reading *self, const rewriting_request *request) {
         request->address_bits == 32 ? "--target=spir" : "--target=spir64",
         standards[request->dialect],
         "-w",
+        "-fasm",
         "-ferror-limit=0",
         "-fno-spell-checking",
         "-fbracket-depth=1024",

@@ -29,8 +29,8 @@ static const char *assign_errors(checked_program *self) {
         function *each = self->functions.items[i];
         CXCursor body = last_child(each->definition);
         size_t start = start_of(body), end = reading_end_of(source, body);
-        for (const clang_error *error;
-             next < source->errors.count && (error = &source->errors.items[next])->offset >= start && error->offset < end;
+        for (const clang_error *error; next < source->errors.count &&
+                                       (error = &source->errors.items[next])->offset >= start && error->offset < end;
              next++) {
             if (!each->is_beyond_clang)
                 each->needs = (needs){.collective_count = 1, .gap = error->message};
@@ -86,7 +86,8 @@ static rewriting rewrite(checked_program *self, const rewriting_request *request
 static rewriting answer(oclet_bytes bytes) {
     rewriting_request request;
     if (rewriting_request_read(&request, bytes) || strcmp(request.version, oclet_library_version()) != 0)
-        return (rewriting){keep_print("oclet-gen is of version %s, and the library is not", oclet_library_version()), ""};
+        return (rewriting){keep_print("oclet-gen is of version %s, and the library is not", oclet_library_version()),
+                           ""};
     checked_program program = {0};
     rewriting made = reading_open(&program.source, &request) ? rewrite(&program, &request)
                                                              : (rewriting){"Clang could not read it", ""};
