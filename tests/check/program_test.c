@@ -130,8 +130,8 @@ TEST(a_bundled_header_is_checked_like_any_other) {
                                     "}\n",
                                     "add");
     assert_null(oclet_kernel_unchecked(add));
-    assert_refused(run_to_end(add, 3, test_buffer(OCLET_FLOAT, 2, NULL)), "atomic.cl:",
-                   "add: work-item 2 updates element 2 of argument 1 (sums)");
+    assert_refused(run_to_end(add, 3, test_buffer(OCLET_FLOAT, 2, NULL)),
+                   "atomic.cl:", "add: work-item 2 updates element 2 of argument 1 (sums)");
     stop_checking();
 }
 

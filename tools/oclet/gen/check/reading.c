@@ -73,15 +73,9 @@ static void collect_errors(reading *self) {
     }
 }
 
-bool reading_open(reading *self, const rewriting_request *request) {
+// Only Clang's long header, which is slow to read, declares vendors' built-ins.
+static bool parse(reading *self, const rewriting_request *request, bool knows_vendors) {
     static const char *const standards[] = {"-cl-std=CL1.2", "-cl-std=CL3.0", "-cl-std=CL2.0"};
-    text whole = {0};
-    text_print(&whole, MARK_KERNELS "#define __OPENCL_VERSION__ __OPENCL_C_VERSION__\n");
-    declare_reinterpretations(&whole);
-    *self = (reading){clang_createIndex(0, 0), .start = whole.length};
-    text_print(&whole, "%s", request->code);
-    self->text = keep_text(&whole);
-    self->bare = blank_out(self->text);
     const char *const words[] = {
         "-xcl",
         request->address_bits == 32 ? "--target=spir" : "--target=spir64",
@@ -98,13 +92,34 @@ bool reading_open(reading *self, const rewriting_request *request) {
         request->dialect == DIALECT_3_0
             ? "-cl-ext=-__opencl_c_generic_address_space,-__opencl_c_pipes,-__opencl_c_device_enqueue"
             : "-cl-ext=+all",
+        "-cl-no-stdinc",
+        "-includeopencl-c.h",
     };
+    int word_count = (int)COUNT_OF(words) - (knows_vendors ? 0 : 2);
     struct CXUnsavedFile file = {MAIN_FILE, generalise_constraints(self), strlen(self->text)};
-    if (clang_parseTranslationUnit2(self->index, MAIN_FILE, words, COUNT_OF(words), &file, 1, 0, &self->unit) !=
+    if (clang_parseTranslationUnit2(self->index, MAIN_FILE, words, word_count, &file, 1, 0, &self->unit) !=
         CXError_Success)
         return false;
     collect_errors(self);
     return true;
+}
+
+bool reading_open(reading *self, const rewriting_request *request) {
+    text whole = {0};
+    text_print(&whole, MARK_KERNELS "#define __OPENCL_VERSION__ __OPENCL_C_VERSION__\n");
+    declare_reinterpretations(&whole);
+    *self = (reading){clang_createIndex(0, 0), .start = whole.length};
+    text_print(&whole, "%s", request->code);
+    self->text = keep_text(&whole);
+    self->bare = blank_out(self->text);
+    if (!parse(self, request, false))
+        return false;
+    if (self->errors.count == 0)
+        return true;
+    clang_disposeTranslationUnit(self->unit);
+    self->unit = NULL;
+    self->errors.count = 0;
+    return parse(self, request, true);
 }
 
 void reading_close(reading *self) {
