@@ -50,7 +50,7 @@ void advance(global int **cursor, int by) {
     *cursor += by;
 }
 
-void set_local(local int *to, int i) {
+__attribute__((noinline)) void set_local(local int *to, int i) {
     to[i] = 1; // 15 => writes element 16 of the local array tile, but it has 16
 }
 

@@ -123,9 +123,10 @@ OCLET_CHECK_INLINE bool oclet_holds(OCLET_OWN oclet_state *state, OCLET_OWN cons
 
 /* A pointer that has been through memory or an integer has only its address to go by. It may be the end of one region
  * and the start of the next, so it gets all that it touches. One that touches none gets the nearest, unless it could
- * point to a variable that is not among the regions. Inlined at every use, this would take minutes to compile. */
-OCLET_STATIC __attribute__((noinline, pure, unused)) oclet_origin
-oclet_look_up(OCLET_OWN const oclet_region *regions, uint count, uint space, size_t address, bool may_be_elsewhere) {
+ * point to a variable that is not among the regions. Inlined at every use, this would take minutes to compile. It is
+ * not static, so that the address of a local array cannot be moved into it, where PoCL would not relocate it. */
+__attribute__((noinline, pure)) oclet_origin oclet_look_up(OCLET_OWN const oclet_region *regions, uint count,
+                                                           uint space, size_t address, bool may_be_elsewhere) {
     oclet_origin found = {0};
     size_t least = ~(size_t)0, first = address, end = address, writable_end = 0;
     for (uint i = 0; address != 0 && i < count; i++) {

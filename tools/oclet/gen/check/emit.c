@@ -37,6 +37,19 @@ static cursor_list parameters_of(CXCursor declaration) {
     return parameters;
 }
 
+// A copy is larger than its original, so it may not be inlined where that is. It must then not be `inline`, which would
+// leave it undefined. Nor may it be `static`: the compiler would move the address of a local array into it, which PoCL
+// relocates only within the kernel.
+static void write_specifiers(const char *specifiers, text *out) {
+    static const char letters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";
+    text_print(out, "%s", strstr(specifiers, "always_inline") ? "OCLET_STATIC inline " : "");
+    for (size_t length; *specifiers; specifiers += length) {
+        length = MAX(strspn(specifiers, letters), 1);
+        if (!text_has_word("static extern inline __inline __inline__", specifiers, length))
+            text_append(out, specifiers, length);
+    }
+}
+
 // All that comes before the function's body, with a new name and more parameters.
 static void write_heading(const function *self, bool as_kernel, text *out) {
     CXCursor declaration = self->definition;
@@ -45,13 +58,12 @@ static void write_heading(const function *self, bool as_kernel, text *out) {
     size_t opening = (size_t)(strchr(source->bare + name, '(') - source->bare);
     size_t closing = reading_find(source, opening + 1, ')');
     const cursor_list parameters = parameters_of(declaration);
-    // A copy is larger than its original, and if that was `inline` it would be left undefined where it is not inlined.
-    if (!as_kernel && (self->is_kernel || clang_Cursor_getStorageClass(declaration) == CX_SC_None))
-        text_print(out, "OCLET_STATIC ");
-    if (self->is_kernel && !as_kernel)
+    if (as_kernel)
+        text_append(out, source->text + start, name - start);
+    else if (self->is_kernel)
         text_print(out, "void ");
     else
-        text_append(out, source->text + start, name - start);
+        write_specifiers(keep_print("%.*s", (int)(name - start), source->text + start), out);
     text_print(out, "%s", as_kernel ? CHECKED_KERNEL_PREFIX : CHECKED_FUNCTION_PREFIX);
     text_append(out, source->text + name, (parameters.count > 0 ? closing : opening + 1) - name);
     text_print(out, "%s%s", parameters.count > 0 ? ", " : "",
