@@ -21,10 +21,9 @@ void fake_add_platform(fake_platform platform) {
     platform.name = OR(platform.name, "Fake");
     platform.vendor = OR(platform.vendor, "The tests");
     platform.version = OR(platform.version, "OpenCL 3.0 fake");
-    static cl_icd_dispatch dispatch;
-    memset(&dispatch, 1, sizeof dispatch);
-    dispatch.clEnqueueNativeKernel = NULL;
-    platforms[platform_count++] = (struct _cl_platform_id){&dispatch, platform};
+    static void *full_table[256];
+    memset(full_table, 1, sizeof full_table);
+    platforms[platform_count++] = (struct _cl_platform_id){OR(platform.dispatch, full_table), platform};
     configured = true;
 }
 

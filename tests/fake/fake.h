@@ -21,6 +21,7 @@
 typedef struct fake_platform {
     const char *name, *vendor, *version;
     cl_int device_list_error;
+    const void *dispatch; /* its table for the loader; by default no entry is null */
 } fake_platform;
 
 typedef struct fake_device {

@@ -109,7 +109,7 @@ class Reports(FakeTest):
         self.assertEqual(lists["Hard"], ["clEnqueueNativeKernel"])
         header = re.sub(r"/\*.*?\*/", "", Path("/usr/include/CL/cl.h").read_text(), flags=re.S)
         newer = re.findall(r"(cl\w+)\([^;]*?_SUFFIX__VERSION_[23]_\d\w*;", header)
-        self.assertCountEqual(lists[ODD_NAME], ["clEnqueueNativeKernel", *newer], "that platform has version 1.2")
+        self.assertCountEqual(lists[ODD_NAME], newer, "that platform has version 1.2")
         self.assertRegex(self.oclet("devices", "Large", "--all").stdout.decode(), "missing +clEnqueueNativeKernel\n")
 
     def test_text(self):

@@ -3,6 +3,7 @@
 #include "fake/fake.h"
 
 #include <signal.h>
+#include <CL/cl_icd.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -10,7 +11,10 @@ static void add_devices(void) {
     fake_add_platform((fake_platform){.name = "Soft"});
     fake_add_device((fake_device){.name = "Many cores", .type = CL_DEVICE_TYPE_CPU, .compute_units = 128});
     fake_add_platform((fake_platform){.name = "Broken", .device_list_error = CL_OUT_OF_RESOURCES});
-    fake_add_platform((fake_platform){.name = "Hard"});
+    static cl_icd_dispatch table;
+    memset(&table, 1, sizeof table);
+    table.clEnqueueNativeKernel = NULL;
+    fake_add_platform((fake_platform){.name = "Hard", .dispatch = &table});
     fake_add_device((fake_device){.name = "Small GPU", .extensions = "cl_khr_pci_bus_info", .id = 0x3b});
     fake_add_device(
         (fake_device){.name = "Large GPU", .extensions = "cl_khr_device_uuid cl_khr_fp64", .compute_units = 64});
