@@ -67,10 +67,11 @@ static oclet_context *create_on(PyObject *devices, oclet_context_desc *desc) {
 static PyObject *create_context(PyTypeObject *type, PyObject *args, PyObject *keywords) {
     PyObject *device = Py_None;
     oclet_context_desc desc = {0};
-    int profiling = false;
-    if (!PARSE(args, keywords, "|O$pz:Context", NAMES("device", "profiling", "label"), &device, &profiling,
-               &desc.label))
+    int profiling = false, check = false;
+    if (!PARSE(args, keywords, "|O$ppz:Context", NAMES("device", "profiling", "check", "label"), &device, &profiling,
+               &check, &desc.label))
         return NULL;
+    desc.check = check;
     bool is_selector = device == Py_None || PyUnicode_Check(device);
     if (is_selector && !PyArg_Parse(device, "z", &desc.filter.selector))
         return NULL;
@@ -154,7 +155,7 @@ static bool add_context_type(PyObject *module) {
          "adopt_queue($self, queue, /)\n--\n\nWraps a pyopencl.CommandQueue, or its handle, of the same context."},
         {NULL},
     };
-    static const char doc[] = "Context(device=None, *, profiling=False, label=None)\n--\n\n"
+    static const char doc[] = "Context(device=None, *, profiling=False, check=False, label=None)\n--\n\n"
                               "The best device, or those given by a selector, a Device or a list, with a queue.";
     PyType_Slot slots[] = {{Py_tp_doc, (void *)doc},
                            {Py_tp_dealloc, handle_free},

@@ -10,7 +10,7 @@
 #include <stdlib.h>
 
 // Up to here, a write copies its data and returns without waiting for the queue.
-#define EAGER_WRITE_BYTES (32 * KIB)
+#define CHEAP_COPY_BYTES (32 * KIB)
 
 // The plainest command that would do.
 static command_desc command_for(const host_transfer *self) {
@@ -152,6 +152,29 @@ static oclet_status write_eagerly(oclet_queue *queue, const host_transfer *self,
     return direct ? submit(queue, &work, sync, NULL) : leave_to_callback_thread(queue, &packed, &work, sync);
 }
 
+// For when the wait can be interrupted. The driver fills memory of the library's, which an abandoned command keeps.
+static oclet_status read_abandonably(oclet_queue *queue, const host_transfer *self, const oclet_sync *sync) {
+    char *copy = memory_allocate(box_bytes(&self->box), 1);
+    if (!copy)
+        return OCLET_ERROR_OUT_OF_MEMORY;
+    host_transfer packed = through(self, copy, copy_cached);
+    command_desc work = command_for(&packed);
+    command *issued = NULL;
+    oclet_status status = submit(queue, &work, sync, &issued);
+    if (status == OCLET_OK && interrupted_before_command(issued, WAIT_FOREVER)) {
+        status = interrupt_fail("read");
+        lock_acquire(&queue->schedule->mutex);
+        if (!issued->progress.retired)
+            issued->payload = copy, copy = NULL;
+        lock_release(&queue->schedule->mutex);
+    } else if (status == OCLET_OK) {
+        status = deliver(self, copy, wait_and_report(issued));
+    }
+    object_unref(issued);
+    free(copy);
+    return status;
+}
+
 // Whether a command could be held back by a user event, which the caller might set only after this call.
 static bool may_wait_for_caller(oclet_queue *queue, const oclet_sync *sync) {
     schedule *owner = queue->schedule;
@@ -171,12 +194,15 @@ oclet_status host_transfer_run(oclet_queue *queue, const host_transfer *transfer
     }
     // A discrete GPU's driver hands a rectangle of plain memory to a thread of its own, which is slower than waiting.
     bool direct = box_is_line(&transfer->box) || queue->info.device->info.shares_memory;
-    if (transfer->upload && bytes <= EAGER_WRITE_BYTES && direct)
+    if (transfer->upload && bytes <= CHEAP_COPY_BYTES && direct)
         return write_eagerly(queue, transfer, true, sync);
     if (transfer->upload && may_wait_for_caller(queue, sync))
         return write_eagerly(queue, transfer, false, sync);
     const char *call = transfer->upload ? "write" : "read";
     TRY(wait_check_allowed(call));
+    if (!transfer->upload && bytes <= CHEAP_COPY_BYTES && queue->info.device->info.shares_memory &&
+        interrupt_has_check())
+        return read_abandonably(queue, transfer, sync);
     if (interrupted_before_use(queue, &transfer->use))
         return interrupt_fail(call);
     return convert_and_move(queue->schedule, queue->info.device_index, queue, transfer, sync);

@@ -13,6 +13,10 @@ void oclet_set_interrupt_check(bool (*check)(void)) {
     user_check = check;
 }
 
+bool interrupt_has_check(void) {
+    return user_check != NULL;
+}
+
 bool interrupted_before_command(command *awaited, int64_t deadline) {
     check_function check = user_check;
     for (int64_t now; check && (now = os_now()) < deadline;) {

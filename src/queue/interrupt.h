@@ -4,6 +4,8 @@
 
 #include "queue/hazard.h"
 
+bool interrupt_has_check(void);
+
 /* Waits until the command has retired or os_now reaches `deadline`, and says whether the check ended it sooner. */
 bool interrupted_before_command(command *awaited, int64_t deadline);
 

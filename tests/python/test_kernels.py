@@ -162,3 +162,13 @@ def test_mistakes(ctx, program, mistake, error, words):
         exec(mistake, globals(), locals())
     scale(4, x, 2)
     same(x, np.full(4, 2, "f4"))
+
+
+def test_a_checking_context_says_what_it_lacks(monkeypatch, capfd):
+    monkeypatch.setenv("OCLET_GENERATOR", "/nonexistent")
+    monkeypatch.setenv("OCLET_CACHE", "0")
+    checking = oclet.Context(check=True)
+    x = checking.buffer(np.ones(3, "f4"))
+    checking.build("kernel void twice(global float *x) { x[get_global_id(0)] *= 2; }").twice(3, x)
+    same(x, np.full(3, 2, "f4"))
+    assert "oclet-gen" in capfd.readouterr().err

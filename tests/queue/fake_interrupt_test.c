@@ -36,8 +36,8 @@ TEST(a_wait_ends_when_the_check_says_so_and_the_work_goes_on) {
     oclet_event_list_clear(&filled);
 }
 
-TEST(an_interrupted_read_never_touches_the_host) {
-    fake_add_known_device((fake_device){0});
+static void check_interrupted_reads(fake_device device) {
+    fake_add_known_device(device);
     oclet_buffer *other = holding(3), *buffer = start_filling(test_queue(), NULL);
     oclet_set_interrupt_check(gives_up);
     int value = 0;
@@ -46,6 +46,14 @@ TEST(an_interrupted_read_never_touches_the_host) {
     fake_pause(false);
     assert_ok(test_close_context());
     assert_int_equal(value, 0);
+}
+
+TEST(an_interrupted_read_never_touches_the_host) {
+    check_interrupted_reads((fake_device){0});
+}
+
+TEST(nor_does_one_that_was_issued) {
+    check_interrupted_reads((fake_device){.unified_memory = true});
 }
 
 TEST(a_command_that_waits_for_a_full_queue_is_still_issued) {
