@@ -112,7 +112,7 @@ headers_compile_alone() {
     "$CC" -std=c11 $strict -I"$include" -isystem "$OPENCL_HEADERS" alone_*.c
     "$CXX" -std=c++17 -x c++ $strict -I"$include" -isystem "$OPENCL_HEADERS" alone_*.c
     printf '#include "%s"\n' "$include"/oclet/*.hpp |
-        "$CXX" -std=c++20 -x c++ $strict -I"$include" -isystem "$OPENCL_HEADERS" -
+        "$CXX" -std=c++20 -x c++ $strict -I"$include" -idirafter "$OPENCL_HEADERS" -
 }
 
 tool_finds_its_library() {

@@ -95,7 +95,7 @@ class ObserveTest(unittest.TestCase):
                           "write a?[2Jb": 1, "read a?[2Jb": 1, "host function doomed": 1})
 
     def test_the_log_shows_driver_calls(self):
-        self.assertEqual(self.observe(OCLET_LOG="1").message.count("debug: clEnqueueNDRangeKernel\n"), 5)
+        self.assertEqual(self.observe(OCLET_LOG="1").message.count("debug: clEnqueueNDRangeKernel("), 5)
 
     def test_the_log_names_objects_that_were_never_released(self):
         message = self.observe(ending="leave", OCLET_LOG="warning").message
