@@ -2,8 +2,8 @@
  * milliseconds, and tests of files and numbers can afford hundreds. */
 #include "fake/fake.h"
 
-#include <signal.h>
 #include <CL/cl_icd.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 
