@@ -31,7 +31,7 @@ static oclet_status append_body(oclet_metadata *self, text *into, oclet_bytes se
 oclet_status jpeg_metadata_take(oclet_metadata *self, int marker, oclet_bytes segment) {
     descriptions *all = &self->descriptions;
     if (is_kind(marker, segment, exif_segment) && all->exif.length == 0)
-        return append_body(self, &all->exif, segment, exif_segment);
+        return metadata_take_exif(self, segment);
     if (is_kind(marker, segment, xmp_segment) && all->xmp.length == 0)
         return append_body(self, &all->xmp, segment, xmp_segment);
     if (is_kind(marker, segment, resources_segment))

@@ -108,3 +108,9 @@ oclet_status metadata_describe(const oclet_metadata *self, const oclet_picture *
     copy_without_thumbnails(&given->resources, &fitted->resources);
     return fitted->exif.failed || fitted->xmp.failed || fitted->resources.failed ? error_out_of_memory() : OCLET_OK;
 }
+
+oclet_status metadata_take_exif(oclet_metadata *self, oclet_bytes exif) {
+    while (bytes_start_with(exif, EXIF_PREFIX, sizeof EXIF_PREFIX))
+        exif = (oclet_bytes){(const char *)exif.data + sizeof EXIF_PREFIX, exif.size - sizeof EXIF_PREFIX};
+    return metadata_append(self, &self->descriptions.exif, exif.data, exif.size);
+}

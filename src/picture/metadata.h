@@ -75,3 +75,6 @@ static inline bool bytes_start_with(oclet_bytes bytes, const char *start, size_t
 
 /* With its final NUL, it comes before the TIFF header in a JPEG file, and wrongly in some PNG files. */
 #define EXIF_PREFIX "Exif\0"
+
+/* Takes EXIF data from after its prefix, which files of either format may have once, twice or not at all. */
+oclet_status metadata_take_exif(oclet_metadata *self, oclet_bytes exif);

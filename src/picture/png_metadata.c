@@ -16,11 +16,6 @@ static bool is_among(const metadata_item *chunk, const char *names) {
     return text_has_word(names, chunk->chunk_name, NAME_BYTES);
 }
 
-static oclet_status take_exif(oclet_metadata *self, oclet_bytes exif) {
-    size_t skipped = bytes_start_with(exif, EXIF_PREFIX, sizeof EXIF_PREFIX) ? sizeof EXIF_PREFIX : 0;
-    return metadata_append(self, &self->descriptions.exif, (const char *)exif.data + skipped, exif.size - skipped);
-}
-
 // Some writers give the bare records, which a JPEG file holds as a resource.
 static oclet_status take_iptc(oclet_metadata *self, const text *iptc) {
     png_byte head[12] = "8BIM\4\4";
@@ -57,7 +52,7 @@ static oclet_status take_description(oclet_metadata *self, const metadata_item *
     else if (into == &self->descriptions.xmp)
         status = metadata_append(self, into, contents.data, contents.length);
     else if (into == &self->descriptions.exif)
-        status = take_exif(self, (oclet_bytes){text_string(&bytes), bytes.length});
+        status = metadata_take_exif(self, (oclet_bytes){text_string(&bytes), bytes.length});
     else
         status = take_iptc(self, &bytes);
     text_free(&contents);
@@ -79,7 +74,7 @@ oclet_status png_metadata_take(oclet_metadata *self, const png_unknown_chunk *gi
         return take_description(self, &chunk, description);
     if (is_among(&chunk, "eXIf") && chunk.size > 0) {
         text_free(&self->descriptions.exif);
-        return take_exif(self, (oclet_bytes){chunk.data, chunk.size});
+        return metadata_take_exif(self, (oclet_bytes){chunk.data, chunk.size});
     }
     if (is_among(&chunk, "pHYs") && chunk.size == DENSITY_BYTES)
         self->density = (density){png_get_uint_32(chunk.data), png_get_uint_32(chunk.data + 4),
