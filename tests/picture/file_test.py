@@ -247,6 +247,8 @@ class EitherKind(FileTest):
                 image = opened(file)
                 image.load()
                 assert_array_equal(self.load(file), pillow_pixels(ImageOps.exif_transpose(image)))
+            doubled = plain[:2] + segment(0xe1, b"Exif\0\0" * 2 + tags) + plain[2:]
+            assert_array_equal(self.load(doubled), self.load(jpeg))
 
     def test_a_colour_profile_is_passed_on(self):
         profile = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
