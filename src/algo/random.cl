@@ -54,20 +54,20 @@ KERNEL random_fill(OUT_PARAMETERS, ulong count, ulong seed, uint stream, ulong f
     ulong first = start * BLOCK - skipped;
     if (first < count && count - first >= GROUP * BLOCKS * BLOCK) {
         bool aligned = !PATH_CPU && (size_t)(out + first) % sizeof(BLOCK_OF(STORED)) == 0;
-        for (size_t own = item_id(), turn = 0; turn < BLOCKS; turn++, own += GROUP) {
+        for (size_t own = item_id(), turn = 0; turn < LOOP_END(BLOCKS); turn++, own += GROUP) {
             union {
                 BLOCK_OF(STORED) whole;
                 STORED items[BLOCK];
             } results;
             random_block(seed, stream, first_block + start + own, SHAPE, results.items);
 #if STRIDED
-            UNROLL for (uint k = 0; k < BLOCK; k++) out[PLACE_OF(first + own * BLOCK + k)] = results.items[k];
+            UNROLL for (uint k = 0; k < LOOP_END(BLOCK); k++) out[PLACE_OF(first + own * BLOCK + k)] = results.items[k];
 #else
             global STORED *to = out + first + own * BLOCK;
             if (aligned)
                 *(global BLOCK_OF(STORED) *)to = results.whole;
             else
-                UNROLL for (uint k = 0; k < BLOCK; k++) to[k] = results.items[k];
+                UNROLL for (uint k = 0; k < LOOP_END(BLOCK); k++) to[k] = results.items[k];
 #endif
         }
         return;
@@ -75,7 +75,7 @@ KERNEL random_fill(OUT_PARAMETERS, ulong count, ulong seed, uint stream, ulong f
     for (uint own = item_id(); own < GROUP * BLOCKS && (start + own) * BLOCK < skipped + count; own += GROUP) {
         STORED results[BLOCK];
         random_block(seed, stream, first_block + start + own, SHAPE, results);
-        UNROLL for (uint k = 0; k < BLOCK; k++) {
+        UNROLL for (uint k = 0; k < LOOP_END(BLOCK); k++) {
             if (first + own * BLOCK + k < count)
                 out[PLACE_OF(first + own * BLOCK + k)] = results[k];
         }

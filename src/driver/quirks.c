@@ -64,6 +64,7 @@ static const struct row {
              .word_constants_crash = true}},
 
     {"rusticl", .has = {.builds_any_required_group = true,
+                        .unrolling_loses_stores = true,
                         .misplaces_image_copies = true,
                         .mishandles_images_over_buffers = true,
                         .refuses_debug_option = true}},

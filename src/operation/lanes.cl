@@ -11,6 +11,14 @@
 #define PASTE(a, b) a##b
 #define JOIN(a, b) PASTE(a, b)
 
+/* The constant end of a loop that passes structs. Every range has one dimension, but a compiler does not know that, and
+ * so cannot unroll the loop. */
+#if KEEPS_LOOPS
+#define LOOP_END(end) ((end)*get_work_dim())
+#else
+#define LOOP_END(end) (end)
+#endif
+
 #ifdef OCLET_FEW_REGISTERS
 #define KERNEL kernel void
 #elif REQUIRE_LANES

@@ -128,6 +128,7 @@ void source_add_lanes(text *source, const strategy *how, size_t group) {
     source_define(source, "PATH_CPU", how->path == PATH_CPU);
     source_define(source, "PATH_SUB_GROUPS", how->path == PATH_SUB_GROUPS);
     source_define(source, "PATH_NVIDIA", how->path == PATH_NVIDIA);
+    source_define(source, "KEEPS_LOOPS", how->keeps_loops);
     source_define(source, "GROUP", group);
     source_define(source, "LANES", lanes);
     source_define(source, "REQUIRE_LANES", how->can_require_lanes && lanes == how->max_lanes);

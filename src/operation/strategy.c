@@ -112,6 +112,7 @@ oclet_status strategy_choose(const oclet_context *context, strategy *self) {
         const oclet_device_info *device = oclet_device_get_info(info->devices[i]);
         group = MIN(group, MIN(device->max_group_size, device->max_group_shape[0]));
         self->local_bytes = MIN(self->local_bytes, device->local_memory_bytes);
+        self->keeps_loops |= quirks_of_device(info->devices[i]).unrolling_loses_stores;
     }
     // The exchange of lanes.cl, a word an item, gets at most a quarter of local memory.
     bool has_exchange = self->path == PATH_LOCAL || self->path == PATH_SUB_GROUPS;

@@ -19,6 +19,7 @@ typedef struct strategy {
     size_t local_bytes;     /* what a kernel may declare, besides the exchange of lanes.cl */
     size_t max_lanes;       /* a power of two, at most 32 */
     bool can_require_lanes; /* through cl_intel_required_subgroup_size */
+    bool keeps_loops;       /* some device must not unroll them */
     const char *options;    /* for the compiler */
 } strategy;
 

@@ -5,9 +5,9 @@
 
 /* On a GPU, unrolling keeps arrays in registers. A CPU does better to make vectors of the loop. */
 #if GROUP > 1
-#define FOR_ITEMS(i) UNROLL for (uint i = 0; i < ITEMS; i++)
+#define FOR_ITEMS(i) UNROLL for (uint i = 0; i < LOOP_END(ITEMS); i++)
 #else
-#define FOR_ITEMS(i) for (uint i = 0; i < ITEMS; i++)
+#define FOR_ITEMS(i) for (uint i = 0; i < LOOP_END(ITEMS); i++)
 #endif
 
 #if STRIDED

@@ -16,12 +16,12 @@
 /* For a kernel that takes items one by one, and is launched with tiling_plain_groups. */
 #define EACH_OF_GROUP(name, end)                                                                                       \
     for (ulong name = (ulong)get_group_id(0) * GROUP * TURNS_EACH + item_id(), turn = 0;                               \
-         turn < TURNS_EACH && name < (end); turn++, name += GROUP)
+         turn < LOOP_END(TURNS_EACH) && name < (end); turn++, name += GROUP)
 
 /* A CPU keeps strided items, and a long tile of reads from tables, in memory, and its compiler makes vectors of a plain
  * loop over them. */
 #if PATH_CPU && (STRIDED || HAS_TABLES && SLOTS > 64)
-#define EACH_SLOT(name) for (uint name = 0; name < SLOTS; name++)
+#define EACH_SLOT(name) for (uint name = 0; name < LOOP_END(SLOTS); name++)
 #else
 #define EACH_SLOT(name) EACH(name, SLOTS, 1)
 #endif

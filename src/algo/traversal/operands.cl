@@ -1,7 +1,7 @@
 /* The formats of a traversal's operands (traversal.h), and its tables. source.c writes the lists that name them. */
 
 /* An array stays in registers only if every loop over it is unrolled. */
-#define EACH(name, end, step) UNROLL for (uint name = 0; name < (end); name += (step))
+#define EACH(name, end, step) UNROLL for (uint name = 0; name < LOOP_END(end); name += (step))
 
 #define IGNORE(name, type)
 #define EACH_STREAM(X) EACH_INPUT(X, IGNORE, IGNORE, IGNORE, IGNORE)
