@@ -65,7 +65,8 @@ typedef struct quirks {
     /* With AVX-512, it crashes on some such choices between wider integers, where it moves the constant out of a loop.
      */
     bool word_constants_crash;
-    /* When the compiler unrolls a loop that passes structs by value, it drops all but the last turn's stores to them. */
+    /* When the compiler unrolls a loop that passes structs by value, it drops all but the last turn's stores to them.
+     */
     bool unrolling_loses_stores;
     /* A build with -g fails. */
     bool refuses_debug_option;

@@ -1,5 +1,6 @@
 /* Which programs can be checked, what is said of those that cannot, and how a fault reaches the user. */
 #include "support.h"
+#include "support/programs.h"
 
 enum { COUNT = 100 };
 
@@ -82,6 +83,7 @@ TEST(a_fault_before_a_barrier_does_not_hold_up_the_group) {
 
 TEST(the_generic_address_space_is_followed) {
     skip_unless(!strstr(test_device()->name, "Oclgrind"), "Oclgrind cannot make a local array's address generic");
+    skip_unless(!test_is_rusticl(), "rusticl has no generic address space, though it builds such a kernel");
     assert_ok(test_close_context());
     use_checks();
     static const char generic[] = "global int counter;\n"

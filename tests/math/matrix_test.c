@@ -4,6 +4,13 @@
 
 #include <math.h>
 
+// The run on a GPU's path asks PoCL for continuations, which only PoCL 7 needs. With them, PoCL 6 crashes in CLBlast.
+__attribute__((constructor)) static void spare_pocl_6(void) {
+    const oclet_device *device = getenv("POCL_WORK_GROUP_METHOD") ? oclet_device_select(NULL) : NULL;
+    if (device && strstr(oclet_platform_get_info(oclet_device_get_info(device)->platform)->version_text, "PoCL 6."))
+        unsetenv("POCL_WORK_GROUP_METHOD");
+}
+
 TEST(a_17_by_33_times_a_33_by_5_is_right_in_double) {
     skip_unless(test_device()->doubles, "the device has no doubles");
     sample a = packed_sample(OCLET_DOUBLE, 17, 33), b = packed_sample(OCLET_DOUBLE, 33, 5);
