@@ -9,9 +9,10 @@
  * Tasks start in the order they were submitted, except that a worker first takes those that are for it alone, and then
  * chunks of a parallel-for. An idle GPU is preferred to an idle CPU. A task that fails does not stop the others.
  *
- * A task or a chunk may submit tasks and wait for those futures, as deep as its thread's stack allows. Meanwhile its
- * worker runs them, and deeper tasks that others wait for, out of turn. So during such a wait the worker's state may be
- * used by others, its queue may be finished, and a time-out is noticed only between tasks.
+ * A task or a chunk may submit tasks and wait for those futures. Meanwhile its worker runs them, and deeper tasks that
+ * others wait for, out of turn. So during such a wait the worker's state may be used by others, its queue may be
+ * finished, and a time-out is noticed only between tasks. Once a worker has used three quarters of its thread's stack,
+ * its submissions are refused with OCLET_ERROR_OUT_OF_MEMORY.
  */
 #ifndef OCLET_TASK_H
 #define OCLET_TASK_H

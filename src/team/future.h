@@ -64,9 +64,10 @@ task *task_next_shared(const worker *self);
 /* A task that the worker may run while its job waits, or NULL. */
 task *task_next_in_join(const worker *self);
 
-/* A worker calls these before and after the user's function. If `status` is a failure, so is the thread's error. */
+/* A worker calls these before and after the user's function. If `status` is a failure, so is the thread's error,
+ * and with `is_named` the task is added to its message. */
 oclet_task task_start(task *self, const worker *runner);
-void task_finish(task *self, const worker *runner, oclet_status status);
+void task_finish(task *self, const worker *runner, oclet_status status, bool is_named);
 
 /* Takes a task that has ended off the team's list of failures. */
 void task_mark_reported(task *self);

@@ -84,6 +84,7 @@ static oclet_team *assemble(const oclet_team_desc *desc, oclet_device *const *de
         return NULL;
     team->desc = *desc;
     team->borrows_contexts = desc->contexts != NULL;
+    team->stack_bytes = os_default_stack_bytes();
     os_mutex_init(&team->mutex);
     os_condition_init(&team->changed.condition);
     for (size_t i = 0; devices && i < size; i++)

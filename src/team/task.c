@@ -171,7 +171,7 @@ oclet_task task_start(task *self, const worker *runner) {
     return (oclet_task){&runner->info, task_index(self), task_result(self), self->future->desc.user};
 }
 
-void task_finish(task *self, const worker *runner, oclet_status status) {
+void task_finish(task *self, const worker *runner, oclet_status status, bool is_named) {
     oclet_future *future = self->future;
     if (status == OCLET_OK) {
         future->first_success = future->first_success ? future->first_success : self;
@@ -184,7 +184,8 @@ void task_finish(task *self, const worker *runner, oclet_status status) {
         enqueue(self);
         tasks_wake_workers(future->team);
     } else {
-        error_add_context("task %zu of %s, on %s", task_index(self), NAME_OF(future), WORKER_NAME(runner));
+        if (is_named)
+            error_add_context("task %zu of %s, on %s", task_index(self), NAME_OF(future), WORKER_NAME(runner));
         fail(self);
     }
 }
@@ -239,6 +240,18 @@ void tasks_wake_workers(oclet_team *team) {
     }
 }
 
+// A job that waits has others run on top of it. Refusing the wait instead would leave tasks that point into its frame.
+static oclet_status check_stack(const oclet_team *team, const char *call) {
+    const worker *self = team_this_worker(team);
+    size_t limit = team->stack_bytes / 4 * 3;
+    if (!self || !self->job || self->stack_top - (uintptr_t)__builtin_frame_address(0) <= limit)
+        return OCLET_OK;
+    return FAIL(
+        OCLET_ERROR_OUT_OF_MEMORY,
+        "%s: at a depth of %zu tasks, %s has used over %zu KiB of its stack, which is the limit; fork less deeply",
+        call, self->job->depth, WORKER_NAME(self), limit / 1024);
+}
+
 static oclet_status check_submission(const oclet_team *team, size_t count, const oclet_task_desc *desc,
                                      const char *call) {
     TRY(object_check(team, &team_class, NULL, call));
@@ -250,7 +263,7 @@ static oclet_status check_submission(const oclet_team *team, size_t count, const
         return FAIL_INVALID("%s: the worker is not one of %s", call, NAME_OF(team));
     if (count > PTRDIFF_MAX / sizeof(task))
         return FAIL_INVALID("%s: %zu tasks are too many, or the count is negative", call, count);
-    return OCLET_OK;
+    return check_stack(team, call);
 }
 
 static bool has_backlog(const oclet_team *team) {

@@ -32,6 +32,7 @@ typedef struct worker {
     void *state_memory;
     os_thread thread;
     bool has_thread;
+    uintptr_t stack_top;
     oclet_buffer *probe; /* made beforehand, so that a device that is merely full does not seem lost */
 
     /* Under the mutex. */
@@ -53,6 +54,7 @@ struct oclet_team {
     object base;
     oclet_team_desc desc; /* its lists and strings last only while the team is starting */
     bool borrows_contexts;
+    size_t stack_bytes; /* of each worker's thread */
     os_mutex mutex;
     spin_cond changed; /* for those who wait for the workers */
 

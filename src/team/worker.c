@@ -9,6 +9,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+// A failure passes up through every task that waits for it. Its message names only so many, and the one that began it.
+enum { NAMED_DEPTHS = 4 };
+
 oclet_status oclet_worker_status(const oclet_worker *info) {
     TRY(error_if_forked());
     if (!info)
@@ -105,7 +108,8 @@ static bool run_task(worker *self, task *next) {
     job running;
     const oclet_task described = task_start(next, self);
     begin_job(self, &running, next->future->depth);
-    task_finish(next, self, end_job(self, next->future->desc.run(&described)));
+    oclet_status status = end_job(self, next->future->desc.run(&described));
+    task_finish(next, self, status, !running.awaited || running.depth < NAMED_DEPTHS);
     return true;
 }
 
@@ -188,6 +192,7 @@ void *worker_main(void *argument) {
     oclet_team *team = self->info.team;
     const oclet_team_desc *desc = &team->desc;
     team_claim_this_thread(self);
+    self->stack_top = (uintptr_t)__builtin_frame_address(0);
     oclet_status status = create_resources(self);
     bool has_resources = status == OCLET_OK;
     if (has_resources && desc->setup)

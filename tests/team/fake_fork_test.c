@@ -121,6 +121,27 @@ TEST(a_chunk_forks_a_deep_chain_which_the_team_counts) {
     assert_ok(oclet_team_close(team));
 }
 
+// Its frame is large, as TSan cannot follow the number of small ones that fill a stack.
+static oclet_status fork_for_ever(const oclet_task *task) {
+    volatile unsigned char frame[4096] = {1};
+    *(size_t *)task->user += frame[0];
+    oclet_status status = fork_one(task->worker->team, (oclet_task_desc){.run = fork_for_ever, .user = task->user});
+    frame[0] = 0;
+    return status;
+}
+
+TEST(a_chain_that_would_overflow_the_stack_is_refused) {
+    oclet_team *team = team_of(1);
+    size_t levels = 0;
+    oclet_future *top = SUBMIT(team, 1, .run = fork_for_ever, .user = &levels);
+    assert_fails(oclet_future_wait(top), OCLET_ERROR_OUT_OF_MEMORY, "task 0", "oclet_submit: ", "stack");
+    assert_true(strlen(oclet_last_error()->message) < 1000);
+    assert_true(levels > 50);
+    assert_int_equal(oclet_team_count_tasks(team).finished, levels);
+    oclet_release(top);
+    assert_ok(oclet_team_close(team));
+}
+
 static oclet_status launch_and_fork(const oclet_task *task) {
     const oclet_worker *worker = task->worker;
     oclet_buffer *out = oclet_buffer_create(worker->context, &(oclet_buffer_desc){.type = OCLET_UINT, .count = 1});
