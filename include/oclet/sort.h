@@ -41,7 +41,8 @@ typedef struct oclet_sort_desc {
     oclet_axes axes;
 
     /* In place of `row_length` or `axes`, either of these cuts the keys into segments, and each is sorted on its own.
-     * `starts` is as for oclet_scan. `runs` has an element for each key, and each run of equal ones is a segment. */
+     * `starts` is as for oclet_scan. `runs` has an element for each key, and each run of equal ones is a segment.
+     * Bad starts fail the command, and once that has been reported the keys and values are as they were. */
     oclet_buffer *starts, *runs;
 
     /* With this, nothing moves, and there can be no `values`. Each element becomes the place of the key that belongs

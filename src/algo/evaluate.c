@@ -99,8 +99,7 @@ static oclet_status run(traversal *self, const char *label) {
         return operation_skip(&self->base, main_output(self)->buffer);
     TRY(traversal_protect_inputs(self));
     TRY(fault_begin(&self->faults, &self->base));
-    TRY(launch(self));
-    return traversal_finish(self, NULL, RESULT_VALUE);
+    return launch(self);
 }
 
 static oclet_status bind_output(traversal *self, oclet_output given, const char *field) {
@@ -131,7 +130,8 @@ static oclet_status evaluate(traversal *self, const oclet_evaluate_desc *desc) {
         TRY(bind_output(self, desc->outputs[i], fields[i]));
     self->texts[TEXT_PREAMBLE] = desc->preamble;
     TRY(traversal_bind_inputs(self, desc->inputs, desc->input_count));
-    return run(self, desc->label);
+    TRY(run(self, desc->label));
+    return self->count > 0 ? traversal_finish(self, NULL, RESULT_VALUE) : OCLET_OK;
 }
 
 oclet_status evaluate_outputs(traversal *self, const oclet_output *outputs, size_t count, const char *label) {

@@ -3,7 +3,7 @@
 #include "algo/traversal/traversal.h"
 
 /* For an algorithm that has an evaluation as one of its steps: begin a traversal with this, bind its inputs, and then
- * call evaluate_outputs. */
+ * call evaluate_outputs. If that makes a log of faults, the caller must check it. */
 extern const algorithm evaluate_algorithm;
 oclet_status evaluate_outputs(traversal *self, const oclet_output *outputs, size_t count, const char *label);
 

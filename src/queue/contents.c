@@ -40,6 +40,8 @@ oclet_status contents_narrow_failure(contents *self) {
     for (size_t i = 0; i < self->earlier_count; i++)
         TRY(note_if_failed(self, &self->earlier[i]));
     TRY(note_if_failed(self, &self->latest));
+    if (self->failed.count == 0)
+        contents_forget_failure(self);
     forget_writes(self);
     return OCLET_OK;
 }

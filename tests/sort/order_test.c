@@ -297,19 +297,40 @@ TEST(a_comparator_reads_tables) {
     oclet_buffer *bad = BUFFER(OCLET_INT, int, 1, 7, 0);
     assert_ok(SORT(.keys = bad, .less = "t(a) < t(b)", OCLET_INPUTS(OCLET_TABLE("t", keys))));
     assert_refused(oclet_queue_finish(test_queue()), "oclet_sort: less reads the table t at index 7, but it has 4");
+    assert_holds(bad, int, 7, 1, 0);
 }
 
-TEST(bad_starts_fail_the_command_and_touch_nothing_else) {
+// Each way has another last kernel. The keys are a view, with an element on either side.
+TEST(bad_starts_fail_the_command_and_lose_nothing) {
     const size_t count = affordable(50000);
     const uint32_t *words = random_words(count + 2), cases[][3] = {{0, 900, 800}, {0, 5, 50001}, {0, 1, UINT32_MAX}};
-    for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        oclet_buffer *all = test_buffer(OCLET_UINT, count + 2, words);
-        assert_ok(SORT(.keys = MADE(NEW_VIEW(all, .offset = 1, .count = count)),
-                       .starts = test_buffer(OCLET_UINT, 3, cases[i])));
-        assert_refused(oclet_queue_finish(test_queue()), "oclet_sort: element 2 of starts");
-        assert_words(all, words, 1);
-        assert_words(MADE(NEW_VIEW(all, .offset = count + 1, .count = 1)), words + count + 1, 1);
+    enum { PACKED, REVERSED, BY_EXPRESSION, WITH_VALUES, FOR_INDICES, WAYS };
+    for (size_t way = 0; way < WAYS; way++) {
+        oclet_buffer *all = test_buffer(OCLET_UINT, count + 2, words), *other = test_buffer(OCLET_UINT, count, words);
+        oclet_buffer *keys = MADE(way == REVERSED ? NEW_VIEW(all, .offset = count, OCLET_SHAPE(count), .strides = {-1})
+                                                  : NEW_VIEW(all, .offset = 1, .count = count));
+        assert_ok(SORT(.keys = keys, .starts = test_buffer(OCLET_UINT, 3, cases[way % COUNT_OF(cases)]),
+                       .expression = way == BY_EXPRESSION || way == WITH_VALUES ? "~x" : NULL,
+                       .values = way == WITH_VALUES ? other : NULL, .indices = way == FOR_INDICES ? other : NULL));
+        uint32_t first;
+        assert_refused(oclet_read(test_queue(), way >= WITH_VALUES ? other : keys, 0, 1, &first, NULL),
+                       "oclet_sort: element 2 of starts");
+        assert_words(all, words, count + 2);
+        if (way == FOR_INDICES)
+            assert_refused(oclet_read(test_queue(), other, 0, 1, &first, NULL), "has not been overwritten");
+        else
+            assert_words(other, words, count);
     }
+}
+
+// An index out of range reads as 0.
+TEST(an_expression_that_overruns_a_table_fails_and_loses_nothing) {
+    oclet_buffer *keys = BUFFER(OCLET_INT, int, 1, 7, 0), *values = BUFFER(OCLET_INT, int, 10, 70, 0);
+    assert_ok(SORT(.keys = keys, .values = values, .starts = BUFFER(OCLET_INT, int, 0, 3), .expression = "t(x)",
+                   OCLET_INPUTS(OCLET_TABLE("t", BUFFER(OCLET_INT, int, 5, 6)))));
+    assert_refused(oclet_queue_finish(test_queue()), "oclet_sort: item 1 reads the table t at index 7");
+    assert_holds(keys, int, 7, 0, 1);
+    assert_holds(values, int, 70, 0, 10);
 }
 
 TEST(mistakes_are_refused_and_change_nothing) {

@@ -1,6 +1,6 @@
 /* A merge sort of packed keys, for segments and for the user's own order. parts.cl explains it. */
 #include "algo/segments/segments.h"
-#include "algo/sort/sort.h"
+#include "algo/sort/steps.h"
 #include "algo/traversal/addressing.h"
 #include "algo/traversal/tiling.h"
 #include "algo/traversal/types.h"
@@ -179,8 +179,10 @@ static oclet_status issue(merging *self) {
     return OCLET_OK;
 }
 
-static oclet_status merge(traversal *items, const sort_job *job) {
+oclet_status sort_by_merging(operation *op, const sort_job *job) {
+    traversal *items = &job->steps->merging;
     merging self = {items, job};
+    TRY(traversal_begin(items, &in_own_order, op->queue, job, &op->last, op->name));
     TRY(bind(&self));
     TRY(traversal_load(items, job->desc->label));
     for (input *each = items->inputs; each < items->inputs + items->input_count && each->field; each++)
@@ -189,12 +191,5 @@ static oclet_status merge(traversal *items, const sort_job *job) {
     TRY(take_scratch(&self));
     TRY(traversal_protect_inputs(items));
     TRY(fault_begin(&items->faults, &items->base));
-    TRY(issue(&self));
-    return traversal_finish(items, NULL, RESULT_VALUE);
-}
-
-oclet_status sort_by_merging(operation *op, const sort_job *job) {
-    traversal items;
-    oclet_status status = traversal_begin(&items, &in_own_order, op->queue, job, &op->last, op->name);
-    return traversal_end(&items, status == OCLET_OK ? merge(&items, job) : status);
+    return issue(&self);
 }

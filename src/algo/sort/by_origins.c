@@ -1,7 +1,7 @@
 /* Sorts a packed copy of what is compared, beside the numbers of the keys that it came from. Only the last command
  * writes to the user's memory: it stores those origins as indices, or moves the keys and the values as they say. */
 #include "algo/evaluate.h"
-#include "algo/sort/sort.h"
+#include "algo/sort/steps.h"
 #include "algo/traversal/addressing.h"
 #include "algo/traversal/tiling.h"
 #include "algo/traversal/types.h"
@@ -65,8 +65,10 @@ static bool carries_keys(const sort_job *job) {
            job->rows.layout == ROWS_PACKED && operand_is_contiguous(&job->keys);
 }
 
-static oclet_status evaluate_keys(ordering *self, traversal *items) {
+static oclet_status pack_expression(ordering *self) {
     const oclet_sort_desc *desc = self->job->desc;
+    traversal *items = &self->job->steps->evaluating;
+    TRY(traversal_begin(items, &evaluate_algorithm, self->op->queue, self, &self->op->more, self->op->name));
     items->texts[TEXT_PREAMBLE] = desc->preamble;
     items->texts[TEXT_EXPRESSION] = desc->expression;
     TRY(traversal_bind_items(items, desc->keys, "keys", "x"));
@@ -79,13 +81,6 @@ static oclet_status evaluate_keys(ordering *self, traversal *items) {
     return evaluate_outputs(items, outputs, self->origins.flat ? 2 : 1, self->label);
 }
 
-static oclet_status pack_expression(ordering *self) {
-    traversal items;
-    const operation *op = self->op;
-    oclet_status status = traversal_begin(&items, &evaluate_algorithm, op->queue, self, &op->more, op->name);
-    return traversal_end(&items, status == OCLET_OK ? evaluate_keys(self, &items) : status);
-}
-
 static oclet_status sort_packed(const ordering *self, oclet_buffer *values, const oclet_sync *sync) {
     oclet_sort_desc desc = *self->job->desc;
     desc.keys = self->compared.flat;
@@ -95,7 +90,9 @@ static oclet_status sort_packed(const ordering *self, oclet_buffer *values, cons
     desc.indices = NULL;
     desc.expression = NULL;
     desc.input_count = desc.less ? desc.input_count : 0;
-    return sort_step(self->op, &desc, sync);
+    operation step;
+    oclet_status status = operation_begin(&step, self->op->queue, &desc, sync, self->op->name);
+    return operation_end(&step, status == OCLET_OK ? sort_issue(&step, &desc, self->job->steps) : status);
 }
 
 // An origin counts all the keys, and `inner` of those lie between neighbours in a line.
@@ -106,7 +103,7 @@ static oclet_status store_indices(const ordering *self) {
                                   OCLET_INPUT("length", (cl_uint)job->rows.length)};
     const char *place = job->rows.count > 1 ? "x / inner % length" : "x";
     const oclet_evaluate_desc desc = {job->indices.buffer, place, inputs, COUNT_OF(inputs), .label = self->label};
-    return operation_try(self->op, oclet_evaluate(self->op->queue, &desc, &self->op->last));
+    return operation_try(self->op, oclet_evaluate(self->op->queue, &desc, sort_last_kernel(self->op, job->steps)));
 }
 
 static tiling choose_tiling(const traversal *self) {
@@ -152,7 +149,8 @@ static oclet_status launch_permute(const ordering *self, traversal *items) {
 static oclet_status permute(const ordering *self) {
     traversal items;
     const operation *op = self->op;
-    oclet_status status = traversal_begin(&items, &permute_algorithm, op->queue, self, &op->last, op->name);
+    const oclet_sync *sync = sort_last_kernel(op, self->job->steps);
+    oclet_status status = traversal_begin(&items, &permute_algorithm, op->queue, self, sync, op->name);
     return traversal_end(&items, status == OCLET_OK ? launch_permute(self, &items) : status);
 }
 
@@ -164,7 +162,7 @@ oclet_status sort_by_origins(operation *op, const sort_job *job) {
                             oclet_type_name(job->indices.type));
     TRY(desc->expression ? pack_expression(&self) : pack_keys(&self));
     if (carries_keys(job))
-        return sort_packed(&self, desc->keys, &op->last);
+        return sort_packed(&self, desc->keys, sort_last_kernel(op, job->steps));
     TRY(sort_packed(&self, self.origins.flat, &op->more));
     return desc->indices ? store_indices(&self) : permute(&self);
 }

@@ -1,6 +1,7 @@
 /* Checks a sort, and chooses the way to carry it out. */
 #include "algo/sort/sort.h"
 
+#include "algo/sort/steps.h"
 #include "base/object.h"
 #include "memory/contiguous.h"
 
@@ -76,9 +77,9 @@ static oclet_status find_starts(operation *op, const sort_job *job, oclet_buffer
     return operation_try(op, oclet_reduce(op->queue, &firsts, &op->more));
 }
 
-static oclet_status sort(operation *op, const oclet_sort_desc *given) {
+oclet_status sort_issue(operation *op, const oclet_sort_desc *given, sort_steps *steps) {
     oclet_sort_desc desc = *given;
-    sort_job job = {&desc};
+    sort_job job = {&desc, steps};
     TRY(check_fields(op->name, &desc));
     TRY(take_buffers(op, &job));
     bool merges = desc.starts || desc.runs || desc.less, is_indirect = desc.expression || desc.indices;
@@ -98,16 +99,27 @@ static oclet_status sort(operation *op, const oclet_sort_desc *given) {
     return sort_by_merging(op, &job);
 }
 
-static oclet_status sort_as(const char *call, oclet_queue *queue, const oclet_sort_desc *desc, const oclet_sync *sync) {
-    operation op;
-    oclet_status status = operation_begin(&op, queue, desc, sync, call);
-    return operation_end(&op, status == OCLET_OK ? sort(&op, desc) : status);
+// After a fault the keys are in some order, each with its value. So the failure is given none of their elements: it
+// stops whatever uses them until it has been reported, and then they can be read.
+static oclet_status check_faults(operation *op, const oclet_sort_desc *desc, const sort_steps *steps) {
+    const operand written = desc->indices ? operand_of(desc->indices) : (operand){desc->keys}, values = {desc->values};
+    const operand *const outputs[] = {&written, &values};
+    const fault_watch *first = &steps->evaluating.faults, *second = &steps->merging.faults;
+    if (first->log.buffer)
+        TRY(fault_check(first, op, second->log.buffer ? &op->more : &op->last, outputs, COUNT_OF(outputs)));
+    return second->log.buffer ? fault_check(second, op, &op->last, outputs, COUNT_OF(outputs)) : OCLET_OK;
 }
 
-oclet_status sort_step(const operation *op, const oclet_sort_desc *desc, const oclet_sync *sync) {
-    return sort_as(op->name, op->queue, desc, sync);
+static oclet_status sort(operation *op, const oclet_sort_desc *desc) {
+    sort_steps steps = {0};
+    oclet_status status = sort_issue(op, desc, &steps);
+    if (status == OCLET_OK)
+        status = check_faults(op, desc, &steps);
+    return traversal_end(&steps.evaluating, traversal_end(&steps.merging, status));
 }
 
 oclet_status oclet_sort(oclet_queue *queue, const oclet_sort_desc *desc, const oclet_sync *sync) {
-    return sort_as(__func__, queue, desc, sync);
+    operation op;
+    oclet_status status = operation_begin(&op, queue, desc, sync, __func__);
+    return operation_end(&op, status == OCLET_OK ? sort(&op, desc) : status);
 }

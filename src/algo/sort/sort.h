@@ -3,17 +3,20 @@
 
 #include "algo/sort/rows.h"
 
+typedef struct sort_steps sort_steps; /* steps.h */
+
 /* A descriptor whose fields have been checked. */
 typedef struct sort_job {
     const oclet_sort_desc *desc;
+    sort_steps *steps;
     operand keys, values, indices;
     sort_rows rows;
     cl_ulong flip; /* these two are as in keys.cl, and are set if keys are compared in their own order */
     cl_uint key_bits;
 } sort_job;
 
-/* Checks the descriptor and carries it out, with `sync` for its commands. Messages start with the operation's name. */
-oclet_status sort_step(const operation *op, const oclet_sort_desc *desc, const oclet_sync *sync);
+/* Checks the descriptor and issues all but the reads of the logs. */
+oclet_status sort_issue(operation *op, const oclet_sort_desc *desc, sort_steps *steps);
 
 /* For rows or lines in the keys' own order, with any strides and values. (by_rows.c) */
 oclet_status sort_by_rows(operation *op, const sort_job *job);
