@@ -1,6 +1,7 @@
 """Lays out the host's data as the library takes it: contiguous, in C order and in the host's byte order."""
 from __future__ import annotations
 
+import math
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,7 @@ from numpy.typing import DTypeLike, NDArray
 from ._elements import LANES, Element, element, element_named
 
 Shape = tuple[int, ...]
+FEW_NUMBERS = 1 << 16  # up to here, one write is quicker than the several commands that repeat a row
 
 
 def pack(data: Any, dtype: DTypeLike | None) -> tuple[NDArray[Any], Element, Shape]:
@@ -23,13 +25,19 @@ def pack(data: Any, dtype: DTypeLike | None) -> tuple[NDArray[Any], Element, Sha
 
 
 def source(of: Element, shape: Shape, data: Any) -> NDArray[Any]:
-    """What to write to a buffer: all its elements, or the one that they all become."""
+    """What to write to a buffer: all its elements, or those of its last axes, which are repeated."""
     array = np.asarray(data, of.dtype.base)
     whole = shape + of.dtype.shape
-    while array.ndim > len(whole) and array.shape[0] == 1:
+    while array.shape != whole and array.shape[:1] == (1,):
         array = array.reshape(array.shape[1:])
-    if array.shape != whole:
-        array = np.broadcast_to(array, whole if array.ndim > of.dtype.ndim else of.dtype.shape)
+    last = whole[max(len(whole) - max(array.ndim, of.dtype.ndim), 0):]
+    if len(last) > of.dtype.ndim and math.prod(whole) <= FEW_NUMBERS:
+        last = whole
+    if array.shape != last:
+        try:
+            array = np.broadcast_to(array, last)
+        except ValueError:
+            raise ValueError(f"data of the shape {np.shape(data)} does not broadcast to {whole}") from None
     return np.ascontiguousarray(array)
 
 

@@ -15,6 +15,9 @@ from ._host import Shape
 if TYPE_CHECKING:
     from ._core import Buffer
 
+REALS = (np.dtype("f4"), np.dtype("f8"))
+COMPLEXES = (np.dtype("c8"), np.dtype("c16"))
+
 
 def load_math() -> object:
     try:
@@ -44,6 +47,10 @@ def _as_batch(x: Buffer, batch: Shape) -> Buffer:
 
 def product_plan(a: Buffer, b: Buffer, out: Buffer | None) -> tuple[Buffer, Buffer, Shape, Shape]:
     """Both operands as matrices, and the result's shape: as the user gets it, and as matrices."""
+    if a.ndim == b.ndim == 2:
+        sizes = a.shape[0], b.shape[1]
+        _check_out(out, sizes)
+        return a, b, sizes, sizes
     rows, columns = a.shape[-2:-1], b.shape[-1:] * (b.ndim > 1)
     a, b = a if rows else a.reshape(1, a.size), b if columns else b.reshape(b.size, 1)
     batch = np.broadcast_shapes(a.shape[:-2], b.shape[:-2]) if a.ndim > 2 or b.ndim > 2 else ()
@@ -54,15 +61,16 @@ def product_plan(a: Buffer, b: Buffer, out: Buffer | None) -> tuple[Buffer, Buff
 
 def transform_plan(name: str, x: Buffer, axis: int, length: int | None, out: Buffer | None) -> tuple[Element, Shape]:
     """The result's element and shape. `axis` is the one that a real transform halves."""
-    takes = ("float32", "float64") if name == "rfft" else ("complex64", "complex128")
+    takes, gives = REALS if name == "rfft" else COMPLEXES, REALS if name == "irfft" else COMPLEXES
     if x.dtype not in takes:
         raise TypeError(f"{name} takes {takes[0]} or {takes[1]}, not {x.dtype}")
-    dtype, size = x.dtype, x.shape[axis]
+    dtype, given = gives[takes.index(x.dtype)], x.shape
+    size = given[axis]
     if name == "rfft":
-        dtype, size = np.result_type(dtype, np.complex64), size // 2 + 1
+        size = size // 2 + 1
     elif name == "irfft":
-        dtype, size = np.finfo(dtype).dtype, out.shape[axis] if out is not None else 2 * (size - 1)
-    shape = (*x.shape[:axis], size if length is None else length, *x.shape[axis + 1:])
+        size = out.shape[axis] if out is not None else 2 * (size - 1)
+    shape = (*given[:axis], size if length is None else length, *given[axis + 1:])
     _check_out(out, shape)
     if out is not None and out.dtype != dtype:
         raise TypeError(f"out holds {out.dtype}, but the result is {dtype}")

@@ -39,12 +39,34 @@ PyObject *create_from(PyObject *queue, PyObject *data, PyObject *dtype, const ch
     return self;
 }
 
+PyObject *create_copy(PyObject *queue, PyObject *buffer, const char *label) {
+    oclet_buffer *from = object_of(buffer);
+    const oclet_shape shape = sizes_of_buffer(from);
+    PyObject *self = create_empty(queue, as_handle(buffer)->detail, &shape, label);
+    if (self && !CALL(oclet_copy(object_of(queue), object_of(self), 0, from, 0, sizes_count(&shape), NULL)))
+        Py_CLEAR(self);
+    return self;
+}
+
+// Whether the data is a Buffer that needs no trip through the host, as one of another context or dtype does.
+static bool is_at_hand(PyObject *queue, PyObject *data, PyObject *dtype) {
+    if (!Py_IS_TYPE(data, buffer_type) || oclet_context_of(object_of(data)) != oclet_context_of(object_of(queue)))
+        return false;
+    PyObject *own = as_handle(data)->detail;
+    if (dtype == Py_None) // NumPy makes the numbers of a subarray a last axis
+        return !element_has_kind(own, 'V') || element_struct_name(own);
+    PyObject *wanted = element_of(dtype);
+    bool is_same = wanted && PyObject_RichCompareBool(wanted, own, Py_EQ) > 0;
+    Py_XDECREF(wanted);
+    return is_same;
+}
+
 static PyObject *upload(PyObject *queue, PyObject *args, PyObject *keywords) {
     PyObject *data, *dtype = Py_None;
     const char *label = NULL;
-    return PARSE(args, keywords, "O|O$z:buffer", NAMES("data", "dtype", "label"), &data, &dtype, &label)
-               ? create_from(queue, data, dtype, label)
-               : NULL;
+    if (!PARSE(args, keywords, "O|O$z:buffer", NAMES("data", "dtype", "label"), &data, &dtype, &label))
+        return NULL;
+    return is_at_hand(queue, data, dtype) ? create_copy(queue, data, label) : create_from(queue, data, dtype, label);
 }
 
 static PyObject *allocate(PyObject *queue, PyObject *args, PyObject *keywords, bool zeroed) {

@@ -10,3 +10,6 @@ PyObject *create_empty(PyObject *queue, PyObject *element, const oclet_shape *sh
 PyObject *create_from(PyObject *queue, PyObject *data, PyObject *dtype, const char *label);
 
 extern PyMethodDef create_queue_methods[];
+
+/* A contiguous copy of a Buffer of the queue's context, made on the device. */
+PyObject *create_copy(PyObject *queue, PyObject *buffer, const char *label);

@@ -62,10 +62,9 @@ bool transfer_assign(PyObject *buffer, oclet_queue *queue, PyObject *data) {
     Py_buffer host;
     if (array && PyObject_GetBuffer(array, &host, PyBUF_SIMPLE) == 0) {
         const oclet_host_array room = {.bytes = (size_t)host.len};
-        size_t count = layout_of(buffer)->count;
-        bool repeats = room.bytes == layout_of(buffer)->element_bytes && count > 1;
-        (void)CALL(repeats ? oclet_fill_typed(room, queue, object_of(buffer), 0, count, host.buf, 1, NULL)
-                           : oclet_write_typed(room, queue, object_of(buffer), 0, count, host.buf, NULL));
+        size_t count = layout_of(buffer)->count, given = room.bytes / layout_of(buffer)->element_bytes;
+        (void)CALL(given < count ? oclet_fill_typed(room, queue, object_of(buffer), 0, count, host.buf, given, NULL)
+                                 : oclet_write_typed(room, queue, object_of(buffer), 0, count, host.buf, NULL));
         PyBuffer_Release(&host);
     }
     Py_XDECREF(array);
@@ -88,14 +87,9 @@ PyObject *transfer_write(PyObject *self, PyObject *args, PyObject *keywords) {
 }
 
 PyObject *transfer_copy(PyObject *self, PyObject *args, PyObject *keywords) {
-    if (!PARSE(args, keywords, ":copy", (char *[]){NULL}))
-        return NULL;
-    const oclet_shape shape = sizes_of_buffer(object_of(self));
-    PyObject *copy =
-        create_empty(as_handle(self)->queue, as_handle(self)->detail, &shape, oclet_label(object_of(self)));
-    if (copy && !copy_from(copy, handle_queue(self, Py_None), self))
-        Py_CLEAR(copy);
-    return copy;
+    return PARSE(args, keywords, ":copy", (char *[]){NULL})
+               ? create_copy(as_handle(self)->queue, self, oclet_label(object_of(self)))
+               : NULL;
 }
 
 // NumPy converts the result to `dtype` itself.

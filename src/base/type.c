@@ -49,7 +49,7 @@ const char *oclet_type_name(oclet_type type) {
 
 oclet_type oclet_type_from_name(const char *name) {
     for (oclet_type scalar = OCLET_CHAR; name && scalar <= OCLET_DOUBLE; scalar++)
-        for (unsigned lanes = 1; lanes <= MAX_LANES; lanes++)
+        for (unsigned lanes = 1; lanes <= MAX_LANES && *name == *names[scalar][1]; lanes++)
             if (names[scalar][lanes] && strcmp(name, names[scalar][lanes]) == 0)
                 return oclet_type_vector(scalar, lanes);
     return OCLET_STRUCT;

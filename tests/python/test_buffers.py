@@ -1,3 +1,5 @@
+import os
+
 import numpy as np
 import pytest
 from expect import same
@@ -25,6 +27,40 @@ def test_other_sources(ctx):
     same(ctx.buffer(np.empty((3, 0), "i2")), np.empty((3, 0), "i2"))
     same(ctx.zeros((2, 3), "u2"), np.zeros((2, 3), "u2"))
     same(np.asarray(ctx.buffer([1, 2]), "f4"), np.float32([1, 2]))
+
+
+def test_a_buffer_of_a_buffer_is_that_of_its_array(ctx):
+    array = np.arange(24, dtype="f4").reshape(6, 4)
+    x = ctx.buffer(array)
+    for given in x, x.T[::-1], x[:0], x.view("4f4"), x.view(PARTICLE):
+        for on, dtype in (ctx, None), (ctx.queue(), given.dtype), (oclet.Context(), None):
+            copy, expected = on.buffer(given, dtype, label="copy"), ctx.buffer(given.read(), dtype)
+            assert (copy.shape, copy.dtype, copy.queue, copy.label) == (expected.shape, expected.dtype, on, "copy")
+            same(copy, given.read())
+    ctx.buffer(x).write(0)
+    same(ctx.buffer(x, "i2"), array.astype("i2"))
+
+
+def test_a_buffer_of_a_buffer_stays_on_the_device(run_script):
+    printed = run_script("""
+        import os, oclet
+        os.dup2(1, 2)
+        ctx = oclet.Context()
+        ctx.buffer(ctx.zeros(5, "f4")).queue.finish()
+        """, env={**os.environ, "OCLET_LOG": "debug"})
+    assert "clEnqueueCopyBuffer" in printed and "clEnqueueReadBuffer" not in printed
+
+
+@pytest.mark.parametrize("shape", [(), (1,), (4,), (3, 1), (1, 1, 3, 4), (-1, 1, 1), (-1, 1, 4), (1, -1, 3, 4)])
+@pytest.mark.parametrize("rows", [1, 5, 6007])
+def test_data_is_broadcast(ctx, rng, shape, rows):
+    data, expected = rng.random([rows if size < 0 else size for size in shape], "f4"), np.empty((rows, 3, 4), "f4")
+    expected[...] = data
+    for x in ctx.zeros((rows, 3, 4), "f4"), ctx.zeros((rows, 3), "4f4"), ctx.zeros((4, 3, rows), "f4").T:
+        x.write(data)
+        same(x, expected)
+        x[:0] = expected[0]
+        same(x, expected)
 
 
 def test_structs_of_either_byte_order(ctx):
@@ -136,7 +172,9 @@ def test_an_assignment_drops_leading_axes_of_one(ctx):
     ("x.T.reshape(12)", oclet.Error, "not contiguous"),
     ("x.transpose(0, 0)", ValueError, "distinct axes"),
     ("x[:, :3].view('f8')", ValueError, "whole number"),
-    ("x[...] = np.ones(3)", ValueError, "broadcast"),
+    ("x[...] = np.ones(3)", ValueError, r"\(3,\) does not broadcast to \(3, 4\)"),
+    ("x[...] = np.ones((2, 3, 4))", ValueError, "broadcast"),
+    ("x[...] = []", ValueError, "broadcast"),
     ("x[...] = ctx.zeros(4, 'i4')", TypeError, "does not convert int32 to float32"),
     ("x[0].broadcast_to((3, 4)).write(1)", oclet.Error, "overlap|share"),
     ("x.read(np.empty((3, 4)))", TypeError, "array of float32, not float64"),
