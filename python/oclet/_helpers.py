@@ -14,10 +14,13 @@ __all__ = ["build_arguments", "check_copy", "combined", "destination", "element"
            "value"]
 
 
-def build_arguments(path: str | None, folders: Iterable[str] | None, defines: Mapping[str, object] | None
+def build_arguments(path: str | None, folders: Iterable[str] | None,
+                    defines: Mapping[str, object] | Iterable[tuple[str, object]] | None
                     ) -> tuple[bytes | None, list[bytes], list[tuple[str, object]]]:
     if isinstance(folders, (str, bytes, os.PathLike)):
         raise TypeError("include_folders must be a list of paths")
+    if not isinstance(defines, Mapping) and any(isinstance(each, str) for each in defines or ()):
+        raise TypeError("defines must map names to values, as in {'N': 1}")
     return (None if path is None else os.fsencode(path), [os.fsencode(folder) for folder in folders or ()],
             list(dict(defines or {}).items()))
 

@@ -80,7 +80,8 @@ static bool read_argument(PyObject *self, size_t index, PyObject *given, oclet_a
     oclet_parameter_kind kind = parameter ? parameter->kind : OCLET_PARAMETER_UNKNOWN;
     if (kind == OCLET_PARAMETER_GLOBAL || kind == OCLET_PARAMETER_CONSTANT || kind == OCLET_PARAMETER_LOCAL)
         return calls_refuse_type(given, name,
-                                 kind == OCLET_PARAMETER_LOCAL ? "oclet.Local(count)" : "a Buffer or None");
+                                 kind == OCLET_PARAMETER_LOCAL ? "oclet.Local(count)"
+                                                               : "a Buffer, such as ctx.buffer(array), or None");
     PyObject *kept = NULL;
     bool is_read = value_read(given, name, arg, &kept);
     if (kept)

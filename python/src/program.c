@@ -48,12 +48,21 @@ static oclet_program *build_with(oclet_context *context, oclet_program_desc desc
     return program;
 }
 
+static bool read_text(PyObject *given, const char *name, const char *wanted, const char **text) {
+    if (given == Py_None || PyUnicode_Check(given))
+        return PyArg_Parse(given, "z", text);
+    return calls_refuse_type(given, name, wanted);
+}
+
 static PyObject *build(PyObject *queue, PyObject *args, PyObject *keywords) {
     oclet_program_desc desc = {0};
-    PyObject *path = Py_None, *defines = Py_None, *folders = Py_None, *self = NULL;
-    if (!PARSE(args, keywords, "|z$OOOzz:build",
-               NAMES("source", "path", "defines", "include_folders", "options", "label"), &desc.source, &path, &defines,
-               &folders, &desc.options, &desc.label))
+    PyObject *source = Py_None, *options = Py_None, *path = Py_None, *defines = Py_None, *folders = Py_None,
+             *self = NULL;
+    if (!PARSE(args, keywords, "|O$OOOOz:build",
+               NAMES("source", "path", "defines", "include_folders", "options", "label"), &source, &path, &defines,
+               &folders, &options, &desc.label) ||
+        !read_text(source, "source", "a str of OpenCL C (a file goes in path=)", &desc.source) ||
+        !read_text(options, "options", "one str, such as '-D N=1 -Werror'", &desc.options))
         return NULL;
     PyObject *plain = calls_helper("build_arguments", "(OOO)", path, folders, defines), *kernels = NULL;
     if (plain && PyArg_ParseTuple(plain, "OOO", &path, &folders, &defines) &&

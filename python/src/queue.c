@@ -72,6 +72,9 @@ static PyObject *create_context(PyTypeObject *type, PyObject *args, PyObject *ke
                &check, &desc.label))
         return NULL;
     desc.check = check;
+    if (PyLong_Check(device))
+        return PyErr_Format(PyExc_TypeError, "device must be a Device or a selector, which is a str such as '%S'",
+                            device);
     bool is_selector = device == Py_None || PyUnicode_Check(device);
     if (is_selector && !PyArg_Parse(device, "z", &desc.filter.selector))
         return NULL;

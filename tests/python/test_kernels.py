@@ -1,3 +1,4 @@
+import pathlib
 import pickle
 
 import numpy as np
@@ -134,7 +135,7 @@ def test_events(ctx, program):
     ("scale(4, x)", oclet.Error, "2 arguments"),
     ("scale(4, x, 2, 3)", oclet.Error, "2 arguments"),
     ("scale(2, x[::2], 2)", oclet.Error, "contiguous"),
-    ("scale(4, np.ones(4, 'f4'), 2)", TypeError, "x must be a Buffer or None, not ndarray"),
+    ("scale(4, np.ones(4, 'f4'), 2)", TypeError, "x must be a Buffer, such as ctx.buffer.*not ndarray"),
     ("scale(4, x, '2')", TypeError, "a must be a number"),
     ("scale(4, x, x)", oclet.Error, r"argument 2 \(a\)"),
     ("scale(4, x, 1e300)", oclet.Error, "out of its range"),
@@ -152,6 +153,10 @@ def test_events(ctx, program):
     ("program.scael", AttributeError, "scael.*'scale'"),
     ("program['scael']", oclet.Error, "scale"),
     ("ctx.build(path='nowhere.cl')", oclet.Error, "nowhere.cl"),
+    ("ctx.build('blur.cl')", oclet.Error, 'the text "blur.cl"; to read that file, give it as the path'),
+    ("ctx.build(Path('blur.cl'))", TypeError, "a file goes in path="),
+    ("ctx.build('', options=['-w'])", TypeError, "options must be one str"),
+    ("ctx.build('', defines=['N=1'])", TypeError, "map names to values"),
     ("ctx.build('', include_folders='here')", TypeError, "list"),
     ("ctx.build('', defines={'A': (1.0, 2.0)})", TypeError, "real number"),
     ("ctx.build('a\\0b')", ValueError, "null"),
@@ -159,7 +164,7 @@ def test_events(ctx, program):
 def test_mistakes(ctx, program, mistake, error, words):
     scale, x = program.scale, ctx.buffer(np.ones(4, "f4"))
     with pytest.raises(error, match=words):
-        exec(mistake, globals(), locals())
+        exec(mistake, globals(), {**locals(), "Path": pathlib.Path})
     scale(4, x, 2)
     same(x, np.full(4, 2, "f4"))
 

@@ -39,6 +39,10 @@ static PyObject *histogram(PyObject *queue, PyObject *args, PyObject *keywords) 
         desc.low -= 0.5;
         desc.high += 0.5;
     }
+    if (PySequence_Check(bins) && PySequence_Size(bins) > 1)
+        return job_end(&call, PyErr_Format(PyExc_TypeError, "bins must be a count; for uneven bins, count the places "
+                                                            "that search(edges[1:-1], x, right=True) gives"));
+    PyErr_Clear(); // a 0-d array has no length
     oclet_shape shape = {1};
     if (bins != Py_None)
         sizes_read(bins, "bins", shape.shape, 1);

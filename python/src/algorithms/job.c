@@ -57,7 +57,7 @@ static bool is_mentioned(PyObject *name, PyObject *arguments) {
 }
 
 // A misspelt keyword, such as `axes`, would otherwise pass for an input, and be ignored.
-static void refuse_unused_inputs(job *self, PyObject *args, PyObject *keywords, const char *method) {
+static void refuse_unused_inputs(job *self, PyObject *args, PyObject *keywords) {
     if (PyDict_Size(self->named) == 0 || (self->preamble && strstr(self->preamble, "include")))
         return;
     PyObject *arguments = job_keep(self, PyDict_Values(keywords)), *name, *value;
@@ -66,11 +66,11 @@ static void refuse_unused_inputs(job *self, PyObject *args, PyObject *keywords, 
     for (Py_ssize_t next = 0; !PyErr_Occurred() && PyDict_Next(self->named, &next, &name, &value);)
         if (!is_mentioned(name, arguments))
             PyErr_Format(PyExc_TypeError, "%s() has no parameter %R, and no expression uses an input of that name",
-                         method, name);
+                         self->method, name);
 }
 
 bool job_begin(job *self, PyObject *queue, PyObject *args, PyObject *keywords, const char *format, char **names, ...) {
-    *self = (job){queue, object_of(queue), Py_None, Py_None};
+    *self = (job){queue, object_of(queue), Py_None, Py_None, .method = strchr(format, ':') + 1};
     PyObject *own = (self->kept = PyList_New(0)) ? job_keep(self, PyDict_New()) : NULL;
     if (!own || !(self->named = job_keep(self, PyDict_New())) || !(self->elements = job_keep(self, PyList_New(0))))
         return false;
@@ -78,7 +78,7 @@ bool job_begin(job *self, PyObject *queue, PyObject *args, PyObject *keywords, c
     va_list targets;
     va_start(targets, names);
     if (!PyErr_Occurred() && PyArg_VaParseTupleAndKeywords(args, own, format, names, targets))
-        refuse_unused_inputs(self, args, keywords, strchr(format, ':') + 1);
+        refuse_unused_inputs(self, args, keywords);
     va_end(targets);
     return !PyErr_Occurred();
 }
@@ -217,6 +217,17 @@ PyObject *job_element(job *self, oclet_type type) {
     return job_keep(self, calls_helper("element_named", "(s)", oclet_type_name(type)));
 }
 
+// A mistake in an expression is met here first, and its message should name the call that the user made.
+static oclet_status find_type(const job *self, const oclet_evaluate_desc *desc, const oclet_shape *shape,
+                              oclet_type *type) {
+    static const char asked[] = "oclet_expression_type";
+    oclet_status status = oclet_expression_type(self->queue, desc, shape, type);
+    const oclet_error *error = status == OCLET_OK ? NULL : oclet_last_error();
+    if (!error || strncmp(error->message, asked, strlen(asked)) != 0)
+        return status;
+    return oclet_set_error(status, error->cl_code, "%s()%s", self->method, error->message + strlen(asked));
+}
+
 PyObject *job_item_element(job *self, const char *expression, const oclet_shape *shape, PyObject *x, PyObject *key) {
     if (PyErr_Occurred())
         return NULL;
@@ -232,7 +243,7 @@ PyObject *job_item_element(job *self, const char *expression, const oclet_shape 
                                       .input_count = self->input_count + (size_t)(self->inputs - first),
                                       .preamble = self->preamble};
     oclet_type type = OCLET_STRUCT;
-    return CALL(oclet_expression_type(self->queue, &desc, shape, &type)) ? job_element(self, type) : NULL;
+    return CALL(find_type(self, &desc, shape, &type)) ? job_element(self, type) : NULL;
 }
 
 // The line ends before the bracket, as the expression may end with a comment.

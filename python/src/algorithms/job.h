@@ -14,6 +14,7 @@ typedef struct job {
     oclet_input *inputs; /* from job_bind on */
     size_t input_count;
 
+    const char *method;
     PyObject *named;    /* the keywords that are not the method's own */
     PyObject *elements; /* of every buffer so far */
     PyObject *kept;
