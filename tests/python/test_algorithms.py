@@ -195,6 +195,16 @@ def test_random(ctx):
     assert (normal.mean(), normal.std()) == pytest.approx((5, 2), abs=0.1)
 
 
+@pytest.mark.parametrize("numpys, expression", [
+    ("x ** 2 + np.maximum(x, 0) ** abs(x)", "x * x + pow(fmax(x, 0), fabs(x))"),
+    ("np.where((x > 0) & (x < 1), x, 0) * 0.5", "(x > 0 && x < 1 ? x : 0) * 0.5f"),
+    ("x.astype('f8') * 0.5", "x * 0.5"),
+])
+def test_the_manuals_translations_from_numpy(ctx, rng, numpys, expression):
+    x = rng.standard_normal(100, "f4")
+    close(ctx.evaluate(expression, x=x), eval(numpys))
+
+
 @pytest.mark.parametrize("mistake, error, words", [
     ("ctx.reduce(x, axes=1)", TypeError, "no parameter 'axes'"),
     ("ctx.reduce(x, axis=2)", ValueError, "axis is 2"),
