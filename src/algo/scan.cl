@@ -75,6 +75,30 @@ INLINE OUT scan_output(const tile_source *source, accumulator value, ulong index
     return operator_output(value, source->faults, item_number(source, index), has_items);
 }
 
+INLINE void scan_tile(reduction_memory shared, const tile_source *source, tile_loop *loop, uint size,
+                      global out_stored *array, local out_stored *rows) {
+    accumulator values[SLOTS];
+    load_accumulators(source, loop->first, size, values);
+#if SEGMENTED
+    uint unmarked;
+    accumulator total = scan_segments(shared.exchange, source, loop->first, size, values, &unmarked);
+#else
+    accumulator total = scan_slots(shared.exchange, values);
+#endif
+    accumulator prefix = tile_loop_prefix(shared, loop, total);
+    OUT results[SLOTS];
+    EACH(slot, SLOTS, 1) {
+        ulong index = loop->first + lane_start() + slot_offset(slot);
+        IF_SEGMENTED(values[slot].restarts = slot >= unmarked;)
+        results[slot] = scan_output(source, operator_combine(prefix, values[slot]), index);
+    }
+    if (RESHUFFLES && size == TILE)
+        scan_store_reshuffled(array + loop->first, results, rows);
+    else
+        out_store(source, array, loop->first, size, results);
+}
+
+/* A CPU has its own copy of the code for whole tiles, which then keeps their items in registers. */
 KERNEL oclet_scan_tiles(TRAVERSAL_PARAMETERS, TILE_LOOP_PARAMETERS, OUTPUT(out) EXTRA_PARAMETERS) {
     DECLARE_REDUCTION_MEMORY;
     local out_stored rows[RESHUFFLES ? GROUP * RUN : 1];
@@ -82,24 +106,9 @@ KERNEL oclet_scan_tiles(TRAVERSAL_PARAMETERS, TILE_LOOP_PARAMETERS, OUTPUT(out) 
     for (tile_loop loop = tile_loop_begin(shared, &source, totals, stride); loop.first < loop.end;
          tile_loop_advance(&loop)) {
         uint size = tile_size(count, loop.first);
-        accumulator values[SLOTS];
-        load_accumulators(&source, loop.first, size, values);
-#if SEGMENTED
-        uint unmarked;
-        accumulator total = scan_segments(exchange, &source, loop.first, size, values, &unmarked);
-#else
-        accumulator total = scan_slots(exchange, values);
-#endif
-        accumulator prefix = tile_loop_prefix(shared, &loop, total);
-        OUT results[SLOTS];
-        EACH(slot, SLOTS, 1) {
-            ulong index = loop.first + lane_start() + slot_offset(slot);
-            IF_SEGMENTED(values[slot].restarts = slot >= unmarked;)
-            results[slot] = scan_output(&source, operator_combine(prefix, values[slot]), index);
-        }
-        if (RESHUFFLES && size == TILE)
-            scan_store_reshuffled(OUT_ARRAY + loop.first, results, rows);
+        if (PATH_CPU && size == TILE)
+            scan_tile(shared, &source, &loop, TILE, OUT_ARRAY, rows);
         else
-            out_store(&source, OUT_ARRAY, loop.first, size, results);
+            scan_tile(shared, &source, &loop, size, OUT_ARRAY, rows);
     }
 }
