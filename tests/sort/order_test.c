@@ -249,6 +249,14 @@ TEST(segments_of_floats_keep_their_bits) {
     assert_holds(halves, uint16_t, one, 0, minus_zero, minus_one, nan, one, minus_one, nan);
 }
 
+// On a CPU these take a pass for each digit in which the keys differ, whether that number is odd or even.
+TEST(long_segments_of_other_types) {
+    CHECK_SORT(OCLET_HALF, 3001, 3, .by_starts = true, .descending = true, .margin = 1);
+    CHECK_SORT(OCLET_HALF, 256, 2, .by_starts = true);
+    CHECK_SORT(OCLET_LONG, 3001, 3, .by_starts = true, .value_bytes = 12);
+    CHECK_SORT(OCLET_LONG, 3001, 3, .by_starts = true, .value_bytes = 12, .fixed_bits = 0xff00fffffcf0);
+}
+
 typedef struct card {
     char name[6];
     uint16_t year;

@@ -19,6 +19,7 @@ typedef struct trial {
     bool descending;
     unsigned key_bits;
     uint64_t fixed_bits; /* the same in every key, which makes ties and digits that need no pass */
+    bool by_starts;      /* the rows are given as segments */
     size_t margin;       /* the sort gets views with this many elements on either side, which must not change */
 } trial;
 
@@ -125,14 +126,22 @@ static inline size_t settle_column(column *self, const size_t *origins) {
     return at < self->total ? at : SIZE_MAX;
 }
 
+static inline oclet_buffer *even_starts(size_t rows, size_t length) {
+    int64_t *starts = test_memory((rows + 1) * sizeof *starts);
+    for (size_t row = 0; row <= rows; row++)
+        starts[row] = (int64_t)(row * length);
+    return test_buffer(OCLET_LONG, rows + 1, starts);
+}
+
 static inline void check_trial(trial asked) {
     size_t rows = asked.rows ? asked.rows : 1, count = rows * asked.length;
     column keys = make_column(asked.type, oclet_type_size(asked.type), count, asked.margin, asked.fixed_bits);
     column values = {0};
     if (asked.value_bytes)
         values = make_column(OCLET_STRUCT, asked.value_bytes, count, asked.margin, 0);
+    oclet_buffer *starts = asked.by_starts ? even_starts(rows, asked.length) : NULL;
     assert_ok(SORT(.keys = keys.view, .values = values.view, .descending = asked.descending, .key_bits = asked.key_bits,
-                   .row_length = asked.rows ? asked.length : 0));
+                   .row_length = asked.rows && !starts ? asked.length : 0, .starts = starts));
 
     size_t *origins = allocate(keys.total, sizeof *origins);
     for (size_t at = 0; at < keys.total; at++)

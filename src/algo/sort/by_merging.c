@@ -18,7 +18,8 @@ enum {
     LONGEST_SLACK = 256,
     ITEM_NOTE_BYTES = 24, // what each item of a group keeps in local memory, besides the stage
     SERIAL_RUN = 32,
-    SERIAL_TILE_BYTES = 1 << 17,
+    MERGED_TILE_BYTES = 1 << 17,
+    RADIX_TILE_BYTES = 1 << 22, // a key in its own order costs no more in a longer tile, and is then merged less often
     SHORTEST_SERIAL_TILE = 1 << 12, // keys: fewer are done before another core would wake
 };
 
@@ -121,7 +122,8 @@ static size_t longest_tile(const merging *self) {
     const traversal *items = self->items;
     if (items->variant.tiles.group > 1)
         return tile_items(&items->variant.tiles);
-    size_t cached = SERIAL_TILE_BYTES / (self->job->keys.element_bytes + self->job->values.element_bytes);
+    size_t bytes = items->texts[TEXT_LESS] ? MERGED_TILE_BYTES : RADIX_TILE_BYTES;
+    size_t cached = bytes / (self->job->keys.element_bytes + self->job->values.element_bytes);
     return MIN(power_of_two_floor(cached), MAX(divide_up(items->count, items->base.units), SHORTEST_SERIAL_TILE));
 }
 

@@ -1,4 +1,4 @@
-/* The kernels of parts.cl for groups of one item. A tile is as much as a core's cache holds. */
+/* The kernels of parts.cl for groups of one item. A tile is about as much as a core's caches hold. */
 #if GROUP == 1
 
 /* A merge goes by pointers to the keys alone, as a CPU has too few registers for more. */
@@ -64,8 +64,53 @@ INLINE void sort_run(pairs to, pairs from, uint count, comparison how) {
 #endif
 }
 
+#if IS_CONSISTENT
+
+/* From this many keys on, a pass for each digit costs less than the merges. */
+#define LONG_SEGMENT (sizeof(KEY) > 4 ? 1024 : 256)
+#define DIGIT_OF(key, place) (uchar)(staged_order(to_staged(key, how), how) >> 8 * (place))
+
+/* A radix sort, lowest digit first, which skips the digits in which all keys agree. */
+INLINE void sort_long_segment(pairs home, pairs spare, uint count, bool ends_away, comparison how) {
+    uint counts[sizeof(KEY)][256] = {{0}};
+    for (size_t at = 0; at < count; at++) {
+        KEY key = home.keys[at];
+        EACH(place, sizeof(KEY), 1) {
+            counts[place][DIGIT_OF(key, place)]++;
+        }
+    }
+    bool is_away = false;
+    PLAIN_LOOP for (uint place = 0; place < sizeof(KEY); place++) {
+        pairs from = pairs_either(is_away, spare, home), to = pairs_either(is_away, home, spare);
+        uint *next = counts[place];
+        if (next[DIGIT_OF(*from.keys, place)] == count)
+            continue;
+        for (uint digit = 0, before = 0; digit < 256; digit++) {
+            uint own = next[digit];
+            next[digit] = before;
+            before += own;
+        }
+        _Pragma("unroll 4") for (size_t at = 0; at < count; at++) {
+            move_pair(to, to.keys + next[DIGIT_OF(from.keys[at], place)]++, from, from.keys + at);
+        }
+        is_away = !is_away;
+    }
+    pairs from = pairs_either(is_away, spare, home), to = pairs_either(is_away, home, spare);
+    if (is_away != ends_away)
+        move_run(to, to.keys, from, from.keys, from.keys + count);
+}
+
+#endif
+
 /* The runs are as even as they can be, and start out on whichever side makes the last merge end on the right one. */
 INLINE void sort_segment(const merging *all, uint begin, uint end, bool ends_away) {
+#if IS_CONSISTENT
+    if (end - begin >= LONG_SEGMENT) {
+        sort_long_segment(pairs_from(all->home, begin), pairs_from(all->spare, begin), end - begin, ends_away,
+                          all->how);
+        return;
+    }
+#endif
     uint levels = 32 - clz((end - begin - 1) / ITEMS), run = ((end - begin - 1) >> levels) + 1;
     bool is_away = ends_away != levels % 2;
     for (uint first = begin; first < end; first += run)
