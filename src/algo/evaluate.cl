@@ -141,12 +141,16 @@ KERNEL oclet_evaluate_rectangles(TRAVERSAL_PARAMETERS, uint4 columns, uint4 rows
 
 #else
 
+#if OUTPUTS == 1
+#define STORE_TILE(name, type) name##_store(&source, ARRAY_OF(name), first, TILE, items);
+#else
 #define STORE_TILE(name, type)                                                                                         \
     type name[SLOTS];                                                                                                  \
     EACH_SLOT(slot) {                                                                                                  \
         name[slot] = PART(items[slot], name);                                                                          \
     }                                                                                                                  \
     name##_store(&source, ARRAY_OF(name), first, TILE, name);
+#endif
 #define PUT_ITEM(name, type) name##_put(&source, ARRAY_OF(name), index, PART(item, name));
 
 #if STRIDED

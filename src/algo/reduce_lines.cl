@@ -1,14 +1,15 @@
 /* A result for each line (lines.cl). */
 
-#define STORE_RESULT(line, total, length)                                                                              \
-    OUT_ARRAY[RESULT_OFFSET(line)] = out_encode(operator_output(total, FAULTS, line, length > 0))
+#define RESULT_OF(line, total, length) out_encode(operator_output(total, FAULTS, line, length > 0))
+#define STORE_RESULT(line, total, length) OUT_ARRAY[RESULT_OFFSET(line)] = RESULT_OF(line, total, length)
 
 /* Lines of one chunk get their results. Otherwise each chunk leaves its total. */
 KERNEL oclet_reduce_lines(TRAVERSAL_PARAMETERS, LINES_PARAMETERS, global void *totals, OUTPUT(out) EXTRA_PARAMETERS) {
     DECLARE_LINES_MEMORY;
     tile_source source = TILE_SOURCE;
     const lines all = OPEN_LINES;
-    EACH_CHUNK_TOTAL(all, if (all.chunks > 1)((global accumulator *)totals)[own.partial] = total;
+    EACH_CHUNK_TOTAL(all, if (is_linear) OUT_ARRAY[own.line] = RESULT_OF(own.line, total, all.length);
+                     else if (all.chunks > 1)((global accumulator *)totals)[own.partial] = total;
                      else STORE_RESULT(own.line, total, all.length))
 }
 

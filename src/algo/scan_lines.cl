@@ -65,12 +65,23 @@ typedef struct line_state {
 } line_state;
 
 /* Scans `count` items, at most BLOCK, of lines that lie end to end. Taking four at a time shortens the chain of steps
- * that wait for each other. */
+ * that wait for each other. Tiny lines must be whole. */
 INLINE void scan_neighbours(const tile_source *source, ulong first, uint count, ulong length, line_state *line,
                             global out_stored *array) {
     STAGE_NEIGHBOURS(count);
     IF_STRIDED(OUT results[BLOCK + TILE];)
-    for (ulong at = 0; at < count;) {
+    ulong at = 0;
+    PLAIN_LOOP for (; length < TINY_LINE && at + TINY_LINES * length <= count; at += TINY_LINES * length) {
+        accumulator sums[TINY_LINES];
+        EACH(k, TINY_LINES, 1) {
+            sums[k] = operator_identity();
+        }
+        PLAIN_LOOP for (ulong position = 0; position < length; position++) EACH(k, TINY_LINES, 1) {
+            ulong own = at + position + k * length;
+            PUT_RESULT(own, scan_step(source, operator_identity(), sums + k, NEIGHBOUR(own), first + own, position));
+        }
+    }
+    while (at < count) {
         ulong end = min(at + length - line->position, (ulong)count), origin = at - line->position;
         PLAIN_LOOP for (; at + 4 <= end; at += 4) {
             accumulator before = operator_combine(line->far, line->near), sums[5];
@@ -107,11 +118,18 @@ KERNEL oclet_scan_lines(TRAVERSAL_PARAMETERS, LINES_PARAMETERS, global const voi
     const strand own = strand_of(all, 0, 1), last = strand_of(all, all.layers - 1, 1);
     line_state line = {own.begin, BEFORE_CHUNK(0), operator_identity()};
     ulong end = last.exists ? last.origin + last.end : count;
-    for (ulong first = own.origin + own.begin; first < end; first += BLOCK)
-        scan_neighbours(&source, first, (uint)min(end - first, (ulong)BLOCK), all.length, &line, OUT_ARRAY);
+    ulong block = all.length < TINY_LINE ? BLOCK / all.length * all.length : BLOCK;
+    for (ulong first = own.origin + own.begin; first < end; first += block)
+        scan_neighbours(&source, first, (uint)min(end - first, block), all.length, &line, OUT_ARRAY);
 }
 
 #elif PATH_CPU
+
+INLINE void scan_item(const tile_source *source, ulong index, ulong position, accumulator before, accumulator *sum,
+                      global out_stored *array) {
+    accumulator value = operator_lift(tile_item(source, index), index);
+    out_put(source, array, index, scan_step(source, before, sum, value, index, position));
+}
 
 INLINE void scan_row(const tile_source *source, ulong first, uint count, ulong position, const accumulator *befores,
                      accumulator *sums, global out_stored *array) {
@@ -125,9 +143,22 @@ INLINE void scan_row(const tile_source *source, ulong first, uint count, ulong p
         }
         out_store(source, array, first + done, TILE, results);
     }
-    for (ulong index = first + done; done < count; done++, index++) {
-        accumulator value = operator_lift(tile_item(source, index), index);
-        out_put(source, array, index, scan_step(source, befores[done], sums + done, value, index, position));
+    for (ulong index = first + done; done < count; done++, index++)
+        scan_item(source, index, position, befores[done], sums + done, array);
+}
+
+/* A few columns are scanned one by one down a band of rows, which keeps each sum in a register. */
+#define FEW_COLUMNS 7
+#define BAND_ROWS 16
+
+INLINE void scan_band(const tile_source *source, ulong first, ulong width, ulong position, const accumulator *befores,
+                      accumulator *sums, global out_stored *array) {
+    PLAIN_LOOP for (ulong column = 0; column < width; column++) {
+        accumulator before = befores[column], sum = sums[column];
+        EACH(row, BAND_ROWS, 1) {
+            scan_item(source, first + column + row * width, position + row, before, &sum, array);
+        }
+        sums[column] = sum;
     }
 }
 
@@ -143,7 +174,10 @@ KERNEL oclet_scan_lines(TRAVERSAL_PARAMETERS, LINES_PARAMETERS, global const voi
             befores[k] = BEFORE_CHUNK(k);
             sums[k] = operator_identity();
         }
-        for (ulong position = own.begin; position < own.end; position++)
+        ulong position = own.begin;
+        for (; !STRIDED && all.width <= FEW_COLUMNS && position + BAND_ROWS <= own.end; position += BAND_ROWS)
+            scan_band(&source, own.origin + position * all.width, all.width, position, befores, sums, OUT_ARRAY);
+        for (; position < own.end; position++)
             scan_row(&source, own.origin + position * all.width, columns, position, befores, sums, OUT_ARRAY);
     }
 }

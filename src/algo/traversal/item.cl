@@ -71,10 +71,12 @@
 #define EXTRA_PARAMETERS RESULTS_PARAMETERS FAULTS_PARAMETER ANSWER_PARAMETER
 #if HAS_RESULTS_WALK
 #define RESULTS_PARAMETERS , WALK results_walk, STEPS results_steps
+#define RESULTS_ARE_LINEAR walk_is_linear(results_steps)
 #define RESULT_OFFSET(index)                                                                                           \
-    (PATH_CPU && walk_is_linear(results_steps) ? (long)(index) : walk_find(results_walk, results_steps, index))
+    (PATH_CPU && RESULTS_ARE_LINEAR ? (long)(index) : walk_find(results_walk, results_steps, index))
 #else
 #define RESULTS_PARAMETERS
+#define RESULTS_ARE_LINEAR true
 #define RESULT_OFFSET(index) (index)
 #endif
 #if HAS_FAULTS

@@ -139,16 +139,34 @@ INLINE void block_totals(const tile_source *source, lines all, strand own, accum
 #define STAGE_NEIGHBOURS(count) const accumulator *staged = 0
 #endif
 
+/* A loop along a line shorter than TINY_LINE would cost more than its items, so one loop serves several such lines. */
+#define TINY_LINE 8
+#define TINY_LINES 8
+
 /* The totals of `count` whole lines that lie end to end, and have at most BLOCK items in all. */
 INLINE void short_totals(const tile_source *source, ulong first, uint length, uint count, accumulator *sums) {
     STAGE_NEIGHBOURS(count * length);
-    for (ulong line = 0; line < count; line++)
+    ulong line = 0;
+    PLAIN_LOOP for (; length < TINY_LINE && line + TINY_LINES <= count; line += TINY_LINES) {
+        accumulator totals[TINY_LINES];
+        EACH(k, TINY_LINES, 1) {
+            totals[k] = operator_identity();
+        }
+        PLAIN_LOOP for (ulong at = line * length; at < (line + 1) * length; at++) EACH(k, TINY_LINES, 1) {
+            totals[k] = operator_combine(totals[k], NEIGHBOUR(at + k * (ulong)length));
+        }
+        EACH(k, TINY_LINES, 1) {
+            (sums + line)[k] = totals[k];
+        }
+    }
+    for (; line < count; line++)
         sums[line] = combine_neighbours(source, staged, first, line * length, (line + 1) * length);
 }
 
 #define DECLARE_LINES_MEMORY DECLARE_REDUCTION_MEMORY
 
-/* Runs `deliver` with each `total` of the group's chunks, and with `own` as its strand. */
+/* Runs `deliver` with each `total` of the group's chunks, and with `own` as its strand. If `is_linear` is set,
+ * the total is that of a whole line, whose result is element `own.line`. */
 #define EACH_CHUNK_TOTAL(all, deliver)                                                                                 \
     for (uint layer = 0, count; layer < all.layers; layer += ALONG ? count : 1) {                                      \
         strand own = strand_of(all, layer * all.lanes.z, 1);                                                           \
@@ -166,10 +184,20 @@ INLINE void short_totals(const tile_source *source, ulong first, uint length, ui
             count = 1;                                                                                                 \
             sums[0] = reduce_batch(shared, &source, own.origin + own.begin, own.origin + own.end);                     \
         }                                                                                                              \
-        for (uint k = 0; k < count; k++, NEXT_LINE(own)) {                                                             \
-            accumulator total = partial_in_line(sums[k], own.origin, ALONG ? 1 : all.width);                           \
-            deliver;                                                                                                   \
+        if (all.chunks == 1 && RESULTS_ARE_LINEAR) {                                                                   \
+            const bool is_linear = true;                                                                               \
+            DELIVER_TOTALS(all, deliver)                                                                               \
+        } else {                                                                                                       \
+            const bool is_linear = false;                                                                              \
+            PLAIN_LOOP DELIVER_TOTALS(all, deliver)                                                                    \
         }                                                                                                              \
+    }
+
+/* Short lines have many totals, so there is a copy of this loop that stores them in vectors. */
+#define DELIVER_TOTALS(all, deliver)                                                                                   \
+    for (ulong k = 0; k < count; k++, NEXT_LINE(own)) {                                                                \
+        accumulator total = partial_in_line(sums[k], own.origin, ALONG ? 1 : all.width);                               \
+        deliver;                                                                                                       \
     }
 
 #else
@@ -265,6 +293,7 @@ INLINE void short_totals(const tile_source *source, local accumulator *stage, ul
 
 #define EACH_CHUNK_TOTAL(all, deliver)                                                                                 \
     strand own = strand_of(all, item_id(), COLUMNS);                                                                   \
+    const bool is_linear = false;                                                                                      \
     accumulator sums[COLUMNS];                                                                                         \
     strand_totals(&source, all, own, sums);                                                                            \
     combine_places(strand_sums, all, own, sums, COLUMNS);                                                              \

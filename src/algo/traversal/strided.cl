@@ -70,6 +70,11 @@ EACH_ITEM_OUTPUT(DEFINE_PUT)
         offset = row = WALK_IS_PLANE(source->walk) ? row + SECOND_STRIDE(name) : spot_of(source, first + done).name;   \
     }
 
+/* Whether it is a row or a column that is broadcast to a matrix whose rows each fit in one vector. */
+#define REPEATS_IN_SHORT_ROWS(name)                                                                                    \
+    (WALK_IS_PLANE(source->walk) && WALK_WIDTH(source->walk) - 1 < SHORT_COPY &&                                       \
+     (STRIDE(name) == 0 || SECOND_STRIDE(name) == 0))
+
 /* These move whole vectors where they can. So `to` has room for SHORT_COPY more, and a copy's last vector overlaps the
  * one before. */
 #define DEFINE_GATHER(name, type)                                                                                      \
@@ -96,8 +101,32 @@ EACH_ITEM_OUTPUT(DEFINE_PUT)
             }                                                                                                          \
         }                                                                                                              \
     }                                                                                                                  \
+    INLINE void name##_repeat(const tile_source *source, ulong first, uint size, name##_stored *to) {                  \
+        const walk_turns turns = walk_locate(source->walk, first);                                                     \
+        long width = WALK_WIDTH(source->walk), column = turns.of[0] - turns.of[1] * width;                             \
+        global const name##_stored *row = source->name + (long)turns.of[1] * SECOND_STRIDE(name);                      \
+        name##_stored values[SHORT_COPY];                                                                              \
+        if (STRIDE(name) == 0) {                                                                                       \
+            PLAIN_LOOP for (long at = 0, next = width - column; at < size; at = next, next += width) {                 \
+                name##_gather_part(to + at, row, 0, SHORT_COPY);                                                       \
+                row += SECOND_STRIDE(name);                                                                            \
+            }                                                                                                          \
+            return;                                                                                                    \
+        }                                                                                                              \
+        PLAIN_LOOP for (uint k = 0; k < SHORT_COPY; k++) {                                                             \
+            values[k] = row[column * STRIDE(name)];                                                                    \
+            column = column + 1 < width ? column + 1 : 0;                                                              \
+        }                                                                                                              \
+        PLAIN_LOOP for (long at = 0; at < size; at += SHORT_COPY / (uint)width * width) EACH(k, SHORT_COPY, 1) {       \
+            (to + at)[k] = values[k];                                                                                  \
+        }                                                                                                              \
+    }                                                                                                                  \
     INLINE void name##_gather(const tile_source *source, ulong first, uint size, name##_stored *to) {                  \
-        EACH_PART(name, name##_gather_part(to + done, source->name + offset, STRIDE(name), part))                      \
+        if (REPEATS_IN_SHORT_ROWS(name)) {                                                                             \
+            name##_repeat(source, first, size, to);                                                                    \
+        } else {                                                                                                       \
+            EACH_PART(name, name##_gather_part(to + done, source->name + offset, STRIDE(name), part))                  \
+        }                                                                                                              \
         PLAIN_LOOP for (uint at = size; at < TILE; at++) {                                                             \
             to[at] = to[size - 1];                                                                                     \
         }                                                                                                              \
