@@ -35,6 +35,11 @@ OCLET_API OCLET_NODISCARD oclet_status oclet_check_optional(const char *kind, co
  * OCLET_ERROR_UNSUPPORTED if the program's source is not known. */
 OCLET_API OCLET_NODISCARD oclet_status oclet_program_confirm(oclet_program *program, oclet_source checks);
 
+/* Builds a changed copy of a program's binary in its place. Its kernels keep what was learnt from the source, such as
+ * their parameters' types, so all that must still hold. The program must be for one device, no kernel may have been
+ * asked for yet, and no other thread may be using it. After a failure it is as it was. */
+OCLET_API OCLET_NODISCARD oclet_status oclet_program_replace_binary(oclet_program *program, oclet_bytes binary);
+
 /* State on a context */
 
 /* Describes state that a library keeps on each context. The struct's address is the key to that state, so make it

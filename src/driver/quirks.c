@@ -35,8 +35,8 @@ static const struct row {
                      .svm_arguments_stick = true,
                      .phantom_local_byte = true,
                      .needs_a_parameter = true}},
-    {NVIDIA, "H100", .has = {.tuned_as_h100 = true}},
-    {NVIDIA, "H200", .has = {.tuned_as_h100 = true}}, // it differs only in its memory
+    {NVIDIA, "H100", .has = {.large_local_arrays_run = true, .tuned_as_h100 = true}},
+    {NVIDIA, "H200", .has = {.large_local_arrays_run = true, .tuned_as_h100 = true}}, // it differs only in its memory
 
     {POCL, .has = {.cache_sees_headers = true,
                    .blind_to_typedefs = true,

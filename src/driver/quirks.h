@@ -3,6 +3,8 @@
 
 #include <oclet/device.h>
 
+enum { LARGE_LOCAL_BYTES = 220 << 10 };
+
 /* Every field is a bool. */
 typedef struct quirks {
     /* Short cuts, which the specification does not allow. Each is granted only where it has been seen to hold. */
@@ -21,6 +23,8 @@ typedef struct quirks {
     bool builds_any_required_group;
     /* Kernels may hold PTX, NVIDIA's assembly language. */
     bool takes_ptx;
+    /* A kernel's own arrays may take up to LARGE_LOCAL_BYTES of local memory, whatever the device reports. */
+    bool large_local_arrays_run;
     /* native_sin and native_cos are accurate enough for a Fourier transform. */
     bool native_sines_are_accurate;
 

@@ -80,7 +80,8 @@ static void destroy(lru_entry *entry) {
 
 static kept_program *build(recipe_cache *cache, const recipe *wanted) {
     oclet_program *program = compile(cache, wanted);
-    kept_program *made = program ? memory_allocate(1, sizeof *made + wanted->key_bytes) : NULL;
+    bool is_good = program && (!wanted->finish || wanted->finish(wanted->data, program) == OCLET_OK);
+    kept_program *made = is_good ? memory_allocate(1, sizeof *made + wanted->key_bytes) : NULL;
     if (made) {
         *made = (kept_program){{destroy, 1}, oclet_keep(program), *wanted};
         memcpy(made->key, wanted->key, wanted->key_bytes);

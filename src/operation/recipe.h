@@ -23,6 +23,9 @@ typedef struct recipe {
     /* Optional: builds for this device alone, rather than for all of the context's. */
     oclet_device *device;
 
+    /* Optional: changes or tests a program that has just been built. If it fails, the program is not kept. */
+    oclet_status (*finish)(const void *data, oclet_program *program);
+
     /* Optional: finds whether a kept program must be built again. */
     oclet_status (*check_stale)(const oclet_program *program, bool *is_stale);
 } recipe;

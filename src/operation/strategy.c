@@ -8,7 +8,7 @@
 #include <CL/cl_ext.h>
 #include <string.h>
 
-enum { MAX_LANES = 32, PORTABLE_GROUP = 256, LARGE_GROUP = 1024, VOLTA = 7 };
+enum { MAX_LANES = 32, PORTABLE_GROUP = 256, LARGE_GROUP = 1024 };
 
 static const char *const path_names[] = {
     [PATH_CPU] = "cpu", [PATH_LOCAL] = "local", [PATH_SUB_GROUPS] = "sub-groups", [PATH_NVIDIA] = "nvidia"};
@@ -20,12 +20,11 @@ static void ask(const oclet_device *device, const char *extension, cl_device_inf
         (void)!oclet_device_query(device, property, bytes, answer, NULL);
 }
 
-// Since Volta, every thread that has started makes progress, and PTX has a memory model.
-static bool is_modern_nvidia(const oclet_device *device) {
+unsigned ptx_generation(const oclet_device *device) {
     cl_uint major = 0;
     if (quirks_of_device(device).takes_ptx)
         ask(device, "cl_nv_device_attribute_query", CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV, sizeof major, &major);
-    return major >= VOLTA;
+    return major;
 }
 
 // Declaring local memory volatile is no way round it: that driver's compiler then crashes on a struct.
@@ -42,7 +41,8 @@ static bool can_take(const oclet_device *device, algo_path path) {
         return oclet_device_has_extension(device, "cl_intel_subgroups") ||
                (oclet_device_has_extension(device, "cl_khr_subgroup_shuffle") &&
                 oclet_device_get_info(device)->version.major >= 2);
-    return path != PATH_NVIDIA || is_modern_nvidia(device);
+    // Since Volta, every thread that has started makes progress, and PTX has a memory model.
+    return path != PATH_NVIDIA || ptx_generation(device) >= VOLTA;
 }
 
 static bool all_can_take(const oclet_context_info *context, algo_path path) {

@@ -26,5 +26,9 @@ typedef struct strategy {
 /* Takes the best path that every device can run, or the one that $OCLET_ALGO_PATH names. */
 oclet_status strategy_choose(const oclet_context *context, strategy *self);
 
+/* The major number of an NVIDIA device's compute capability, or 0 if its kernels may not hold PTX. */
+enum { VOLTA = 7, AMPERE = 8, HOPPER = 9 };
+unsigned ptx_generation(const oclet_device *device);
+
 /* LANES in lanes.cl, for groups of `group` items. */
 size_t strategy_lanes(const strategy *self, size_t group);

@@ -3,6 +3,9 @@
 #include "base/memory.h"
 #include "driver/query.h"
 #include "program/compile.h"
+#include "program/kernel.h"
+
+#include <oclet/addon.h>
 
 #include <stdlib.h>
 
@@ -162,4 +165,39 @@ oclet_status oclet_program_binary(oclet_program *program, size_t device_index, o
     *binary = program->builds[device_index].binary;
     lock_release(&program->mutex);
     return status;
+}
+
+static bool has_open_kernel(const oclet_program *program) {
+    for (size_t i = 0; i < program->kernel_count; i++)
+        if (program->kernels[i].open)
+            return true;
+    return false;
+}
+
+oclet_status oclet_program_replace_binary(oclet_program *program, oclet_bytes binary) {
+    TRY(program_check(program, NULL, __func__));
+    if (!binary.data || binary.size == 0)
+        return FAIL_INVALID("%s: the binary is empty", __func__);
+    if (program->target_count != 1 || program->linkable || has_open_kernel(program))
+        return FAIL_INVALID("%s: %s must be an executable for one device, with no kernel in use", __func__,
+                            NAME_OF(program));
+    device_build *build = &program->builds[program->targets[0]];
+    const device_build old_build = *build;
+    cl_program old = program->handle;
+    *build = (device_build){0};
+    program->handle = NULL;
+    oclet_status status = compile_report(program, NULL, binary_load(program, &binary));
+    cl_program made = program->handle;
+    program->handle = old;
+    if (status != OCLET_OK) {
+        device_build_free(build);
+        *build = old_build;
+        if (made)
+            DRIVER(clReleaseProgram)(made);
+        return status;
+    }
+    device_build_free(&old_build);
+    program_replace_handle(program, made);
+    atomic_store(&program->complete_entry, NULL); // the cache must hold only what the source gives
+    return OCLET_OK;
 }

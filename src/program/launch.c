@@ -158,7 +158,8 @@ static oclet_status check_constant_size(const launch *self, size_t index, const 
 
 static oclet_status bind_arguments(launch *self, const oclet_arg *args) {
     const oclet_kernel *kernel = self->kernel;
-    uint64_t local_bytes = kernel->limits[self->queue->info.device_index].local_memory_bytes;
+    uint64_t own_local_bytes = kernel->limits[self->queue->info.device_index].local_memory_bytes;
+    uint64_t local_bytes = own_local_bytes;
     const oclet_parameter *parameters = kernel->signature.parameters;
     bound_argument *arguments = self->arguments;
     size_t count = kernel->signature.parameter_count;
@@ -181,7 +182,10 @@ static oclet_status bind_arguments(launch *self, const oclet_arg *args) {
             local_bytes = UINT64_MAX;
     }
     // PoCL would accept the launch, and then abort the process.
-    uint64_t available = self->queue->info.device->info.local_memory_bytes;
+    const oclet_device *device = self->queue->info.device;
+    uint64_t available = device->info.local_memory_bytes;
+    if (local_bytes == own_local_bytes && device->quirks.large_local_arrays_run)
+        available = MAX(available, LARGE_LOCAL_BYTES);
     if (local_bytes > available)
         return FAIL_INVALID("%s: needs %" PRIu64 " bytes of local memory, but the device has %" PRIu64,
                             kernel->signature.name, local_bytes, available);

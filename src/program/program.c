@@ -83,12 +83,16 @@ void program_replace_handle(oclet_program *program, cl_program handle) {
     program->handle = handle;
 }
 
+void device_build_free(const device_build *build) {
+    free(build->log);
+    free((void *)build->binary.data);
+}
+
 void program_reset(oclet_program *program) {
     program_forget_kernels(program);
     for (size_t i = 0; i < program->target_count; i++) {
         device_build *build = &program->builds[program->targets[i]];
-        free(build->log);
-        free((void *)build->binary.data);
+        device_build_free(build);
         *build = (device_build){OCLET_BUILD_FAILED};
     }
     program->keeps_binaries = false;

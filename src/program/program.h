@@ -14,6 +14,8 @@ typedef struct device_build {
     oclet_bytes binary;        /* once the user has asked for it */
 } device_build;
 
+void device_build_free(const device_build *build);
+
 typedef enum build_phase {
     PHASE_SETTLED, /* no build is running; a program built in the foreground is always in this phase */
     PHASE_BUILDING,

@@ -1,13 +1,15 @@
 /* A real driver's binaries, coming back from the cache, from a saved file and from the user. */
 #include "support/programs.h"
 
+#include <oclet/addon.h>
+
 static const char source[] = "typedef float2 pair;\n"
                              "typedef struct { long a; char b; } record;\n"
                              "kernel void take(global const pair *pairs, record r, local pair *room) {}\n"
                              "#define VALUE 42\n" GET_VALUE;
 
-static void assert_fully_checked(oclet_program *program) {
-    assert_int_equal(test_value(program), 42);
+static void assert_fully_checked(oclet_program *program, int value) {
+    assert_int_equal(test_value(program), value);
     oclet_kernel *take = MADE(oclet_program_kernel(program, "take"));
     const oclet_parameter *parameters = oclet_kernel_signature(take)->parameters;
     assert_string_equal(parameters[0].declaration, "global const pair *");
@@ -26,14 +28,14 @@ TEST(a_cached_or_saved_program_is_checked_exactly_as_a_fresh_one) {
     for (size_t i = 0; i < COUNT_OF(origins); i++) {
         oclet_program *program = MADE(oclet_program_build(test_context(), &desc));
         assert_origin(program, origins[i]);
-        assert_fully_checked(program);
+        assert_fully_checked(program, 42);
         assert_string_equal(oclet_program_source(program, 0).text, source);
         assert_ok(oclet_program_save(program, test_path("saved"), &(oclet_save_desc){.without_source = true}));
         assert_ok(test_close_context());
 
         program = MADE(oclet_program_load(test_context(), test_path("saved")));
         assert_origin(program, OCLET_FROM_SAVED);
-        assert_fully_checked(program);
+        assert_fully_checked(program, 42);
     }
 }
 
@@ -45,6 +47,21 @@ TEST(a_binary_that_was_asked_back_makes_a_program) {
     assert_int_equal(test_value(program), 42);
     assert_null(oclet_program_source(program, 0).text);
     assert_refused(oclet_program_binary(program, 1, &binary), "not built for device 1");
+}
+
+TEST(a_program_whose_binary_is_replaced_keeps_its_types) {
+    oclet_bytes binary;
+    char *other = test_print("%s", source);
+    *strstr(other, "42") = '5';
+    assert_ok(oclet_program_binary(BUILD(.source = other), 0, &binary));
+    const oclet_program_desc desc = {.source = source, .cache = {.folder = test_path("cache")}};
+    oclet_program *program = MADE(oclet_program_build(test_context(), &desc));
+    assert_refused(oclet_program_replace_binary(program, (oclet_bytes){0}), "empty");
+    assert_ok(oclet_program_replace_binary(program, binary));
+    assert_fully_checked(program, 52);
+    assert_refused(oclet_program_replace_binary(program, binary), "no kernel in use");
+    assert_ok(test_close_context());
+    assert_fully_checked(MADE(oclet_program_build(test_context(), &desc)), 42);
 }
 
 TEST(a_file_of_version_1_from_other_hardware_is_built_from_its_source) {

@@ -107,6 +107,8 @@ static cl_int optional_property(cl_device_id device, cl_device_info name, reply 
         violation("an OpenCL 1.x platform was asked about SVM");
     if (name == CL_DEVICE_SVM_CAPABILITIES)
         return REPLY(to, cl_device_svm_capabilities, desc->svm ? CL_DEVICE_SVM_COARSE_GRAIN_BUFFER : 0);
+    if (name == CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV && desc->nvidia_generation)
+        return REPLY(to, cl_uint, desc->nvidia_generation);
     if (name == CL_DEVICE_UUID_KHR && strstr(desc->extensions, "cl_khr_device_uuid"))
         return REPLY(to, cl_uchar, 0xab, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, desc->id);
     if (name == CL_DEVICE_PCI_BUS_INFO_KHR && strstr(desc->extensions, "cl_khr_pci_bus_info"))
@@ -140,7 +142,7 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info name, size_t capacity
     case CL_DEVICE_MAX_WORK_ITEM_SIZES: return REPLY(to, size_t, desc->max_group_size, desc->max_group_size, 64);
     case CL_DEVICE_GLOBAL_MEM_SIZE: return REPLY(to, cl_ulong, desc->memory_bytes);
     case CL_DEVICE_MAX_MEM_ALLOC_SIZE: return REPLY(to, cl_ulong, desc->max_allocation_bytes);
-    case CL_DEVICE_LOCAL_MEM_SIZE: return REPLY(to, cl_ulong, 32768);
+    case CL_DEVICE_LOCAL_MEM_SIZE: return REPLY(to, cl_ulong, desc->nvidia_generation ? 49152 : 32768);
     case CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE: return REPLY(to, cl_ulong, 65536);
     case CL_DEVICE_GLOBAL_MEM_CACHE_SIZE: return REPLY(to, cl_ulong, 131072);
     case CL_DEVICE_MEM_BASE_ADDR_ALIGN: return REPLY(to, cl_uint, desc->alignment_bits);

@@ -33,7 +33,8 @@ typedef struct fake_device {
     cl_uchar id; /* the last byte of its UUID, and its PCI bus */
     bool big_endian, unavailable, unified_memory, images, svm, in_order_only;
     cl_int query_error;
-    cl_uint numa_nodes; /* with any, it can be split: equally, by counts and into these */
+    cl_uint nvidia_generation; /* with one, it has that compute capability and 48 KiB of local memory */
+    cl_uint numa_nodes;        /* with any, it can be split: equally, by counts and into these */
 } fake_device;
 
 /* A device joins the platform that was added last. */
@@ -54,7 +55,7 @@ static inline void fake_add_known_device(fake_device device) {
 typedef struct fake_launch {
     cl_uint rank;
     size_t offset[3], global[3], local[3]; /* local is zeros if none was given */
-    void *arguments[16];                   /* a buffer's memory, or a value's bytes */
+    void *arguments[32];                   /* a buffer's memory, or a value's bytes */
 } fake_launch;
 
 /* The fake has no compiler: a program has those added kernels whose name is in its source. `parameters` is OpenCL C,

@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-enum { MAX_ARGUMENTS = 16, MAX_VALUE_BYTES = 128, MAX_CONSTANT_BYTES = 65536 };
+enum { MAX_ARGUMENTS = 32, MAX_VALUE_BYTES = 128, MAX_CONSTANT_BYTES = 65536 };
 
 typedef struct parameter {
     char name[32], type_name[32];

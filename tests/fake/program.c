@@ -12,6 +12,8 @@ static kernel_definition definitions[16];
 static size_t definition_count;
 static atomic_bool builds_held;
 static void (*before_build)(const char *source);
+static char *(*translate)(const char *source);
+static char *last_built;
 static const char *forced_log;
 static char last_options[4096];
 
@@ -26,6 +28,14 @@ void fake_hold_builds(bool held) {
 
 void fake_before_build(void (*hook)(const char *source)) {
     before_build = hook;
+}
+
+void fake_translate_with(char *(*compiler)(const char *source)) {
+    translate = compiler;
+}
+
+const char *fake_last_built(void) {
+    return last_built;
 }
 
 void fake_set_log(const char *log) {
@@ -92,6 +102,8 @@ cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const ch
 
 // One line that names the device, the driver and the source's checksum, and then the source.
 static char *make_binary(cl_device_id device, const char *source) {
+    if (translate)
+        return strdup(source);
     unsigned long long sum = 0;
     for (const char *letter = source; *letter; letter++)
         sum = sum * 31 + (unsigned char)*letter;
@@ -102,6 +114,8 @@ static char *make_binary(cl_device_id device, const char *source) {
 }
 
 static char *source_of_binary(cl_device_id device, const unsigned char *binary, size_t size) {
+    if (translate)
+        return memcpy(calloc(size + 1, 1), binary, size);
     const unsigned char *line_end = memchr(binary, '\n', size);
     size_t length = line_end ? size - (size_t)(line_end + 1 - binary) : 0;
     char *source = line_end ? memcpy(calloc(length + 1, 1), line_end + 1, length) : NULL;
@@ -145,6 +159,13 @@ cl_int clBuildProgram(cl_program program, cl_uint device_count, const cl_device_
     handle_check(program, PROGRAM);
     if (before_build && !program->from_binary)
         before_build(program->source);
+    if (translate && !program->from_binary) {
+        char *translated = translate(program->source);
+        free(program->source);
+        program->source = translated;
+    }
+    free(last_built);
+    last_built = strdup(program->source);
     free(program->options);
     program->options = strdup(options ? options : "");
     snprintf(last_options, sizeof last_options, "%s", program->options);

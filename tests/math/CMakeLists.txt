@@ -8,6 +8,12 @@ add_library(math_test_support STATIC matrices.c)
 target_link_libraries(math_test_support PUBLIC test_support oclet::math)
 oclet_add_test_programs(math math_test_support)
 
+# Clang stands in for the compiler of NVIDIA's driver.
+find_program(OCLET_CLANG clang)
+find_program(OCLET_PTXAS ptxas)
+target_compile_definitions(math_fake_tensor_test PRIVATE
+    CLANG="$<$<BOOL:${OCLET_CLANG}>:${OCLET_CLANG}>" PTXAS="$<$<BOOL:${OCLET_PTXAS}>:${OCLET_PTXAS}>")
+
 # The routes and kernels of a GPU, CLBlast among them, run here too: see add_path_test in tests/algo.
 function(add_gpu_test program group)
     oclet_add_test(math/${program}/local/${group} math_${program}_test ${ARGN})

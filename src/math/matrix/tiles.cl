@@ -1,4 +1,4 @@
-/* What the two forms of the kernel for products share; tiles.c has their settings. A group works out one tile of one
+/* What all forms of the kernel for products share; tiling.c has their settings. A group works out one tile of one
  * matrix of c, over one part of the inner dimension. It takes TILE_TERMS terms at a time, which it first copies from a
  * and b to local memory. Only that copy knows their layouts, or that they hold halves. */
 
@@ -33,6 +33,10 @@ typedef struct source {
 INLINE source source_from(source self, ulong row, ulong column) {
     self.first += (long)row * self.down + (long)column * self.across;
     return self;
+}
+
+INLINE source source_transposed(source self) {
+    return (source){self.first, self.across, self.down};
 }
 
 INLINE number load(source self, uint row, uint column) {
@@ -72,6 +76,13 @@ INLINE void store(result self, uint row, uint column, number sum) {
     self.numbers[at] = value;
 }
 
+/* The column and the row of a matrix's tile with that number. They are numbered down strips of STRIP_TILES rows. */
+INLINE ulong2 find_tile(ulong index, ulong across, ulong down) {
+    ulong first_row = index / (across * STRIP_TILES) * STRIP_TILES, within = index - first_row * across;
+    ulong height = clamp(down - first_row, (ulong)1, (ulong)STRIP_TILES);
+    return (ulong2)(within / height, first_row + within % height);
+}
+
 /* A group's share of a product. Each of its matrices starts at the first element that the group needs. */
 typedef struct tile {
     result c;
@@ -83,9 +94,9 @@ typedef struct tile {
 /* Declares it. Where a product is split, each part of each matrix is one matrix of c. */
 #define DECLARE_TILE(name)                                                                                             \
     ulong tiles_across = (n + TILE_COLUMNS - 1) / TILE_COLUMNS, tiles_down = (m + tile_rows - 1) / tile_rows;          \
-    ulong band = get_group_id(0) / tiles_across, sheet = band / tiles_down, matrix = sheet / parts;                    \
-    ulong left = (get_group_id(0) - band * tiles_across) * TILE_COLUMNS;                                               \
-    ulong top = (band - sheet * tiles_down) * tile_rows, start = (sheet - matrix * parts) * part_terms;                \
+    ulong sheet = get_group_id(0) / (tiles_across * tiles_down), matrix = sheet / parts;                               \
+    ulong2 found = find_tile(get_group_id(0) - sheet * tiles_across * tiles_down, tiles_across, tiles_down);           \
+    ulong left = found.x * TILE_COLUMNS, top = found.y * tile_rows, start = (sheet - matrix * parts) * part_terms;     \
     const tile name = {                                                                                                \
         RESULT_FROM(sheet, top, left),                                                                                 \
         source_from((source){INPUT_AS(element, a) + (long)matrix * a_next, a_down, a_across}, top, start),             \

@@ -1,6 +1,7 @@
 /* A tile in the registers of a group of ITEMS_DOWN x ITEMS_ACROSS items. An item's results lie that far apart, so
  * neighbouring items read different banks of local memory, and write neighbouring elements of c. */
 
+#define ITEMS_ACROSS (GROUP / ITEMS_DOWN)
 #define ITEM_ROWS (TILE_ROWS / ITEMS_DOWN)
 #define ITEM_COLUMNS (TILE_COLUMNS / ITEMS_ACROSS)
 
@@ -32,7 +33,7 @@ INLINE void stage(local number *to, uint width, source from, uint terms, uint co
 KERNEL multiply(PRODUCT) {
     local number of_a[STAGED(TILE_ROWS, TILE_TERMS, 0)], of_b[STAGED(TILE_COLUMNS, TILE_TERMS, 0)];
     DECLARE_TILE(own);
-    const source turned_a = {own.a.first, own.a.across, own.a.down};
+    const source turned_a = source_transposed(own.a);
     uint row = item_id() / ITEMS_ACROSS, column = item_id() % ITEMS_ACROSS;
     number sums[ITEM_ROWS][ITEM_COLUMNS] = {{(number)0}};
     for (ulong done = 0; done < own.terms; done += TILE_TERMS) {

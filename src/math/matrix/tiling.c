@@ -1,0 +1,115 @@
+/* How many parts the inner dimension is split into depends neither on timing nor on the data, and the parts are added
+ * in their order, so a product has the same bits on every run. */
+#include "math/matrix/tiling.h"
+
+enum {
+    MIN_PART_TERMS = 256,      // so that writing and adding a part costs little beside making it
+    MIN_VECTOR_WORK = 1 << 20, // the multiplications that are worth a CPU's waking another core
+    SUM_SPAN = 256,            // the elements of a row whose parts one group adds
+    STRIP_TILES = 8,           // so that the groups which run at once share both their inputs in a GPU's cache
+};
+
+product tiling_orient(const product *wanted, size_t few_columns) {
+    product turned = wanted->c.column_major ? product_transposed(wanted) : *wanted;
+    return turned.c.columns < few_columns && turned.c.rows > turned.c.columns ? product_transposed(&turned) : turned;
+}
+
+void tiling_write(const tiling *self, const strategy *how, text *source) {
+    oclet_type scalar = oclet_type_scalar((oclet_type)self->type);
+    math_write_precision(source, scalar);
+    source_define(source, "HALVES", scalar == OCLET_HALF);
+    source_define(source, "IS_COMPLEX", oclet_type_lanes((oclet_type)self->type) == 2);
+    source_define(source, "TILE_ROWS", self->rows);
+    source_define(source, "TILE_COLUMNS", self->columns);
+    source_define(source, "TILE_TERMS", self->terms);
+    source_define(source, "ITEMS_DOWN", self->items_down);
+    source_define(source, "STRIP_TILES", self->vector_floats > 0 ? 1 : STRIP_TILES);
+    source_define(source, "SUM_SPAN", SUM_SPAN);
+    source_add_lanes(source, how, self->group);
+    source_add_file(source, "math/matrix/tiles.cl");
+}
+
+// How the work is shared among groups.
+typedef struct division {
+    size_t tile_rows, part_terms, parts, groups;
+} division;
+
+static division divide(const operation *self, const product *wanted, const tiling *tiles) {
+    const oclet_matrix *c = &wanted->c;
+    size_t k = wanted->a.columns, enough = self->units * tiles->unit_groups;
+    size_t across = c->batch * divide_up(c->columns, tiles->columns), tile_rows = tiles->rows;
+    if (tiles->vector_floats > 0) {
+        double work = (double)c->batch * (double)element_count(c) * (double)k;
+        enough = (size_t)CLAMP(work / MIN_VECTOR_WORK, 1, (double)enough);
+        // Such a tile may have fewer rows than it has room for, which shares out a product too short to split.
+        while (tile_rows > 2 * MIN_VECTOR_TILE_ROWS &&
+               across * divide_up(c->rows, tile_rows) * divide_up(k, MIN_PART_TERMS) < enough)
+            tile_rows /= 2;
+    }
+    size_t count = across * divide_up(c->rows, tile_rows);
+    size_t parts = CLAMP(k / MIN_PART_TERMS, 1, MAX(enough / count, 1));
+    size_t part_terms = divide_up(divide_up(k, parts), tiles->terms) * tiles->terms;
+    parts = divide_up(k, part_terms);
+    return (division){tile_rows, part_terms, parts, count * parts};
+}
+
+// A batch of matrices as a kernel takes it.
+typedef struct strided {
+    operand elements;
+    cl_long next, down, across;
+} strided;
+
+#define MATRIX_ARGS(of) OCLET_ARG((of).next), OCLET_ARG((of).down), OCLET_ARG((of).across), OPERAND_ARGS(&(of).elements)
+#define RESULT_ARGS(of, alpha, beta)                                                                                   \
+    MATRIX_ARGS(of), OCLET_ARG(alpha), OCLET_ARG(beta), OCLET_ARG((cl_uint)((of).elements.type == OCLET_HALF))
+
+static oclet_status take(operation *self, oclet_matrix matrix, strided *result) {
+    oclet_buffer *view;
+    matrix.has_batch = true;
+    TRY(matrix_view(self, &matrix, 0, &view));
+    const ptrdiff_t *strides = oclet_buffer_get_info(view)->strides;
+    *result = (strided){operand_of(view), strides[0], strides[1], strides[2]};
+    return OCLET_OK;
+}
+
+static oclet_status add_parts(const operation *self, const product *wanted, const strided *c, const operand *sums,
+                              size_t parts, const oclet_sync *sync) {
+    size_t m = wanted->c.rows, n = wanted->c.columns;
+    const oclet_arg args[] = {RESULT_ARGS(*c, wanted->alpha, wanted->beta), OPERAND_ARGS(sums), OCLET_ARG((cl_ulong)m),
+                              OCLET_ARG((cl_ulong)n), OCLET_ARG((cl_ulong)parts)};
+    return operation_launch(self, sync, "add_parts", wanted->c.batch * m * divide_up(n, SUM_SPAN), args,
+                            COUNT_OF(args));
+}
+
+oclet_status tiling_launch(operation *self, const product *wanted, const tiling *tiles, const oclet_sync *sync) {
+    size_t m = wanted->c.rows, n = wanted->c.columns;
+    strided c, a, b;
+    if (self->label.length == 0)
+        operation_set_label(self, label_product(self).text);
+    TRY(take(self, wanted->c, &c));
+    TRY(take(self, wanted->a, &a));
+    TRY(take(self, wanted->b, &b));
+    c.elements.is_overwritten = wanted->beta == 0;
+
+    const division shares = divide(self, wanted, tiles);
+    bool is_split = shares.parts > 1;
+    strided target = c;
+    if (is_split) {
+        target = (strided){.next = (cl_long)(m * n), .down = (cl_long)n, .across = 1};
+        TRY(operation_scratch_operand(self, sum_type(wanted), wanted->c.batch * shares.parts * m * n,
+                                      &target.elements));
+        target.elements.is_overwritten = true;
+    }
+    const oclet_arg args[] = {RESULT_ARGS(target, is_split ? 1 : wanted->alpha, is_split ? 0 : wanted->beta),
+                              MATRIX_ARGS(a),
+                              MATRIX_ARGS(b),
+                              OCLET_ARG((cl_ulong)m),
+                              OCLET_ARG((cl_ulong)n),
+                              OCLET_ARG((cl_ulong)wanted->a.columns),
+                              OCLET_ARG((cl_ulong)shares.tile_rows),
+                              OCLET_ARG((cl_ulong)shares.part_terms),
+                              OCLET_ARG((cl_ulong)shares.parts)};
+    TRY(operation_launch(self, is_split ? &self->more : sync, "multiply", shares.groups, args, COUNT_OF(args)));
+    target.elements.is_overwritten = false;
+    return is_split ? add_parts(self, wanted, &c, &target.elements, shares.parts, sync) : OCLET_OK;
+}
