@@ -221,8 +221,7 @@ oclet_status bins_run(traversal *self, bins_job job, const bins_range *range, co
         return operation_skip(&self->base, main_output(self)->buffer);
     plan how;
     TRY(make_plan(self, &how));
-    TRY(traversal_protect_inputs(self));
-    TRY(fault_begin(&self->faults, &self->base));
+    TRY(traversal_prepare(self));
     TRY(launch(self, &how, range));
     return traversal_finish(self, NULL, RESULT_VALUE);
 }

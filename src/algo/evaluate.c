@@ -97,8 +97,7 @@ static oclet_status run(traversal *self, const char *label) {
     TRY(traversal_load(self, label));
     if (self->count == 0)
         return operation_skip(&self->base, main_output(self)->buffer);
-    TRY(traversal_protect_inputs(self));
-    TRY(fault_begin(&self->faults, &self->base));
+    TRY(traversal_prepare(self));
     return launch(self);
 }
 

@@ -1,3 +1,4 @@
+#include "algo/axes.h"
 #include "algo/segments/segments.h"
 #include "algo/traversal/addressing.h"
 #include "algo/traversal/lines.h"
@@ -112,8 +113,7 @@ static oclet_status reduce_lines(traversal *self, const char *label) {
     TRY(traversal_load(self, label));
     if (main_output(self)->count == 0)
         return operation_skip(&self->base, main_output(self)->buffer);
-    TRY(traversal_protect_inputs(self));
-    TRY(fault_begin(&self->faults, &self->base));
+    TRY(traversal_prepare(self));
     TRY(launch_lines(self));
     return traversal_finish(self, NULL, RESULT_VALUE);
 }
@@ -128,7 +128,7 @@ static oclet_status reduce(traversal *self, const oclet_reduce_desc *desc) {
         return FAIL_INVALID("%s: out_keys and count are for a reduce by keys", self->base.name);
     if (desc->starts)
         return reduce_by_starts(self, desc);
-    TRY(addressing_resolve_axes(self, desc->axes, &axes));
+    TRY(axes_resolve(self->base.name, &self->shape, desc->axes, &axes));
     TRY(bind_outputs(self, desc, axes));
     // A result that does not fit is named by its number.
     addressing_plan_lines(self, axes,

@@ -1,3 +1,4 @@
+#include "algo/axes.h"
 #include "algo/segments/segments.h"
 #include "algo/traversal/addressing.h"
 #include "algo/traversal/lines.h"
@@ -46,9 +47,7 @@ static oclet_status bind(traversal *self, const oclet_scan_desc *desc, list *sta
     TRY(traversal_bind_output(self, desc->out, "out", OUTPUT_ITEMS));
     const operand in = self->inputs[0].from;
     TRY(addressing_set_shape(self, &in, "in"));
-    TRY(addressing_resolve_axes(self, desc->axes, &axes));
-    if (desc->axes && (axes & (axes - 1)))
-        return FAIL_INVALID("%s: axes has several, but a scan runs along one axis", self->base.name);
+    TRY(axes_resolve_one(self->base.name, &self->shape, desc->axes, &axes));
     TRY(operator_set(self, desc->op, desc->skip_nan));
     TRY(operator_set_types(self, desc->type, axes, &(oclet_result){0}));
     if (desc->starts) {
@@ -95,8 +94,7 @@ static oclet_status scan(traversal *self, const oclet_scan_desc *desc) {
     TRY(traversal_load(self, desc->label));
     if (self->count == 0)
         return operation_skip(&self->base, main_output(self)->buffer);
-    TRY(traversal_protect_inputs(self));
-    TRY(fault_begin(&self->faults, &self->base));
+    TRY(traversal_prepare(self));
     if (desc->starts)
         TRY(starts_mark(self, &starts));
     TRY(has_own_lines(self) ? launch_lines(self) : launch_tiles(self));

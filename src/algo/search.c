@@ -42,12 +42,11 @@ static void write_settings(const traversal *self, text *source) {
 
 static const algorithm search_algorithm = {"search", {"algo/search.cl"}, choose_tiling, write_settings};
 
-static oclet_status bind_keys(const traversal *self, oclet_buffer *sorted, operand *keys, shape *line) {
-    TRY(operation_operand(&self->base, sorted, "sorted", USE_READ | USE_STRIDED, keys));
-    TRY(traversal_check_scalars(self, keys->type, "sorted"));
-    if (addressing_of_table(&(input){.from = *keys, .index_count = 1}, line))
-        return OCLET_OK;
-    return FAIL_INVALID("%s: sorted has several strides; copy it to a contiguous buffer", self->base.name);
+static oclet_status bind_keys(const traversal *self, oclet_buffer *sorted, list *keys) {
+    operand given;
+    TRY(operation_operand(&self->base, sorted, "sorted", USE_READ | USE_STRIDED, &given));
+    TRY(traversal_check_scalars(self, given.type, "sorted"));
+    return list_of(self, &given, "sorted", keys);
 }
 
 // A float holds every integer of half its size, but not of its own.
@@ -82,40 +81,39 @@ static size_t count_groups(const traversal *self, size_t key_count) {
 }
 
 // A group loads no more keys for the top of the tree than it has items.
-static oclet_status launch(traversal *self, const operand *keys, ptrdiff_t stride) {
+static oclet_status launch(traversal *self, const operand *keys, cl_long stride) {
     size_t groups = count_groups(self, keys->count), tile = tile_items(&self->variant.tiles);
     size_t span = divide_up(divide_up(self->count, groups), tile) * tile;
     cl_uint levels = 0;
     while ((size_t)2 << levels <= MIN(top_capacity(self), span) && (size_t)1 << levels < keys->count)
         levels++;
     return TRAVERSAL_RUN(self, traversal_last_kernel(self), "oclet_search_tiles", divide_up(self->count, span),
-                         (cl_ulong)span, OPERAND_ARGS(keys), (cl_long)keys->count, (cl_long)stride, levels,
+                         (cl_ulong)span, OPERAND_ARGS(keys), (cl_long)keys->count, stride, levels,
                          OPERAND_ARGS(main_output(self)));
 }
 
 static oclet_status search(traversal *self, const oclet_search_desc *desc) {
-    operand keys;
-    shape line;
+    list sorted;
+    operand *keys = &sorted.elements;
     self->texts[TEXT_PREAMBLE] = desc->preamble;
     self->texts[TEXT_EXPRESSION] = desc->expression;
-    TRY(bind_keys(self, desc->sorted, &keys, &line));
+    TRY(bind_keys(self, desc->sorted, &sorted));
     TRY(traversal_bind_items(self, desc->in, "in", "x"));
     TRY(traversal_bind_inputs(self, desc->inputs, desc->input_count));
     TRY(traversal_bind_output(self, desc->out, "out", OUTPUT_ITEMS));
-    TRY(traversal_check_counter(self, main_output(self)->type, keys.count, "out"));
+    TRY(traversal_check_counter(self, main_output(self)->type, keys->count, "out"));
     TRY(traversal_check_scalars(self, main_output(self)->type, "out"));
     const operand in = self->inputs[0].from;
     TRY(addressing_set_shape(self, &in, "in"));
-    TRY(set_types(self, keys.type));
-    self->variant.options = (unsigned)keys.type << KEY_TYPE_SHIFT | (desc->right ? SEARCH_RIGHT : 0);
+    TRY(set_types(self, keys->type));
+    self->variant.options = (unsigned)keys->type << KEY_TYPE_SHIFT | (desc->right ? SEARCH_RIGHT : 0);
     addressing_plan_lines(self, ~0u, FIXED_NONE);
     TRY(traversal_load(self, desc->label));
     if (self->count == 0)
         return operation_skip(&self->base, main_output(self)->buffer);
-    TRY(traversal_protect_inputs(self));
-    TRY(operands_overlap(&keys, main_output(self)) ? traversal_copy_input(self, &keys) : OCLET_OK);
-    TRY(fault_begin(&self->faults, &self->base));
-    TRY(launch(self, &keys, line.strides[0]));
+    TRY(traversal_prepare(self));
+    TRY(operands_overlap(keys, main_output(self)) ? traversal_copy_input(self, keys) : OCLET_OK);
+    TRY(launch(self, keys, sorted.stride));
     return traversal_finish(self, NULL, RESULT_VALUE);
 }
 

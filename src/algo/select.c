@@ -34,8 +34,7 @@ static oclet_status select_items(traversal *self, const oclet_select_desc *desc)
     addressing_plan_lines(self, ~0u, FIXED_COMBINED);
     addressing_walk_output(self);
     TRY(traversal_load(self, desc->label));
-    TRY(traversal_protect_inputs(self));
-    TRY(fault_begin(&self->faults, &self->base));
+    TRY(traversal_prepare(self));
     TRY(tile_loop_prepare(self, &loop));
     TRY(TRAVERSAL_RUN(self, traversal_last_kernel(self), "oclet_select_tiles", loop.groups, TILE_LOOP_ARGS(&loop),
                       OPERAND_ARGS(main_output(self)), COUNTER_ARGS(self)));

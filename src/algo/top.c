@@ -2,6 +2,7 @@
  * the lines are sorted. */
 #include <oclet/top.h>
 
+#include "algo/axes.h"
 #include "algo/traversal/addressing.h"
 #include "algo/traversal/tiling.h"
 
@@ -115,12 +116,8 @@ static oclet_status bind_target(traversal *items, oclet_buffer *buffer, const ch
 static oclet_status bind_outputs(ranking *self, const oclet_top_desc *desc, unsigned axes) {
     traversal *items = self->items;
     const char *call = items->base.name;
-    if (desc->axes && (axes & (axes - 1)))
-        return FAIL_INVALID("%s: axes must be one axis, or none for all the items", call);
     const shape whole = desc->axes ? items->shape : shape_flat(items->count);
-    unsigned axis = 0;
-    while (desc->axes && axes >> axis > 1)
-        axis++;
+    unsigned axis = desc->axes ? axes_first(axes) : 0;
     size_t length = whole.sizes[axis], index_count = 0;
     self->lines = shape_count_along(&whole, ~(1u << axis));
     if (length > INT32_MAX)
@@ -233,7 +230,7 @@ static oclet_status top(traversal *items, const oclet_top_desc *desc) {
     TRY(traversal_bind_inputs(items, desc->inputs, desc->input_count));
     const operand in = items->inputs[0].from;
     TRY(addressing_set_shape(items, &in, "in"));
-    TRY(addressing_resolve_axes(items, desc->axes, &axes));
+    TRY(axes_resolve_one(items->base.name, &items->shape, desc->axes, &axes));
     TRY(bind_outputs(&self, desc, axes));
     TRY(set_types(&self, desc->smallest));
     bool fits_lists = self.wanted <= 1 << LONG_LEVELS;
@@ -243,8 +240,7 @@ static oclet_status top(traversal *items, const oclet_top_desc *desc) {
     TRY(traversal_load(items, desc->label));
     if (main_output(items)->count == 0)
         return operation_skip(&items->base, main_output(items)->buffer);
-    TRY(traversal_protect_inputs(items));
-    TRY(fault_begin(&items->faults, &items->base));
+    TRY(traversal_prepare(items));
     TRY(fits_lists ? take_by_lists(&self) : take_by_sorting(&self, desc->label));
     return traversal_finish(items, NULL, RESULT_VALUE);
 }

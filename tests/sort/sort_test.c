@@ -95,8 +95,8 @@ TEST(bad_axes_and_shapes_are_refused_and_nothing_moves) {
     oclet_buffer *turned = NEW_VIEW(test_buffer(OCLET_INT, 6, NULL), OCLET_SHAPE(3, 2));
     assert_refused(SORT(.keys = keys, .axes = OCLET_AXIS(1), .row_length = 3), "axes and row_length");
     assert_refused(SORT(.keys = keys, .axes = OCLET_AXIS(0) | OCLET_AXIS(-1)), "several axes");
-    assert_refused(SORT(.keys = keys, .axes = OCLET_AXIS(2)), "an axis that the keys lack", "(2, 3)");
-    assert_refused(SORT(.keys = whole, .axes = OCLET_AXIS(-2)), "an axis that the keys lack", "(6)");
+    assert_refused(SORT(.keys = keys, .axes = OCLET_AXIS(2)), "an axis that the shape (2, 3) lacks");
+    assert_refused(SORT(.keys = whole, .axes = OCLET_AXIS(-2)), "an axis that the shape (6) lacks");
     assert_refused(SORT(.keys = keys, .values = turned), "(2, 3)", "(3, 2)");
     assert_refused(SORT(.keys = keys, .values = test_buffer(OCLET_INT, 5, NULL)), "(2, 3)", "(5)");
     assert_refused(SORT(.keys = whole, .values = turned, .axes = OCLET_AXIS(0)), "(6)", "(3, 2)");

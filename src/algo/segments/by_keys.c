@@ -98,8 +98,7 @@ oclet_status reduce_by_keys(traversal *self, const oclet_reduce_desc *desc) {
     TRY(bind_outputs(self, desc, &to));
     addressing_plan_lines(self, ~0u, FIXED_COMBINED);
     TRY(traversal_load(self, desc->label));
-    TRY(traversal_protect_inputs(self));
-    TRY(fault_begin(&self->faults, &self->base));
+    TRY(traversal_prepare(self));
     TRY((is_on_cpu ? launch_spans : launch_tiles)(self, &to));
     return traversal_finish(self, &desc->result, RESULT_COUNT);
 }

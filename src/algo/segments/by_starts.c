@@ -71,8 +71,7 @@ oclet_status reduce_by_starts(traversal *self, const oclet_reduce_desc *desc) {
     TRY(operator_set_types(self, desc->type, ~0u, &desc->result));
     addressing_plan_lines(self, ~0u, FIXED_COMBINED);
     TRY(traversal_load(self, desc->label));
-    TRY(traversal_protect_inputs(self));
-    TRY(fault_begin(&self->faults, &self->base));
+    TRY(traversal_prepare(self));
     TRY(launch(self, &starts, &out));
     return traversal_finish(self, NULL, RESULT_VALUE);
 }

@@ -1,6 +1,5 @@
 #include "algo/segments/segments.h"
 
-#include "algo/traversal/addressing.h"
 #include "algo/traversal/operator.h"
 #include "memory/contiguous.h"
 
@@ -28,22 +27,11 @@ oclet_status segments_check_size(const traversal *self, size_t segment_count) {
                 self->base.name, NARROW_LIMIT);
 }
 
-oclet_status list_of(const traversal *self, const operand *elements, const char *field, list *result) {
-    shape merged;
-    *result = (list){*elements};
-    if (!addressing_of_table(&(input){.from = *elements, .index_count = 1}, &merged))
-        return FAIL_INVALID("%s: %s is a view that no single stride describes; oclet_copy it to or from a new buffer",
-                            self->base.name, field);
-    result->stride = merged.strides[0];
-    return OCLET_OK;
-}
-
 oclet_status starts_bind(traversal *self, oclet_buffer *buffer, list *starts) {
     const char *call = self->base.name;
     operand given;
     TRY(operation_operand(&self->base, buffer, "starts", USE_READ | USE_STRIDED, &given));
-    if (given.type < OCLET_INT || given.type > OCLET_ULONG)
-        return FAIL_INVALID("%s: starts must hold int, uint, long or ulong, not %s", call, oclet_type_name(given.type));
+    TRY(check_index_type(call, given.type, "starts"));
     if (given.count == 0)
         return FAIL_INVALID("%s: starts is empty, but needs one element more than there are segments", call);
     TRY(segments_check_size(self, given.count));

@@ -1,21 +1,13 @@
 /* Reduce and scan by segments, which are given by their starts or by runs of equal keys. */
 #pragma once
 
-#include "algo/traversal/traversal.h"
+#include "algo/traversal/addressing.h"
 
 /* Once `in` is bound, and before the user's inputs: checks the descriptor's fields, and binds any keys. */
 oclet_status segments_bind(traversal *self, oclet_buffer *starts, oclet_buffer *keys, oclet_axes axes);
 
 /* Refuses more items, or segments, than the kernels can count. */
 oclet_status segments_check_size(const traversal *self, size_t segment_count);
-
-/* A buffer that the kernels index as a list: it may have any one stride. */
-typedef struct list {
-    operand elements;
-    cl_long stride;
-} list;
-
-oclet_status list_of(const traversal *self, const operand *elements, const char *field, list *result);
 
 /* The arguments for INPUT_LIST or OUTPUT_LIST in starts.cl. */
 #define LIST_ARGS(from) OPERAND_ARGS(&(from)->elements), (from)->stride

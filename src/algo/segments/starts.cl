@@ -1,4 +1,4 @@
-/* Lists (segments.h), and the starts of segments. */
+/* Lists (addressing.h), and the starts of segments. */
 
 #define INPUT_LIST(name) INPUT(name), long name##_stride
 #define OUTPUT_LIST(name) OUTPUT(name), long name##_stride

@@ -191,7 +191,6 @@ oclet_status sort_by_merging(operation *op, const sort_job *job) {
         each->from.whole = NULL; // no kernel reads the keys as inputs, so they need no copy
     plan_tiles(&self);
     TRY(take_scratch(&self));
-    TRY(traversal_protect_inputs(items));
-    TRY(fault_begin(&items->faults, &items->base));
+    TRY(traversal_prepare(items));
     return issue(&self);
 }

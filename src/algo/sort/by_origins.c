@@ -157,9 +157,7 @@ static oclet_status permute(const ordering *self) {
 oclet_status sort_by_origins(operation *op, const sort_job *job) {
     const oclet_sort_desc *desc = job->desc;
     ordering self = {op, job, desc->label ? desc->label : "sort"};
-    if (desc->indices && (job->indices.type < OCLET_INT || job->indices.type > OCLET_ULONG))
-        return FAIL_INVALID("%s: indices must hold int, uint, long or ulong, not %s", op->name,
-                            oclet_type_name(job->indices.type));
+    TRY(desc->indices ? check_index_type(op->name, job->indices.type, "indices") : OCLET_OK);
     TRY(desc->expression ? pack_expression(&self) : pack_keys(&self));
     if (carries_keys(job))
         return sort_packed(&self, desc->keys, sort_last_kernel(op, job->steps));

@@ -1,5 +1,6 @@
 #include "algo/sort/rows.h"
 
+#include "algo/axes.h"
 #include "base/object.h"
 
 static oclet_status match_shapes(const char *call, const oclet_sort_desc *desc, const operand *keys,
@@ -28,14 +29,8 @@ static oclet_status find_axis(const char *call, const oclet_sort_desc *desc, con
     unsigned axes;
     if (desc->row_length)
         return FAIL_INVALID("%s: axes and row_length are both set; give only one", call);
-    if (!shape_resolve_axes(keys->rank, desc->axes, &axes))
-        return FAIL_INVALID("%s: axes has an axis that the keys lack, as their shape is %s", call, SHAPE_NAME(keys));
-    if (axes & (axes - 1))
-        return FAIL_INVALID("%s: axes has several axes, but a sort takes one, or none to sort all the keys together",
-                            call);
-    *axis = 0;
-    while (axes >>= 1)
-        ++*axis;
+    TRY(axes_resolve_one(call, keys, desc->axes, &axes));
+    *axis = axes_first(axes);
     return OCLET_OK;
 }
 

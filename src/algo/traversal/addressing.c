@@ -143,28 +143,19 @@ oclet_status addressing_set_shape(traversal *self, const operand *lead, const ch
     return list_arrays(self, mentioned & MENTIONS_NUMBER);
 }
 
-oclet_status addressing_resolve_axes(const traversal *self, oclet_axes given, unsigned *axes) {
-    if (!shape_resolve_axes(self->shape.rank, given, axes))
-        return FAIL_INVALID("%s: axes has an axis that the shape %s lacks; write each as OCLET_AXIS(axis)",
-                            self->base.name, SHAPE_NAME(&self->shape));
-    if (given == 0)
-        *axes = (1u << self->shape.rank) - 1;
-    return OCLET_OK;
-}
-
 // Along an axis where the array is repeated, nothing is gained by neighbours, so that counts as the longest stride.
 static size_t distance(const shape *array, unsigned axis) {
     return array->strides[axis] == 0 || array->sizes[axis] == 1 ? SIZE_MAX : stride_length(array->strides[axis]);
 }
 
 // Lists those axes, and returns the place after them. If an array is given, its longest strides come first.
-static unsigned char *list_axes(const traversal *self, unsigned axes, const shape *array, unsigned char *list) {
-    unsigned char *end = list;
+static unsigned char *list_axes(const traversal *self, unsigned axes, const shape *array, unsigned char *start) {
+    unsigned char *end = start;
     for (unsigned char axis = 0; axis < self->shape.rank; axis++) {
         if (!(axes >> axis & 1))
             continue;
         unsigned char *place = end++;
-        for (; array && place > list && distance(array, place[-1]) < distance(array, axis); place--)
+        for (; array && place > start && distance(array, place[-1]) < distance(array, axis); place--)
             *place = place[-1];
         *place = axis;
     }
@@ -352,4 +343,14 @@ bool addressing_of_table(const input *table, shape *result) {
     const walk merged = table->from.count > 0 ? walk_make(result, 1, NULL, result->rank) : (walk){0};
     *result = (shape){1, {table->from.count}, {walk_stride(&merged, result, 0)}};
     return merged.rank <= 1;
+}
+
+oclet_status list_of(const traversal *self, const operand *elements, const char *field, list *result) {
+    shape merged;
+    *result = (list){*elements};
+    if (!addressing_of_table(&(input){.from = *elements, .index_count = 1}, &merged))
+        return FAIL_INVALID("%s: %s is a view that no single stride describes; oclet_copy it to or from a new buffer",
+                            self->base.name, field);
+    result->stride = merged.strides[0];
+    return OCLET_OK;
 }

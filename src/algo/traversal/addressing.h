@@ -9,9 +9,6 @@
  */
 oclet_status addressing_set_shape(traversal *self, const operand *lead, const char *field);
 
-/* The descriptor's `axes` as bits, from 0 to the items' rank. None means all. */
-oclet_status addressing_resolve_axes(const traversal *self, oclet_axes given, unsigned *axes);
-
 /* Which of the items' axes must be taken in their own order, rather than in that of memory. */
 typedef enum fixed_axes { FIXED_NONE = 0, FIXED_COMBINED = 1, FIXED_KEPT = 2 } fixed_axes;
 
@@ -39,3 +36,11 @@ bool addressing_coincides(const traversal *self, const operand *a, const operand
 
 /* The table, with as many axes as it is read with indices; false if it cannot be seen so. */
 bool addressing_of_table(const input *table, shape *result);
+
+/* A buffer that the kernels index as a list: it may have any one stride. */
+typedef struct list {
+    operand elements;
+    cl_long stride;
+} list;
+
+oclet_status list_of(const traversal *self, const operand *elements, const char *field, list *result);

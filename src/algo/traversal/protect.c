@@ -52,9 +52,9 @@ oclet_status traversal_copy_input(traversal *self, operand *from) {
     return OCLET_OK;
 }
 
-oclet_status traversal_protect_inputs(traversal *self) {
+oclet_status traversal_prepare(traversal *self) {
     for (input *each = self->inputs; each < self->inputs + self->input_count; each++)
         if (is_at_risk(self, each))
             TRY(traversal_copy_input(self, &each->from));
-    return OCLET_OK;
+    return fault_begin(&self->faults, &self->base);
 }

@@ -71,11 +71,15 @@ oclet_status traversal_add_answer(traversal *self, oclet_type type, size_t index
     return OCLET_OK;
 }
 
+oclet_status check_index_type(const char *call, oclet_type type, const char *field) {
+    if (type >= OCLET_INT && type <= OCLET_ULONG)
+        return OCLET_OK;
+    return FAIL_INVALID("%s: %s must hold int, uint, long or ulong, not %s", call, field, oclet_type_name(type));
+}
+
 oclet_status traversal_check_counter(const traversal *self, oclet_type type, size_t count, const char *field) {
     oclet_type scalar = oclet_type_scalar(type);
-    if (scalar < OCLET_INT || scalar > OCLET_ULONG)
-        return FAIL_INVALID("%s: %s must hold int, uint, long or ulong, not %s", self->base.name, field,
-                            oclet_type_name(type));
+    TRY(check_index_type(self->base.name, scalar, field));
     if (count > (scalar == OCLET_INT ? INT32_MAX : scalar == OCLET_UINT ? UINT32_MAX : SIZE_MAX))
         return FAIL_INVALID("%s: %s holds %s, which cannot count %zu items", self->base.name, field,
                             oclet_type_name(type), count);

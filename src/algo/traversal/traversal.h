@@ -176,11 +176,14 @@ oclet_status traversal_bind_value(traversal *self, oclet_buffer *buffer, size_t 
  * place. Otherwise kernels get the answer as ANSWER, and write to both. */
 oclet_status traversal_add_answer(traversal *self, oclet_type type, size_t index);
 
-/* Refuses a type that cannot hold every number up to `count`. */
+/* The first refuses all but int, uint, long and ulong. The second allows their vectors too, and refuses a type that
+ * cannot hold every number up to `count`. */
+oclet_status check_index_type(const char *call, oclet_type type, const char *field);
 oclet_status traversal_check_counter(const traversal *self, oclet_type type, size_t count, const char *field);
 
-/* Replaces with a copy each input that an output could overwrite before it has been read. (protect.c) */
-oclet_status traversal_protect_inputs(traversal *self);
+/* Before the first kernel: replaces with a copy each input that an output could overwrite before it has been read, and
+ * begins the log of faults. (protect.c) */
+oclet_status traversal_prepare(traversal *self);
 oclet_status traversal_copy_input(traversal *self, operand *from); /* for one that is not among `inputs` */
 
 /* Asks the compiler for the type of the expression. (program.c) */
