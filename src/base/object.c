@@ -235,7 +235,8 @@ oclet_status object_refuse(const void *self, const object_class *class, const ob
         return FAIL_INVALID("%s: %s was given where the %s belongs", call, NAME_OF(self), class->kind);
     if (!refused->owner)
         return FAIL_INVALID("%s: the context of %s has been closed", call, NAME_OF(self));
-    return FAIL_INVALID("%s: %s is from another context than %s", call, NAME_OF(self), NAME_OF(owner));
+    return FAIL_INVALID("%s: %s is from another context%s%s", call, NAME_OF(self), *owner->base.label ? " than " : "",
+                        *owner->base.label ? NAME_OF(owner) : "");
 }
 
 object_name object_describe(const void *self) {

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "driver/query.h"
+#include "program/source/hints.h"
 #include "program/source/messages.h"
 
 #include <inttypes.h>
@@ -131,11 +132,6 @@ static cl_int read_result(oclet_program *program, size_t target, const stage *st
     return build->log ? CL_SUCCESS : CL_OUT_OF_HOST_MEMORY;
 }
 
-static bool is_path_given_as_text(const source_file *file) {
-    const char *suffix = strrchr(file->text, '.');
-    return file->place == PLACE_TEXT && suffix && strcmp(suffix, ".cl") == 0 && !strpbrk(file->text, "\n;{#");
-}
-
 static oclet_status explain_failure(const oclet_program *program, cl_int code) {
     text logs = {0};
     for (size_t i = 0; i < program->target_count; i++) {
@@ -147,10 +143,7 @@ static oclet_status explain_failure(const oclet_program *program, cl_int code) {
     }
     if (code == CL_INVALID_BUILD_OPTIONS || code == CL_INVALID_COMPILER_OPTIONS || code == CL_INVALID_LINKER_OPTIONS)
         text_print(&logs, "\nthe options are: %s", program->source.options);
-    for (size_t i = 0; i < program->source.file_count; i++)
-        if (is_path_given_as_text(&program->source.files[i]))
-            text_print(&logs, "\nthe source is the text \"%s\"; to read that file, give it as the path",
-                       program->source.files[i].text);
+    hints_add(&program->source, &logs);
     oclet_status status =
         oclet_set_error(error_status_of_code(code), code, "cannot build %s (%s)%s%s", NAME_OF(program),
                         oclet_cl_code_name(code), logs.length > 0 ? ":" : "", text_string(&logs));

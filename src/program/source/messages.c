@@ -111,7 +111,7 @@ static void write_line(const char *line, text *out) {
     text_print(out, "%s\n", rest);
 }
 
-// What NVIDIA's and Intel's compilers say of every program.
+// What NVIDIA's and Intel's compilers say of every program, and PoCL's of every failure.
 static bool is_noise(const char *line) {
     static const char *const whole_lines[] = {
         "Compilation started",  "Compilation done",  "Linking started", "Linking done",
@@ -122,7 +122,8 @@ static bool is_noise(const char *line) {
             return true;
     return line[strspn(line, " \r")] == '\0' || strstr(line, "is a kernel, so overriding noinline attribute") ||
            take(&line, "Options used by backend compiler:") || take(&line, "remark: <unknown>:") ||
-           (take(&line, "Kernel ") && strstr(line, " vectorized"));
+           (take(&line, "Kernel ") && strstr(line, " vectorized")) ||
+           (take(&line, "Device ") && strstr(line, " failed to build the program") && !strchr(line, ':'));
 }
 
 // PoCL runs the preprocessor twice, and logs its warnings both times.
