@@ -61,6 +61,31 @@ int sum(const int *values, int count) {
     return total;
 }
 
+typedef struct {
+    int *top;
+    global int *far;
+} cursors;
+
+void push(cursors *at, int value) {
+    *at->top++ = value; // 52 -> writes element 4 of the private array own, but it has 4
+}
+
+int take(global const int *from) {
+    global const int **place = &from;
+    return **place; // 54 -> of argument 3 (in), but buffer "in" has 100
+}
+
+__attribute__((pure, noinline)) int peek(global const int *const at) {
+    return *at; // 56 => reads element 100 of argument 3 (in)
+}
+
+int count_steps_to_one(int number) {
+    int steps = 0;
+    for (; number != 1; steps++)
+        number = number % 2 ? 3 * number + 1 : number / 2;
+    return steps;
+}
+
 kernel void store(global int *to, int i) {
     if (i < 0)
         return;
@@ -135,6 +160,30 @@ kernel void plant(int bug, int over, global const int *in, global int *out, glob
     out[0] = result + tile[15] + shared[7];
 }
 
+/* Pointers with no variable of their own, and what a bad value may do to the code that comes after. */
+kernel void stray(int bug, int over, global const int *in, global int *out) {
+    int own[4] = {1, 2, 3, 4}, last = 99 + over, result = 0;
+    switch (bug) {
+    // clang-format off
+    case 52: { cursors at = {own + 3}; push(&at, 7); if (over) push(&at, 8); result = own[3]; break; }
+    case 53: { cursors at = {.far = out + (in - out)}; at.far[over ? 0 : out - in + 1] = 1; break; } // 53 -> of argument 4 (out), but buffer "out" has 100
+    case 54: result = take(in + (over ? out - in : 5)); break;
+    case 55: result = "abc"[2 + 2 * over]; break; // 55 => reads element 4 of a string, but it has 4
+    case 56: result = peek(in + last); break;
+    case 57: result = vload4(0, in)[3 + over]; break; // 57 -> reads element 4 of a vector, but it has 4
+    case 58: result = count_steps_to_one(in[last]); break; // 58 -> reads element 100 of argument 3 (in)
+    case 59: for (size_t i = 9; i >= 1 - over; i--) result += in[i]; break; // 59 -> reads element -1 of argument 3 (in)
+    case 60: for (size_t i = 0; i < (size_t)1 - 2 * over; i++) result += in[i]; break; // 60 -> reads element 100 of argument 3 (in)
+    case 61: for (int i = 0, step = in[last]; i < 200; i += step) out[1] += 1; break; // 61 -> reads element 100 of argument 3 (in)
+    case 62: again: if (in[++result] != 50 - 100 * over) goto again; break; // 62 -> reads element 100 of argument 3 (in)
+    case 63: result = 1000 / in[last] + 700 % in[last]; break; // 63 -> reads element 100 of argument 3 (in)
+    case 64: { int4 all = 1000; all /= vload4(24, in + over); result = all.x + all.w; break; } // 64 -> reads elements 97 to 100 of
+    case 65: { int *volatile held[2] = {own}; result = *held[over]; break; } // 65 -> reads through a pointer that is null
+        // clang-format on
+    }
+    out[0] = result;
+}
+
 /* Oclgrind makes a copy when it is waited for, and names that line. */
 #define AWAIT(copying) (done = copying, wait_group_events(1, &done))
 
@@ -142,9 +191,9 @@ kernel void copy(int bug, int over, global const int *in, global int *out) {
     local int tile[16];
     event_t done;
     // clang-format off
-    AWAIT(async_work_group_copy(tile, in + 84 + (bug == 52) * over, 16, 0)); // 52 => reads element 100 of argument 3 (in)
-    AWAIT(async_work_group_strided_copy(out + 1, tile, 15, 7 + (bug == 53) * over, 0)); // 53 => writes element 113 of argument 4 (out)
-    AWAIT(async_work_group_copy(tile, in, 16 + (bug == 54) * over, 0)); // 54 => writes element 16 of the local array tile
+    AWAIT(async_work_group_copy(tile, in + 84 + (bug == 66) * over, 16, 0)); // 66 => reads element 100 of argument 3 (in)
+    AWAIT(async_work_group_strided_copy(out + 1, tile, 15, 7 + (bug == 67) * over, 0)); // 67 => writes element 113 of argument 4 (out)
+    AWAIT(async_work_group_copy(tile, in, 16 + (bug == 68) * over, 0)); // 68 => writes element 16 of the local array tile
     // clang-format on
 }
 
@@ -152,16 +201,16 @@ kernel void copy(int bug, int over, global const int *in, global int *out) {
 constant sampler_t nearest = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;
 
 void paint(write_only image2d_t on, int x, int y) {
-    write_imagef(on, (int2)(x, y), (float4)(1)); // 56 => writes row -1 of argument 4 (canvas), but image "canvas" has 3
+    write_imagef(on, (int2)(x, y), (float4)(1)); // 70 => writes row -1 of argument 4 (canvas), but image "canvas" has 3
 }
 
 kernel void images(int bug, int over, read_only image2d_t counts, write_only image2d_t canvas, global int *out) {
     out[0] = read_imageui(counts, nearest, (int2)(-5, 9)).x;
     // clang-format off
-    if (bug == 55) write_imagef(canvas, (int2)(3 + over, 2), 0.5f); // 55 => writes column 4 of argument 4 (canvas), but image "canvas" has 4
-    if (bug == 56) paint(canvas, 1, -over);
-    if (bug == 57 && over) out[1] = read_imagef(counts, nearest, (int2)(0)).x; // 57 -> reads argument 3 (counts) with read_imagef, but image "counts" has the format {CL_RGBA, CL_UNSIGNED_INT8}, which takes read_imageui
-    if (bug == 58 && over) write_imagei(canvas, (int2)(0), (int4)(1)); // 58 -> writes argument 4 (canvas) with write_imagei
-    if (bug == 59) out[1] = read_imageui(counts, (int2)(0, 2 + over)).x; // 59 -> reads row 3 of argument 3 (counts)
+    if (bug == 69) write_imagef(canvas, (int2)(3 + over, 2), 0.5f); // 69 => writes column 4 of argument 4 (canvas), but image "canvas" has 4
+    if (bug == 70) paint(canvas, 1, -over);
+    if (bug == 71 && over) out[1] = read_imagef(counts, nearest, (int2)(0)).x; // 71 -> reads argument 3 (counts) with read_imagef, but image "counts" has the format {CL_RGBA, CL_UNSIGNED_INT8}, which takes read_imageui
+    if (bug == 72 && over) write_imagei(canvas, (int2)(0), (int4)(1)); // 72 -> writes argument 4 (canvas) with write_imagei
+    if (bug == 73) out[1] = read_imageui(counts, (int2)(0, 2 + over)).x; // 73 -> reads row 3 of argument 3 (counts)
     // clang-format on
 }

@@ -3,7 +3,7 @@
 
 #define PLANTED SOURCE_FOLDER "/planted.cl"
 
-enum { FIRST_COPY = 52, FIRST_IMAGE = 55, BUGS = 60, COUNT = 100, MARGIN = 1024 };
+enum { FIRST_STRAY = 52, FIRST_COPY = 66, FIRST_IMAGE = 69, BUGS = 74, COUNT = 100, MARGIN = 1024 };
 
 typedef struct bug {
     int number, line;
@@ -45,7 +45,7 @@ static bed open_bed(bool check) {
 }
 
 static const char *kernel_of(int number) {
-    return number < FIRST_COPY ? "plant" : number < FIRST_IMAGE ? "copy" : "images";
+    return number < FIRST_STRAY ? "plant" : number < FIRST_COPY ? "stray" : number < FIRST_IMAGE ? "copy" : "images";
 }
 
 #define BUFFER(...) MADE(oclet_buffer_create(self->context, &(oclet_buffer_desc){__VA_ARGS__}))
@@ -68,7 +68,7 @@ static oclet_status run(const bed *self, int number, int over, oclet_buffer *out
     oclet_buffer *in = BUFFER("in", OCLET_INT, .count = COUNT, .data = counting);
     if (number >= FIRST_IMAGE)
         assert_ok(launch_with_images(self, kernel, number, over, out));
-    else if (number >= FIRST_COPY)
+    else if (number >= FIRST_STRAY)
         assert_ok(oclet_run(self->queue, kernel, OCLET_RANGE(1), number, over, in, out));
     else
         assert_ok(oclet_run(self->queue, kernel, OCLET_RANGE(1), number, over, in, out,

@@ -81,6 +81,24 @@ TEST(a_fault_before_a_barrier_does_not_hold_up_the_group) {
     stop_checking();
 }
 
+// PoCL is apt to miscompile what follows a barrier that is under a condition.
+TEST(a_barrier_that_a_group_may_skip_gives_the_same_results) {
+    use_checks();
+    oclet_kernel *turn = test_kernel("kernel void turn(global int *out, int skips) {\n"
+                                     "    local int tile[4];\n"
+                                     "    size_t id = get_local_id(0);\n"
+                                     "    if (skips) return;\n"
+                                     "    tile[id] = 10 + id;\n"
+                                     "    barrier(CLK_LOCAL_MEM_FENCE);\n"
+                                     "    if (id < 2) out[id] = tile[3 - id];\n"
+                                     "}\n",
+                                     "turn");
+    oclet_buffer *out = test_buffer(OCLET_INT, 4, NULL);
+    assert_ok(oclet_run(test_queue(), turn, OCLET_LAUNCH(OCLET_GLOBAL(4), .local = {4}), out, 0));
+    assert_holds(out, int, 13, 12, 0, 0);
+    stop_checking();
+}
+
 TEST(the_generic_address_space_is_followed) {
     skip_unless(!strstr(test_device()->name, "Oclgrind"), "Oclgrind cannot make a local array's address generic");
     skip_unless(!test_is_rusticl(), "rusticl has no generic address space, though it builds such a kernel");
@@ -202,6 +220,28 @@ TEST(a_kernel_with_one_thing_that_cannot_be_followed_has_the_rest_checked) {
                                      "fill");
     assert_named_once(fill, "is checked only in part", "<source>:2 passes a pointer to __builtin_nontemporal_store");
     assert_refused(run_to_end(fill, 2, test_buffer(OCLET_INT, 1, NULL)), "<source>:3: fill: work-item 1");
+    stop_checking();
+}
+
+TEST(a_pointer_that_cannot_be_traced_is_named) {
+    use_checks();
+    oclet_program *program =
+        test_program("constant int row[] = {1, 2}, *constant rows[] = {row};\n"
+                     "kernel void number(global int *out) { int own[2] = {1}; *out = *(int *)((size_t)own + *out); }\n"
+                     "kernel void table(global int *out) { *out = rows[0][*out]; }\n"
+                     "kernel void literal(global int *out) { *out = ((int[]){1, 2})[*out]; }\n"
+                     "kernel void bytes(global int *out) { int own[2]; if (0) __builtin_memset(own, 0, *out); }\n"
+                     "kernel void atomic(global int *out) { if (0) __atomic_fetch_add(out, 1, __ATOMIC_RELAXED); }\n");
+    static const char *const reasons[][2] = {
+        {"number", "<source>:2 has a private pointer that cannot be traced"},
+        {"table", "<source>:3 has a constant pointer that cannot be traced"},
+        {"literal", "<source>:4 points into a temporary value"},
+        {"bytes", "<source>:5 passes a pointer to __builtin_memset"},
+        {"atomic", "<source>:6 uses an atomic of Clang's own"},
+    };
+    for (size_t i = 0; i < COUNT_OF(reasons); i++)
+        assert_string_equal(MADE(oclet_kernel_unchecked(MADE(oclet_program_kernel(program, reasons[i][0])))),
+                            reasons[i][1]);
     stop_checking();
 }
 

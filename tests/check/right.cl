@@ -116,6 +116,11 @@ __attribute__((reqd_work_group_size(4, 1, 1))) kernel void awkward(global int *r
         if (in[total++] > 12)
             break;
     *own++ = total + isnan(NAN);
+
+    stack far = {upper + (lower - upper)};
+    global const int *biased[] = {in + (out - in), in - 1};
+    *own++ = far.top[upper - lower] + biased[0][in - out + 2] + biased[1][100];
+    *own++ = ((uchar4)(200) / (uchar)in[7]).y + (1L << 40) % in[9] + 90 / -in[4] + lanes[0][id];
     if (id == 3)
         return;
     *own = atomic_add(own, 3) + 1;

@@ -36,12 +36,15 @@ typedef struct {
 typedef struct {
     oclet_origin origin;
     uint space;
+    size_t least_kept, most_kept; /* of the pointers from it that this work-item has put in its own memory */
 } oclet_region;
 
 typedef struct {
     bool is_faultless;
-    uint site, id; /* of the first fault */
+    bool has_barrier; /* the kernel */
+    uint site, id;    /* of the first fault */
     long offset;
+    uint late_turns; /* that loops have taken since then */
 
     /* Where bad accesses go instead. */
     __global void *global_sink;
@@ -49,9 +52,10 @@ typedef struct {
     __constant void *constant_sink;
     OCLET_OWN void *private_sink;
 
-    /* The kernel's arguments and local variables, if it has to look any up. */
+    /* If the kernel looks pointers up: its arguments, its local variables, and any others that it has kept one to. */
     OCLET_OWN oclet_region *regions;
     uint region_count;
+    bool has_regions;
 } oclet_state;
 
 OCLET_CHECK_INLINE void oclet_span(OCLET_OWN oclet_origin *origin, size_t base, size_t bytes, uint id) {
@@ -59,6 +63,12 @@ OCLET_CHECK_INLINE void oclet_span(OCLET_OWN oclet_origin *origin, size_t base, 
     origin->bytes = origin->writable_bytes = bytes;
     origin->lead = 0;
     origin->id = id;
+}
+
+OCLET_CHECK_INLINE __constant void *oclet_string(const __constant void *string, OCLET_OWN oclet_origin *to,
+                                                 size_t bytes, uint id) {
+    oclet_span(to, oclet_address_constant(string), bytes, id);
+    return (__constant void *)string;
 }
 
 OCLET_CHECK_INLINE void oclet_argument(OCLET_OWN oclet_origin *origin, size_t base, ulong bound, uint id) {
@@ -70,12 +80,36 @@ OCLET_CHECK_INLINE void oclet_enter(OCLET_OWN oclet_state *state, uint space, si
     OCLET_OWN oclet_region *region = &state->regions[state->region_count++];
     oclet_argument(&region->origin, base, bound, id);
     region->space = space;
+    region->least_kept = ~(size_t)0;
+    region->most_kept = 0;
 }
+
+/* After a fault, a loop may wait for a value that never comes. It is not left at once, as it may be a sound one, which
+ * works out how many barriers the whole group is to pass. */
+OCLET_CHECK_INLINE bool oclet_goes_on(OCLET_OWN oclet_state *state) {
+    state->late_turns += !state->is_faultless & (state->late_turns < 1024);
+    return state->late_turns < 1024;
+}
+
+/* After a barrier that is under a condition, PoCL miscompiles branches that meet where the other path joins them. So
+ * the checks of a kernel with barriers add no branches, and the paths to its report meet at one more barrier. */
+#if OCLET_IS_CPU
+#define OCLET_LAST_BARRIER barrier(CLK_LOCAL_MEM_FENCE)
+#else
+#define OCLET_LAST_BARRIER
+#endif
+
+/* The vectoriser of Intel's CPU runtime may crash on a private variable whose address has become a number. */
+#ifdef cl_intel_vec_len_hint
+#define OCLET_UNVECTORISED __attribute__((intel_vec_len_hint(1)))
+#else
+#define OCLET_UNVECTORISED
+#endif
 
 /* A CPU passes a branch that it has predicted for nothing. A GPU needs straight code to keep many loads in flight. */
 OCLET_CHECK_INLINE bool oclet_require(OCLET_OWN oclet_state *state, bool holds, uint site, uint id, long offset) {
 #if OCLET_IS_CPU
-    if (__builtin_expect(holds, true))
+    if (!state->has_barrier && __builtin_expect(holds, true))
         return true;
 #endif
     bool is_first = !holds & state->is_faultless;
@@ -103,6 +137,10 @@ OCLET_CHECK_INLINE bool oclet_run_fits(OCLET_OWN oclet_state *state, OCLET_OWN c
                           oclet_fits(state, origin, address + last * bytes, bytes, writes, site));
 }
 
+OCLET_CHECK_INLINE int oclet_lane(OCLET_OWN oclet_state *state, long index, uint lanes, uint site, uint id) {
+    return oclet_require(state, (ulong)index < lanes, site, id, index) ? (int)index : 0;
+}
+
 /* An image has an origin too, whose `base` holds its kind of pixel, and whose other numbers bound its coordinates.
  * Those come from the host, as PoCL lacks get_image_width for some images. */
 OCLET_CHECK_INLINE void oclet_image(OCLET_OWN oclet_origin *image, uint4 bounds, uint id) {
@@ -121,43 +159,86 @@ OCLET_CHECK_INLINE bool oclet_holds(OCLET_OWN oclet_state *state, OCLET_OWN cons
     return oclet_require(state, (image->base == kind) | (image->base == 0), site, image->id, 0);
 }
 
-/* A pointer that has been through memory or an integer has only its address to go by. It may be the end of one region
- * and the start of the next, so it gets all that it touches. One that touches none gets the nearest, unless it could
- * point to a variable that is not among the regions. Inlined at every use, this would take minutes to compile. It is
- * not static, so that the address of a local array cannot be moved into it, where PoCL would not relocate it. */
-__attribute__((noinline, pure)) oclet_origin oclet_look_up(OCLET_OWN const oclet_region *regions, uint count,
-                                                           uint space, size_t address, bool may_be_elsewhere) {
-    oclet_origin found = {0};
-    size_t least = ~(size_t)0, first = address, end = address, writable_end = 0;
-    for (uint i = 0; address != 0 && i < count; i++) {
-        oclet_origin each = regions[i].origin;
-        if (space == oclet_space_generic ? regions[i].space == oclet_space_constant : regions[i].space != space)
+OCLET_CHECK_INLINE bool oclet_may_lie_in(OCLET_OWN const oclet_region *region, uint space) {
+    bool is_either_generic = space == oclet_space_generic || region->space == oclet_space_generic;
+    return is_either_generic ? space != oclet_space_constant && region->space != oclet_space_constant
+                             : space == region->space;
+}
+
+OCLET_CHECK_INLINE bool oclet_has_kept(OCLET_OWN const oclet_region *region, uint space, size_t address) {
+    return oclet_may_lie_in(region, space) && region->least_kept <= address && address <= region->most_kept;
+}
+
+/* Inlined at every use, the next two would take minutes to compile. They are not static, so that the address of a local
+ * array cannot be moved into them, where PoCL would not relocate it.
+ *
+ * A pointer in a struct or an array has no origin beside it, so its region notes the address. An origin that was looked
+ * up may span several regions. Returns their new count. */
+__attribute__((noinline)) uint oclet_note_kept(OCLET_OWN oclet_region *regions, uint count, uint space, size_t address,
+                                               size_t base, size_t bytes, uint id) {
+    uint own = count;
+    bool is_noted = false;
+    for (uint i = 0; i < count; i++) {
+        OCLET_OWN oclet_region *each = &regions[i];
+        own = each->origin.id == id ? i : own;
+        if (!oclet_may_lie_in(each, space) || each->origin.base < base ||
+            each->origin.base + each->origin.bytes > base + bytes)
             continue;
+        each->least_kept = address < each->least_kept ? address : each->least_kept;
+        each->most_kept = address > each->most_kept ? address : each->most_kept;
+        is_noted |= own == i;
+    }
+    if (is_noted)
+        return count;
+    /* The variable is new, or its function has been called again, at another depth. */
+    oclet_span(&regions[own].origin, base, bytes, id);
+    regions[own].space = space;
+    regions[own].least_kept = regions[own].most_kept = address;
+    return count + (own == count);
+}
+
+/* A pointer that `was_kept` gets all the regions that have noted its address. Any other has only the address to go by.
+ * It may be the end of one region and the start of the next, so it gets all that it touches. One that is in none gets
+ * the nearest, unless it could point to a variable that is not among the regions. */
+__attribute__((noinline, pure)) oclet_origin oclet_look_up(OCLET_OWN const oclet_region *regions, uint count,
+                                                           uint space, size_t address, bool was_kept,
+                                                           bool may_be_elsewhere) {
+    bool is_noted = false;
+    for (uint i = 0; was_kept && i < count; i++)
+        is_noted |= oclet_has_kept(&regions[i], space, address);
+    oclet_origin found = {0};
+    size_t least = ~(size_t)0, first = ~(size_t)0, end = 0, writable_end = 0;
+    for (uint i = 0; i < count; i++) {
+        oclet_origin each = regions[i].origin;
         size_t offset = address - each.base, each_end = each.base + each.bytes;
         size_t distance = offset < each.bytes   ? 0
                           : address < each.base ? each.base - address + 1
                                                 : address - each_end + 1;
+        /* A GPU's local memory may start at address 0. */
+        if (is_noted ? !oclet_has_kept(&regions[i], space, address)
+                     : !oclet_may_lie_in(&regions[i], space) || (address == 0 && distance > 0))
+            continue;
         if (distance < least)
             found = each, least = distance;
-        if (distance > 1)
+        if (distance > 1 && !is_noted)
             continue;
         first = each.base < first ? each.base : first;
         end = each_end > end ? each_end : end;
         writable_end = each.writable_bytes != 0 && each_end > writable_end ? each_end : writable_end;
     }
-    if (least <= 1) {
+    if (!is_noted && may_be_elsewhere && address != 0 && (least > 0 || space == oclet_space_private)) {
+        oclet_span(&found, 0, ~(size_t)0, 0);
+    } else if (is_noted || least <= 1) {
         found.lead = found.base - first;
         found.base = first;
         found.bytes = end - first;
         found.writable_bytes = writable_end != 0 ? writable_end - first : 0;
-    } else if (may_be_elsewhere && address != 0) {
-        oclet_span(&found, 0, ~(size_t)0, 0);
     }
     return found;
 }
 
 /* For each address space: oclet_at gives the pointer back if the access fits, and otherwise the sink; oclet_pass copies
- * its origin; and oclet_find looks that up. */
+ * its origin; oclet_keep notes that as the pointer is stored, and oclet_find looks it up. */
 #define OCLET_DEFINE_SPACE(name, SPACE, sink, may_be_elsewhere)                                                        \
     OCLET_CHECK_INLINE SPACE void *oclet_at##name(OCLET_OWN oclet_state *state, const volatile SPACE void *pointer,    \
                                                   OCLET_OWN const oclet_origin *origin, size_t bytes, bool writes,     \
@@ -170,10 +251,17 @@ __attribute__((noinline, pure)) oclet_origin oclet_look_up(OCLET_OWN const oclet
         *to = *from;                                                                                                   \
         return (SPACE void *)pointer;                                                                                  \
     }                                                                                                                  \
+    OCLET_CHECK_INLINE SPACE void *oclet_keep##name(OCLET_OWN oclet_state *state, const volatile SPACE void *pointer,  \
+                                                    OCLET_OWN const oclet_origin *from) {                              \
+        if (state->has_regions && from->id != 0)                                                                       \
+            state->region_count = oclet_note_kept(state->regions, state->region_count, oclet_space##name,              \
+                                                  oclet_address##name(pointer), from->base, from->bytes, from->id);    \
+        return (SPACE void *)pointer;                                                                                  \
+    }                                                                                                                  \
     OCLET_CHECK_INLINE SPACE void *oclet_find##name(OCLET_OWN oclet_state *state, const volatile SPACE void *pointer,  \
-                                                    OCLET_OWN oclet_origin *to) {                                      \
+                                                    OCLET_OWN oclet_origin *to, bool was_kept) {                       \
         *to = oclet_look_up(state->regions, state->region_count, oclet_space##name, oclet_address##name(pointer),      \
-                            may_be_elsewhere);                                                                         \
+                            was_kept, may_be_elsewhere);                                                               \
         return (SPACE void *)pointer;                                                                                  \
     }
 

@@ -69,7 +69,7 @@ oclet_type types_scalar_of(CXType type) {
     return OCLET_STRUCT;
 }
 
-static oclet_type number_of(CXType type) {
+oclet_type types_number_of(CXType type) {
     if (type.kind != CXType_ExtVector && type.kind != CXType_Vector)
         return types_scalar_of(type);
     long long lanes = clang_getNumElements(type);
@@ -114,8 +114,8 @@ static oclet_status map_pointer(header *self, CXType type, CXCursor user, host_t
     const char *name = "void";
     if (target.kind == CXType_Record)
         name = keep_print("%s %s", record_keyword(declaration), named_mirror(self, declaration, user)->name);
-    else if (number_of(target) != OCLET_STRUCT)
-        name = keep_print("cl_%s", oclet_type_name(number_of(target)));
+    else if (types_number_of(target) != OCLET_STRUCT)
+        name = keep_print("cl_%s", oclet_type_name(types_number_of(target)));
     *mapped = (host_type){keep_print("%s *", name), "", OCLET_STRUCT, clang_Type_getAlignOf(type)};
     return OCLET_OK;
 }
@@ -149,7 +149,7 @@ oclet_status types_map(header *self, CXType type, CXCursor user, host_type *mapp
     default:
         break;
     }
-    oclet_type number = number_of(type);
+    oclet_type number = types_number_of(type);
     if (number == OCLET_STRUCT)
         return FAIL_AT(self->tree, user, "%s is of the type %s, which the host does not have", name_of(user),
                        keep_string(clang_getTypeSpelling(type)));

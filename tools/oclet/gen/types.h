@@ -26,5 +26,6 @@ void types_write_rest(header *self);
 /* "cl_float name[2]" */
 const char *types_declare(host_type type, const char *name);
 
-/* Of a canonical type; OCLET_STRUCT if it is no scalar. */
+/* Of a canonical type; OCLET_STRUCT if it is no scalar, or for the second no vector either. */
 oclet_type types_scalar_of(CXType type);
+oclet_type types_number_of(CXType type);

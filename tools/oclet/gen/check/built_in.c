@@ -134,18 +134,20 @@ static void check_image_access(const built_in_call *self, site_verb verb) {
     insert_after(self, self->whole, otherwise);
 }
 
-static bool is_given_shared_memory(const built_in_call *self) {
-    for (unsigned i = 0; i < self->count; i++) {
-        CXType type = type_of(argument_of(self, i));
-        if (type_is_pointer(type) && type_pointee_space(type) != SPACE_PRIVATE)
+static bool is_given_memory(const built_in_call *self) {
+    for (unsigned i = 0; i < self->count; i++)
+        if (type_is_pointer(type_of(argument_of(self, i))))
             return true;
-    }
     return false;
 }
 
 void built_in_check(function *self, CXCursor call, const char *name, const origin *origins) {
     const built_in_call made = {self, call, name, origins, (unsigned)clang_Cursor_getNumArguments(call)};
-    self->needs.collective_count += strstr(name, "barrier") || (strstr(name, "group") && !starts_with(name, "get_"));
+    bool is_collective = strstr(name, "barrier") || (strstr(name, "group") && !starts_with(name, "get_"));
+    bool is_of_sub_groups = strstr(name, "sub_group");
+    self->needs.collective_count += is_collective;
+    self->needs.has_barrier |= is_collective && !is_of_sub_groups;
+    self->needs.has_sub_groups |= is_of_sub_groups;
     if (starts_with(name, "atomic_") || starts_with(name, "atom_"))
         check_pointees(&made, starts_with(name, "atomic_load") ? VERB_READS : VERB_UPDATES);
     else if (is_one_of(name, "fract frexp lgamma_r modf remquo sincos"))
@@ -156,6 +158,6 @@ void built_in_check(function *self, CXCursor call, const char *name, const origi
         check_copy(&made);
     else if ((starts_with(name, "read_image") || starts_with(name, "write_image")) && made.count >= 2 && origins[0])
         check_image_access(&made, starts_with(name, "read") ? VERB_READS : VERB_WRITES);
-    else if (!built_in_is_harmless(name) && is_given_shared_memory(&made))
+    else if (!built_in_is_harmless(name) && is_given_memory(&made))
         function_note_gap(self, call, keep_print("passes a pointer to %s", name));
 }

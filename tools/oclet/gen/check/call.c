@@ -1,5 +1,6 @@
 // NOLINTBEGIN(misc-no-recursion): as deep as the calls, and OpenCL has no recursion
 #include "built_in.h"
+#include "kept.h"
 #include "visit.h"
 
 static origin call_own(function *self, CXCursor call, function *callee, const origin *origins) {
@@ -44,6 +45,6 @@ origin visit_call(function *self, CXCursor call, bool wants_origin) {
         function_add_needs(self, &callee->needs);
     else
         built_in_check(self, call, name_of(declaration), origins);
-    return wants_origin ? function_look_up(self, call) : NULL;
+    return wants_origin ? kept_look_up(self, call, false) : NULL;
 }
 // NOLINTEND(misc-no-recursion)

@@ -1,5 +1,7 @@
 #include "emit.h"
 
+#include "kept.h"
+
 #include "base/embedded.h"
 #include "base/util.h"
 
@@ -37,17 +39,35 @@ static cursor_list parameters_of(CXCursor declaration) {
     return parameters;
 }
 
+// A copy writes to the state, so it loses the attributes that promise it writes nothing. It also loses the words that
+// are `unwanted`.
+static void write_without(const char *unwanted, const reading *source, size_t start, size_t end, text *out) {
+    static const char letters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";
+    for (size_t at = start, length, attribute_end = 0; at < end; at += length) {
+        const char *word = source->bare + at;
+        length = MAX(strspn(word, letters), 1);
+        if (text_has_word("__attribute__ __attribute", word, length))
+            attribute_end = reading_find(source, reading_find(source, at, '(') + 1, ')');
+        if (!text_has_word(at < attribute_end ? "const pure __const __const__ __pure__" : unwanted, word, length))
+            text_append(out, source->text + at, length);
+    }
+}
+
 // A copy is larger than its original, so it may not be inlined where that is. It must then not be `inline`, which would
 // leave it undefined. Nor may it be `static`: the compiler would move the address of a local array into it, which PoCL
 // relocates only within the kernel.
-static void write_specifiers(const char *specifiers, text *out) {
-    static const char letters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";
-    text_print(out, "%s", strstr(specifiers, "always_inline") ? "OCLET_STATIC inline " : "");
-    for (size_t length; *specifiers; specifiers += length) {
-        length = MAX(strspn(specifiers, letters), 1);
-        if (!text_has_word("static extern inline __inline __inline__", specifiers, length))
-            text_append(out, specifiers, length);
-    }
+static void write_specifiers(const reading *source, size_t start, size_t end, text *out) {
+    if (strstr(keep_print("%.*s", (int)(end - start), source->bare + start), "always_inline"))
+        text_print(out, "OCLET_STATIC inline ");
+    write_without("static extern inline __inline __inline__", source, start, end, out);
+}
+
+// Of those that have an origin. `spaces` has a bit for each space, and the generic one stands for all.
+static size_t count_variables(const needs *all, unsigned spaces) {
+    size_t count = 0;
+    for (size_t i = 0; i < all->variables.count; i++)
+        count += (spaces & (1U << all->variables.items[i].space | 1U << SPACE_GENERIC)) != 0;
+    return count;
 }
 
 // All that comes before the function's body, with a new name and more parameters.
@@ -63,7 +83,7 @@ static void write_heading(const function *self, bool as_kernel, text *out) {
     else if (self->is_kernel)
         text_print(out, "void ");
     else
-        write_specifiers(keep_print("%.*s", (int)(name - start), source->text + start), out);
+        write_specifiers(source, start, name, out);
     text_print(out, "%s", as_kernel ? CHECKED_KERNEL_PREFIX : CHECKED_FUNCTION_PREFIX);
     text_append(out, source->text + name, (parameters.count > 0 ? closing : opening + 1) - name);
     text_print(out, "%s%s", parameters.count > 0 ? ", " : "",
@@ -76,7 +96,7 @@ static void write_heading(const function *self, bool as_kernel, text *out) {
             text_print(out, ", __private const oclet_origin *oclet_from%zu", i);
     }
     text_print(out, "%s", function_returns_pointer(self) ? ", __private oclet_origin *oclet_result" : "");
-    text_append(out, source->text + closing, start_of(last_child(declaration)) - closing);
+    write_without("", source, closing, start_of(last_child(declaration)), out);
 }
 
 // The arguments of oclet_argument after the first.
@@ -95,7 +115,7 @@ static const char *enter_region(address_space space, const char *span) {
 // Local variables are entered as they are declared, which adds to the edits.
 static void write_regions(function *self, text *out) {
     const cursor_list parameters = parameters_of(self->definition);
-    size_t count = 1;
+    size_t count = 1 + count_variables(&self->needs, self->needs.kept_spaces); // those enter themselves
     text entries = {0};
     for (size_t i = 0; i < parameters.count; i++) {
         CXType type = clang_getCursorType(parameters.items[i]);
@@ -117,15 +137,16 @@ static void write_regions(function *self, text *out) {
             }
         }
     }
-    text_print(out, "oclet_region oclet_regions[%zu]; oclet_s->regions = oclet_regions;%s ", count,
-               keep_text(&entries));
+    text_print(out,
+               "oclet_region oclet_regions[%zu]; oclet_s->regions = oclet_regions; oclet_s->has_regions = true;%s ",
+               count, keep_text(&entries));
 }
 
 static void write_state(function *self, text *out) {
     text_print(out,
-               "oclet_state oclet_own = {true}; __private oclet_state *oclet_s = &oclet_own; "
+               "oclet_state oclet_own = {true, %d}; __private oclet_state *oclet_s = &oclet_own; "
                "oclet_s->global_sink = (__global char *)oclet_log + %d; ",
-               GLOBAL_SINK_OFFSET);
+               self->needs.has_barrier, GLOBAL_SINK_OFFSET);
     for (address_space space = SPACE_LOCAL; space <= SPACE_PRIVATE; space++) {
         size_t bytes = self->needs.sink_bytes[space];
         const char *name = space_name(space);
@@ -153,27 +174,38 @@ static size_t find_first_place(const reading *source, CXCursor body) {
 static void write_definition(function *self, bool as_kernel, text *out) {
     const reading *source = &self->program->source;
     const cursor_list parameters = parameters_of(self->definition);
-    text taking = {0};
+    text taking = {0}, keeping = {0};
     for (size_t i = 0; i < parameters.count; i++) {
-        origin own = function_origin_of(self, parameters.items[i]);
-        if (own && as_kernel && type_is_image(type_of(parameters.items[i])))
+        CXCursor parameter = parameters.items[i];
+        origin own = function_origin_of(self, parameter);
+        if (!own && type_is_pointer(type_of(parameter))) {
+            own = function_add_origin(self);
+            text_print(&keeping, "%s", kept_note_parameter(self, parameter, own));
+        }
+        if (own && as_kernel && type_is_image(type_of(parameter)))
             text_print(&taking, "oclet_image(%s, oclet_bound%zu, %zu); ", own, i, i + 1);
         else if (own && as_kernel)
-            text_print(&taking, "oclet_argument(%s, %s); ", own, describe_argument(parameters.items[i], i));
+            text_print(&taking, "oclet_argument(%s, %s); ", own, describe_argument(parameter, i));
         else if (own)
             text_print(&taking, "*%s = *oclet_from%zu; ", own, i);
     }
     CXCursor body = last_child(self->definition);
     size_t first = find_first_place(source, body);
+    bool checks_private =
+        self->needs.sink_bytes[SPACE_PRIVATE] > 0 || count_variables(&self->needs, 1U << SPACE_PRIVATE) > 0;
+    if (as_kernel && checks_private && !self->needs.has_sub_groups)
+        text_print(out, "OCLET_UNVECTORISED "); // which would change the size of sub-groups
     write_heading(self, as_kernel, out);
     text_append(out, source->text + start_of(body), first - start_of(body));
     text_print(out, "const oclet_origin oclet_none = {0}, oclet_any = {0, ~(size_t)0, ~(size_t)0}; %s%s",
                text_string(&self->locals), keep_text(&taking));
     if (as_kernel)
         write_state(self, out);
-    text_print(out, "\n"); // a directive may come next
+    const char *name = name_of(self->definition);
+    text_print(out, "%s\n#define __func__ \"%s\"\n#define __FUNCTION__ __func__\n", keep_text(&keeping), name);
     edits_apply(self->edits, source->text, first, reading_end_of(source, body) - 1, out);
-    text_print(out, "%s%s}\n", self->is_kernel ? "oclet_end:; " : "",
+    text_print(out, "%s%s%s}\n#undef __func__\n#undef __FUNCTION__\n", self->is_kernel ? "oclet_end:; " : "",
+               as_kernel && self->needs.has_barrier ? "OCLET_LAST_BARRIER; " : "",
                as_kernel ? "oclet_report(oclet_s, oclet_log, oclet_numbering); " : "");
 }
 

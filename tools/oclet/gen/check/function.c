@@ -35,12 +35,24 @@ void function_note_gap(function *self, CXCursor at, const char *what) {
         self->needs.gap = keep_print("%s %s", place_of(at), what);
 }
 
+static void add_variable(needs *self, spanned variable) {
+    for (size_t i = 0; i < self->variables.count; i++)
+        if (self->variables.items[i].id == variable.id)
+            return;
+    APPEND(self->variables, variable);
+}
+
 // The counts are only compared with earlier ones, so a call counts once, however much it does.
 void function_add_needs(function *self, const needs *more) {
     needs *own = &self->needs;
     own->check_count += more->check_count > 0;
     own->collective_count += more->collective_count > 0;
+    own->has_barrier |= more->has_barrier;
+    own->has_sub_groups |= more->has_sub_groups;
     own->looks_up |= more->looks_up;
+    own->kept_spaces |= more->kept_spaces;
+    for (size_t i = 0; i < more->variables.count; i++)
+        add_variable(own, more->variables.items[i]);
     own->gap = own->gap ? own->gap : more->gap;
     for (size_t i = 0; i < COUNT_OF(own->sink_bytes); i++)
         own->sink_bytes[i] = MAX(own->sink_bytes[i], more->sink_bytes[i]);
@@ -95,7 +107,8 @@ origin function_origin_of(function *self, CXCursor variable) {
     return is_followed && !word_find(self->escaped, key_of(variable)) ? origin_kept_for(self, key_of(variable)) : NULL;
 }
 
-const char *function_span_of(function *self, CXCursor variable) {
+// Its size and its id, or NULL if the first is not known.
+static const char *measure(function *self, CXCursor variable, const char *description) {
     checked_program *program = self->program;
     CXType type = type_of(variable), element = type;
     while (type_is_array(element))
@@ -103,13 +116,28 @@ const char *function_span_of(function *self, CXCursor variable) {
     long long bytes = clang_Type_getSizeOf(type);
     if (bytes <= 0)
         return NULL;
-    const char *space = space_name(type_space(type)), *name = name_of(variable);
     if (word_add(&program->variable_numbers, key_of(variable), program->variables.count))
         APPEND(program->variables,
-               (check_variable){keep_print("the %s %s %s", space, type_is_array(type) ? "array" : "variable", name),
-                                (uint64_t)bytes, (uint64_t)clang_Type_getSizeOf(element)});
-    return keep_print("oclet_address_%s(&%s), %lld, %zu", space, name, bytes,
-                      ORIGIN_FIRST_VARIABLE + *word_find(program->variable_numbers, key_of(variable)));
+               (check_variable){description, (uint64_t)bytes, (uint64_t)clang_Type_getSizeOf(element)});
+    size_t id = ORIGIN_FIRST_VARIABLE + *word_find(program->variable_numbers, key_of(variable));
+    add_variable(&self->needs, (spanned){id, type_space(type)});
+    return keep_print("%lld, %zu", bytes, id);
+}
+
+const char *function_span_of(function *self, CXCursor variable) {
+    CXType type = type_of(variable);
+    const char *space = space_name(type_space(type)), *name = name_of(variable);
+    const char *measures =
+        measure(self, variable, keep_print("the %s %s %s", space, type_is_array(type) ? "array" : "variable", name));
+    return measures ? keep_print("oclet_address_%s(&%s), %s", space, name, measures) : NULL;
+}
+
+origin function_span_string(function *self, CXCursor string) {
+    origin made = function_add_origin(self);
+    function_wrap(self, string,
+                  keep_print("(*(__typeof__(&%s))oclet_string(", reading_text_of(&self->program->source, string)),
+                  keep_print(", %s, %s))", made, measure(self, string, "a string")));
+    return made;
 }
 
 size_t function_add_site(function *self, CXCursor at, check_site site) {
@@ -159,7 +187,8 @@ bool function_check(function *self, const access *made, wrapping *call) {
     size_t bytes = (size_t)element_bytes * MAX(made->count, 1);
     size_t *sink_bytes = &self->needs.sink_bytes[made->space == SPACE_GENERIC ? SPACE_GLOBAL : made->space];
     *sink_bytes = MAX(*sink_bytes, bytes);
-    self->program->sink_alignment = MAX(self->program->sink_alignment, (size_t)clang_Type_getAlignOf(element));
+    size_t alignment = (size_t)clang_Type_getAlignOf(element) * (made->count == 3 ? 4 : MAX(made->count, 1));
+    self->program->sink_alignment = MAX(self->program->sink_alignment, alignment); // a vector's, for vloada_half
     size_t site = function_add_site(self, made->at, (check_site){.verb = made->verb, .bytes = bytes});
     call->before = keep_print("((%s)oclet_at_%s(oclet_s, ", made->pointer_type, space_name(made->space));
     call->after = keep_print(", %s, %zu, %d, %zu))", made->from, bytes, made->verb != VERB_READS, site);
@@ -175,20 +204,16 @@ void function_check_pointer(function *self, CXCursor at, CXCursor pointer, origi
         function_wrap(self, pointer, call.before, call.after);
 }
 
+void function_check_lane(function *self, CXCursor at, CXCursor vector, CXCursor index, site_verb verb) {
+    checked_program *program = self->program;
+    uint64_t lanes = (uint64_t)clang_getNumElements(type_of(vector));
+    size_t id = ORIGIN_FIRST_VARIABLE + program->variables.count;
+    APPEND(program->variables, (check_variable){"a vector", lanes, 1});
+    size_t site = function_add_site(self, at, (check_site){.verb = verb, .bytes = 1});
+    function_wrap(self, index, "oclet_lane(oclet_s, (", keep_print("), %u, %zu, %zu)", (unsigned)lanes, site, id));
+}
+
 void function_pass_origin(function *self, CXCursor pointer, address_space space, origin to, origin from) {
     function_wrap(self, strip(pointer), keep_print("oclet_pass_%s((", space_name(space)),
                   keep_print("), %s, %s)", to, from ? from : ANY_ORIGIN));
-}
-
-// Private variables come and go, so there is no list of them.
-origin function_look_up(function *self, CXCursor pointer) {
-    address_space space = type_pointee_space(clang_getCursorType(pointer));
-    if (space == SPACE_PRIVATE)
-        return NULL;
-    origin found = function_add_origin(self);
-    self->needs.looks_up = true;
-    function_wrap(self, pointer,
-                  keep_print("((%s)oclet_find_%s(oclet_s, ", function_spell_pointer(self, pointer), space_name(space)),
-                  keep_print(", %s))", found));
-    return found;
 }

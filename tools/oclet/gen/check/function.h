@@ -12,11 +12,19 @@ typedef const char *origin;
 #define NO_ORIGIN "&oclet_none"
 #define ANY_ORIGIN "&oclet_any"
 
+/* A variable or a string that has an origin. */
+typedef struct spanned {
+    size_t id;
+    address_space space;
+} spanned;
+
 /* What a function does, itself or through those that it calls. */
 typedef struct needs {
     size_t check_count;      /* of places that can find a fault */
     size_t collective_count; /* of calls that all of a group must reach, such as barriers */
-    bool looks_up;
+    bool has_barrier, has_sub_groups, looks_up;
+    unsigned kept_spaces; /* a bit for each into which it keeps a pointer */
+    ARRAY(spanned) variables;
     const char *gap; /* the first thing that cannot be checked */
     size_t sink_bytes[SPACE_GENERIC + 1];
 } needs;
@@ -74,6 +82,9 @@ origin function_origin_of(function *self, CXCursor variable);
 /* The arguments of oclet_span after the first, for a variable; NULL if its size is not known. */
 const char *function_span_of(function *self, CXCursor variable);
 
+/* Has a string literal make its origin. */
+origin function_span_string(function *self, CXCursor string);
+
 size_t function_add_site(function *self, CXCursor at, check_site site);
 
 /* Puts text round an expression. */
@@ -104,8 +115,8 @@ bool function_check(function *self, const access *made, wrapping *call);
 /* Checks one element, at a pointer. */
 void function_check_pointer(function *self, CXCursor at, CXCursor pointer, origin from, site_verb verb);
 
+/* Checks the index in `vector[index]`. */
+void function_check_lane(function *self, CXCursor at, CXCursor vector, CXCursor index, site_verb verb);
+
 /* Has an expression set the origin `to` as it is evaluated. It then has the type `void *`. */
 void function_pass_origin(function *self, CXCursor pointer, address_space space, origin to, origin from);
-
-/* Has a pointer's origin found by its address. */
-origin function_look_up(function *self, CXCursor pointer);

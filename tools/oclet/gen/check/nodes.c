@@ -67,6 +67,13 @@ CXCursor variable_named(CXCursor expression) {
     return named.kind == CXCursor_VarDecl || named.kind == CXCursor_ParmDecl ? named : clang_getNullCursor();
 }
 
+bool is_constant(CXCursor expression) {
+    CXEvalResult value = clang_Cursor_Evaluate(expression);
+    bool has_value = value != NULL;
+    clang_EvalResult_dispose(value);
+    return has_value;
+}
+
 bool is_swizzle(CXCursor expression) {
     cursor_list children = expression.kind == CXCursor_UnexposedExpr ? children_of(expression) : (cursor_list){0};
     if (children.count != 1 || start_of(children.items[0]) != start_of(expression))
@@ -83,8 +90,12 @@ static operator_kind unary_operator(const reading *source, CXCursor expression) 
     return *sign == '*' ? OPERATOR_DEREFERENCE : *sign == '&' ? OPERATOR_ADDRESS : OPERATOR_OTHER;
 }
 
+const char *operator_end(const reading *source, CXCursor expression) {
+    return source->bare + reading_previous(source, start_of(last_child(expression)));
+}
+
 static operator_kind binary_operator(const reading *source, CXCursor expression) {
-    const char *last = source->bare + reading_previous(source, start_of(last_child(expression)));
+    const char *last = operator_end(source, expression);
     return *last == ',' ? OPERATOR_COMMA : *last == '=' && !strchr("=!<>", last[-1]) ? OPERATOR_ASSIGN : OPERATOR_OTHER;
 }
 

@@ -33,6 +33,8 @@ const char *space_name(address_space space);
 /* The variable or parameter that a stripped expression names, or else a null cursor. */
 CXCursor variable_named(CXCursor expression);
 
+bool is_constant(CXCursor expression);
+
 /* Whether a stripped expression is `v.xy` or `p->xy`, of a vector. */
 bool is_swizzle(CXCursor expression);
 
@@ -46,3 +48,6 @@ typedef enum operator_kind {
 } operator_kind;
 
 operator_kind operator_of(const reading *source, CXCursor expression);
+
+/* The last character of a binary operator. */
+const char *operator_end(const reading *source, CXCursor expression);

@@ -1,4 +1,5 @@
 // NOLINTBEGIN(misc-no-recursion): as deep as the statements and the calls, and OpenCL has no recursion
+#include "kept.h"
 #include "visit.h"
 
 // Any other variable has a constant for its initialiser.
@@ -15,6 +16,8 @@ static void visit_declarations(function *self, CXCursor statement) {
         origin to = function_origin_of(self, variable);
         if (to)
             visit_passing(self, value, type_of(variable), to);
+        else if (type_of(variable).kind == CXType_Pointer)
+            visit_keeping(self, value);
         else
             visit_value(self, value);
     }
@@ -51,29 +54,67 @@ static text_range find_condition(const reading *source, CXCursor loop) {
     return (text_range){start, reading_find(source, start, ';')};
 }
 
-// A search that has run off its array would go on for ever, so a fault ends it. A loop that only counts is left for the
-// compiler to unroll, and one that the whole group must go round cannot be left by one item.
+#define GOES_ON "oclet_goes_on(oclet_s)"
+
+// Whether a counter that goes one way must soon fail the test. An unsigned one never falls below 0, and its bound may
+// have wrapped round.
+static bool is_near_bound(const reading *source, CXCursor test) {
+    if (test.kind != CXCursor_BinaryOperator)
+        return false;
+    const char *sign = operator_end(source, test);
+    bool is_strict = *sign != '=';
+    CXCursor counter = children_of(test).items[0];
+    return strchr("<>", sign[-!is_strict]) &&
+           ((type_of(counter).kind == CXType_Int && type_of(strip(counter)).kind == CXType_Int) ||
+            (is_strict && is_constant(last_child(test))));
+}
+
+static bool is_steady_step(const reading *source, CXCursor step) {
+    if (operator_of(source, step) == OPERATOR_COMMA)
+        return is_steady_step(source, children_of(step).items[0]) || is_steady_step(source, last_child(step));
+    if (step.kind == CXCursor_CompoundAssignOperator)
+        return strchr("+-/>", operator_end(source, step)[-1]) && is_constant(last_child(step));
+    return operator_of(source, step) == OPERATOR_STEP;
+}
+
+// A loop that has been fed a bad value could go on for ever, so a fault ends it. A loop that only counts is left for
+// the compiler to unroll, and one that the whole group must go round cannot be left by one item.
 static void visit_loop(function *self, CXCursor loop) {
     const reading *source = &self->program->source;
     const text_range condition = find_condition(source, loop);
-    const needs before = self->needs;
+    size_t collective_count = self->needs.collective_count;
     const char *letters = source->bare + condition.start;
     size_t length = condition.end - condition.start;
-    bool only_counts = loop.kind == CXCursor_ForStmt && strcspn(letters, "<>;") < length;
+    bool has_bound = false, has_step = false;
     cursor_list parts = children_of(loop);
     for (size_t i = 0; i < parts.count; i++) {
+        CXCursor part = parts.items[i];
         size_t check_count = self->needs.check_count;
-        visit_statement(self, parts.items[i]);
-        if (i + 1 < parts.count && start_of(parts.items[i]) >= condition.start)
-            only_counts &= self->needs.check_count == check_count;
+        visit_statement(self, part);
+        if (loop.kind != CXCursor_ForStmt || i + 1 == parts.count || start_of(part) < condition.start)
+            continue;
+        if (start_of(part) < condition.end)
+            has_bound = self->needs.check_count == check_count && is_near_bound(source, strip(part));
+        else
+            has_step = is_steady_step(source, strip(part));
     }
-    if (only_counts || self->needs.check_count == before.check_count ||
-        self->needs.collective_count > before.collective_count)
+    bool runs_once = loop.kind == CXCursor_DoStmt && length == 1 && *letters == '0';
+    if ((has_bound && has_step) || runs_once || self->needs.collective_count > collective_count)
         return;
+    self->needs.check_count++; // it needs the state
     if (strspn(letters, " \n") >= length)
-        edits_replace(&self->edits, condition.start, condition.start, "oclet_s->is_faultless");
+        edits_replace(&self->edits, condition.start, condition.start, GOES_ON);
     else
-        edits_wrap(&self->edits, condition.start, condition.end, "oclet_s->is_faultless && (", ")");
+        edits_wrap(&self->edits, condition.start, condition.end, "!!(", ") & " GOES_ON);
+}
+
+// A jump back makes a loop too, out of statements that have been visited.
+static void visit_jump(function *self, CXCursor jump) {
+    CXCursor label = clang_getCursorReferenced(last_child(jump));
+    if (start_of(label) > start_of(jump) || self->needs.collective_count > 0)
+        return;
+    self->needs.check_count++;
+    function_wrap(self, jump, "if (!" GOES_ON ") {} else ", "");
 }
 
 // The pointer that an operand is made from by casts alone, or a null cursor.
@@ -124,6 +165,8 @@ void visit_statement(function *self, CXCursor statement) {
     } else if (statement.kind == CXCursor_ForStmt || statement.kind == CXCursor_WhileStmt ||
                statement.kind == CXCursor_DoStmt) {
         visit_loop(self, statement);
+    } else if (statement.kind == CXCursor_GotoStmt) {
+        visit_jump(self, statement);
     } else if (statement.kind == CXCursor_GCCAsmStmt) {
         visit_assembly(self, statement);
     } else if (clang_isStatement(statement.kind)) {
@@ -138,6 +181,7 @@ void visit_function(function *self) {
         return;
     self->was_visited = true;
     function_survey(self);
+    kept_expect_parameters(self);
     visit_statement(self, last_child(self->definition));
 }
 // NOLINTEND(misc-no-recursion)

@@ -15,5 +15,8 @@ origin visit_pointer(function *self, CXCursor expression);
 /* Has a pointer give its origin to `to` as it is assigned or returned. */
 void visit_passing(function *self, CXCursor expression, CXType destination, origin to);
 
+/* Has a pointer note its origin as it is kept (kept.h), and gives that. */
+origin visit_keeping(function *self, CXCursor pointer);
+
 /* With `wants_origin`, the call gives a pointer. */
 origin visit_call(function *self, CXCursor call, bool wants_origin);
