@@ -99,6 +99,19 @@ TEST(a_barrier_that_a_group_may_skip_gives_the_same_results) {
     stop_checking();
 }
 
+// A compiler may assume that a function is never given an undefined value.
+TEST(a_bad_read_of_private_memory_is_not_optimised_away) {
+    use_checks();
+    oclet_kernel *pick = test_kernel("kernel void pick(global int *out, int first) {\n"
+                                     "    int own[4] = {1, 2, 3, 4};\n"
+                                     "    out[get_global_id(0)] = abs(own[first + get_global_id(0)]);\n"
+                                     "}\n",
+                                     "pick");
+    assert_refused(run_to_end(pick, 5, test_buffer(OCLET_INT, 5, NULL)),
+                   "<source>:3: pick: work-item 4 reads element 4");
+    stop_checking();
+}
+
 TEST(the_generic_address_space_is_followed) {
     skip_unless(!strstr(test_device()->name, "Oclgrind"), "Oclgrind cannot make a local array's address generic");
     skip_unless(!test_is_rusticl(), "rusticl has no generic address space, though it builds such a kernel");
@@ -129,6 +142,19 @@ TEST(the_oldest_dialect_can_be_checked) {
         oclet_program_build(test_context(), &(oclet_program_desc){.source = source, .options = "-cl-std=CL1.1"}));
     assert_refused(run_to_end(fill, 2, test_buffer(OCLET_INT, 1, NULL)), "<source>:2: fill: work-item 1");
     stop_checking();
+}
+
+TEST(the_second_dialect_can_be_checked_whatever_the_driver_leaves_out_of_it) {
+    skip_unless(!test_is_simulated() && !test_is_rusticl(), "the driver cannot run code with generic addresses");
+    assert_ok(test_close_context());
+    use_checks();
+    oclet_program *program =
+        oclet_program_build(test_context(), &(oclet_program_desc){.source = source, .options = "-cl-std=CL2.0"});
+    const char *gap = program ? oclet_kernel_unchecked(fill_of(program)) : NULL;
+    if (gap)
+        fail_msg("%s", gap);
+    stop_checking();
+    skip_unless(program, "the device has no OpenCL C 2.0");
 }
 
 TEST(a_fault_in_a_header_has_that_files_name) {

@@ -29,6 +29,8 @@ typedef struct flattening {
 
 // Each sign is a token of its own, so only those that were written or pasted together may touch.
 static void write_token(const pp_token *item, const char **previous_end, text *out) {
+    if (!item->start) // as after an #ifdef with no name
+        return;
     text_append(out, " ", *previous_end && item->start != *previous_end && !item->is_joined);
     text_append(out, item->start, item->length);
     *previous_end = item->start + item->length;
@@ -122,6 +124,9 @@ static bool take_fork(void *data, fork_step step) {
 static dialect find_dialect(questions *asked) {
     bool has_generic = questions_answer(asked, "__OPENCL_C_VERSION__ == 200 || (__OPENCL_C_VERSION__ > 200 && "
                                                "defined __opencl_c_generic_address_space)");
+    // Some versions of PoCL take OpenCL C 2.0, and define all its macros, but leave that address space out.
+    if (has_generic && questions_answer(asked, "defined POCL_DEVICE_ADDRESS_BITS"))
+        has_generic = questions_answer(asked, "__has_builtin(to_global)");
     bool is_new = questions_answer(asked, "__OPENCL_C_VERSION__ >= 200");
     return has_generic ? DIALECT_GENERIC : is_new ? DIALECT_3_0 : DIALECT_1_2;
 }

@@ -27,9 +27,10 @@ static void write_checks(const rewriting_request *request, bool has_global_varia
     }
 }
 
+// A compiler that knew a sink to hold nothing could take a read of it for impossible, and drop the fault.
 static void write_sink(const checked_program *program, address_space space, size_t bytes, text *out) {
     text_print(out, "__%s uchar oclet_%s_sink[%zu] __attribute__((aligned(%zu)))%s; ", space_name(space),
-               space_name(space), bytes, MAX(program->sink_alignment, 1), space == SPACE_CONSTANT ? " = {0}" : "");
+               space_name(space), bytes, MAX(program->sink_alignment, 1), space != SPACE_LOCAL ? " = {0}" : "");
 }
 
 static cursor_list parameters_of(CXCursor declaration) {
