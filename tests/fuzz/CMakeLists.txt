@@ -20,7 +20,7 @@ function(add_fuzzer name)
         _GNU_SOURCE CL_USE_DEPRECATED_OPENCL_1_2_APIS FAKE_DRIVER="$<TARGET_FILE:fake_opencl>")
 endfunction()
 
-foreach(name saved include selector bitcode)
+foreach(name saved include selector bitcode kernel expression rewriting tuning extensions)
     add_fuzzer(${name} SOURCES $<TARGET_OBJECTS:oclet_objects> LINK fake_opencl Threads::Threads ${CMAKE_DL_LIBS})
 endforeach()
 

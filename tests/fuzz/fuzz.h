@@ -14,3 +14,9 @@ static inline char *terminated(const uint8_t *data, size_t size, size_t zeros) {
     REQUIRE(copy);
     return memcpy(copy, data, size);
 }
+
+/* Divides a terminated copy at its zero bytes, of which it must end with `count`. */
+static inline void divide(const char *copy, const char **parts, size_t count) {
+    for (size_t i = 0; i < count; copy += strlen(copy) + 1)
+        parts[i++] = copy;
+}

@@ -57,9 +57,8 @@ static void exercise(const source *gathered, const char *log) {
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     char *copy = terminated(data, size, PARTS);
-    const char *parts[PARTS] = {copy};
-    for (size_t i = 1; i < PARTS; i++)
-        parts[i] = parts[i - 1] + strlen(parts[i - 1]) + 1;
+    const char *parts[PARTS];
+    divide(copy, parts, PARTS);
     const oclet_source headers[] = {{"a", parts[FIRST_HEADER]}, {"d/b", parts[SECOND_HEADER]}};
     const oclet_build_config config = {&(oclet_define){"H", parts[DEFINE]}, 1, .options = parts[OPTIONS]};
     const oclet_program_desc desc = {.source = parts[MAIN], .headers = headers, COUNT_OF(headers), .config = &config};

@@ -54,7 +54,7 @@ static void print_argument_fault(const check_site *site, const char *argument, c
         else if (given->is_null)
             text_print(out, "is null");
         else
-            text_print(out, "has %" PRIu64, bytes / given->element_bytes);
+            text_print(out, "has %" PRIu64, bytes / MAX(given->element_bytes, 1));
     }
 }
 
