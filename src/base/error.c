@@ -13,11 +13,13 @@ static _Thread_local size_t cause_offset;     // where the root cause starts in 
 static _Thread_local bool cause_was_read;     // by the user, who has then had the chance to deal with it
 static _Thread_local const char *failed_kind; // of a constructor whose error the user has not read
 
+static const char undescribed[] = "out of host memory while describing an error";
+
 static const char *last_message(void) {
     const char *message = os_thread_memory();
     if (message)
         return message;
-    return last.status == OCLET_OK ? "" : "out of host memory while describing an error";
+    return last.status == OCLET_OK ? "" : undescribed;
 }
 
 const oclet_error *error_last(void) {
@@ -68,7 +70,7 @@ oclet_status oclet_set_error(oclet_status status, cl_int cl_code, const char *fo
     text message = {0};
     TEXT_PRINT_ARGUMENTS(&message, format);
     // Logged first: a log callback that calls the library cannot then overwrite this error.
-    LOG(OCLET_LOG_ERROR, "%s", text_string(&message));
+    LOG(OCLET_LOG_ERROR, "%s", message.failed ? undescribed : text_string(&message));
     error_restore((saved_error){status, cl_code, text_take(&message), .failed_kind = failed_kind});
     return status;
 }

@@ -15,6 +15,7 @@ target_link_libraries(faults PRIVATE test_support)
 target_link_options(faults INTERFACE ${wrapped} LINKER:--wrap=free LINKER:--wrap=dlsym)
 
 add_executable(faults_fake_sweep fake_sweep_test.c)
+target_include_directories(faults_fake_sweep PRIVATE "${PROJECT_SOURCE_DIR}/src") # for the log of a checked kernel
 oclet_add_test(faults/fake_sweep faults_fake_sweep)
 
 # On a real driver this takes minutes, so `make test` leaves it to `make test-drivers`.
@@ -24,6 +25,16 @@ set_tests_properties(faults/sweep PROPERTIES LABELS long TIMEOUT 1800)
 
 add_executable(faults_load load_test.c)
 oclet_add_test(faults/load faults_load)
+oclet_add_test(faults/load/all faults_load)
+set_property(TEST faults/load/all APPEND PROPERTY ENVIRONMENT LOAD_SECONDS=0)
+set_tests_properties(faults/load/all PROPERTIES LABELS long DEPENDS faults/sweep) # which builds the same programs
+
+if(TARGET oclet_gen)
+    foreach(program faults_fake_sweep faults_load)
+        target_compile_definitions(${program} PRIVATE GENERATOR="$<TARGET_FILE:oclet_gen>")
+        add_dependencies(${program} oclet_gen)
+    endforeach()
+endif()
 
 if(TARGET oclet::picture)
     target_sources(faults_fake_sweep PRIVATE pictures.c)
@@ -32,9 +43,11 @@ if(TARGET oclet::picture)
 endif()
 
 if(TARGET oclet::math)
-    target_sources(faults_sweep PRIVATE math.c)
-    target_compile_definitions(faults_sweep PRIVATE HAS_MATH HAS_FFT=$<TARGET_EXISTS:oclet_vkfft>)
-    target_link_libraries(faults_sweep PRIVATE oclet::math_static)
+    foreach(program faults_sweep faults_load)
+        target_sources(${program} PRIVATE math.c)
+        target_compile_definitions(${program} PRIVATE HAS_MATH HAS_FFT=$<TARGET_EXISTS:oclet_vkfft>)
+        target_link_libraries(${program} PRIVATE oclet::math_static)
+    endforeach()
     # A CPU reaches CLBlast only on a GPU's path.
     oclet_add_test(faults/sweep/local faults_sweep matrices)
     set_property(TEST faults/sweep/local APPEND PROPERTY ENVIRONMENT OCLET_ALGO_PATH=local POCL_WORK_GROUP_METHOD=cbs)

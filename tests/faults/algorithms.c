@@ -43,6 +43,19 @@ oclet_status use_axes_and_tables(oclet_context *context) {
     return EXPECT_INTS(queue, sums, 50, 10);
 }
 
+oclet_status use_segments(oclet_context *context) {
+    oclet_queue *queue = oclet_queue_create(context, NULL);
+    oclet_buffer *items = INTS(context, 1, 2, 3, 4), *keys = INTS(context, 7, 9, 9, 9);
+    oclet_buffer *sums = INTS(context, 0, 0), *found = INTS(context, 0, 0), *starts = INTS(context, 0, 2, 4);
+    size_t runs;
+    TRY(oclet_scan(queue, &(oclet_scan_desc){.in = items, .out = items, .starts = starts}, NULL));
+    TRY(oclet_reduce(
+        queue, &(oclet_reduce_desc){items, sums, .keys = keys, .out_keys = found, .result = OCLET_RESULT(runs)}, NULL));
+    EXPECT(runs == 2);
+    TRY(EXPECT_INTS(queue, found, 7, 9));
+    return EXPECT_INTS(queue, sums, 0, 4);
+}
+
 oclet_status use_bins(oclet_context *context) {
     oclet_queue *queue = oclet_queue_create(context, NULL);
     oclet_buffer *keys = INTS(context, 10, 20, 30), *items = INTS(context, 15, 5, 20);

@@ -1,6 +1,9 @@
 /* Every fault at every point, on a driver that can also fail commands and be lost. */
 #include "fake/fake.h"
+#include "memory/fault_log.h"
 #include "workloads.h"
+
+#include <sys/stat.h>
 
 static void add(const fake_launch *launch) {
     for (size_t i = 0; i < launch->global[0]; i++)
@@ -55,6 +58,44 @@ SWEEP(tuning, tune_groups, NULL)
 SWEEP(tuning_with_short_cuts, tune_groups, FAKE_KNOWN_PLATFORM)
 SWEEP(saved_programs, save_and_load, NULL)
 SWEEP(background_builds, build_in_background, NULL)
+
+TEST(the_call_log_and_hidden_extensions) {
+    setenv("OCLET_HIDE_EXTENSIONS", "cl_khr_fp64,cl_khr_fp16", 1);
+    sweep_listen(OCLET_LOG_DEBUG);
+    sweep_all(build_and_add, NULL);
+}
+
+#ifdef GENERATOR
+enum { LOG_ARGUMENT = 2, BOUND_ARGUMENT = 4 };
+
+static void add_with_checks(const fake_launch *launch) {
+    fake_launch within = *launch;
+    cl_ulong bound = *(cl_ulong *)launch->arguments[BOUND_ARGUMENT], count = bound / sizeof(cl_int);
+    if (launch->global[0] > count) {
+        fault_log *log = launch->arguments[LOG_ARGUMENT];
+        log->entries[0] = (struct bad_index){count, .index = (cl_long)bound, .table = 1, .axis = 1};
+        within.global[0] = log->noted[FAULT_INDEX] = (cl_uint)count;
+    }
+    add(&within);
+}
+
+// Each run asks the same of oclet-gen, which is too slow to answer afresh a thousand times.
+TEST(checked_kernels) {
+    const char *script = test_text_file("input/generator", "#!/bin/sh\n[ -f \"$0.answer\" ] || '" GENERATOR
+                                                           "' \"$1\" \"$2\" \"$0.answer\"\n"
+                                                           "exec cp \"$0.answer\" \"$3\"\n");
+    assert_int_equal(chmod(script, S_IRWXU), 0);
+    setenv("OCLET_GENERATOR", script, 1);
+    setenv("OCLET_CHECK", "1", 1);
+    sweep_listen(OCLET_LOG_WARNING);
+    fake_add_kernel("oclet_always", "global int *out", NULL);
+    fake_add_kernel("oclet_holds_2", "global int *out", NULL); // the answer to the source's one condition
+    fake_add_kernel("oclet_kernel_add", "global int *a, int step, global uint *log, ulong4 numbering, ulong bound",
+                    add_with_checks);
+    sweep_all(use_checks, NULL);
+}
+#endif
+
 #ifdef HAS_PICTURE
 SWEEP(pictures, use_pictures, NULL)
 #endif

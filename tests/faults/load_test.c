@@ -1,5 +1,5 @@
 /* Eight threads of mixed work, in rounds, after each of which the process must hold no more than it did. It runs a few
- * rounds, or as many as fit in $LOAD_SECONDS. */
+ * rounds, or as many as fit in $LOAD_SECONDS. Only then does it add the workloads that have many programs to build. */
 #include "support/programs.h"
 #include "workloads.h"
 
@@ -15,6 +15,8 @@ typedef struct shared {
     oclet_context *context;
     oclet_queue *queue;
     oclet_program *program;
+    bool is_long;
+    oclet_context *passing; // for one round
 } shared;
 
 static void pay_callback(oclet_status status, void *user) {
@@ -44,15 +46,42 @@ static void use_shared_context(const shared *all, size_t step) {
     oclet_release(own);
 }
 
-static bool work(size_t thread, void *all) {
-    static workload *const workloads[] = {use_buffers, use_host_blocks, use_events, use_reduce_and_scan};
+static void use_own_context(size_t thread) {
+    static const struct {
+        workload *run;
+        bool check;
+    } workloads[] = {
+        {use_buffers},      {use_host_blocks}, {use_events}, {use_reduce_and_scan}, {use_team}, {tune_groups},
+#ifdef GENERATOR
+        {use_checks, true},
+#endif
+    };
+    size_t chosen = thread % COUNT_OF(workloads);
+    oclet_context *context = oclet_context_create(&(oclet_context_desc){.check = workloads[chosen].check});
+    EXPECT(workloads[chosen].run(context) == OCLET_OK && oclet_context_close(context) == OCLET_OK);
+}
+
+// Two threads start on each at once, so they race to build its programs.
+static void use_passing_context(oclet_context *context, size_t thread) {
+    static workload *const workloads[] = {
+        use_strided_views, use_axes_and_tables, use_segments,        use_bins,
+        use_top,           use_orders,          use_select_and_sort, use_expressions,
+#ifdef HAS_MATH
+        use_matrices,      use_batches,
+#endif
+    };
+    for (size_t i = thread / 2; i < COUNT_OF(workloads); i += THREADS / 2)
+        EXPECT(workloads[i](context) == OCLET_OK);
+}
+
+static bool work(size_t thread, void *data) {
+    const shared *all = data;
+    if (all->is_long)
+        use_passing_context(all->passing, thread);
     for (size_t step = 0; step < STEPS; step++) {
         use_shared_context(all, step);
-        if (step != thread * STEPS / THREADS)
-            continue;
-        oclet_context *context = oclet_context_create(NULL);
-        EXPECT(workloads[thread % COUNT_OF(workloads)](context) == OCLET_OK &&
-               oclet_context_close(context) == OCLET_OK);
+        if (step == thread * STEPS / THREADS)
+            use_own_context(thread);
     }
     return true;
 }
@@ -70,7 +99,9 @@ static size_t count_threads_once_at_most(size_t most) {
 }
 
 static holdings run_round(shared *all) {
+    all->passing = MADE(oclet_context_create(NULL));
     test_threads(THREADS, work, all);
+    assert_ok(oclet_context_close(all->passing));
     live_blocks--; // test_threads keeps one until the test ends
     assert_ok(oclet_queue_finish(all->queue));
     oclet_context_trim(all->context);
@@ -90,17 +121,24 @@ static void print_holdings(size_t round, holdings held) {
 }
 
 TEST(memory_and_handles_stay_flat) {
+#ifdef GENERATOR
+    assert_int_equal(setenv("OCLET_GENERATOR", GENERATOR, 1), 0);
+#endif
     skip_unless(!test_is_simulated(), "Oclgrind crashes when threads load programs in one context");
     const char *seconds = getenv("LOAD_SECONDS");
     time_t end = time(NULL) + (seconds ? strtol(seconds, NULL, 10) : 0);
-    shared all = {test_context(), test_queue(), test_program(ADD_SOURCE)};
+    shared all = {test_context(), test_queue(), test_program(ADD_SOURCE), .is_long = seconds != NULL};
+    test_text_file("output/made", "");
+    fill_graves();
     holdings first = {0}, last = {0};
     size_t round = 0;
     for (; round < WARM_ROUNDS; round++)
         first = run_round(&all);
     print_holdings(round, first);
-    for (; round < LEAST_ROUNDS || time(NULL) < end; round++)
+    for (; round < LEAST_ROUNDS || time(NULL) < end; round++) {
+        sweep_listen(round % 2 ? OCLET_LOG_DEBUG : OCLET_LOG_WARNING);
         last = run_round(&all);
+    }
     print_holdings(round, last);
     assert_in_range(last.blocks, 0, first.blocks + SLACK_BLOCKS);
     assert_int_equal(last.files, first.files);

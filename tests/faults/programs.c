@@ -20,6 +20,11 @@ static oclet_status expect_adding(oclet_context *context, oclet_program *program
     return EXPECT_INTS(queue, buffer, 11, 12, 13);
 }
 
+oclet_status build_and_add(oclet_context *context) {
+    return expect_adding(context,
+                         oclet_program_build(context, &(oclet_program_desc){.source = ADD_SOURCE, .cache.off = true}));
+}
+
 oclet_status build_with_cache(oclet_context *context) {
     const oclet_program_desc desc = {FROM_FILES, .cache = {.folder = OUTPUT("cache")}};
     TRY(STATUS_OF(oclet_program_build(context, &desc)));
@@ -29,14 +34,19 @@ oclet_status build_with_cache(oclet_context *context) {
     return oclet_cache_clear(&desc.cache);
 }
 
+// The second program reads what the first has learnt.
 oclet_status tune_groups(oclet_context *context) {
-    enum { ITEMS = 512, LAUNCHES = 15 };
+    enum { ITEMS = 512, LAUNCHES = 16 };
     const oclet_program_desc desc = {.source = ADD_SOURCE, .cache = {.folder = OUTPUT("cache")}};
-    oclet_kernel *kernel = oclet_program_kernel(oclet_program_build(context, &desc), "add");
+    oclet_program *program = oclet_program_build(context, &desc);
     oclet_queue *queue = oclet_queue_create(context, NULL);
     oclet_buffer *sums = oclet_buffer_create(context, &(oclet_buffer_desc){.type = OCLET_INT, .count = ITEMS});
     for (int i = 1; i <= LAUNCHES; i++) {
-        TRY(oclet_run(queue, kernel, OCLET_RANGE(ITEMS), sums, OCLET_VALUE(1)));
+        if (i == LAUNCHES) {
+            oclet_release(program);
+            program = oclet_program_build(context, &desc);
+        }
+        TRY(oclet_run(queue, oclet_program_kernel(program, "add"), OCLET_RANGE(ITEMS), sums, OCLET_VALUE(1)));
         if (i % 3 == 0)
             TRY(oclet_queue_finish(queue));
     }
@@ -45,6 +55,23 @@ oclet_status tune_groups(oclet_context *context) {
         expected[i] = LAUNCHES;
     TRY(expect_ints(queue, sums, expected, ITEMS));
     return oclet_cache_clear(&desc.cache);
+}
+
+// The second program finds its checks in the cache. A fault may leave a kernel unchecked, but then it must say so.
+oclet_status use_checks(oclet_context *context) {
+    const oclet_program_desc desc = {.source = "#ifdef CLK_LOCAL_MEM_FENCE\n" ADD_SOURCE "#endif\n"};
+    TRY(expect_adding(context, oclet_program_build(context, &desc)));
+    oclet_kernel *kernel = oclet_program_kernel(oclet_program_build(context, &desc), "add");
+    oclet_queue *queue = oclet_queue_create(context, NULL);
+    oclet_buffer *view = oclet_buffer_view(INTS(context, 1, 2, 3), &(oclet_view_desc){.count = 2});
+    TRY(oclet_run(queue, kernel, OCLET_RANGE(3), view, OCLET_VALUE(10)));
+    oclet_status status = oclet_queue_finish(queue);
+    if (status != OCLET_ERROR_INVALID) {
+        EXPECT(status != OCLET_OK || (inject_victim() && oclet_kernel_unchecked(kernel)));
+        return status;
+    }
+    EXPECT(inject_victim() || strstr(oclet_last_error()->message, "<source>:2: add: work-item 2 updates element 2"));
+    return OCLET_OK;
 }
 
 oclet_status save_and_load(oclet_context *context) {

@@ -33,6 +33,25 @@ oclet_status sweep_last_failure(void) {
     return oclet_last_error()->status;
 }
 
+static void take_message(oclet_log_level level, const char *message, void *user) {
+    (void)level, (void)user;
+    EXPECT(*message);
+}
+
+void sweep_listen(oclet_log_level level) {
+    oclet_set_log_callback(level, take_message, NULL);
+}
+
+void fill_graves(void) {
+    oclet_context *context = MADE(oclet_context_create(&(oclet_context_desc){.check = true}));
+    oclet_buffer *buffer = MADE(oclet_buffer_create(context, &(oclet_buffer_desc){.type = OCLET_INT, .count = 1}));
+    for (long before = -1; before != live_blocks;) {
+        before = live_blocks;
+        oclet_release(MADE(oclet_buffer_view(buffer, &(oclet_view_desc){.count = 1})));
+    }
+    assert_ok(oclet_context_close(context));
+}
+
 const char *sweep_path(char path[PATH_BYTES], const char *name) {
     snprintf(path, PATH_BYTES, "%s/%s", test_folder(), name);
     return path;
@@ -96,6 +115,8 @@ void sweep(workload *run, const fault *faults, size_t fault_count) {
     const char *chosen = getenv("SWEEP_AT");
     size_t only = chosen ? strtoul(chosen, NULL, 10) : 0, injected = 0, total, ignored;
     run_once(run, faults, 0, &total); // what a process does once is done
+    if (getenv("OCLET_CHECK"))
+        fill_graves();
     long blocks = live_blocks;
     size_t open_files = count_files("/proc/self/fd/*");
     for (const fault *kind = faults; kind < faults + fault_count; kind++) {

@@ -24,6 +24,13 @@ _Noreturn void sweep_fail(const char *condition, const char *file, int line);
 /* A workload adds one for each callback that it has been promised, and the callback takes it off. */
 extern atomic_int callbacks_owed;
 
+/* Has the log made up to that level, and not printed. */
+void sweep_listen(oclet_log_level level);
+
+/* A context that checks keeps the memory of the latest objects to have gone. Once as many are kept as ever will be, the
+ * count of blocks stays flat again. */
+void fill_graves(void);
+
 /* A folder, with a slash at its end, that is empty when each run starts; and one for inputs, that stays as it is. */
 #define OUTPUT(name) sweep_path((char[PATH_BYTES]){0}, "output/" name)
 #define INPUT(name) sweep_path((char[PATH_BYTES]){0}, "input/" name)

@@ -27,6 +27,16 @@ static oclet_status run_task(const oclet_task *task) {
     return add_ten(task->worker, task->index, task->result);
 }
 
+static oclet_status fork_and_join(const oclet_task *task) {
+    oclet_future *halves = oclet_submit_many(
+        task->worker->team, 2, &(oclet_task_desc){.run = run_task, .result_bytes = sizeof(cl_int), .repeatable = true});
+    oclet_status status = oclet_future_wait(halves);
+    if (status == OCLET_OK)
+        *(cl_int *)task->result = *(cl_int *)oclet_future_result(halves, 0) + *(cl_int *)oclet_future_result(halves, 1);
+    oclet_release(halves);
+    return status;
+}
+
 static oclet_status run_chunk(const oclet_chunk *chunk) {
     return add_ten(chunk->worker, chunk->first, (cl_int *)chunk->user + chunk->first);
 }
@@ -38,9 +48,9 @@ static oclet_status give_work(oclet_team *team) {
     for (cl_int i = 0; i < ITEMS; i++)
         EXPECT(sums[i] == 10 + i);
     oclet_future *future = oclet_submit_many(
-        team, 2, &(oclet_task_desc){.run = run_task, .result_bytes = sizeof(cl_int), .repeatable = true});
+        team, 1, &(oclet_task_desc){.run = fork_and_join, .result_bytes = sizeof(cl_int), .repeatable = true});
     oclet_status status = oclet_future_wait(future);
-    EXPECT(status != OCLET_OK || *(cl_int *)oclet_future_result(future, 1) == 11);
+    EXPECT(status != OCLET_OK || *(cl_int *)oclet_future_result(future, 0) == 10 + 11);
     oclet_release(future);
     return status;
 }

@@ -6,18 +6,17 @@
 /* These run on any driver. The fake needs to be given this kernel, which adds `step` to each item. */
 #define ADD_SOURCE "kernel void add(global int *a, int step) { a[get_global_id(0)] += step; }\n"
 workload use_buffers, use_large_transfers, use_host_blocks, use_images, use_events;
-workload use_team, use_pictures, build_with_cache, save_and_load, build_in_background, tune_groups;
+workload use_team, use_pictures, build_and_add, build_with_cache, save_and_load, build_in_background, tune_groups;
+
+/* This needs a context that checks. The fake needs the kernel's checked form too. */
+workload use_checks;
 
 /* Those that build from files read these. */
 void write_program_inputs(void);
 
 /* These need a real driver. */
 workload use_raw_handles, compile_and_link, use_structs, use_reduce_and_scan, use_select_and_sort, use_expressions;
-workload use_axes_and_tables;
-workload use_bins;
-workload use_top;
-workload use_orders;
-workload use_strided_views;
+workload use_strided_views, use_axes_and_tables, use_segments, use_bins, use_top, use_orders;
 
 /* These need oclet-math too. */
 workload use_matrices, use_batches, use_transforms;

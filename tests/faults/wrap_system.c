@@ -39,7 +39,9 @@ WRAP_GIVING(realloc, ALLOCATION, void *, NULL, (void *old, size_t bytes), (old, 
 WRAP_GIVING(strdup, ALLOCATION, char *, NULL, (const char *text), (text), true)
 WRAP(fmemopen, ALLOCATION, FILE *, NULL, (void *data, size_t bytes, const char *mode), (data, bytes, mode))
 WRAP_GIVING(open_memstream, ALLOCATION, FILE *, NULL, (char **data, size_t *bytes), (data, bytes), true)
-WRAP(pthread_setspecific, ALLOCATION, int, ENOMEM, (pthread_key_t key, const void *value), (key, value))
+// Clearing a value needs no memory.
+WRAP(pthread_setspecific, ALLOCATION, int, value ? ENOMEM : __real_pthread_setspecific(key, value),
+     (pthread_key_t key, const void *value), (key, value))
 WRAP(pthread_create, ALLOCATION, int, EAGAIN,
      (pthread_t *thread, const pthread_attr_t *how, void *(*run)(void *), void *data), (thread, how, run, data))
 

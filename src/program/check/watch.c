@@ -100,7 +100,8 @@ static void inspect(const void *payload, failure *own) {
     if (has_fault && !failure_origin(own)) {
         text message = {0};
         report_fault(self->kernel, &self->range, self->arguments, fault_log_first_index(self->copy), &message);
-        failure_set(own, OCLET_ERROR_INVALID, CL_SUCCESS, "%s", text_string(&message));
+        failure_set(own, OCLET_ERROR_INVALID, CL_SUCCESS, "%s",
+                    message.failed ? "a checked kernel has made a bad access" : message.data);
         text_free(&message);
     }
     if (has_run && !has_fault)
