@@ -6,6 +6,7 @@
 #include "program/cache/archive.h"
 #include "program/freedom/outline.h"
 #include "program/source/gather.h"
+#include "program/source/hints.h"
 #include "program/source/messages.h"
 
 #include <string.h>
@@ -45,6 +46,11 @@ static void exercise(const source *gathered, const char *log) {
             check_staged(gathered, &staged);
     }
     stage_close(&staged);
+    text hinted = {0};
+    text_print(&hinted, "%s", log);
+    hints_add(gathered, &hinted);
+    REQUIRE(strncmp(text_string(&hinted), log, strlen(log)) == 0);
+    text_free(&hinted);
     if (gathered->unfollowed)
         return;
     check_round_trip(gathered);
