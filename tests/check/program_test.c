@@ -171,6 +171,7 @@ TEST(a_fault_in_a_header_has_that_files_name) {
 TEST(a_bundled_header_is_checked_like_any_other) {
     use_checks();
     oclet_kernel *add = test_kernel("#include <oclet/atomic.cl>\n"
+                                    "#include <oclet/group.cl>\n" // whose names must not meet those of the checks
                                     "kernel void add(global float *sums, int zero) {\n"
                                     "    oclet_atomic_add_float(sums + get_global_id(0), 1);\n"
                                     "}\n",

@@ -137,7 +137,7 @@ OCLET_CHECK_INLINE bool oclet_run_fits(OCLET_OWN oclet_state *state, OCLET_OWN c
                           oclet_fits(state, origin, address + last * bytes, bytes, writes, site));
 }
 
-OCLET_CHECK_INLINE int oclet_lane(OCLET_OWN oclet_state *state, long index, uint lanes, uint site, uint id) {
+OCLET_CHECK_INLINE int oclet_subscript(OCLET_OWN oclet_state *state, long index, uint lanes, uint site, uint id) {
     return oclet_require(state, (ulong)index < lanes, site, id, index) ? (int)index : 0;
 }
 

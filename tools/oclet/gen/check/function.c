@@ -210,7 +210,7 @@ void function_check_lane(function *self, CXCursor at, CXCursor vector, CXCursor 
     size_t id = ORIGIN_FIRST_VARIABLE + program->variables.count;
     APPEND(program->variables, (check_variable){"a vector", lanes, 1});
     size_t site = function_add_site(self, at, (check_site){.verb = verb, .bytes = 1});
-    function_wrap(self, index, "oclet_lane(oclet_s, (", keep_print("), %u, %zu, %zu)", (unsigned)lanes, site, id));
+    function_wrap(self, index, "oclet_subscript(oclet_s, (", keep_print("), %u, %zu, %zu)", (unsigned)lanes, site, id));
 }
 
 void function_pass_origin(function *self, CXCursor pointer, address_space space, origin to, origin from) {
