@@ -182,6 +182,21 @@ TEST(a_bundled_header_is_checked_like_any_other) {
     stop_checking();
 }
 
+// The library's kernels get such names from their plain ones.
+TEST(names_with_the_librarys_prefix_do_not_meet_those_of_the_checks) {
+    use_checks();
+    oclet_kernel *fill = test_kernel("typedef int oclet_state;\n"
+                                     "kernel void fill(global int *oclet_log, oclet_state oclet_origin) {\n"
+                                     "    int oclet_s = 1, oclet_o0 = oclet_origin;\n"
+                                     "    oclet_log[oclet_s] = oclet_o0;\n"
+                                     "}\n",
+                                     "fill");
+    assert_null(oclet_kernel_unchecked(fill));
+    assert_refused(run_to_end(fill, 1, test_buffer(OCLET_INT, 1, NULL)),
+                   "<source>:4: fill: work-item 0 writes element 1");
+    stop_checking();
+}
+
 TEST(what_is_saved_or_cached_with_checks_has_none) {
     const char *path = test_text_file("fill.oclet", "");
     use_checks();

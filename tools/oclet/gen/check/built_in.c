@@ -86,7 +86,7 @@ static void check_copy(const built_in_call *self) {
         size_t site = function_add_site(self->caller, self->whole,
                                         (check_site){.verb = i == 0 ? VERB_WRITES : VERB_READS, .bytes = bytes});
         types[i] = function_spell_pointer(self->caller, pointer);
-        text_print(&test, "%soclet_run_fits(oclet_s, %s, oclet_address_%s(%s), %s, %s, %zu, %d, %zu)",
+        text_print(&test, "%s_oclet_run_fits(_oclet_s, %s, _oclet_address_%s(%s), %s, %s, %zu, %d, %zu)",
                    i > 0 ? " && " : "", self->origins[i] ? self->origins[i] : ANY_ORIGIN, space_name(space), kept[i],
                    kept[2], space == SPACE_GLOBAL ? kept[3] : "1", bytes, i == 0, site);
     }
@@ -104,7 +104,7 @@ static void test_coordinates(const built_in_call *self, const char *at, site_ver
     for (unsigned axis = 0; axis < count; axis++) {
         site_kind kind = axis < rank ? SITE_X + axis : SITE_LAYER;
         text_print(
-            test, " && oclet_within(oclet_s, %s, %s%s, %u, %zu)", self->origins[0], at,
+            test, " && _oclet_within(_oclet_s, %s, %s%s, %u, %zu)", self->origins[0], at,
             count > 1 ? keep_print(".s%u", axis) : "", axis,
             function_add_site(self->caller, self->whole, (check_site){.kind = kind, .verb = verb, .axis = axis}));
     }
@@ -116,7 +116,7 @@ static void check_image_access(const built_in_call *self, site_verb verb) {
     pixel_kind kind = *ending == 'i' ? PIXELS_INT : *ending == 'u' ? PIXELS_UINT : PIXELS_FLOAT;
     const char *otherwise = verb == VERB_READS ? " : 0)" : " : (void)0)";
     text test = {0};
-    text_print(&test, "oclet_holds(oclet_s, %s, %d, %zu)", self->origins[0], kind,
+    text_print(&test, "_oclet_holds(_oclet_s, %s, %d, %zu)", self->origins[0], kind,
                function_add_site(self->caller, self->whole,
                                  (check_site){.kind = SITE_PIXEL_KIND, .verb = verb, .function = self->name}));
     if (self->count != (verb == VERB_READS ? 2 : 3)) {

@@ -9,7 +9,7 @@ static origin call_own(function *self, CXCursor call, function *callee, const or
         return NULL;
     int count = clang_Cursor_getNumArguments(call);
     text more = {0};
-    text_print(&more, "%soclet_s", count > 0 ? ", " : "");
+    text_print(&more, "%s_oclet_s", count > 0 ? ", " : "");
     for (int i = 0; i < count; i++)
         if (type_has_origin(type_of(clang_Cursor_getArgument(callee->definition, (unsigned)i))))
             text_print(&more, ", %s", origins[i] ? origins[i] : ANY_ORIGIN);

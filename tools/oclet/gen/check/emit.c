@@ -12,7 +12,7 @@ static void write_checks(const rewriting_request *request, bool has_global_varia
     static const char *const shared[] = {"fault_note", "fault_note_index", "bad_index"};
     text all = {0};
     for (size_t i = 0; i < COUNT_OF(shared); i++)
-        text_print(&all, "#define %s oclet_checks_%s\n", shared[i], shared[i]);
+        text_print(&all, "#define %s _oclet_checks_%s\n", shared[i], shared[i]);
     text_print(&all, "#define INLINE OCLET_CHECK_INLINE\n%s", embedded_text("memory/fault.cl"));
     const char *log_code = keep_text(&all), *checks = embedded_text("program/check/checks.cl");
     text_print(
@@ -29,7 +29,7 @@ static void write_checks(const rewriting_request *request, bool has_global_varia
 
 // A compiler that knew a sink to hold nothing could take a read of it for impossible, and drop the fault.
 static void write_sink(const checked_program *program, address_space space, size_t bytes, text *out) {
-    text_print(out, "__%s uchar oclet_%s_sink[%zu] __attribute__((aligned(%zu)))%s; ", space_name(space),
+    text_print(out, "__%s uchar _oclet_%s_sink[%zu] __attribute__((aligned(%zu)))%s; ", space_name(space),
                space_name(space), bytes, MAX(program->sink_alignment, 1), space != SPACE_LOCAL ? " = {0}" : "");
 }
 
@@ -88,29 +88,29 @@ static void write_heading(const function *self, bool as_kernel, text *out) {
     text_print(out, "%s", as_kernel ? CHECKED_KERNEL_PREFIX : CHECKED_FUNCTION_PREFIX);
     text_append(out, source->text + name, (parameters.count > 0 ? closing : opening + 1) - name);
     text_print(out, "%s%s", parameters.count > 0 ? ", " : "",
-               as_kernel ? "__global uint *oclet_log, ulong4 oclet_numbering" : "__private oclet_state *oclet_s");
+               as_kernel ? "__global uint *_oclet_log, ulong4 _oclet_numbering" : "__private _oclet_state *_oclet_s");
     for (size_t i = 0; i < parameters.count; i++) {
         CXType type = type_of(parameters.items[i]);
         if (type_has_origin(type) && as_kernel)
-            text_print(out, ", %s oclet_bound%zu", type_is_image(type) ? "uint4" : "ulong", i);
+            text_print(out, ", %s _oclet_bound%zu", type_is_image(type) ? "uint4" : "ulong", i);
         else if (type_has_origin(type))
-            text_print(out, ", __private const oclet_origin *oclet_from%zu", i);
+            text_print(out, ", __private const _oclet_origin *_oclet_from%zu", i);
     }
-    text_print(out, "%s", function_returns_pointer(self) ? ", __private oclet_origin *oclet_result" : "");
+    text_print(out, "%s", function_returns_pointer(self) ? ", __private _oclet_origin *_oclet_result" : "");
     write_without("", source, closing, start_of(last_child(declaration)), out);
 }
 
-// The arguments of oclet_argument after the first.
+// The arguments of _oclet_argument after the first.
 static const char *describe_argument(CXCursor parameter, size_t index) {
     CXType type = clang_getCursorType(parameter);
     const char *name = name_of(parameter);
-    return keep_print("%s, oclet_bound%zu, %zu",
-                      *name ? keep_print("oclet_address_%s(%s)", space_name(type_pointee_space(type)), name) : "0",
+    return keep_print("%s, _oclet_bound%zu, %zu",
+                      *name ? keep_print("_oclet_address_%s(%s)", space_name(type_pointee_space(type)), name) : "0",
                       index, index + 1);
 }
 
 static const char *enter_region(address_space space, const char *span) {
-    return keep_print(" oclet_enter(oclet_s, oclet_space_%s, %s);", space_name(space), span);
+    return keep_print(" _oclet_enter(_oclet_s, _oclet_space_%s, %s);", space_name(space), span);
 }
 
 // Local variables are entered as they are declared, which adds to the edits.
@@ -138,15 +138,15 @@ static void write_regions(function *self, text *out) {
             }
         }
     }
-    text_print(out,
-               "oclet_region oclet_regions[%zu]; oclet_s->regions = oclet_regions; oclet_s->has_regions = true;%s ",
-               count, keep_text(&entries));
+    text_print(
+        out, "_oclet_region _oclet_regions[%zu]; _oclet_s->regions = _oclet_regions; _oclet_s->has_regions = true;%s ",
+        count, keep_text(&entries));
 }
 
 static void write_state(function *self, text *out) {
     text_print(out,
-               "oclet_state oclet_own = {true, %d}; __private oclet_state *oclet_s = &oclet_own; "
-               "oclet_s->global_sink = (__global char *)oclet_log + %d; ",
+               "_oclet_state _oclet_own = {true, %d}; __private _oclet_state *_oclet_s = &_oclet_own; "
+               "_oclet_s->global_sink = (__global char *)_oclet_log + %d; ",
                self->needs.has_barrier, GLOBAL_SINK_OFFSET);
     for (address_space space = SPACE_LOCAL; space <= SPACE_PRIVATE; space++) {
         size_t bytes = self->needs.sink_bytes[space];
@@ -154,7 +154,7 @@ static void write_state(function *self, text *out) {
         if (bytes > 0 && space != SPACE_CONSTANT)
             write_sink(self->program, space, bytes, out);
         if (bytes > 0)
-            text_print(out, "oclet_s->%s_sink = (__%s void *)oclet_%s_sink; ", name, name, name);
+            text_print(out, "_oclet_s->%s_sink = (__%s void *)_oclet_%s_sink; ", name, name, name);
     }
     if (self->needs.looks_up)
         write_regions(self, out);
@@ -184,11 +184,11 @@ static void write_definition(function *self, bool as_kernel, text *out) {
             text_print(&keeping, "%s", kept_note_parameter(self, parameter, own));
         }
         if (own && as_kernel && type_is_image(type_of(parameter)))
-            text_print(&taking, "oclet_image(%s, oclet_bound%zu, %zu); ", own, i, i + 1);
+            text_print(&taking, "_oclet_image(%s, _oclet_bound%zu, %zu); ", own, i, i + 1);
         else if (own && as_kernel)
-            text_print(&taking, "oclet_argument(%s, %s); ", own, describe_argument(parameter, i));
+            text_print(&taking, "_oclet_argument(%s, %s); ", own, describe_argument(parameter, i));
         else if (own)
-            text_print(&taking, "*%s = *oclet_from%zu; ", own, i);
+            text_print(&taking, "*%s = *_oclet_from%zu; ", own, i);
     }
     CXCursor body = last_child(self->definition);
     size_t first = find_first_place(source, body);
@@ -198,16 +198,16 @@ static void write_definition(function *self, bool as_kernel, text *out) {
         text_print(out, "OCLET_UNVECTORISED "); // which would change the size of sub-groups
     write_heading(self, as_kernel, out);
     text_append(out, source->text + start_of(body), first - start_of(body));
-    text_print(out, "const oclet_origin oclet_none = {0}, oclet_any = {0, ~(size_t)0, ~(size_t)0}; %s%s",
+    text_print(out, "const _oclet_origin _oclet_none = {0}, _oclet_any = {0, ~(size_t)0, ~(size_t)0}; %s%s",
                text_string(&self->locals), keep_text(&taking));
     if (as_kernel)
         write_state(self, out);
     const char *name = name_of(self->definition);
     text_print(out, "%s\n#define __func__ \"%s\"\n#define __FUNCTION__ __func__\n", keep_text(&keeping), name);
     edits_apply(self->edits, source->text, first, reading_end_of(source, body) - 1, out);
-    text_print(out, "%s%s%s}\n#undef __func__\n#undef __FUNCTION__\n", self->is_kernel ? "oclet_end:; " : "",
+    text_print(out, "%s%s%s}\n#undef __func__\n#undef __FUNCTION__\n", self->is_kernel ? "_oclet_end:; " : "",
                as_kernel && self->needs.has_barrier ? "OCLET_LAST_BARRIER; " : "",
-               as_kernel ? "oclet_report(oclet_s, oclet_log, oclet_numbering); " : "");
+               as_kernel ? "_oclet_report(_oclet_s, _oclet_log, _oclet_numbering); " : "");
 }
 
 // Adds the checked forms of one declaration of a function, and says whether the original is still needed.

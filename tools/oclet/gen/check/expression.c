@@ -57,7 +57,7 @@ static origin locate_variable(function *self, CXCursor name) {
         return NULL;
     }
     origin made = function_add_origin(self);
-    function_wrap(self, name, keep_print("(*(oclet_span(%s, %s), &", made, span), "))");
+    function_wrap(self, name, keep_print("(*(_oclet_span(%s, %s), &", made, span), "))");
     return made;
 }
 

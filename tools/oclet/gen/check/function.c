@@ -59,17 +59,17 @@ void function_add_needs(function *self, const needs *more) {
 }
 
 const char *function_add_local(function *self, const char *type) {
-    const char *name = keep_print("oclet_t%zu", self->local_count++);
+    const char *name = keep_print("_oclet_t%zu", self->local_count++);
     text_print(&self->locals, "%s %s; ", type, name);
     return name;
 }
 
 static origin origin_numbered(size_t number) {
-    return keep_print("&oclet_o%zu", number);
+    return keep_print("&_oclet_o%zu", number);
 }
 
 origin function_add_origin(function *self) {
-    text_print(&self->locals, "oclet_origin oclet_o%zu = {0}; ", self->local_count);
+    text_print(&self->locals, "_oclet_origin _oclet_o%zu = {0}; ", self->local_count);
     return origin_numbered(self->local_count++);
 }
 
@@ -129,13 +129,13 @@ const char *function_span_of(function *self, CXCursor variable) {
     const char *space = space_name(type_space(type)), *name = name_of(variable);
     const char *measures =
         measure(self, variable, keep_print("the %s %s %s", space, type_is_array(type) ? "array" : "variable", name));
-    return measures ? keep_print("oclet_address_%s(&%s), %s", space, name, measures) : NULL;
+    return measures ? keep_print("_oclet_address_%s(&%s), %s", space, name, measures) : NULL;
 }
 
 origin function_span_string(function *self, CXCursor string) {
     origin made = function_add_origin(self);
     function_wrap(self, string,
-                  keep_print("(*(__typeof__(&%s))oclet_string(", reading_text_of(&self->program->source, string)),
+                  keep_print("(*(__typeof__(&%s))_oclet_string(", reading_text_of(&self->program->source, string)),
                   keep_print(", %s, %s))", made, measure(self, string, "a string")));
     return made;
 }
@@ -190,7 +190,7 @@ bool function_check(function *self, const access *made, wrapping *call) {
     size_t alignment = (size_t)clang_Type_getAlignOf(element) * (made->count == 3 ? 4 : MAX(made->count, 1));
     self->program->sink_alignment = MAX(self->program->sink_alignment, alignment); // a vector's, for vloada_half
     size_t site = function_add_site(self, made->at, (check_site){.verb = made->verb, .bytes = bytes});
-    call->before = keep_print("((%s)oclet_at_%s(oclet_s, ", made->pointer_type, space_name(made->space));
+    call->before = keep_print("((%s)_oclet_at_%s(_oclet_s, ", made->pointer_type, space_name(made->space));
     call->after = keep_print(", %s, %zu, %d, %zu))", made->from, bytes, made->verb != VERB_READS, site);
     return true;
 }
@@ -210,10 +210,11 @@ void function_check_lane(function *self, CXCursor at, CXCursor vector, CXCursor 
     size_t id = ORIGIN_FIRST_VARIABLE + program->variables.count;
     APPEND(program->variables, (check_variable){"a vector", lanes, 1});
     size_t site = function_add_site(self, at, (check_site){.verb = verb, .bytes = 1});
-    function_wrap(self, index, "oclet_subscript(oclet_s, (", keep_print("), %u, %zu, %zu)", (unsigned)lanes, site, id));
+    function_wrap(self, index, "_oclet_subscript(_oclet_s, (",
+                  keep_print("), %u, %zu, %zu)", (unsigned)lanes, site, id));
 }
 
 void function_pass_origin(function *self, CXCursor pointer, address_space space, origin to, origin from) {
-    function_wrap(self, strip(pointer), keep_print("oclet_pass_%s((", space_name(space)),
+    function_wrap(self, strip(pointer), keep_print("_oclet_pass_%s((", space_name(space)),
                   keep_print("), %s, %s)", to, from ? from : ANY_ORIGIN));
 }

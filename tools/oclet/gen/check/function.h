@@ -4,13 +4,13 @@
 #include "edits.h"
 #include "nodes.h"
 
-#define CHECKED_FUNCTION_PREFIX "oclet_checked_"
+#define CHECKED_FUNCTION_PREFIX "_oclet_checked_"
 
-/* An origin (checks.cl) is held as an expression for its address, such as "&oclet_o3". It is valid once the pointer
+/* An origin (checks.cl) is held as an expression for its address, such as "&_oclet_o3". It is valid once the pointer
  * that it goes with has been evaluated. NULL stands for one that is not known, and then nothing is checked. */
 typedef const char *origin;
-#define NO_ORIGIN "&oclet_none"
-#define ANY_ORIGIN "&oclet_any"
+#define NO_ORIGIN "&_oclet_none"
+#define ANY_ORIGIN "&_oclet_any"
 
 /* A variable or a string that has an origin. */
 typedef struct spanned {
@@ -79,7 +79,7 @@ void function_survey(function *self);
 /* The origin that goes with a pointer variable or an image, or NULL if its value may change unseen. */
 origin function_origin_of(function *self, CXCursor variable);
 
-/* The arguments of oclet_span after the first, for a variable; NULL if its size is not known. */
+/* The arguments of _oclet_span after the first, for a variable; NULL if its size is not known. */
 const char *function_span_of(function *self, CXCursor variable);
 
 /* Has a string literal make its origin. */

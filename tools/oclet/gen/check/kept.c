@@ -13,7 +13,7 @@ static address_space target_of(CXCursor pointer) {
 static const char *start_keeping(function *self, address_space space) {
     self->needs.kept_spaces |= 1U << space;
     self->needs.check_count++; // it needs the state
-    return keep_print("oclet_keep_%s(oclet_s, ", space_name(space));
+    return keep_print("_oclet_keep_%s(_oclet_s, ", space_name(space));
 }
 
 void kept_note(function *self, CXCursor pointer, origin from) {
@@ -43,7 +43,7 @@ origin kept_step(function *self, CXCursor step, CXCursor lvalue) {
     origin found = function_add_origin(self);
     self->needs.looks_up = true;
     function_wrap(self, lvalue, keep_print("(*(%s = (%s*)&(", place, pointer),
-                  keep_print("), oclet_find_%s(oclet_s, *%s, %s, true), (__typeof__(&(%s)))%s))", space, place, found,
+                  keep_print("), _oclet_find_%s(_oclet_s, *%s, %s, true), (__typeof__(&(%s)))%s))", space, place, found,
                              reading_text_of(&self->program->source, lvalue), place));
     function_wrap(self, step, keep_print("(%s = (%s)(", value, pointer),
                   keep_print("), %s*%s, %s), (%s)%s)", start_keeping(self, target_of(lvalue)), place, found,
@@ -61,8 +61,9 @@ origin kept_look_up(function *self, CXCursor pointer, bool was_kept) {
         return NULL;
     origin found = function_add_origin(self);
     self->needs.looks_up = true;
-    function_wrap(self, pointer,
-                  keep_print("((%s)oclet_find_%s(oclet_s, ", function_spell_pointer(self, pointer), space_name(space)),
-                  keep_print(", %s, %d))", found, was_kept));
+    function_wrap(
+        self, pointer,
+        keep_print("((%s)_oclet_find_%s(_oclet_s, ", function_spell_pointer(self, pointer), space_name(space)),
+        keep_print(", %s, %d))", found, was_kept));
     return found;
 }

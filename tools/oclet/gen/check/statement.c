@@ -30,15 +30,15 @@ static void visit_return(function *self, CXCursor statement) {
     CXCursor value = last_child(statement);
     bool has_value = !clang_Cursor_isNull(value);
     if (has_value && function_returns_pointer(self))
-        visit_passing(self, value, clang_getCursorResultType(self->definition), "oclet_result");
+        visit_passing(self, value, clang_getCursorResultType(self->definition), "_oclet_result");
     else if (has_value)
         visit_value(self, value);
     if (!self->is_kernel)
         return;
     if (has_value)
-        function_wrap(self, value, "for (", ";;) goto oclet_end");
+        function_wrap(self, value, "for (", ";;) goto _oclet_end");
     size_t start = start_of(statement);
-    edits_replace(&self->edits, start, start + strlen("return"), has_value ? "" : "goto oclet_end");
+    edits_replace(&self->edits, start, start + strlen("return"), has_value ? "" : "goto _oclet_end");
 }
 
 typedef struct text_range {
@@ -54,7 +54,7 @@ static text_range find_condition(const reading *source, CXCursor loop) {
     return (text_range){start, reading_find(source, start, ';')};
 }
 
-#define GOES_ON "oclet_goes_on(oclet_s)"
+#define GOES_ON "_oclet_goes_on(_oclet_s)"
 
 // Whether a counter that goes one way must soon fail the test. An unsigned one never falls below 0, and its bound may
 // have wrapped round.
