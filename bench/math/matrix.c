@@ -117,7 +117,15 @@ BENCH_CHILD(stock_products) {
     MUST(CLBlastClearCache());
 }
 
+// The library gives CLBlast its parameters when it first calls it, which on a GPU a product with a vector always does.
+static void tune_blast(oclet_type type) {
+    problem vector = problem_create((shape){type, 64, 1, 64});
+    run_library(&vector);
+    problem_free(&vector);
+}
+
 static void compare(const shape *s, double stock_seconds) {
+    tune_blast(s->type);
     problem self = problem_create(*s);
     run_library(&self);
     size_t bytes;

@@ -21,6 +21,9 @@ OCLET_API oclet_status oclet_add_error_context(const char *context);
 /* Whether a profile or a trace will show the labels of the queue's commands. If not, there is no need to make any. */
 OCLET_API bool oclet_queue_is_observed(const oclet_queue *queue);
 
+/* Whether the context checks kernels' accesses, by its descriptor's `check` or by OCLET_CHECK. */
+OCLET_API bool oclet_context_is_checked(const oclet_context *context);
+
 /* Call this at the end of a function that creates a buffer; it returns `made`. If that is NULL, a later call with an
  * optional buffer will treat the NULL as a failure, and not as "none" (error.h). */
 OCLET_API oclet_buffer *oclet_buffer_constructed(oclet_buffer *made);

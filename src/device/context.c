@@ -253,6 +253,10 @@ oclet_context *oclet_context_adopt(cl_context handle, const oclet_context_desc *
     return NULL;
 }
 
+bool oclet_context_is_checked(const oclet_context *context) {
+    return context && context->owner.checks;
+}
+
 const oclet_context_info *oclet_context_get_info(const oclet_context *context) {
     return context ? &context->info : NULL;
 }

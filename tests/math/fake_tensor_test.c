@@ -50,11 +50,38 @@ TEST(a_card_from_before_ampere_is_given_no_such_kernel) {
     assert_int_equal(tensor_builds, 0);
 }
 
+static oclet_status multiply_small(oclet_status so_far, void *matrices) {
+    const oclet_matrix *m = matrices;
+    return so_far == OCLET_OK ? oclet_matmul(test_queue(), m[0], m[1], m[1], NULL) : so_far;
+}
+
+TEST(a_host_function_that_may_not_wait_for_the_self_check_does_not_condemn_the_kernel) {
+    add_card("NVIDIA H100", HOPPER);
+    fake_before_build(count_build);
+    oclet_matrix matrices[] = {{test_buffer(OCLET_HALF, 400, NULL), 20, 20},
+                               {test_buffer(OCLET_HALF, 400, NULL), 20, 20}};
+    oclet_queue *other = test_new_queue(false);
+    assert_ok(oclet_queue_finish(test_queue()));
+    assert_ok(oclet_run_on_host(other, multiply_small, matrices, NULL));
+    assert_ok(oclet_queue_finish(other));
+    assert_int_equal(tensor_builds, 1);
+    assert_ok(multiply_small(OCLET_OK, matrices));
+    assert_int_equal(tensor_builds, 2);
+}
+
 TEST(tensor_cores_can_be_switched_off) {
     setenv("OCLET_TENSOR_CORES", "off", 1);
     add_card("NVIDIA H100", HOPPER);
     fake_before_build(count_build);
     assert_ok(multiply(OCLET_HALF, 1024, 1024, 0));
+    assert_int_equal(tensor_builds, 0);
+}
+
+TEST(a_checked_context_does_not_use_them) {
+    setenv("OCLET_CHECK", "1", 1);
+    add_card("NVIDIA H100", HOPPER);
+    fake_before_build(count_build);
+    assert_ok(multiply(OCLET_HALF, 64, 64, 0));
     assert_int_equal(tensor_builds, 0);
 }
 

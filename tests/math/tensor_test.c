@@ -53,12 +53,10 @@ static void check_layouts(oclet_type in, oclet_type out, size_t m, size_t n, siz
             check_shape(in, out, m, n, k, layout);
 }
 
-// Long enough to go round the ring of stages, with whole tiles and ragged ones. A card takes large tiles only for a
-// result that fills it.
+// Long enough to go round the ring of stages, with whole tiles and ragged ones.
 static void check_large(oclet_type in, oclet_type out, size_t columns, unsigned usual) {
     skip_unless(!test_is_simulated() || sweep_count() > 0, "Oclgrind is too slow");
-    bool is_card = is_on_card();
-    check_layouts(in, out, is_card ? 1667 : 131, is_card ? 8 * columns + 2 : columns + 2, is_card ? 45 : 333, usual);
+    check_layouts(in, out, 131, columns + 2, 333, usual);
 }
 
 TEST(thin_halves) {

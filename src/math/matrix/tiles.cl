@@ -59,20 +59,34 @@ typedef struct result {
     ((result){OUTPUT_AS(number, c), (long)(matrix)*c_next + (long)(row)*c_down + (long)(column)*c_across, c_down,      \
               c_across, alpha, beta, holds_halves})
 
+INLINE long result_index(result self, uint row, uint column) {
+    return self.first + row * self.down + column * self.across;
+}
+
+INLINE global half *result_half(result self, long index) {
+    return (global half *)((global ushort *)self.numbers + index);
+}
+
+INLINE number load_result(result self, uint row, uint column) {
+    long at = result_index(self, row, column);
+#if HALVES
+    if (self.holds_halves)
+        return vload_half(0, result_half(self, at));
+#endif
+    return self.numbers[at];
+}
+
 INLINE void store(result self, uint row, uint column, number sum) {
-    long at = self.first + row * self.down + column * self.across;
+    long at = result_index(self, row, column);
     number value = self.alpha * sum;
+    if (self.beta != 0)
+        value += self.beta * load_result(self, row, column);
 #if HALVES
     if (self.holds_halves) {
-        global half *to = (global half *)((global ushort *)self.numbers + at);
-        if (self.beta != 0)
-            value += self.beta * vload_half(0, to);
-        vstore_half_rte(value, 0, to);
+        vstore_half_rte(value, 0, result_half(self, at));
         return;
     }
 #endif
-    if (self.beta != 0)
-        value += self.beta * self.numbers[at];
     self.numbers[at] = value;
 }
 

@@ -23,9 +23,18 @@ INLINE void copy_lines(panel to, source from, uint lines, uint length, uint widt
     global const element *next = source_from(from, line, at).first;
     // Unrolled any further, the copies of single elements would take the registers that the sums need.
     KEEP_LOOP for (uint done = 0; done < copies; done += COPIES_AT_ONCE) {
+        // No asynchronous copy is as small as a half. Loading them all before storing any overlaps their waits.
+        element held[COPIES_AT_ONCE];
+        bool is_held = HALVES && width == 1;
+        EACH(i, is_held ? COPIES_AT_ONCE : 0) {
+            held[i] = (done + i) * down + line < (count ? lines : 0) ? next[i * down * from.down] : 0;
+        }
         EACH(i, COPIES_AT_ONCE) {
             uint target = (done + i) * down + line;
-            if (done + i < copies && (down <= all_lines || line < all_lines))
+            bool is_inside = done + i < copies && (down <= all_lines || line < all_lines);
+            if (is_inside && is_held)
+                *line_element(to, target, at) = held[i];
+            else if (is_inside)
                 copy_run(line_element(to, target, at), next, width, is_whole ? width : target < lines ? count : 0);
             next += down * from.down;
         }
@@ -92,6 +101,21 @@ INLINE void multiply_panels(warp_sums sums, panel a, panel b) {
 }
 #endif
 
+/* Makes the sums the final results. It reads all of c before any is stored, or each read would wait for the store
+ * before it. */
+INLINE void add_old_results(tile own, bool has_halves, warp_sums sums) {
+    own.c.holds_halves = has_halves;
+    EACH(y, BLOCKS_DOWN) {
+        EACH(x, BLOCKS_ACROSS) {
+            EACH(i, LANE_SUMS) {
+                uint row = warp_top() + y * BLOCK + sum_row(i), column = warp_left() + x * BLOCK + sum_column(i);
+                number old = column < (row < own.rows ? own.columns : 0) ? load_result(own.c, row, column) : 0;
+                sums[y][x][i] = own.c.alpha * (REAL)sums[y][x][i] + own.c.beta * old;
+            }
+        }
+    }
+}
+
 typedef enum store_form { EACH_ALONE, PAIRS_OF_HALVES, PAIRS_OF_NUMBERS } store_form;
 
 /* A lane's sums come in pairs of neighbours. */
@@ -100,7 +124,7 @@ INLINE void store_pair(tile own, store_form form, uint row, uint column, COMPLEX
     if (form == PAIRS_OF_NUMBERS) {
         *(global COMPLEX *)(own.c.numbers + at) = own.c.alpha * pair;
     } else if (form == PAIRS_OF_HALVES) {
-        vstorea_half2_rte(own.c.alpha * pair, 0, (global half *)((global ushort *)own.c.numbers + at));
+        vstorea_half2_rte(own.c.alpha * pair, 0, result_half(own.c, at));
     } else if (row < own.rows) {
         if (column < own.columns)
             store(own.c, row, column, pair.x);
@@ -122,8 +146,27 @@ INLINE void store_sums(tile own, store_form form, warp_sums sums) {
 }
 
 INLINE bool takes_pairs(tile own, size_t bytes) {
-    return own.rows == TILE_ROWS && own.columns == TILE_COLUMNS && own.c.beta == 0 && own.c.across == 1 &&
-           own.c.down % 2 == 0 && ((size_t)own.c.numbers / bytes + own.c.first) % 2 == 0;
+    return own.rows == TILE_ROWS && own.columns == TILE_COLUMNS && own.c.across == 1 && own.c.down % 2 == 0 &&
+           ((size_t)own.c.numbers / bytes + own.c.first) % 2 == 0;
+}
+
+/* Each branch has its own copy of the loops, with no test inside them. */
+INLINE void store_tile(tile own, warp_sums sums) {
+    bool has_halves = HALVES && own.c.holds_halves;
+    if (own.c.beta != 0) {
+        if (has_halves)
+            add_old_results(own, true, sums);
+        else
+            add_old_results(own, false, sums);
+        own.c.alpha = 1;
+    }
+    own.c.beta = 0;
+    if (!takes_pairs(own, has_halves ? sizeof(ushort) : sizeof(number)))
+        store_sums(own, EACH_ALONE, sums);
+    else if (has_halves)
+        store_sums(own, PAIRS_OF_HALVES, sums);
+    else
+        store_sums(own, PAIRS_OF_NUMBERS, sums);
 }
 
 KERNEL multiply(PRODUCT) {
@@ -144,11 +187,5 @@ KERNEL multiply(PRODUCT) {
 #if USES_WGMMA
     await_bands(sums[0]);
 #endif
-    bool has_halves = HALVES && own.c.holds_halves;
-    if (!takes_pairs(own, has_halves ? sizeof(ushort) : sizeof(number)))
-        store_sums(own, EACH_ALONE, sums);
-    else if (has_halves)
-        store_sums(own, PAIRS_OF_HALVES, sums);
-    else
-        store_sums(own, PAIRS_OF_NUMBERS, sums);
+    store_tile(own, sums);
 }

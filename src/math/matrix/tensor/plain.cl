@@ -5,7 +5,7 @@
 #undef UNROLL
 #define UNROLL KEEP_LOOP
 
-/* Starts to copy `count` elements, and to zero the rest of `width`, which is 1 or 16 bytes' worth. */
+/* Starts to copy `count` elements, and to zero the rest of `width`, which makes 4, 8 or 16 bytes. */
 INLINE void copy_run(local element *to, global const element *from, uint width, uint count) {
     for (uint i = 0; i < width; i++)
         to[i] = i < count ? from[i] : 0;

@@ -14,11 +14,9 @@ INLINE void copy_run(local element *to, global const element *from, uint width, 
     else if (ELEMENT_BYTES == 8)
         __asm__ volatile("cp.async.ca.shared.global [%0], [%1], 8, %2;" ::"r"(local_address(to)), "l"(from),
                          "r"(count * ELEMENT_BYTES));
-    else if (ELEMENT_BYTES == 4)
+    else
         __asm__ volatile("cp.async.ca.shared.global [%0], [%1], 4, %2;" ::"r"(local_address(to)), "l"(from),
                          "r"(count * ELEMENT_BYTES));
-    else // no asynchronous copy is as small as a half
-        *to = count ? *from : 0;
 }
 
 INLINE void end_copies(void) {

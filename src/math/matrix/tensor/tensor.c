@@ -60,8 +60,9 @@ static oclet_status init(void *state, oclet_context *context) {
     TRY(read_mode(&self->mode));
     if (!(self->devices = memory_allocate(info->device_count, sizeof *self->devices)))
         return OCLET_ERROR_OUT_OF_MEMORY;
+    bool may_hold_ptx = !oclet_context_is_checked(context); // checks cannot follow it
     for (size_t i = 0; i < info->device_count; i++) {
-        unsigned generation = ptx_generation(info->devices[i]);
+        unsigned generation = may_hold_ptx ? ptx_generation(info->devices[i]) : 0;
         const quirks driver = quirks_of_device(info->devices[i]);
         self->devices[i].has_mma = generation >= AMPERE;
         self->devices[i].has_wgmma = generation == HOPPER;
@@ -118,7 +119,7 @@ static oclet_status load(operation *self, const tensor_state *state, const produ
         bool is_plain = !has_instruction(device, choice);
         if (choice->for_halves != (matrix_type(&wanted->a) == OCLET_HALF) || (is_plain && !is_forced) ||
             (choice->instruction == INSTRUCTION_WGMMA && state->mode == MODE_MMA) || device->has_failed[i] ||
-            !fits_device(self, device, choice) || !fits_product(choice, &wanted->c, is_plain ? 1 : self->units))
+            !fits_device(self, device, choice) || !fits_product(choice, &wanted->c, is_forced ? 1 : self->units))
             continue;
         *variant = make_variant(choice, wanted, is_plain);
         oclet_status status = tensor_variant_load(self, variant);
@@ -126,6 +127,8 @@ static oclet_status load(operation *self, const tensor_state *state, const produ
         if (*is_loaded || is_forced || status == OCLET_ERROR_OUT_OF_MEMORY || status == OCLET_ERROR_CANCELLED)
             return status;
         oclet_clear_error();
+        if (status == OCLET_ERROR_INVALID) // a host function may not wait for the self-check, but a later call may
+            break;
         device->has_failed[i] = true;
     }
     return !is_forced ? OCLET_OK
