@@ -1,7 +1,8 @@
 /* Each case makes its last right access if `over` is 0, and a wrong one if it is 1. The comment after "=>" is what the
  * check must say of that line. Oclgrind must report the same line, unless the arrow is "->".
  *
- * `in` and `out` have 100 elements, `items` 10, `table` and `shared` 8, and `frozen` is read-only. */
+ * `in` and `out` have 100 elements, `items` 10, `table` and `shared` 8, and `frozen` is read-only. There is one
+ * work-item. A switch depends on it all the same, or PoCL 7 would miscompile the loops there, without checks. */
 
 typedef struct {
     int id;
@@ -101,7 +102,7 @@ kernel void plant(int bug, int over, global const int *in, global int *out, glob
     for (int i = 0; i < 16; i++)
         tile[i] = square[i / 4][i % 4] = shared[i / 2] = i;
 
-    switch (bug) {
+    switch (bug + get_global_id(0)) {
     // clang-format off
     case 0: result = in[last]; break; // 0 => reads element 100 of argument 3 (in), but buffer "in" has 100
     case 1: out[last] = 1; break; // 1 => writes element 100 of argument 4 (out), but buffer "out" has 100
@@ -163,7 +164,7 @@ kernel void plant(int bug, int over, global const int *in, global int *out, glob
 /* Pointers with no variable of their own, and what a bad value may do to the code that comes after. */
 kernel void stray(int bug, int over, global const int *in, global int *out) {
     int own[4] = {1, 2, 3, 4}, last = 99 + over, result = 0;
-    switch (bug) {
+    switch (bug + get_global_id(0)) {
     // clang-format off
     case 52: { cursors at = {own + 3}; push(&at, 7); if (over) push(&at, 8); result = own[3]; break; }
     case 53: { cursors at = {.far = out + (in - out)}; at.far[over ? 0 : out - in + 1] = 1; break; } // 53 -> of argument 4 (out), but buffer "out" has 100

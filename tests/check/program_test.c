@@ -99,6 +99,23 @@ TEST(a_barrier_that_a_group_may_skip_gives_the_same_results) {
     stop_checking();
 }
 
+// PoCL 7 puts a barrier of its own into such a loop.
+TEST(a_loop_that_a_group_may_skip_gives_the_same_results) {
+    use_checks();
+    oclet_kernel *sum = test_kernel("kernel void sum(global int *out, global const int *in, int more) {\n"
+                                    "    size_t id = get_global_id(0);\n"
+                                    "    int total = id + 1;\n"
+                                    "    if (more > 3) return;\n"
+                                    "    for (int i = 0; i < 3 + more; i++) total += in[id + i];\n"
+                                    "    out[id] += total;\n"
+                                    "}\n",
+                                    "sum");
+    oclet_buffer *out = test_buffer(OCLET_INT, 4, NULL), *in = test_buffer(OCLET_INT, 6, (int[]){0, 1, 2, 3, 4, 5});
+    assert_ok(oclet_run(test_queue(), sum, OCLET_LAUNCH(OCLET_GLOBAL(4), .local = {4}), out, in, 0));
+    assert_holds(out, int, 4, 8, 12, 16);
+    stop_checking();
+}
+
 // A compiler may assume that a function is never given an undefined value.
 TEST(a_bad_read_of_private_memory_is_not_optimised_away) {
     use_checks();
@@ -267,13 +284,13 @@ TEST(a_kernel_with_one_thing_that_cannot_be_followed_has_the_rest_checked) {
 
 TEST(a_pointer_that_cannot_be_traced_is_named) {
     use_checks();
-    oclet_program *program =
-        test_program("constant int row[] = {1, 2}, *constant rows[] = {row};\n"
-                     "kernel void number(global int *out) { int own[2] = {1}; *out = *(int *)((size_t)own + *out); }\n"
-                     "kernel void table(global int *out) { *out = rows[0][*out]; }\n"
-                     "kernel void literal(global int *out) { *out = ((int[]){1, 2})[*out]; }\n"
-                     "kernel void bytes(global int *out) { int own[2]; if (0) __builtin_memset(own, 0, *out); }\n"
-                     "kernel void atomic(global int *out) { if (0) __atomic_fetch_add(out, 1, __ATOMIC_RELAXED); }\n");
+    oclet_program *program = test_program(
+        "constant int row[] = {1, 2}, *constant rows[] = {row};\n"
+        "kernel void number(global int *out) { int own[2] = {1}; *out = *(private int *)((size_t)own + *out); }\n"
+        "kernel void table(global int *out) { *out = rows[0][*out]; }\n"
+        "kernel void literal(global int *out) { *out = ((int[]){1, 2})[*out]; }\n"
+        "kernel void bytes(global int *out) { int own[2]; if (0) __builtin_memset(own, 0, *out); }\n"
+        "kernel void atomic(global int *out) { if (0) __atomic_fetch_add(out, 1, __ATOMIC_RELAXED); }\n");
     static const char *const reasons[][2] = {
         {"number", "<source>:2 has a private pointer that cannot be traced"},
         {"table", "<source>:3 has a constant pointer that cannot be traced"},

@@ -43,7 +43,7 @@ typedef struct {
 
 typedef struct {
     bool is_faultless;
-    bool has_barrier; /* the kernel */
+    bool has_barrier; /* the kernel, or its compiler may give it one */
     uint site, id;    /* of the first fault */
     long offset;
     uint late_turns; /* that loops have taken since then */

@@ -63,12 +63,13 @@ static oclet_status run_in(const generator *self, const char *folder, const text
     text in = {0}, out = {0};
     text_print(&in, "%s/request", folder);
     text_print(&out, "%s/rewriting", folder);
-    int reason = in.failed || out.failed ? ENOMEM : os_file_create(in.data, request->data, request->length);
+    int reason =
+        self->path.failed || in.failed || out.failed ? ENOMEM : os_file_create(in.data, request->data, request->length);
     if (reason == 0)
         reason = os_run((const char *const[]){self->path.data, "--add-checks", in.data, out.data, NULL});
     oclet_status status = reason == ENOMEM ? error_out_of_memory() : OCLET_OK;
     if (reason != 0)
-        text_print(obstacle, "%s could not be run: %s", self->path.data, strerror(reason));
+        text_print(obstacle, "%s could not be run: %s", text_string(&self->path), strerror(reason));
     else if (!os_file_describe(out.data, &(os_file_info){0}))
         text_print(obstacle, "%s failed", self->path.data);
     else
@@ -81,10 +82,11 @@ static oclet_status run_in(const generator *self, const char *folder, const text
 static oclet_status run(const generator *self, const oclet_program *program, const flat_source *flat, text *bytes,
                         text *obstacle) {
     const oclet_device_info *device = &program_target(program, 0)->info;
+    bool adds_barriers = program_target(program, 0)->quirks.rereads_local_memory; // the same compiler does both
     text request = {0}, folder = {0};
     rewriting_request_write(&(rewriting_request){oclet_library_version(), text_string(&flat->preamble),
                                                  text_string(&flat->code), flat->dialect, device->address_bits,
-                                                 device->type == OCLET_DEVICE_CPU},
+                                                 device->type == OCLET_DEVICE_CPU, adds_barriers},
                             &request);
     int reason = request.failed ? ENOMEM : os_make_temporary_folder((uint64_t)os_now(), &folder);
     oclet_status status = reason == ENOMEM ? error_out_of_memory() : OCLET_OK;

@@ -9,6 +9,7 @@ void rewriting_request_write(const rewriting_request *self, text *out) {
     wire_put_number(out, self->dialect);
     wire_put_number(out, self->address_bits);
     wire_put_number(out, self->is_cpu);
+    wire_put_number(out, self->adds_barriers);
     wire_put_checksum(out);
 }
 
@@ -20,6 +21,7 @@ const char *rewriting_request_read(rewriting_request *self, oclet_bytes bytes) {
     self->dialect = (dialect)wire_get_number(&in, DIALECT_GENERIC);
     self->address_bits = wire_get_number(&in, 64);
     self->is_cpu = wire_get_number(&in, true);
+    self->adds_barriers = wire_get_number(&in, true);
     return in.fault;
 }
 

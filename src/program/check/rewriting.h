@@ -27,6 +27,7 @@ typedef struct rewriting_request {
     dialect dialect;
     uint64_t address_bits;
     bool is_cpu;
+    bool adds_barriers; /* its compiler, to the loops of a kernel that has none */
 } rewriting_request;
 
 typedef enum site_verb { VERB_READS, VERB_WRITES, VERB_UPDATES } site_verb;

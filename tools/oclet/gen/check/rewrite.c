@@ -78,8 +78,10 @@ static rewriting rewrite(checked_program *self, const rewriting_request *request
         obstacle = self->source.errors.items[0].message;
     if (obstacle)
         return (rewriting){obstacle, ""};
-    for (size_t i = 0; i < self->functions.count; i++)
+    for (size_t i = 0; i < self->functions.count; i++) {
         visit_function(self->functions.items[i]);
+        self->functions.items[i]->needs.has_barrier |= request->adds_barriers;
+    }
     return describe(self, emit_program(self, declarations, request));
 }
 
