@@ -81,6 +81,9 @@ static void add_with_checks(const fake_launch *launch) {
 
 // Each run asks the same of oclet-gen, which is too slow to answer afresh a thousand times.
 TEST(checked_kernels) {
+#ifdef __SANITIZE_THREAD__
+    test_skip("it starts no thread, and its many processes are slow to start under TSan");
+#endif
     const char *script = test_text_file("input/generator", "#!/bin/sh\n[ -f \"$0.answer\" ] || '" GENERATOR
                                                            "' \"$1\" \"$2\" \"$0.answer\"\n"
                                                            "exec cp \"$0.answer\" \"$3\"\n");
