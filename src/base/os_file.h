@@ -9,7 +9,8 @@
 typedef struct os_file_info {
     uint64_t id[2]; /* the same by whichever path the file is reached */
     uint64_t bytes;
-    int64_t age; /* since it was last written or touched, in nanoseconds */
+    int64_t age;    /* since it was last written or touched, in nanoseconds */
+    uint64_t stamp; /* changes whenever it is written */
 } os_file_info;
 
 /* False unless the path leads to a regular file. errno is then ENOENT if this user can reach none there, or else says

@@ -44,7 +44,8 @@ bool os_file_describe(const char *path, os_file_info *info) {
         errno = native_reason_for_no_file(reason);
         return false;
     }
-    *info = (os_file_info){{(uint64_t)status.st_dev, status.st_ino}, (uint64_t)status.st_size, age_of(&status)};
+    uint64_t stamp = (uint64_t)status.st_mtim.tv_sec * SECOND + (uint64_t)status.st_mtim.tv_nsec;
+    *info = (os_file_info){{(uint64_t)status.st_dev, status.st_ino}, (uint64_t)status.st_size, age_of(&status), stamp};
     return true;
 }
 

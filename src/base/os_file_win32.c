@@ -84,7 +84,8 @@ static bool describe(HANDLE file, DWORD kind, os_file_info *info) {
         return false;
     *info = (os_file_info){{facts.dwVolumeSerialNumber, join_halves(facts.nFileIndexHigh, facts.nFileIndexLow)},
                            join_halves(facts.nFileSizeHigh, facts.nFileSizeLow),
-                           age_of(facts.ftLastWriteTime)};
+                           age_of(facts.ftLastWriteTime),
+                           join_halves(facts.ftLastWriteTime.dwHighDateTime, facts.ftLastWriteTime.dwLowDateTime)};
     return true;
 }
 

@@ -54,7 +54,8 @@ static const struct row {
     {POCL, .only_cpus = true, .before = 7, .has = {.functions_round_alike = true}},
     {POCL, .only_cpus = true, .since = 5, .before = 7, .has = {.vectors_gain_nothing = true}},
     {POCL, .only_cpus = true, .since = 6, .before = 7, .has = {.shuffles_do_not_link = true}},
-    {POCL, .only_cpus = true, .since = 7, .unless_cbs = true, .has = {.rereads_local_memory = true}},
+    {POCL, .only_cpus = true, .since = 7, .unless_cbs = true,
+     .has = {.rereads_local_memory = true, .adds_barriers_to_loops = true}},
 
     // Old drivers for Intel's GPUs have this name too.
     {INTEL_CPU, .only_cpus = true,

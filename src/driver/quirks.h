@@ -86,6 +86,8 @@ typedef struct quirks {
     bool blind_to_typedefs;
     /* A value that was read from local memory is read again after a barrier, when it may have been rewritten. */
     bool rereads_local_memory;
+    /* The compiler adds barriers to loops, and then miscompiles one that is under a condition. */
+    bool adds_barriers_to_loops;
     /* A group whose items' private memory is together larger than a thread's stack crashes. */
     bool group_shares_a_stack;
     /* Taking a binary compiles every kernel, which otherwise waits for its first launch. */

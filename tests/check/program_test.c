@@ -2,6 +2,8 @@
 #include "support.h"
 #include "support/programs.h"
 
+#include <sys/stat.h>
+
 enum { COUNT = 100 };
 
 static const char source[] = "kernel void fill(global int *out, int width) {\n"
@@ -259,14 +261,30 @@ TEST(a_binary_runs_unchecked_and_is_named_once) {
     stop_checking();
 }
 
-TEST(a_missing_generator_is_named_with_what_to_install) {
-    use_checks();
-    const char *given = getenv("OCLET_GENERATOR");
-    char *kept = given ? memcpy(test_memory(strlen(given) + 1), given, strlen(given) + 1) : NULL;
-    assert_int_equal(setenv("OCLET_GENERATOR", "/nowhere/oclet-gen", 1), 0);
+static oclet_kernel *fill_from(const char *generator) {
+    const char *given = getenv("OCLET_GENERATOR"), *kept = given ? test_print("%s", given) : NULL;
+    assert_int_equal(setenv("OCLET_GENERATOR", generator, 1), 0);
     oclet_kernel *fill = fill_of(test_program(source));
     assert_int_equal(kept ? setenv("OCLET_GENERATOR", kept, 1) : unsetenv("OCLET_GENERATOR"), 0);
-    assert_named_once(fill, "run unchecked", "which is missing; install");
+    return fill;
+}
+
+TEST(a_missing_generator_is_named_with_what_to_install) {
+    use_checks();
+    assert_named_once(fill_from("/nowhere/oclet-gen"), "run unchecked", "which is missing; install");
+    stop_checking();
+}
+
+TEST(the_work_of_a_generator_that_has_been_overwritten_is_not_reused) {
+    const char *real = getenv("OCLET_GENERATOR");
+    skip_unless(real, "OCLET_GENERATOR is not set");
+    use_checks();
+    const char *script = test_text_file("generator", test_print("#!/bin/sh\nexec '%s' \"$@\"\n", real));
+    assert_int_equal(chmod(script, S_IRWXU), 0);
+    system_set_age(script, 60);
+    assert_null(oclet_kernel_unchecked(fill_from(script)));
+    test_text_file("generator", test_print("#!/bin/sh\ntrue '%s' \"$@\"\n", real));
+    assert_named_once(fill_from(script), "run unchecked", "generator failed");
     stop_checking();
 }
 

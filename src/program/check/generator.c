@@ -82,7 +82,7 @@ static oclet_status run_in(const generator *self, const char *folder, const text
 static oclet_status run(const generator *self, const oclet_program *program, const flat_source *flat, text *bytes,
                         text *obstacle) {
     const oclet_device_info *device = &program_target(program, 0)->info;
-    bool adds_barriers = program_target(program, 0)->quirks.rereads_local_memory; // the same compiler does both
+    bool adds_barriers = program_target(program, 0)->quirks.adds_barriers_to_loops;
     text request = {0}, folder = {0};
     rewriting_request_write(&(rewriting_request){oclet_library_version(), text_string(&flat->preamble),
                                                  text_string(&flat->code), flat->dialect, device->address_bits,
@@ -107,6 +107,7 @@ static digest key_of(const generator *self, const oclet_program *program) {
     digest_add_string(&key, "checks");
     digest_add(&key, self->file.id, sizeof self->file.id);
     digest_add_number(&key, self->file.bytes);
+    digest_add_number(&key, self->file.stamp);
     return key;
 }
 
