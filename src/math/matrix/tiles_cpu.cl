@@ -97,21 +97,24 @@ INLINE void stage(local lanes *to, uint pitch, source from, uint rows, uint colu
     }
 }
 
-/* `rows` and `vectors` are constants. */
+/* `rows` and `vectors` are constants, but only once this is inlined. A loop that ended at one would by then have been
+ * unrolled as for any count, and its sums kept in memory. */
 INLINE void multiply_block(local lanes *sums, local const lanes *of_a, local const lanes *of_b, uint rows, uint vectors,
                            uint terms, bool is_first) {
     lanes block[BLOCK_ROWS][BLOCK_VECTORS] = {{(lanes)0}};
     for (size_t term = 0; term < terms; term++) {
-        EACH(y, rows) {
-            number factor = ((local const number *)(of_a + y * A_PITCH))[term];
-            EACH(x, vectors) {
-                block[y][x] = multiply_add(factor, of_b[term * PITCH + x], block[y][x]);
+        EACH(y, BLOCK_ROWS) {
+            EACH(x, BLOCK_VECTORS) {
+                if (y < rows && x < vectors)
+                    block[y][x] = multiply_add(((local const number *)(of_a + y * A_PITCH))[term],
+                                               of_b[term * PITCH + x], block[y][x]);
             }
         }
     }
-    EACH(y, rows) {
-        EACH(x, vectors) {
-            sums[y * PITCH + x] = is_first ? block[y][x] : sums[y * PITCH + x] + block[y][x];
+    EACH(y, BLOCK_ROWS) {
+        EACH(x, BLOCK_VECTORS) {
+            if (y < rows && x < vectors)
+                sums[y * PITCH + x] = is_first ? block[y][x] : sums[y * PITCH + x] + block[y][x];
         }
     }
 }

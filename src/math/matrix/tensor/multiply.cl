@@ -26,8 +26,9 @@ INLINE void copy_lines(panel to, source from, uint lines, uint length, uint widt
         // No asynchronous copy is as small as a half. Loading them all before storing any overlaps their waits.
         element held[COPIES_AT_ONCE];
         bool is_held = HALVES && width == 1;
-        EACH(i, is_held ? COPIES_AT_ONCE : 0) {
-            held[i] = (done + i) * down + line < (count ? lines : 0) ? next[i * down * from.down] : 0;
+        EACH(i, COPIES_AT_ONCE) {
+            if (is_held)
+                held[i] = (done + i) * down + line < (count ? lines : 0) ? next[i * down * from.down] : 0;
         }
         EACH(i, COPIES_AT_ONCE) {
             uint target = (done + i) * down + line;
