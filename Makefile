@@ -21,7 +21,7 @@ demo: configure
 	cd $(BUILD)/examples && ./saxpy
 
 test: all
-	ctest --test-dir $(BUILD) -j $(JOBS) --output-on-failure --no-tests=error -LE long $(CTEST_FLAGS)
+	ctest --test-dir $(BUILD) -j $(JOBS) --output-on-failure --no-tests=error -LE 'long|slow' $(CTEST_FLAGS)
 	@scripts/count-tests $(BUILD)
 
 test-drivers:

@@ -15,6 +15,9 @@ target_link_libraries(test_support PUBLIC oclet::oclet PkgConfig::cmocka Threads
 target_compile_definitions(test_support PUBLIC
     $<$<COMPILE_LANGUAGE:C>:_GNU_SOURCE> FAKE_DRIVER_FOLDER="$<TARGET_FILE_DIR:fake_opencl>")
 
+# These build many kernels, so `make test` leaves them to `make test-drivers`. Unlike `long` ones, they run on each driver.
+set(slow_tests algo/shape algo/table math/matrix/local/1024 math/numpy math/tensor picture/filter sort/order)
+
 # oclet_add_test(NAME COMMAND...) gives any test the time limit and the environment that all share.
 function(oclet_add_test name)
     add_test(NAME ${name} COMMAND ${ARGN})
@@ -23,6 +26,9 @@ function(oclet_add_test name)
         "XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/test-cache"
         "LSAN_OPTIONS=suppressions=${PROJECT_SOURCE_DIR}/tests/support/leaks.supp:print_suppressions=0:intercept_tls_get_addr=0")
     set_tests_properties(${name} PROPERTIES TIMEOUT 900 ENVIRONMENT "${environment}")
+    if(name IN_LIST slow_tests)
+        set_tests_properties(${name} PROPERTIES LABELS slow)
+    endif()
 endfunction()
 
 function(oclet_add_driver_free_test name target)
