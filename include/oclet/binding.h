@@ -12,7 +12,7 @@ OCLET_BEGIN_DECLS
  *
  * It holds for the whole process, and for waits on events, on queues, and in reads and writes. A transfer cannot be
  * abandoned, so it first waits for the earlier commands and is only then issued, which takes one more trip to the
- * device; except for a small read on a device that shares the host's memory, which goes through a copy. */
+ * device. The exception is a small read, which as a rule goes through a copy. */
 OCLET_API void oclet_set_interrupt_check(bool (*check)(void));
 
 /* What output would suit an expression */

@@ -48,6 +48,13 @@ static oclet_status deliver(const host_transfer *self, char *memory, oclet_statu
     return OCLET_OK;
 }
 
+// NULL unless the transfer is best made as one command to or from the ring, and that can be had.
+static staging *take_ring(oclet_queue *queue, size_t bytes) {
+    const oclet_device *device = queue->info.device;
+    return device->info.shares_memory || pipeline_is_worthwhile(device, bytes) ? NULL
+                                                                               : staging_take(context_of(queue), bytes);
+}
+
 // One command on the user's queue, to or from the ring.
 static oclet_status bounce(oclet_queue *queue, const host_transfer *self, staging *stage, const oclet_sync *sync) {
     host_transfer packed = through(self, stage->ring.data, copy_uncached);
@@ -94,7 +101,7 @@ static oclet_status move(schedule *owner, size_t device_index, oclet_queue *queu
         return run_pipeline(owner, device_index, self);
     if (pipeline_is_worthwhile(queue->info.device, bytes))
         return stage(queue, self, sync);
-    staging *ring = queue->info.device->info.shares_memory ? NULL : staging_take(owner->context, bytes);
+    staging *ring = take_ring(queue, bytes);
     command_desc work = command_for(self);
     return ring ? bounce(queue, self, ring, sync) : submit_and_wait(queue, &work, sync);
 }
@@ -152,26 +159,37 @@ static oclet_status write_eagerly(oclet_queue *queue, const host_transfer *self,
     return direct ? submit(queue, &work, sync, NULL) : leave_to_callback_thread(queue, &packed, &work, sync);
 }
 
-// For when the wait can be interrupted. The driver fills memory of the library's, which an abandoned command keeps.
-static oclet_status read_abandonably(oclet_queue *queue, const host_transfer *self, const oclet_sync *sync) {
-    char *copy = memory_allocate(box_bytes(&self->box), 1);
-    if (!copy)
-        return OCLET_ERROR_OUT_OF_MEMORY;
-    host_transfer packed = through(self, copy, copy_cached);
+static void give_back_ring(const void *payload, failure *own) {
+    (void)own;
+    staging_give_back(*(staging *const *)payload);
+}
+
+// For when the wait can be interrupted. The driver fills the ring, or without one a copy, which an abandoned command
+// keeps until it retires.
+static oclet_status read_abandonably(oclet_queue *queue, const host_transfer *self, staging *ring,
+                                     const oclet_sync *sync) {
+    void *kept = ring ? memory_duplicate(&ring, sizeof(staging *)) : memory_allocate(box_bytes(&self->box), 1);
+    char *memory = ring ? ring->ring.data : kept;
+    host_transfer packed = through(self, memory, copy_cached);
     command_desc work = command_for(&packed);
     command *issued = NULL;
-    oclet_status status = submit(queue, &work, sync, &issued);
+    oclet_status status = kept ? submit(queue, &work, sync, &issued) : OCLET_ERROR_OUT_OF_MEMORY;
     if (status == OCLET_OK && interrupted_before_command(issued, WAIT_FOREVER)) {
         status = interrupt_fail("read");
         lock_acquire(&queue->schedule->mutex);
-        if (!issued->progress.retired)
-            issued->payload = copy, copy = NULL;
+        if (!issued->progress.retired) {
+            issued->payload = kept;
+            issued->inspect = ring ? give_back_ring : NULL;
+            kept = ring = NULL;
+        }
         lock_release(&queue->schedule->mutex);
     } else if (status == OCLET_OK) {
-        status = deliver(self, copy, wait_and_report(issued));
+        status = deliver(self, memory, wait_and_report(issued));
     }
     object_unref(issued);
-    free(copy);
+    free(kept);
+    if (ring)
+        staging_give_back(ring);
     return status;
 }
 
@@ -200,9 +218,12 @@ oclet_status host_transfer_run(oclet_queue *queue, const host_transfer *transfer
         return write_eagerly(queue, transfer, false, sync);
     const char *call = transfer->upload ? "write" : "read";
     TRY(wait_check_allowed(call));
-    if (!transfer->upload && bytes <= CHEAP_COPY_BYTES && queue->info.device->info.shares_memory &&
-        interrupt_has_check())
-        return read_abandonably(queue, transfer, sync);
+    if (!transfer->upload && interrupt_has_check()) {
+        // A discrete GPU's driver may block while it reads into plain memory, where nothing could interrupt it.
+        staging *ring = take_ring(queue, bytes);
+        if (ring || (bytes <= CHEAP_COPY_BYTES && queue->info.device->info.shares_memory))
+            return read_abandonably(queue, transfer, ring, sync);
+    }
     if (interrupted_before_use(queue, &transfer->use))
         return interrupt_fail(call);
     return convert_and_move(queue->schedule, queue->info.device_index, queue, transfer, sync);

@@ -56,6 +56,26 @@ TEST(nor_does_one_that_was_issued) {
     check_interrupted_reads((fake_device){.unified_memory = true});
 }
 
+// Each round needs the pinned memory that the one before had to leave with its read.
+TEST(a_small_read_from_a_gpu_is_issued_without_waiting_for_the_queue) {
+    fake_add_known_device((fake_device){0});
+    oclet_buffer *other = holding(3);
+    while (fake_pinned_bytes() == 0)
+        assert_holds(other, int, 3);
+    for (int round = 0; round < 2; round++) {
+        oclet_buffer *buffer = start_filling(test_queue(), NULL);
+        size_t reads = fake_call_count("clEnqueueReadBuffer");
+        int value = 0;
+        oclet_set_interrupt_check(gives_up);
+        assert_fails(oclet_read(test_queue(), buffer, 0, 1, &value, NULL), OCLET_ERROR_CANCELLED, "interrupted");
+        assert_int_equal(fake_call_count("clEnqueueReadBuffer"), reads + 1);
+        oclet_set_interrupt_check(resumes_the_device);
+        assert_holds(other, int, 3);
+        assert_holds(buffer, int, 2);
+        assert_int_equal(value, 0);
+    }
+}
+
 TEST(a_command_that_waits_for_a_full_queue_is_still_issued) {
     fake_add_known_device((fake_device){0});
     oclet_buffer *buffer = start_filling(test_queue(), NULL);
