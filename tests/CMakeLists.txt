@@ -15,8 +15,9 @@ target_link_libraries(test_support PUBLIC oclet::oclet PkgConfig::cmocka Threads
 target_compile_definitions(test_support PUBLIC
     $<$<COMPILE_LANGUAGE:C>:_GNU_SOURCE> FAKE_DRIVER_FOLDER="$<TARGET_FILE_DIR:fake_opencl>")
 
-# These build many kernels, so `make test` leaves them to `make test-drivers`. Unlike `long` ones, they run on each driver.
-set(slow_tests algo/shape algo/table math/matrix/local/1024 math/numpy math/tensor picture/filter sort/order)
+# These compile much, so `make test` leaves them to `make test-drivers`. Unlike `long` ones, they run on each driver.
+set(slow_tests algo/boundary algo/shape algo/table install/embed math/matrix/local/1024 math/numpy math/tensor
+    picture/filter sort/order sort/strided sort/types source/include)
 
 # oclet_add_test(NAME COMMAND...) gives any test the time limit and the environment that all share.
 function(oclet_add_test name)
