@@ -79,6 +79,17 @@ static int set_item(PyObject *self, PyObject *key, PyObject *value) {
     return is_set ? 0 : -1;
 }
 
+// Single elements are read all at once, as each would otherwise take a trip to the device.
+static PyObject *iterate(PyObject *self) {
+    if (oclet_buffer_get_info(object_of(self))->rank > 1)
+        return PyObject_CallFunction((PyObject *)&PyMap_Type, "NN", PyObject_GetAttrString(self, "__getitem__"),
+                                     PyObject_CallFunction((PyObject *)&PyRange_Type, "n", length(self)));
+    PyObject *array = transfer_array(self, handle_queue(self, Py_None));
+    PyObject *items = array ? PyObject_GetIter(array) : NULL;
+    Py_XDECREF(array);
+    return items;
+}
+
 // It shows no element, so that it never waits.
 static PyObject *represent(PyObject *self) {
     const char *label = oclet_label(object_of(self)), *quote = *label ? "'" : "";
@@ -134,6 +145,7 @@ bool buffer_init(PyObject *module) {
                            {Py_nb_bool, refuse_truth},
                            {Py_tp_richcompare, refuse_comparison},
                            {Py_tp_hash, PyType_GetSlot(&PyBaseObject_Type, Py_tp_hash)},
+                           {Py_tp_iter, iterate},
                            {Py_mp_length, length},
                            {Py_mp_subscript, get_item},
                            {Py_mp_ass_subscript, set_item},

@@ -140,6 +140,17 @@ def test_read_and_write_on_another_queue(ctx, rng):
     same(out, array)
 
 
+def test_a_loop_runs_along_the_first_axis(ctx):
+    array = np.arange(24, dtype="i4").reshape(4, 3, 2)
+    x = ctx.buffer(array)
+    first, second = x.T
+    same(second, array.T[1])
+    first[...] = -1
+    array.T[0] = -1
+    assert [[list(row) for row in plane] for plane in x[::-1]] == array[::-1].tolist()
+    assert list(x[:0]) == list(x[0, 0, :0]) == []
+
+
 def test_repr(ctx):
     x = ctx.zeros((3, 4), "f4", label="heights")
     assert repr(x.T) == f"<oclet.Buffer 'heights' (4, 3) of float32, strided, on {ctx.device.name}>"
