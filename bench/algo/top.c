@@ -62,7 +62,7 @@ BENCH(top) {
     const trial trials[] = {
         {side, side, 8, 1},     {count / 16, 16, 8, 1},   {16, count / 16, 8, 1},        {1, count, 8, 1},
         {count / 61, 61, 4, 1}, {count / 777, 777, 5, 1}, {count / 50257, 50257, 32, 1}, {side, side, 8, 0},
-        {count / 16, 16, 8, 0}, {16, 50257, 50, 1},
+        {count / 16, 16, 8, 0}, {16, 50257, 50, 1},       {1, count, 1000, 1},           {side, side, 100, 0},
     };
     enum { ROUND_TRIALS = 3 }; // the others are timed on random items alone
     oclet_buffer *in = oclet_buffer_create(bench_context(), &(oclet_buffer_desc){.type = OCLET_FLOAT, .count = count});

@@ -1,5 +1,5 @@
 /* For a few results, each work-item keeps a list of the best items that it has met, and the lists are merged. For more,
- * the lines are sorted. */
+ * the parts of the lines that can hold them are sorted. */
 #include <oclet/top.h>
 
 #include "algo/axes.h"
@@ -21,6 +21,10 @@ enum {
     MIN_CPU_STRAND = 1 << 15, // items: fewer are done before another core would wake
     SECTOR_STRANDS = 8,       // neighbours that use all of what a GPU fetches for one of them
     WARP_LINES = 32,
+
+    SHORTEST_BLOCK = 4,
+    LONGEST_BLOCK = 64,        // so that a GPU has enough of them
+    MIN_SHORTLISTED = 1 << 13, // items: fewer are sorted in less time than two more sorts would take to start
 };
 
 // An output, and where its elements are if they are numbered line by line.
@@ -206,19 +210,63 @@ static oclet_status take_by_lists(ranking *self) {
     return launch_chunks(self, second, &entries, &none);
 }
 
+// Lines that are cut into blocks. A line's results all lie in the `wanted` blocks whose best items are the best.
+typedef struct shortlist {
+    size_t block_length, blocks;
+    operand chosen; // a row of `blocks` for each line, which starts with the numbers of those, in rising order
+} shortlist;
+
+// The least is sorted if there are as many blocks as there are items in the chosen ones. 1 means that it does not pay.
+static size_t choose_block_length(const ranking *self) {
+    size_t length = LONGEST_BLOCK;
+    while (length >= SHORTEST_BLOCK && self->items->addressing.length / length / length < self->wanted)
+        length /= 2;
+    return length >= SHORTEST_BLOCK && self->items->count >= MIN_SHORTLISTED ? length : 1;
+}
+
+#define LINE_ARGS(self, cut)                                                                                           \
+    (cl_ulong)(self)->lines, (self)->flip, (cl_uint)(self)->items->addressing.length,                                  \
+        (cl_ulong)(self)->items->addressing.width, (cl_uint)(cut)->block_length, (cl_uint)(cut)->blocks
+
+// Sorts are stable, so with the blocks back in their order, earlier items come first among equals.
+static oclet_status choose_blocks(ranking *self, shortlist *cut, const char *label) {
+    traversal *items = self->items;
+    operation *op = &items->base;
+    size_t count = self->lines * cut->blocks;
+    oclet_sort_desc by_key = {.row_length = cut->blocks, .label = label};
+    oclet_sort_desc by_number = {.axes = OCLET_AXIS(1), .label = label};
+    const oclet_view_desc best = {OCLET_SHAPE(self->lines, self->wanted), OCLET_STRIDES((ptrdiff_t)cut->blocks, 1)};
+    TRY(operation_scratch(op, key_type(items), count, &by_key.keys));
+    TRY(operation_scratch_operand(op, OCLET_UINT, count, &cut->chosen));
+    by_key.values = cut->chosen.buffer;
+    TRY(operation_view(op, by_key.values, &best, &by_number.keys));
+    TRY(TRAVERSAL_RUN(items, &op->more, "oclet_top_blocks", tiling_plain_groups(items, count), LINE_ARGS(self, cut),
+                      by_key.keys, by_key.values));
+    TRY(operation_try(op, oclet_sort(op->queue, &by_key, &op->more)));
+    return operation_try(op, oclet_sort(op->queue, &by_number, &op->more));
+}
+
 static oclet_status take_by_sorting(ranking *self, const char *label) {
     traversal *items = self->items;
     operation *op = &items->base;
-    size_t length = items->addressing.length;
-    oclet_sort_desc sort = {.row_length = length, .label = label};
-    TRY(operation_scratch(op, key_type(items), items->count, &sort.keys));
-    TRY(operation_scratch(op, OCLET_UINT, items->count, &sort.values));
-    TRY(TRAVERSAL_RUN(items, &op->more, "oclet_top_keys", tiling_plain_groups(items, items->count), self->flip,
-                      (cl_uint)length, (cl_ulong)items->addressing.width, sort.keys, sort.values));
+    size_t extent = items->addressing.length;
+    shortlist cut = {choose_block_length(self)};
+    if (cut.block_length > 1) {
+        cut.blocks = divide_up(extent, cut.block_length);
+        extent = self->wanted * cut.block_length;
+        TRY(choose_blocks(self, &cut, label));
+    }
+    size_t count = self->lines * extent;
+    oclet_sort_desc sort = {.row_length = extent, .label = label};
+    TRY(operation_scratch(op, key_type(items), count, &sort.keys));
+    TRY(operation_scratch(op, OCLET_UINT, count, &sort.values));
+    TRY(TRAVERSAL_RUN(items, &op->more, "oclet_top_keys", tiling_plain_groups(items, count), LINE_ARGS(self, &cut),
+                      operand_memory(&cut.chosen), (cl_uint)extent, sort.keys, sort.values));
     TRY(operation_try(op, oclet_sort(op->queue, &sort, &op->more)));
     return TRAVERSAL_RUN(items, traversal_last_kernel(items), "oclet_top_sorted",
                          tiling_plain_groups(items, self->lines * self->wanted), (cl_ulong)self->lines,
-                         (cl_uint)self->wanted, sort.values, TOP_ARGS(items, &self->out, &self->indices));
+                         (cl_uint)self->wanted, (cl_uint)extent, sort.values,
+                         TOP_ARGS(items, &self->out, &self->indices));
 }
 
 static oclet_status top(traversal *items, const oclet_top_desc *desc) {

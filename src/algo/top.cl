@@ -191,23 +191,49 @@ KERNEL oclet_top_chunks(TRAVERSAL_PARAMETERS, ulong lines, uint4 wanted, ulong f
     }
 }
 
-/* The other two come before and after a sort, for more results than a list holds. */
-KERNEL oclet_top_keys(TRAVERSAL_PARAMETERS, ulong flip, uint length, ulong width, global KEY *keys,
-                      global uint *places EXTRA_PARAMETERS) {
+/* The rest come before, between and after sorts, for more results than a list holds. */
+
+/* The best key of each block of a line. Neighbouring work-items take blocks that are neighbours in memory. */
+KERNEL oclet_top_blocks(TRAVERSAL_PARAMETERS, ulong lines, ulong flip, uint length, ulong width, uint block_length,
+                        uint blocks, global KEY *keys, global uint *numbers EXTRA_PARAMETERS) {
     tile_source source = TILE_SOURCE;
-    EACH_OF_GROUP(at, count) {
-        ulong line = at / length, place = at - line * length;
-        keys[at] = key_of(tile_item(&source, line_start(line, length, width) + place * width), flip);
-        places[at] = (uint)place;
+    EACH_OF_GROUP(at, lines * blocks) {
+        ulong line = width == 1 ? at / blocks : at % lines, block = width == 1 ? at - line * blocks : at / lines;
+        ulong first = line_start(line, length, width) + block * block_length * width;
+        uint items = min(length - (uint)block * block_length, block_length);
+        KEY best = KEY_MAX;
+        for (ulong index = first; width == 1 && index < first + items; index++)
+            best = min(best, key_of(tile_item(&source, index), flip));
+        for (uint item = 0; width > 1 && item < items; item++)
+            best = min(best, key_of(tile_item(&source, first + item * width), flip));
+        keys[line * blocks + block] = best;
+        numbers[line * blocks + block] = (uint)block;
     }
 }
 
-KERNEL oclet_top_sorted(TRAVERSAL_PARAMETERS, ulong lines, uint wanted, global const uint *places,
+/* `extent` keys of each line: all of them, or those of the blocks that start its row of `chosen`. */
+KERNEL oclet_top_keys(TRAVERSAL_PARAMETERS, ulong lines, ulong flip, uint length, ulong width, uint block_length,
+                      uint blocks, global const uint *chosen, uint extent, global KEY *keys,
+                      global uint *places EXTRA_PARAMETERS) {
+    tile_source source = TILE_SOURCE;
+    EACH_OF_GROUP(at, lines * extent) {
+        ulong line = at / extent;
+        uint place = (uint)(at - line * extent);
+        if (chosen)
+            place =
+                chosen[line * blocks + OVER_POWER(place, block_length)] * block_length + (place & (block_length - 1));
+        ITEM item = tile_item(&source, line_start(line, length, width) + min(place, length - 1) * width);
+        keys[at] = place < length ? key_of(item, flip) : KEY_MAX;
+        places[at] = place;
+    }
+}
+
+KERNEL oclet_top_sorted(TRAVERSAL_PARAMETERS, ulong lines, uint wanted, uint extent, global const uint *places,
                         TOP_PARAMETERS EXTRA_PARAMETERS) {
     tile_source source = TILE_SOURCE;
     EACH_OF_GROUP(result, lines * wanted) {
         ulong line = result / wanted;
-        uint place = places[line * (length - wanted) + result];
+        uint place = places[line * (extent - wanted) + result];
         STORE_TOP(result, line, place);
     }
 }

@@ -86,12 +86,33 @@ TEST(many_match_the_model) {
     check_top((sizes){3, {3, 100, 5}}, 1, 40, OCLET_FLOAT, CONTIGUOUS);
 }
 
+// The lengths end in whole and in partial blocks, of each size.
+TEST(many_of_a_long_line_match_the_model) {
+    check_top((sizes){2, {16, 16 * 33 + 1}}, 1, 33, OCLET_FLOAT, CONTIGUOUS);
+    for (size_t round = 0; round < (is_oclgrind() ? 0 : 12); round++) {
+        size_t wanted = 33 + test_random_below(20), length = (wanted << (4 + round % 5 * 2)) + test_random_below(3);
+        size_t lines = 9000 / length + 1;
+        check_top((sizes){2, {lines, length}}, 1, wanted, OCLET_FLOAT, CONTIGUOUS);
+        check_top((sizes){3, {2, length, lines + 1}}, 1, wanted, OCLET_FLOAT, CONTIGUOUS);
+    }
+}
+
+TEST(nothing_past_a_line_is_taken_for_a_nan) {
+    enum { LENGTH = 8193, WANTED = 40 };
+    oclet_buffer *in = test_buffer(OCLET_FLOAT, LENGTH, NULL), *indices = test_buffer(OCLET_INT, WANTED, NULL);
+    assert_ok(TOP(in, .indices = indices, .expression = "i == 8192 ? 1 : NAN"));
+    const int *found = contents(indices);
+    for (int rank = 0; rank < WANTED; rank++)
+        assert_int_equal(found[rank], rank == 0 ? LENGTH - 1 : rank - 1);
+}
+
 TEST(other_types_and_ranks_match_the_model) {
     if (!is_exhaustive())
         skip();
     check_random_shapes(OCLET_ULONG, CONTIGUOUS, 2, 1, 32);
     check_random_shapes(OCLET_USHORT, MAY_REPEAT, 7, 1, 8);
     check_random_shapes(OCLET_ULONG, MAY_REPEAT, 2, 33, 5000);
+    check_top((sizes){3, {2, 9001, 3}}, 1, 50, OCLET_ULONG, MAY_REPEAT);
 }
 
 TEST(nans_come_last_and_zeros_keep_their_signs) {
