@@ -51,11 +51,13 @@ static inline void fake_add_known_device(fake_device device) {
     fake_add_device(device);
 }
 
+enum { FAKE_MAX_ARGUMENTS = 32 };
+
 /* One clEnqueueNDRangeKernel. */
 typedef struct fake_launch {
     cl_uint rank;
     size_t offset[3], global[3], local[3]; /* local is zeros if none was given */
-    void *arguments[32];                   /* a buffer's memory, or a value's bytes */
+    void *arguments[FAKE_MAX_ARGUMENTS];   /* a buffer's memory, or a value's bytes */
 } fake_launch;
 
 /* The fake has no compiler: a program has those added kernels whose name is in its source. `parameters` is OpenCL C,

@@ -76,7 +76,7 @@ typedef struct work {
     void (*run)(void *data);
     const void *data;
     size_t data_bytes;
-    void *held[16];
+    void *held[FAKE_MAX_ARGUMENTS];
     bool follows_all; /* a marker with no wait list */
     bool holds_back;  /* a barrier */
     bool blocking;

@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-enum { MAX_ARGUMENTS = 32, MAX_VALUE_BYTES = 128, MAX_CONSTANT_BYTES = 65536 };
+enum { MAX_VALUE_BYTES = 128, MAX_CONSTANT_BYTES = 65536 };
 
 typedef struct parameter {
     char name[32], type_name[32];
@@ -25,9 +25,9 @@ struct _cl_kernel {
     cl_program program;
     const kernel_definition *definition;
     cl_uint count;
-    parameter parameters[MAX_ARGUMENTS];
-    argument arguments[MAX_ARGUMENTS];
-    void *reached[MAX_ARGUMENTS];
+    parameter parameters[FAKE_MAX_ARGUMENTS];
+    argument arguments[FAKE_MAX_ARGUMENTS];
+    void *reached[FAKE_MAX_ARGUMENTS];
     size_t reach_count;
 };
 
@@ -173,14 +173,14 @@ cl_int clSetKernelExecInfo(cl_kernel kernel, cl_kernel_exec_info name, size_t by
 }
 
 typedef struct launch_args {
-    argument arguments[MAX_ARGUMENTS];
+    argument arguments[FAKE_MAX_ARGUMENTS];
     fake_launch launch;
     void (*body)(const fake_launch *launch);
 } launch_args;
 
 static void run_launch(void *data) {
     launch_args *args = data;
-    for (size_t i = 0; i < MAX_ARGUMENTS; i++) {
+    for (size_t i = 0; i < FAKE_MAX_ARGUMENTS; i++) {
         argument *given = &args->arguments[i];
         args->launch.arguments[i] = given->memory      ? given->memory->data
                                     : given->is_memory ? given->address
