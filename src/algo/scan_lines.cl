@@ -134,7 +134,7 @@ INLINE void scan_item(const tile_source *source, ulong index, ulong position, ac
 INLINE void scan_row(const tile_source *source, ulong first, uint count, ulong position, const accumulator *befores,
                      accumulator *sums, global out_stored *array) {
     uint done = 0;
-    for (; count - done >= TILE; done += TILE) {
+    OVER_TILES for (; count - done >= TILE; done += TILE) {
         accumulator values[TILE];
         OUT results[TILE];
         load_accumulators(source, first + done, TILE, values);

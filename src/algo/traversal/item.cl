@@ -13,6 +13,14 @@
 /* For a loop whose turns are too few to pay for what a compiler would do to it. */
 #define PLAIN_LOOP _Pragma("clang loop unroll(disable) vectorize(disable)")
 
+/* For a loop over whole tiles, each of which is vectors already. With AVX-512, a CPU's compiler would make vectors
+ * across the tiles instead, by gathering, which is ten times slower. */
+#if PATH_CPU
+#define OVER_TILES PLAIN_LOOP
+#else
+#define OVER_TILES
+#endif
+
 /* For a kernel that takes items one by one, and is launched with tiling_plain_groups. */
 #define EACH_OF_GROUP(name, end)                                                                                       \
     for (ulong name = (ulong)get_group_id(0) * GROUP * TURNS_EACH + item_id(), turn = 0;                               \

@@ -87,7 +87,7 @@ INLINE void combine_places(local accumulator *shared, lines all, strand own, acc
 INLINE void accumulate_rows(const tile_source *source, ulong first, uint count, uint rows, ulong stride,
                             accumulator *sums) {
     uint done = 0;
-    for (; count - done >= TILE; done += TILE) {
+    OVER_TILES for (; count - done >= TILE; done += TILE) {
         accumulator totals[TILE], values[TILE];
         EACH_SLOT(k) {
             totals[k] = (sums + done)[k];

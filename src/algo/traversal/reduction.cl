@@ -146,7 +146,7 @@ INLINE partial combine_neighbours(const tile_source *source, const accumulator *
 
 INLINE accumulator reduce_batch(reduction_memory shared, const tile_source *source, ulong first, ulong end) {
     accumulator total = operator_identity();
-    for (; first < end; first += TILE) {
+    OVER_TILES for (; first < end; first += TILE) {
         accumulator values[SLOTS], rows = operator_identity();
         load_accumulators(source, first, tile_size(end, first), values);
         MARK_TILE(source, first, tile_size(end, first), values);
@@ -200,7 +200,7 @@ INLINE accumulator reduce_batch(reduction_memory shared, const tile_source *sour
     EACH(k, SUMS, 1) {
         sums[k] = operator_identity();
     }
-    for (; end - first >= TILE; first += TILE)
+    OVER_TILES for (; end - first >= TILE; first += TILE)
         accumulate_tile(sums, source, first, TILE);
     if (first < end)
         accumulate_tile(sums, source, first, (uint)(end - first) % TILE);
