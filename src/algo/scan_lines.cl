@@ -59,6 +59,10 @@ INLINE OUT scan_step(const tile_source *source, accumulator before, accumulator 
 #define PUT_RESULT(at, value) out_put(source, array, first + (at), value)
 #endif
 
+/* A loop along a line shorter than TINY_LINE would cost more than its items, so one loop serves several such lines. */
+#define TINY_LINE 8
+#define TINY_LINES 8
+
 typedef struct line_state {
     ulong position;
     accumulator far, near; /* what came before this block of items, and before this item within it */

@@ -139,24 +139,20 @@ INLINE void block_totals(const tile_source *source, lines all, strand own, accum
 #define STAGE_NEIGHBOURS(count) const accumulator *staged = 0
 #endif
 
-/* A loop along a line shorter than TINY_LINE would cost more than its items, so one loop serves several such lines. */
-#define TINY_LINE 8
-#define TINY_LINES 8
+/* Each length from 2 to this has its own loop over lines, of which a compiler can make vectors. */
+#define LONGEST_KNOWN 4
 
 /* The totals of `count` whole lines that lie end to end, and have at most BLOCK items in all. */
 INLINE void short_totals(const tile_source *source, ulong first, uint length, uint count, accumulator *sums) {
     STAGE_NEIGHBOURS(count * length);
     ulong line = 0;
-    PLAIN_LOOP for (; length < TINY_LINE && line + TINY_LINES <= count; line += TINY_LINES) {
-        accumulator totals[TINY_LINES];
-        EACH(k, TINY_LINES, 1) {
-            totals[k] = operator_identity();
-        }
-        PLAIN_LOOP for (ulong at = line * length; at < (line + 1) * length; at++) EACH(k, TINY_LINES, 1) {
-            totals[k] = operator_combine(totals[k], NEIGHBOUR(at + k * (ulong)length));
-        }
-        EACH(k, TINY_LINES, 1) {
-            (sums + line)[k] = totals[k];
+    EACH(known, LONGEST_KNOWN + 1, 1) {
+        for (; known >= 2 && length == known && line < count; line++) {
+            accumulator total = operator_identity();
+            EACH(k, LONGEST_KNOWN, 1) {
+                total = k < known ? operator_combine(total, NEIGHBOUR(line * known + k)) : total;
+            }
+            sums[line] = total;
         }
     }
     for (; line < count; line++)
