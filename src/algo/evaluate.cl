@@ -21,8 +21,8 @@
 #if PATH_CPU
 
 /* Every stream is read in the order of its memory into rows of local memory, so the expression works on vectors. One
- * that lies across is read several columns at once, which keeps more of it on its way from memory. */
-#define COLUMNS_AT_ONCE 8
+ * that lies across is read in strips of SQUARE columns, the last of which overlaps the one before. */
+#define SQUARE 8
 #define STAGE_STREAM(name, type)                                                                                       \
     local name##_stored name[STAGE_ITEMS];                                                                             \
     for (long y = 0; y < height && !LIES_ACROSS(name); y++) {                                                          \
@@ -30,25 +30,43 @@
         for (long x = 0; x < width; x++)                                                                               \
             name[y * pitch + x] = from[x * STRIDE(name)];                                                              \
     }                                                                                                                  \
-    for (long x = 0; x < width && LIES_ACROSS(name);) {                                                                \
+    for (int left = 0, strip = min(width, SQUARE); left < width && LIES_ACROSS(name); left += SQUARE) {                \
+        long x = min(left, width - strip), y = 0;                                                                      \
         global const name##_stored *from = source->name + spot_moved(source, corner, x, 0).name;                       \
-        if (x + COLUMNS_AT_ONCE <= width) {                                                                            \
-            STAGE_COLUMNS(name, COLUMNS_AT_ONCE)                                                                       \
-        } else {                                                                                                       \
-            STAGE_COLUMNS(name, 1)                                                                                     \
+        STAGE_SQUARES(name, uchar)                                                                                     \
+        STAGE_SQUARES(name, ushort)                                                                                    \
+        STAGE_SQUARES(name, uint)                                                                                      \
+        STAGE_SQUARES(name, ulong)                                                                                     \
+        PLAIN_LOOP for (; y < height; y++) EACH(k, SQUARE, 1) {                                                        \
+            if (k < strip)                                                                                             \
+                (name + y * pitch + x)[k] = (from + y * SECOND_STRIDE(name))[k * (long)STRIDE(name)];                  \
         }                                                                                                              \
     }
-#define STAGE_COLUMNS(name, count)                                                                                     \
-    PLAIN_LOOP for (long y = 0; y < height; y++) {                                                                     \
-        name##_stored values[count];                                                                                   \
-        EACH(k, count, 1) {                                                                                            \
-            values[k] = (from + y * SECOND_STRIDE(name))[k * (long)STRIDE(name)];                                      \
+
+/* Squares of neighbouring words are turned in registers. Each round of shuffles moves one bit of a word's index from
+ * its lane to its vector. A narrower strip's vectors spill into the next rows, so it must leave some to be written. */
+#define STAGE_SQUARES(name, word)                                                                                      \
+    PLAIN_LOOP for (; sizeof *name == sizeof(word) && SECOND_STRIDE(name) == 1 && y + 2 * SQUARE - strip <= height;    \
+                    y += SQUARE) {                                                                                     \
+        typedef word##8 __attribute__((may_alias, aligned(1))) words;                                                  \
+        word##8 square[SQUARE], next[SQUARE];                                                                          \
+        EACH(k, SQUARE, 1) {                                                                                           \
+            square[k] = *(global const words *)(from + y + min((int)k, strip - 1) * (long)STRIDE(name));               \
         }                                                                                                              \
-        EACH(k, count, 1) {                                                                                            \
-            (name + y * pitch + x)[k] = values[k];                                                                     \
+        EACH(round, 3, 1) {                                                                                            \
+            EACH(k, SQUARE / 2, 1) {                                                                                   \
+                next[k] = (word##8)(square[2 * k].even, square[2 * k + 1].even);                                       \
+                next[k + SQUARE / 2] = (word##8)(square[2 * k].odd, square[2 * k + 1].odd);                            \
+            }                                                                                                          \
+            EACH(k, SQUARE, 1) {                                                                                       \
+                square[k] = next[k];                                                                                   \
+            }                                                                                                          \
         }                                                                                                              \
-    }                                                                                                                  \
-    x += count;
+        EACH(k, SQUARE, 1) {                                                                                           \
+            *(local words *)(name + (y + k) * pitch + x) = square[k];                                                  \
+        }                                                                                                              \
+    }
+
 #define FROM_STAGE(name, type) name##_decode((name + y * pitch)[x]),
 #define EVALUATE_RECTANGLE                                                                                             \
     const long pitch = columns.w;                                                                                      \

@@ -231,6 +231,29 @@ static void go_further(void) {
     skip_unless(is_exhaustive(), "OCLET_TEST_EXHAUSTIVE is not set");
 }
 
+static void check_transpose(oclet_type type, size_t rows, size_t columns) {
+    array in = random_array((sizes){2, {columns, rows}}, type, CONTIGUOUS, 250);
+    array out = random_array((sizes){2, {rows, columns}}, type, CONTIGUOUS, 9);
+    for (size_t i = 0; i < rows * columns; i++)
+        *element_at(&out, i) = *element_at(&in, i % columns * rows + i / columns);
+    oclet_buffer *turned = MADE(oclet_buffer_transpose(in.view, NULL, 0));
+    assert_ok(EVALUATE(.out = out.view, .expression = "x", OCLET_INPUTS(OCLET_INPUT("x", turned))));
+    if (!is_as_expected(&out))
+        fail_msg("%zu x %zu of %s is wrong", rows, columns, oclet_type_name(type));
+    oclet_release(turned);
+    array_free(&in);
+    array_free(&out);
+}
+
+// A CPU turns squares of 8 x 8 words, with code for each size of word.
+TEST(transposes_end_anywhere_in_a_square) {
+    static const oclet_type types[] = {OCLET_UCHAR, OCLET_USHORT, OCLET_FLOAT, OCLET_ULONG};
+    for (size_t i = 0; i < COUNT_OF(types); i++)
+        for (size_t columns = 2; columns <= 17; columns += is_oclgrind() ? 15 : 1)
+            for (size_t rows = 63; rows <= 72; rows += is_oclgrind() ? 9 : 1)
+                check_transpose(types[i], rows, columns);
+}
+
 TEST(evaluate_further) {
     go_further();
     check_evaluate((setting){OCLET_UCHAR, OCLET_USHORT, .most_axes = 8});
