@@ -32,12 +32,12 @@ typedef struct bin_set {
 /* The estimate may be one off, so the edges decide. They are rounded as NumPy's are. */
 INLINE uint bins_find(const bin_set *self, ITEM item) {
 #pragma OPENCL FP_CONTRACT OFF
-    REAL value = (REAL)item;
-    if (!(value >= self->low && value <= self->high))
-        return NO_BIN;
+    bool is_within = ((REAL)item >= self->low) & ((REAL)item <= self->high);
+    REAL value = is_within ? (REAL)item : self->low;
     uint bin = min((uint)((value - self->low) * self->scale), self->count - 1);
     REAL whole = (REAL)bin, from = whole * self->step, to = (whole + 1) * self->step;
-    return value < from + self->low ? bin - 1 : bin + (value >= to + self->low && bin + 1 < self->count);
+    bin = value < from + self->low ? bin - 1 : bin + ((value >= to + self->low) & (bin + 1 < self->count));
+    return is_within ? bin : NO_BIN;
 }
 #elif HISTOGRAM
 INLINE uint bins_find(const bin_set *self, ITEM item) {
@@ -108,9 +108,23 @@ INLINE void bins_store(const tile_source *source, global out_stored *element, TO
 #define READ_SECOND(index) (long)SECOND_INPUT(index)
 #endif
 
+/* A CPU finds a tile's bins in a loop of their own, of which its compiler can make vectors. */
+#if RANGED && PATH_CPU
+#define ROLLED_LOOP _Pragma("clang loop unroll(disable)")
+#define FIND_BINS                                                                                                      \
+    uint found[SLOTS];                                                                                                 \
+    ROLLED_LOOP for (uint slot = 0; slot < LOOP_END(SLOTS); slot++) {                                                  \
+        found[slot] = bins_find(&self, items[slot]);                                                                   \
+    }
+#define BIN_OF(item) found[slot]
+#else
+#define FIND_BINS
+#define BIN_OF(item) bins_find(&self, item)
+#endif
+
 /* A CPU's only group takes the items in their order, so the last is simply the last to be stored. */
 #if HISTOGRAM
-#define ADD_ITEM(index, item, second) bins_add(&self, bins_find(&self, item), second)
+#define ADD_ITEM(index, item, second) bins_add(&self, BIN_OF(item), second)
 #elif defined JOB_COMBINE
 #define ADD_ITEM(index, item, second) bins_add(&self, bins_check(&self, source, second, index), (TOTAL)(item))
 #elif !PATH_CPU
@@ -128,6 +142,7 @@ INLINE void bins_store(const tile_source *source, global out_stored *element, TO
         uint counts[SLOTS];                                                                                            \
         SECOND_TYPE seconds[SLOTS];                                                                                    \
         tile_load(source, first, size, items, counts);                                                                 \
+        FIND_BINS                                                                                                      \
         EACH(slot, SLOTS, 1) {                                                                                         \
             seconds[slot] = counts[slot] ? READ_SECOND(first + lane_start() + slot_offset(slot)) : 0;                  \
         }                                                                                                              \
