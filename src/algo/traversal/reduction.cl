@@ -200,8 +200,7 @@ INLINE accumulator reduce_batch(reduction_memory shared, const tile_source *sour
     EACH(k, SUMS, 1) {
         sums[k] = operator_identity();
     }
-    OVER_TILES for (; end - first >= TILE; first += TILE)
-        accumulate_tile(sums, source, first, TILE);
+    OVER_TILES for (; end - first >= TILE; first += TILE) accumulate_tile(sums, source, first, TILE);
     if (first < end)
         accumulate_tile(sums, source, first, (uint)(end - first) % TILE);
     EACH(k, SUMS, 1) {
