@@ -303,22 +303,29 @@ TEST(a_kernel_with_one_thing_that_cannot_be_followed_has_the_rest_checked) {
 TEST(a_pointer_that_cannot_be_traced_is_named) {
     use_checks();
     oclet_program *program = test_program(
-        "constant int row[] = {1, 2}, *constant rows[] = {row};\n"
         "kernel void number(global int *out) { int own[2] = {1}; *out = *(private int *)((size_t)own + *out); }\n"
-        "kernel void table(global int *out) { *out = rows[0][*out]; }\n"
         "kernel void literal(global int *out) { *out = ((int[]){1, 2})[*out]; }\n"
         "kernel void bytes(global int *out) { int own[2]; if (0) __builtin_memset(own, 0, *out); }\n"
         "kernel void atomic(global int *out) { if (0) __atomic_fetch_add(out, 1, __ATOMIC_RELAXED); }\n");
     static const char *const reasons[][2] = {
-        {"number", "<source>:2 has a private pointer that cannot be traced"},
-        {"table", "<source>:3 has a constant pointer that cannot be traced"},
-        {"literal", "<source>:4 points into a temporary value"},
-        {"bytes", "<source>:5 passes a pointer to __builtin_memset"},
-        {"atomic", "<source>:6 uses an atomic of Clang's own"},
+        {"number", "<source>:1 has a private pointer that cannot be traced"},
+        {"literal", "<source>:2 points into a temporary value"},
+        {"bytes", "<source>:3 passes a pointer to __builtin_memset"},
+        {"atomic", "<source>:4 uses an atomic of Clang's own"},
     };
     for (size_t i = 0; i < COUNT_OF(reasons); i++)
         assert_string_equal(MADE(oclet_kernel_unchecked(MADE(oclet_program_kernel(program, reasons[i][0])))),
                             reasons[i][1]);
+    stop_checking();
+}
+
+TEST(so_is_one_from_a_constant_table) {
+    skip_unless(!test_is_rusticl(), "rusticl aborts on a constant table of pointers, even without checks");
+    use_checks();
+    oclet_program *program = test_program("constant int row[] = {1, 2}, *constant rows[] = {row};\n"
+                                          "kernel void table(global int *out) { *out = rows[0][*out]; }\n");
+    assert_string_equal(MADE(oclet_kernel_unchecked(MADE(oclet_program_kernel(program, "table")))),
+                        "<source>:2 has a constant pointer that cannot be traced");
     stop_checking();
 }
 
