@@ -321,6 +321,7 @@ TEST(a_pointer_that_cannot_be_traced_is_named) {
 
 TEST(so_is_one_from_a_constant_table) {
     skip_unless(!test_is_rusticl(), "rusticl aborts on a constant table of pointers, even without checks");
+    assert_ok(test_close_context());
     use_checks();
     oclet_program *program = test_program("constant int row[] = {1, 2}, *constant rows[] = {row};\n"
                                           "kernel void table(global int *out) { *out = rows[0][*out]; }\n");
