@@ -140,7 +140,7 @@ INLINE void block_totals(const tile_source *source, lines all, strand own, accum
 #endif
 
 /* Each length from 2 to this has its own loop over lines, of which a compiler can make vectors. */
-#define LONGEST_KNOWN 4
+#define LONGEST_KNOWN 7
 
 /* The totals of `count` whole lines that lie end to end, and have at most BLOCK items in all. */
 INLINE void short_totals(const tile_source *source, ulong first, uint length, uint count, accumulator *sums) {
