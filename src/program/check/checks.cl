@@ -15,6 +15,15 @@
 #define OCLET_CHECK_INLINE OCLET_STATIC inline __attribute__((always_inline, unused))
 #define OCLET_OWN __private
 
+/* Without a generic address space, these words say nothing. But NVIDIA's compiler takes a plain pointer for a generic
+ * one even then, and would not pass it where the checks had spelt out its space. */
+#if !OCLET_HAS_GENERIC
+#undef private
+#undef __private
+#define private
+#define __private
+#endif
+
 /* Where there is a generic address space, a pointer must give the same number before and after it enters that. */
 #if OCLET_HAS_GENERIC
 #define OCLET_ADDRESS(pointer) ((size_t)(const volatile void *)(pointer))
@@ -114,11 +123,11 @@ OCLET_CHECK_INLINE bool _oclet_require(OCLET_OWN _oclet_state *state, bool holds
     if (!state->has_barrier && __builtin_expect(holds, true))
         return true;
 #endif
-    bool is_first = !holds & state->is_faultless;
+    /* Noting every access until one has failed takes fewer instructions than noting only that one. */
+    state->site = state->is_faultless ? site : state->site;
+    state->id = state->is_faultless ? id : state->id;
+    state->offset = state->is_faultless ? offset : state->offset;
     state->is_faultless &= holds;
-    state->site = is_first ? site : state->site;
-    state->id = is_first ? id : state->id;
-    state->offset = is_first ? offset : state->offset;
     return holds;
 }
 
