@@ -77,8 +77,9 @@ static void compare_with_unchecked(rig *checked) {
         choose_kernel(checked, i);
         REQUIRE(!oclet_kernel_unchecked(checked->kernel));
         require_same_results(checked, &plain);
-        bench_contender all[] = {{"checked", launch, .data = checked},
-                                 {"unchecked", launch, .data = &plain, .for_scale = true}};
+        // The launch beforehand has a GPU switch to that context.
+        bench_contender all[] = {{"checked", launch, launch, checked},
+                                 {"unchecked", launch, launch, &plain, .for_scale = true}};
         bench_time(all, COUNT_OF(all), 0.3);
         bench_report(bench_title("%s, %zu x %zu", name, plain.side, plain.side), all, COUNT_OF(all), 1, 0);
         logarithms += log(all[0].seconds / all[1].seconds);

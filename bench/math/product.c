@@ -8,6 +8,7 @@
 
 #include <float.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 enum { CHECKED_ELEMENTS = 200 };
@@ -145,6 +146,8 @@ static size_t time_beside_cublas(const problem *self, bench_contender *contender
                          copy_to_cuda(&self->a, &memory[1]),
                          copy_to_cuda(&self->b, &memory[2])};
     contenders[1] = (bench_contender){"cuBLAS", (void (*)(void *))bench_cuda_function("cuda_multiply"), .data = &peer};
+    for (size_t i = 0; i < 2; i++) // a run beforehand has the card switch to that contender's context
+        contenders[i].prepare = contenders[i].run;
     bench_time(contenders, 2, seconds);
     contenders[1].data = NULL;
     bench_cuda_copy(self->c.host, memory[0], bytes_of(&self->c));
@@ -164,33 +167,42 @@ static size_t time_beside_clblast(problem *self, bench_contender *contenders, do
 }
 
 // The bits of `turned` are for a and b.
-static void compare(oclet_type type, sizes s, unsigned turned, size_t gap, double seconds) {
+static problem problem_create(oclet_type type, sizes s, unsigned turned, size_t gap) {
     size_t batch = MAX(s.batch, 1);
-    problem self = {array_create(type, batch, s.m, s.n, false, gap),
-                    array_create(type, batch, s.m, s.k, turned & 2, gap),
-                    array_create(type, batch, s.k, s.n, turned & 1, gap)};
-    bench_contender contenders[2] = {{"oclet", run_library, .data = &self}};
-    size_t count = bench_has_cuda() ? time_beside_cublas(&self, contenders, seconds)
-                                    : time_beside_clblast(&self, contenders, seconds);
-    check_on_device(&contenders[0], &self);
-    double operations = 2 * (double)(batch * s.m * s.n * s.k);
-    bench_report(bench_title("%s %.0zu%s%zux%zux%zu %c%c, %.0f GF/s ", oclet_type_name(type), s.batch,
-                             s.batch ? " of " : "", s.m, s.n, s.k, turned & 2 ? 'T' : 'N', turned & 1 ? 'T' : 'N',
-                             operations / contenders[0].seconds * 1e-9),
-                 contenders, count, 1, 0);
-    const array *arrays[] = {&self.c, &self.a, &self.b};
+    return (problem){array_create(type, batch, s.m, s.n, false, gap),
+                     array_create(type, batch, s.m, s.k, turned & 2, gap),
+                     array_create(type, batch, s.k, s.n, turned & 1, gap)};
+}
+
+static void problem_free(const problem *self) {
+    const array *arrays[] = {&self->c, &self->a, &self->b};
     for (size_t i = 0; i < COUNT_OF(arrays); i++) {
         oclet_release(arrays[i]->matrix.buffer);
         free(arrays[i]->host);
     }
 }
 
+static void compare(oclet_type type, sizes s, unsigned turned, size_t gap, double seconds) {
+    problem self = problem_create(type, s, turned, gap);
+    bench_contender contenders[2] = {{"oclet", run_library, .data = &self}};
+    size_t count = bench_has_cuda() ? time_beside_cublas(&self, contenders, seconds)
+                                    : time_beside_clblast(&self, contenders, seconds);
+    check_on_device(&contenders[0], &self);
+    double operations = 2 * (double)(self.c.matrix.batch * s.m * s.n * s.k);
+    bench_report(bench_title("%s %.0zu%s%zux%zux%zu %c%c, %.0f GF/s ", oclet_type_name(type), s.batch,
+                             s.batch ? " of " : "", s.m, s.n, s.k, turned & 2 ? 'T' : 'N', turned & 1 ? 'T' : 'N',
+                             operations / contenders[0].seconds * 1e-9),
+                 contenders, count, 1, 0);
+    problem_free(&self);
+}
+
+static const oclet_type types[] = {OCLET_HALF, OCLET_FLOAT, OCLET_DOUBLE};
+
 BENCH(product_table) {
-    const oclet_type types[] = {OCLET_HALF, OCLET_FLOAT, OCLET_DOUBLE};
     bool is_gpu = bench_device()->type == OCLET_DEVICE_GPU;
     for (size_t type = 0; type < COUNT_OF(types) - !bench_device()->doubles; type++)
         for (size_t i = 0; i < (is_gpu ? COUNT_OF(gpu_cells) : COUNT_OF(cpu_cells)); i++)
-            compare(types[type], (is_gpu ? gpu_cells : cpu_cells)[i], 0, 0, 0.3);
+            compare(types[type], (is_gpu ? gpu_cells : cpu_cells)[i], 0, 0, 0.1);
     MUST(CLBlastClearCache());
 }
 
@@ -200,4 +212,19 @@ BENCH(product_sweep) {
         compare(OCLET_FLOAT, odd_shapes[i / 4], i % 4, 3, 0.02);
     }
     MUST(CLBlastClearCache());
+}
+
+BENCH_CHILD(product_first_call) {
+    problem self = problem_create(types[*argument - '0'], (sizes){2048, 2048, 256}, 0, 0);
+    printf("%g\n", bench_time_once(&(bench_contender){"", run_library, .data = &self}));
+    problem_free(&self);
+}
+
+BENCH(product_first_call) {
+    for (size_t type = 0; type < COUNT_OF(types) - !bench_device()->doubles; type++) {
+        bench_contender runs[] = {{"in a process"}, {"in the next", .for_scale = true}};
+        for (size_t run = 0; run < COUNT_OF(runs); run++)
+            bench_run_child("product_first_call", (char[]){(char)('0' + type), 0}, &runs[run].seconds, 1);
+        bench_report(bench_title("%s 2048x2048x256", oclet_type_name(types[type])), runs, COUNT_OF(runs), 1, 0);
+    }
 }
