@@ -46,6 +46,28 @@ TEST(kept_programs_do_not_keep_the_context) {
     assert_int_equal(fake_live_objects(), 0);
 }
 
+TEST(a_log_that_took_no_fault_is_not_cleared_again_and_goes_with_the_context) {
+    fake_add_kernel("oclet_evaluate_tiles",
+                    "global const void *t_whole, ulong t_offset, ulong2 t_layout, ulong count, global void *out_whole, "
+                    "ulong out_offset, global uint *faults",
+                    NULL);
+    oclet_context *context = MADE(oclet_context_create(NULL));
+    oclet_queue *queue = MADE(oclet_queue_create(context, NULL));
+    const oclet_buffer_desc ints = {.type = OCLET_INT, .count = 8, .data = (int[8]){0}};
+    oclet_buffer *out = MADE(oclet_buffer_create(context, &ints)), *table = MADE(oclet_buffer_create(context, &ints));
+    for (size_t call = 0; call < 3; call++) {
+        assert_ok(
+            oclet_evaluate(queue, &(oclet_evaluate_desc){out, "t(i)", OCLET_INPUTS(OCLET_TABLE("t", table))}, NULL));
+        assert_ok(oclet_queue_finish(queue));
+        assert_int_equal(fake_call_count("clEnqueueFillBuffer"), 1);
+    }
+    oclet_release(context);
+    oclet_release(queue);
+    oclet_release(out);
+    oclet_release(table);
+    assert_int_equal(fake_live_objects(), 0);
+}
+
 TEST(groups_fit_the_device) {
     fake_add_platform((fake_platform){0});
     fake_add_device((fake_device){.max_group_size = 12});

@@ -101,10 +101,10 @@ oclet_status sort_issue(operation *op, const oclet_sort_desc *given, sort_steps 
 
 // After a fault the keys are in some order, each with its value. So the failure is given none of their elements: it
 // stops whatever uses them until it has been reported, and then they can be read.
-static oclet_status check_faults(operation *op, const oclet_sort_desc *desc, const sort_steps *steps) {
+static oclet_status check_faults(operation *op, const oclet_sort_desc *desc, sort_steps *steps) {
     const operand written = desc->indices ? operand_of(desc->indices) : (operand){desc->keys}, values = {desc->values};
     const operand *const outputs[] = {&written, &values};
-    const fault_watch *first = &steps->evaluating.faults, *second = &steps->merging.faults;
+    fault_watch *first = &steps->evaluating.faults, *second = &steps->merging.faults;
     if (first->log.buffer)
         TRY(fault_check(first, op, second->log.buffer ? &op->more : &op->last, outputs, COUNT_OF(outputs)));
     return second->log.buffer ? fault_check(second, op, &op->last, outputs, COUNT_OF(outputs)) : OCLET_OK;

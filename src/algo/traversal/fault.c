@@ -15,11 +15,58 @@
 #define A_COMPARISON CL_LONG_MAX
 #define GREATEST_NOTED (NO_FAULT - 1)
 
+enum { KEPT_LOGS = 16 };
+
+// A log that took no fault is still clean, so the context keeps it, and a later call need not clear one.
+typedef struct log_place {
+    atomic_bool is_taken;
+    bool is_clean;
+    oclet_buffer *log;
+} log_place;
+
+static oclet_status init_places(void *state, oclet_context *context) {
+    (void)state;
+    (void)context;
+    return OCLET_OK;
+}
+
+static oclet_status close_places(void *state) {
+    for (log_place *place = state; place < (log_place *)state + KEPT_LOGS; place++) {
+        oclet_drop(place->log);
+        place->log = NULL;
+        place->is_clean = false;
+    }
+    return OCLET_OK;
+}
+
+static void destroy_places(void *state) {
+    (void)state;
+}
+
+// `taken` is left NULL if all are in use.
+static oclet_status take_place(const operation *op, log_place **taken) {
+    static const oclet_attachment attachment = {KEPT_LOGS * sizeof(log_place), init_places, .close = close_places,
+                                                .destroy = destroy_places};
+    log_place *places = oclet_context_attach(op->context, &attachment);
+    for (size_t i = 0; places && i < KEPT_LOGS && !*taken; i++)
+        if (!atomic_exchange(&places[i].is_taken, true))
+            *taken = &places[i];
+    return places ? OCLET_OK : operation_fail(op);
+}
+
+static void give_back_place(log_place *place, bool is_clean) {
+    if (!place)
+        return;
+    place->is_clean = is_clean;
+    place->is_taken = false;
+}
+
 // The host's copy of a log, and what to say of it.
 typedef struct report {
     fault_log *log; // in `pinned` if there is room there, and otherwise `plain`
     landing pinned;
     fault_log plain;
+    log_place *place;
     const char *call;
     fault_message messages[FAULT_INDEX];
     char tables[];
@@ -47,12 +94,21 @@ void fault_expect_output_index(fault_watch *self) {
 oclet_status fault_begin(fault_watch *self, operation *op) {
     if (!self->is_needed)
         return OCLET_OK;
-    size_t words = self->tables.length > 0 ? sizeof(fault_log) / sizeof(cl_uint) : FAULT_KINDS;
-    TRY(operation_scratch_operand(op, OCLET_UINT, words, &self->log));
-    return contiguous_fill(op->queue, self->log.buffer, 0, words, &(cl_uint){NO_FAULT}, 1, NULL);
+    TRY(take_place(op, &self->place));
+    if (self->place && self->place->is_clean) {
+        self->log = operand_of(self->place->log);
+        return OCLET_OK;
+    }
+    TRY(operation_scratch_operand(op, OCLET_UINT, sizeof(fault_log) / sizeof(cl_uint), &self->log));
+    if (self->place) {
+        oclet_drop(self->place->log);
+        self->place->log = oclet_keep(self->log.buffer);
+    }
+    return contiguous_fill(op->queue, self->log.buffer, 0, self->log.count, &(cl_uint){NO_FAULT}, 1, NULL);
 }
 
 void fault_end(fault_watch *self) {
+    give_back_place(self->place, false);
     text_free(&self->tables);
 }
 
@@ -94,6 +150,7 @@ static void inspect(const void *payload, failure *own) {
     const report *self = payload;
     if (!failure_origin(own))
         describe(self, own);
+    give_back_place(self->place, own->status == OCLET_OK && !failure_origin(own));
     landing_give_back(self->pinned);
 }
 
@@ -105,7 +162,7 @@ typedef struct log_read {
 static cl_int enqueue_read(const void *data, const enqueue_point *at) {
     const log_read *self = data;
     return DRIVER(clEnqueueReadBuffer)(at->queue, oclet_buffer_borrow(self->log->buffer), CL_FALSE, 0,
-                                       self->log->count * sizeof(cl_uint), self->to->log, ENQUEUE_EVENTS(at));
+                                       sizeof(fault_log), self->to->log, ENQUEUE_EVENTS(at));
 }
 
 // An output may be only a part of its buffer, and the rest must not fail with it.
@@ -118,7 +175,7 @@ static memory_use use_of_output(const operand *output) {
 }
 
 // The log is inspected as its read retires. So later commands go on meanwhile, and inherit any failure.
-oclet_status fault_check(const fault_watch *self, operation *op, const oclet_sync *sync, const operand *const *outputs,
+oclet_status fault_check(fault_watch *self, operation *op, const oclet_sync *sync, const operand *const *outputs,
                          size_t output_count) {
     size_t bytes = sizeof(report) + self->tables.length, use_count = 0;
     report *made = memory_allocate(1, bytes);
@@ -127,6 +184,7 @@ oclet_status fault_check(const fault_watch *self, operation *op, const oclet_syn
     const landing pinned = oclet_device_get_info(op->device)->shares_memory ? (landing){0} : landing_take(op->context);
     made->pinned = pinned;
     made->log = pinned.memory ? pinned.memory : &made->plain;
+    made->place = self->place;
     made->call = op->name;
     memcpy(made->messages, self->messages, sizeof made->messages);
     memcpy(made->tables, text_string(&self->tables), self->tables.length);
@@ -148,9 +206,11 @@ oclet_status fault_check(const fault_watch *self, operation *op, const oclet_syn
                                .host_bytes = bytes};
     command *issued = NULL;
     oclet_status status = submit(op->queue, &work, sync, &issued);
-    if (issued)
+    if (issued) {
+        self->place = NULL;
         object_unref(issued);
-    else
+    } else {
         landing_give_back(pinned);
+    }
     return status;
 }

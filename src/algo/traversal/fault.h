@@ -20,7 +20,8 @@ typedef struct fault_message {
 /* Starts as {0}, and needs fault_end. */
 typedef struct fault_watch {
     bool is_needed;
-    operand log; /* absent unless it is needed */
+    operand log;             /* absent unless it is needed */
+    struct log_place *place; /* where the context keeps the log, if it does, until fault_check hands that on */
     fault_message messages[FAULT_INDEX];
     text tables; /* the name of each, ended by a zero byte; loading the program checks that there was memory for it */
 } fault_watch;
@@ -35,12 +36,12 @@ void fault_expect_index(fault_watch *self, const char *table);
 /* Says that they can note a bad index into the output, as the table INDEX_INTO_OUTPUT. Call it after the others. */
 void fault_expect_output_index(fault_watch *self);
 
-/* Makes the log and clears it, if it is needed. */
+/* Takes a clean log, if it is needed. */
 oclet_status fault_begin(fault_watch *self, operation *op);
 
 /* Issues a command that fails if a fault was noted, and with it those of the outputs that are present. */
 enum { MAX_FAULT_OUTPUTS = OCLET_MAX_OUTPUTS + 1 }; /* the answer can fail too */
-oclet_status fault_check(const fault_watch *self, operation *op, const oclet_sync *sync, const operand *const *outputs,
+oclet_status fault_check(fault_watch *self, operation *op, const oclet_sync *sync, const operand *const *outputs,
                          size_t output_count);
 
 void fault_end(fault_watch *self);
