@@ -5,7 +5,12 @@
  * are too many to keep, it is a cache in which a place belongs to the first bin that asks for it. Crowded bins are
  * likely to ask first, and the others go straight to global memory. */
 
-#define NO_BIN UINT_MAX
+/* NVIDIA has an instruction that counts all the lanes that meet. To save a branch, items with no bin get a spare. */
+#if PATH_NVIDIA && defined JOB_COUNT && !CACHED && !WIDE_TOTALS
+#define COUNTS_DIRECTLY 1
+#else
+#define COUNTS_DIRECTLY 0
+#endif
 
 #if STRIDED
 #define SECOND_INPUT(index) oclet_in1_decode(source->oclet_in1[spot_of(source, index).oclet_in1])
@@ -14,7 +19,7 @@
 #endif
 
 typedef struct bin_set {
-    uint count;
+    uint count; /* as a bin, it stands for none */
 #if RANGED
     REAL low, high, step, scale;
 #endif
@@ -37,11 +42,11 @@ INLINE uint bins_find(const bin_set *self, ITEM item) {
     uint bin = min((uint)((value - self->low) * self->scale), self->count - 1);
     REAL whole = (REAL)bin, from = whole * self->step, to = (whole + 1) * self->step;
     bin = value < from + self->low ? bin - 1 : bin + ((value >= to + self->low) & (bin + 1 < self->count));
-    return is_within ? bin : NO_BIN;
+    return is_within ? bin : self->count;
 }
 #elif HISTOGRAM
 INLINE uint bins_find(const bin_set *self, ITEM item) {
-    return (ulong)item < self->count ? (uint)item : NO_BIN;
+    return (uint)min((ulong)item, (ulong)self->count);
 }
 #else
 INLINE uint bins_check(const bin_set *self, const tile_source *source, long bin, ulong index) {
@@ -49,38 +54,46 @@ INLINE uint bins_check(const bin_set *self, const tile_source *source, long bin,
         return (uint)bin;
     bad_index bad = {item_number(source, index), self->count, bin, INDEX_INTO_OUTPUT, UINT_MAX};
     fault_note_index(source->faults, bad);
-    return NO_BIN;
+    return self->count;
 }
 #endif
 
 #if PATH_CPU
 INLINE void bins_add(bin_set *self, uint bin, TOTAL value) {
-    if (bin != NO_BIN)
+    if (bin != self->count)
         self->totals[bin] = total_combine(self->totals[bin], value);
 }
 #else
+INLINE local TOTAL *own_total(const bin_set *self, uint bin) {
+    return self->kept + (item_id() & ((1u << self->spread) - 1)) + (bin << self->spread);
+}
+
 INLINE void bins_end_run(const bin_set *self) {
     uint bin = self->run_bin;
-    if (bin == NO_BIN)
+    if (bin == self->count)
         return;
 #if CACHED
     uint place = bin * 0x9E3779B1u / (UINT_MAX / LOCAL_TOTALS + 1ul);
-    uint owner = atomic_cmpxchg(self->tags + place, NO_BIN, bin);
-    if (owner == NO_BIN || owner == bin)
+    uint owner = atomic_cmpxchg(self->tags + place, self->count, bin);
+    if (owner == self->count || owner == bin)
         total_send_local(self->kept + place, self->run_total);
     else
         total_send_global(self->totals + bin, self->run_total);
 #else
-    total_send_local(self->kept + (bin << self->spread) + (item_id() & ((1u << self->spread) - 1)), self->run_total);
+    total_send_local(own_total(self, bin), self->run_total);
 #endif
 }
 
 INLINE void bins_add(bin_set *self, uint bin, TOTAL value) {
+#if COUNTS_DIRECTLY
+    atomic_inc(own_total(self, bin));
+#else
     bool goes_on = bin == self->run_bin;
     if (!goes_on)
         bins_end_run(self);
     self->run_total = goes_on ? total_combine(self->run_total, value) : value;
     self->run_bin = bin;
+#endif
 }
 #endif
 
@@ -131,7 +144,7 @@ INLINE void bins_store(const tile_source *source, global out_stored *element, TO
 #define ADD_ITEM(index, item, second) bins_add(&self, bins_check(&self, source, second, index), (TOTAL)(index) + 1)
 #else
 #define ADD_ITEM(index, item, second)                                                                                  \
-    if (bins_check(&self, source, second, index) != NO_BIN)                                                            \
+    if (bins_check(&self, source, second, index) != bin_count)                                                         \
     OUT_ARRAY[RESULT_OFFSET(second)] = out_encode(item)
 #endif
 
@@ -168,13 +181,13 @@ KERNEL oclet_add_to_bins(TRAVERSAL_PARAMETERS, ulong span, OUTPUT(totals), uint 
     for (uint bin = 0; clears && bin < bin_count; bin++)
         self.totals[bin] = IDENTITY;
 #else
-    local TOTAL kept[LOCAL_TOTALS];
+    local TOTAL kept[LOCAL_TOTALS + COUNTS_DIRECTLY * LANES];
     local uint tags[CACHED ? LOCAL_TOTALS : 1];
-    bin_set self = {bin_count, RANGE_FIELDS OUTPUT_AS(TOTAL, totals), kept, tags, spread, NO_BIN, IDENTITY};
+    bin_set self = {bin_count, RANGE_FIELDS OUTPUT_AS(TOTAL, totals), kept, tags, spread, bin_count, IDENTITY};
     for (uint place = item_id(); place < (CACHED ? LOCAL_TOTALS : bin_count << spread); place += GROUP) {
         kept[place] = IDENTITY;
         if (CACHED)
-            tags[place] = NO_BIN;
+            tags[place] = bin_count;
     }
     group_barrier();
 #endif
@@ -191,7 +204,7 @@ KERNEL oclet_add_to_bins(TRAVERSAL_PARAMETERS, ulong span, OUTPUT(totals), uint 
     group_barrier();
 #if CACHED
     for (uint place = item_id(); place < LOCAL_TOTALS; place += GROUP)
-        if (tags[place] != NO_BIN)
+        if (tags[place] != bin_count)
             total_send_global(self.totals + tags[place], kept[place]);
 #else
     for (uint bin = item_id(); bin < bin_count; bin += GROUP) {
