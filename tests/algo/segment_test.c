@@ -144,6 +144,8 @@ TEST(bad_starts_fail_the_command) {
     assert_refused(WITH_STARTS(0, 1, 2, (uint32_t)count + 1), "element 3 of starts");
     assert_refused(WITH_STARTS(UINT32_MAX, 1, 2, 3), "element 0 of starts");
     assert_refused(WITH_STARTS(0, 1, 2), "there are 2 segments, but out has 3");
+    oclet_buffer *few = test_buffer(OCLET_UINT, 10, NULL), *falling = BUFFER(OCLET_UINT, uint32_t, 0, 9, 8, 10);
+    assert_refused(finished(REDUCE(.in = few, .out = out, .starts = falling, IN_ORDER)), "element 2 of starts");
     assert_ok(WITH_STARTS(5, 5, 5, 5));
     assert_holds(out, uint32_t, NO_CHANGE, NO_CHANGE, NO_CHANGE);
 
@@ -178,6 +180,11 @@ TEST(a_sparse_matrix_times_a_vector) {
                                    OCLET_INPUTS(OCLET_INPUT("column", BUFFER(OCLET_INT, int, 0, 3, 1)),
                                                 OCLET_TABLE("v", vector)))),
                    "item 1 reads the table v at index 3");
+    assert_refused(finished(REDUCE(.in = vector, .out = y, .starts = BUFFER(OCLET_LONG, int64_t, 0, 1, 2, 3),
+                                   .expression = "x * v(column)",
+                                   OCLET_INPUTS(OCLET_INPUT("column", BUFFER(OCLET_INT, int, 0, 0, 0)),
+                                                OCLET_TABLE("v", test_buffer(OCLET_FLOAT, 0, NULL))))),
+                   "item 0 reads the table v at index 0, but it has 0 elements");
 }
 
 TEST(refusals) {

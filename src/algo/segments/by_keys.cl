@@ -72,36 +72,40 @@ KERNEL oclet_reduce_runs(TRAVERSAL_PARAMETERS, ulong span, global const uint *co
 #define WARP_ITEMS (LANES * SLOTS)
 #define SPREAD(place) ((place) + (place) / 32)
 
-/* Returns the accumulator of the warp's items, which counts the ends. The first total lacks the earlier warps' part. */
+/* Returns the accumulator of the warp's items, which counts the ends, other than that of the last run of all. The first
+ * total lacks the earlier warps' part. */
 INLINE accumulator gather_runs(local uint *exchange, const tile_source *source, ulong first, uint size,
                                local partial *run_totals, local KEY_STORED *next_keys) {
     accumulator values[SLOTS], warp = operator_identity();
     KEY_STORED keys[ROWS][RUN + 2];
-    uint ends[ROWS];
     if (size == TILE) {
         EACH(row, ROWS, 1) {
-            ends[row] = run_keys(source, first + lane_start() + slot_offset(row * RUN), true, keys[row]) >> 1;
+            run_keys(source, first + lane_start() + slot_offset(row * RUN), true, keys[row]);
         }
         load_accumulators(source, first, TILE, values);
     } else {
         EACH(row, ROWS, 1) {
-            ends[row] = run_keys(source, first + lane_start() + slot_offset(row * RUN), false, keys[row]) >> 1;
+            run_keys(source, first + lane_start() + slot_offset(row * RUN), false, keys[row]);
         }
         load_accumulators(source, first, size, values);
     }
     EACH(row, ROWS, 1) {
-        accumulator own = {partial_identity(), popcount(ends[row])};
+        accumulator own = operator_identity();
+        bool ends[RUN];
         EACH(k, RUN, 1) {
-            own.value =
-                ends[row] >> k & 1 ? partial_identity() : partial_combine(own.value, values[row * RUN + k].value);
+            ends[k] = keys_differ(keys[row][k + 1], keys[row][k + 2]);
+            if (HAS_VALUES)
+                own.value = ends[k] ? partial_identity() : partial_combine(own.value, values[row * RUN + k].value);
+            own.restarts += ends[k];
         }
         accumulator running = operator_combine(warp, scan_lanes(exchange, own));
         own = accumulator_from_lane(exchange, running, lane_id() - 1);
         own = lane_id() > 0 ? own : warp;
         warp = accumulator_from_lane(exchange, running, LANES - 1);
         EACH(k, RUN, 1) {
-            own.value = partial_combine(own.value, values[row * RUN + k].value);
-            if (!(ends[row] >> k & 1))
+            if (HAS_VALUES)
+                own.value = partial_combine(own.value, values[row * RUN + k].value);
+            if (!ends[k])
                 continue;
             if (HAS_VALUES)
                 run_totals[SPREAD(own.restarts)] = own.value;
@@ -128,16 +132,19 @@ KERNEL oclet_reduce_runs(TRAVERSAL_PARAMETERS, TILE_LOOP_PARAMETERS, KEYED_PARAM
         accumulator warp =
             gather_runs(exchange, &source, loop.first, tile_size(count, loop.first), run_totals, next_keys);
         accumulator before = tile_loop_prefix(shared, &loop, warp);
-        bool has_last = loop.first + (warp_id() + 1) * WARP_ITEMS >= count;
-        if (has_last && item_id() == GROUP - 1)
-            REPORT(before.restarts + warp.restarts);
+        if (loop.first + TILE >= count && item_id() == GROUP - 1) {
+            const accumulator last = operator_combine(before, warp);
+            REPORT(last.restarts + 1);
+            if (HAS_VALUES && last.restarts < capacity)
+                STORE_SEGMENT(last.restarts, last.value, true);
+        }
         for (uint place = lane_id(); place < warp.restarts; place += LANES) {
             uint run = before.restarts + place;
             if (HAS_VALUES && run < capacity) {
                 partial total = run_totals[SPREAD(place)];
                 STORE_SEGMENT(run, place > 0 ? total : partial_combine(before.value, total), true);
             }
-            if (found_whole && run + 1 < capacity && place + has_last < warp.restarts)
+            if (found_whole && run + 1 < capacity)
                 OUTPUT_AS(KEY_STORED, found)[(run + 1) * found_stride] = next_keys[SPREAD(place)];
         }
         lanes_barrier();

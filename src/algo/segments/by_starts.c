@@ -6,6 +6,7 @@ enum {
     GPU_GROUP = 256,
     LANE_BYTES = 64,         // of items
     GPU_GROUPS = 16,         // for each compute unit
+    LIGHT_REGISTERS = 48,    // with which five groups share a unit of NVIDIA's
     MIN_CPU_SHARE = 1 << 15, // units: fewer are done before another core would wake
 };
 
@@ -15,9 +16,11 @@ static tiling choose_tiling(const traversal *self) {
     size_t bytes = operator_partial_bytes(self), lane_bytes = how->path == PATH_NVIDIA ? LANE_BYTES : LANE_BYTES / 2;
     unsigned rows = (unsigned)(MAX(lane_bytes / MAX(bytes, sizeof(cl_uint)), 1) - 1) | 1;
     tiling tiles = {(unsigned)MIN(how->max_group, GPU_GROUP), how->path == PATH_CPU ? 1 : rows, 1, 1};
-    while (tiles.group > 1 && !tiling_fits(self, tile_items(&tiles) * (bytes + sizeof(cl_ushort)) +
+    while (tiles.group > 1 && !tiling_fits(self, tile_items(&tiles) * bytes + tiles.group * sizeof(cl_uint4) +
                                                      (tiles.group / 32 + 2) * operator_accumulator_bytes(self)))
         tiles.group /= 2;
+    tiles.registers =
+        bytes <= sizeof(cl_ulong) && tiling_streamed_bytes(self) <= sizeof(cl_ulong) ? LIGHT_REGISTERS : 0;
     return tiles;
 }
 
@@ -42,15 +45,17 @@ static oclet_status launch(traversal *self, const list *starts, const list *out)
     size_t share_count = divide_up(units, length);
     size_t shares = is_on_cpu ? 1 : divide_up(share_count, self->base.units * GPU_GROUPS);
     size_t groups = divide_up(share_count, shares);
-    operand cuts, pieces;
-    TRY(operation_scratch_operand(&self->base, OCLET_UINT, share_count + 1, &cuts));
+    operand cuts = {0}, pieces;
     TRY(pieces_take(self, groups, &pieces));
-    TRY(RUN_WITH(traversal_launch_without_inputs, self, &self->base.more, "oclet_cut_segments",
-                 starts_groups(self, MAX(segments, share_count) + 1), LIST_ARGS(starts), segments, (cl_uint)self->count,
-                 (cl_uint)length, (cl_uint)share_count, cuts.whole));
+    if (share_count > 1) {
+        TRY(operation_scratch_operand(&self->base, OCLET_UINT, share_count + 1, &cuts));
+        TRY(RUN_WITH(traversal_launch_without_inputs, self, &self->base.more, "oclet_cut_segments",
+                     starts_groups(self, MAX(segments, share_count) + 1), LIST_ARGS(starts), segments,
+                     (cl_uint)self->count, (cl_uint)length, (cl_uint)share_count, cuts.whole));
+    }
     TRY(TRAVERSAL_RUN(self, &self->base.more, "oclet_reduce_segments", groups, LIST_ARGS(starts), segments,
-                      (cl_uint)length, (cl_uint)share_count, (cl_uint)shares, cuts.whole, operand_memory(&pieces),
-                      LIST_ARGS(out)));
+                      (cl_uint)length, (cl_uint)share_count, (cl_uint)shares, operand_memory(&cuts),
+                      operand_memory(&pieces), LIST_ARGS(out)));
     return groups > 1 ? pieces_join(self, groups, &pieces, out, segments) : OCLET_OK;
 }
 

@@ -30,31 +30,90 @@ typedef struct share {
     uint first, items;
 } share;
 
-/* Bad starts may give cuts that are out of order. The share is then empty. */
-INLINE share share_at(global const uint *cuts, uint index, uint length, uint base, uint all_units) {
-    uint before = min(index * length, all_units), units = min(before + length, all_units) - before;
-    uint segment = cuts[index], ends = cuts[index + 1] - segment;
+/* An only share has no cuts. Bad starts may give cuts that are out of order, and the share is then empty. */
+INLINE share share_at(global const uint *cuts, uint index, uint length, uint base, uint covered, uint segment_count) {
+    uint all_units = covered + segment_count, before = min(index * length, all_units);
+    uint units = min(before + length, all_units) - before, segment = 0, ends = segment_count;
+    if (cuts)
+        segment = cuts[index], ends = cuts[index + 1] - segment;
     share own = {segment, ends <= units ? ends : 0, base + before - segment, sub_sat(units, ends)};
     return own;
 }
 
 #if !PATH_CPU
+#define ITEM_OF_ROW(row) (part.first + min((row)*GROUP + item_id(), part.items - 1))
+#if STRIDED
+#define ELEMENT_OF_ITEM(name, item) source->name[spot_of(source, item).name]
+#else
+#define ELEMENT_OF_ITEM(name, item) source->name[item]
+#endif
+#define LOAD_ROWS(name, type)                                                                                          \
+    name##_stored name[ROWS];                                                                                          \
+    EACH(row, ROWS, 1) {                                                                                               \
+        name[row] = ELEMENT_OF_ITEM(name, ITEM_OF_ROW(row));                                                           \
+    }
+#define FROM_ROW(name, type) name##_decode(name[row]),
+
+/* All the streams are read before any table, so that those reads overlap. */
+INLINE void load_values(const tile_source *source, share part, partial *values) {
+    EACH_STREAM(LOAD_ROWS)
+    EACH(row, ROWS, 1) {
+        IF_STRIDED(const spot at = spot_of(source, ITEM_OF_ROW(row));)
+        ulong number = item_number(source, ITEM_OF_ROW(row));
+        values[row] = partial_lift(MAKE_ITEM(FROM_ROW, true), ITEM_OF_ROW(row));
+    }
+}
+
+/* The places past the last item get the identity. */
 INLINE void stage_items(const tile_source *source, share part, local partial *staged) {
-    if (part.items == 0)
-        return;
     uint has_missed = false;
     tile_source hurried = *source;
     hurried.has_missed = &has_missed;
     partial values[ROWS];
+    if (part.items > 0)
+        load_values(&hurried, part, values);
     EACH(row, ROWS, 1) {
-        uint item = part.first + min(row * GROUP + item_id(), part.items - 1);
-        values[row] = partial_lift(tile_item(&hurried, item), item);
-    }
-    EACH(row, ROWS, 1) {
-        staged[row * GROUP + item_id()] = values[row];
+        staged[row * GROUP + item_id()] = row * GROUP + item_id() < part.items ? values[row] : partial_identity();
     }
     for (uint item = item_id(); HAS_TABLES && has_missed && item < part.items; item += GROUP)
         tile_item(source, part.first + item);
+}
+
+/* Goes through the segments that end in a share, and gives the places of those of their items that it has. */
+#define EACH_END(part, number, begin, end)                                                                             \
+    for (uint number = item_id(), begin, end;                                                                          \
+         number < part.ends &&                                                                                         \
+         (end = PLACE_OF_START(part, number + 1), begin = number > 0 ? PLACE_OF_START(part, number) : 0, true);        \
+         number += GROUP)
+#define PLACE_OF_START(part, number) min((uint)START_AT(part.segment + (number)) - part.first, part.items)
+
+/* A byte for each of a lane's ROWS neighbouring items, which is set if it is the last of its segment. */
+typedef union lane_marks {
+    uint4 all;
+    uchar is_last[sizeof(uint4)];
+} lane_marks;
+
+/* Leaves each segment's total in place of its last item, and returns the accumulator of all the items. */
+INLINE accumulator total_segments(reduction_memory shared, local partial *staged, local lane_marks *marks,
+                                  accumulator earlier) {
+    const lane_marks own = {marks[item_id()].all};
+    marks[item_id()].all = 0;
+    local partial *items = staged + item_id() * ROWS;
+    partial sum = partial_identity();
+    uint first_last = ROWS;
+    EACH(row, ROWS, 1) {
+        sum = partial_combine(sum, items[row]);
+        if (own.is_last[row])
+            items[row] = sum;
+        sum = own.is_last[row] ? partial_identity() : sum;
+        first_last = own.is_last[ROWS - 1 - row] ? ROWS - 1 - row : first_last;
+    }
+    accumulator total, lane = {sum, first_last < ROWS};
+    accumulator before = operator_combine(earlier, scan_group(shared, lane, &total));
+    if (lane.restarts)
+        items[first_last] = partial_combine(before.value, items[first_last]);
+    group_barrier();
+    return operator_combine(earlier, total);
 }
 #endif
 
@@ -77,8 +136,11 @@ KERNEL oclet_reduce_segments(TRAVERSAL_PARAMETERS, INPUT_LIST(starts), uint segm
     tile_source source = TILE_SOURCE;
     global piece *own = (global piece *)pieces + get_group_id(0);
     FIND_RANGE;
+    for (uint segment = item_id(); !cuts && segment <= segment_count; segment += GROUP) {
+        IF_START_IS_GOOD(segment, (long)count, continue);
+    }
 #if PATH_CPU
-    const share part = share_at(cuts, get_group_id(0), length, base, covered + segment_count);
+    const share part = share_at(cuts, get_group_id(0), length, base, covered, segment_count);
     long at = part.first, last = at + part.items;
     for (uint segment = part.segment; segment < part.segment + part.ends; segment++) {
         long end = clamp(START_AT(segment + 1), at, last);
@@ -93,62 +155,31 @@ KERNEL oclet_reduce_segments(TRAVERSAL_PARAMETERS, INPUT_LIST(starts), uint segm
 #else
     DECLARE_REDUCTION_MEMORY;
     local partial staged[TILE];
-    local ushort ends[TILE + 1];
+    local lane_marks marks[GROUP];
+    marks[item_id()].all = 0;
     accumulator tail = operator_identity();
     uint index = get_group_id(0) * shares;
-    share next = share_at(cuts, index, TILE, base, covered + segment_count);
+    share next = share_at(cuts, index, TILE, base, covered, segment_count);
     for (uint stop = min(index + shares, share_count); index < stop; index++) {
         const share part = next;
-        next = share_at(cuts, min(index + 1, stop - 1), TILE, base, covered + segment_count);
-        START loaded[ROWS];
-        EACH(row, ROWS, 1) {
-            if (row * GROUP + item_id() < part.ends)
-                loaded[row] = (START)START_AT(part.segment + row * GROUP + item_id() + 1);
-        }
+        next = share_at(cuts, min(index + 1, stop - 1), TILE, base, covered, segment_count);
+        bool starts_with_end = part.ends > 0 && PLACE_OF_START(part, 1) == 0;
+        group_barrier();
         stage_items(&source, part, staged);
-        EACH(row, ROWS, 1) {
-            if (row * GROUP + item_id() < part.ends)
-                ends[row * GROUP + item_id()] = min((uint)loaded[row] - part.first, part.items);
+        EACH_END(part, number, begin, end) {
+            if (begin < end)
+                marks[(end - 1) / ROWS].is_last[(end - 1) % ROWS] = true;
         }
-        if (item_id() == 0)
-            ends[part.ends] = USHRT_MAX;
         group_barrier();
-
-        /* The lane finds its own ROWS units in the same way. */
-        uint units = min(item_id() * ROWS, part.items + part.ends), first_end = sub_sat(units, part.items);
-        for (uint high = min(units, part.ends); first_end < high;) {
-            uint middle = (first_end + high) / 2;
-            bool is_before = ends[middle] + middle < units;
-            first_end = is_before ? middle + 1 : first_end;
-            high = is_before ? high : middle;
-        }
-        uint next_end = first_end, item = units - first_end, limit = ends[next_end];
-        local partial *totals = staged + part.items; /* the units of the ends have no items */
-        partial sum = partial_identity();
-        EACH(row, ROWS, 1) {
-            if (item < limit) {
-                sum = item < part.items ? partial_combine(sum, staged[item]) : sum;
-                item++;
-            } else {
-                totals[next_end] = sum;
-                sum = partial_identity();
-                limit = ends[++next_end];
-            }
-        }
-
-        accumulator total, lane = {sum, next_end > first_end};
-        accumulator before = operator_combine(tail, scan_group(shared, lane, &total));
-        if (lane.restarts)
-            totals[first_end] = partial_combine(before.value, totals[first_end]);
-        group_barrier();
-        for (uint end = item_id(); end < part.ends; end += GROUP) {
-            if (end > 0 || tail.restarts)
-                STORE_SEGMENT(part.segment + end, totals[end], HAS_ITEMS(part.segment + end));
+        const accumulator earlier = tail, ended = {partial_identity(), true};
+        tail = total_segments(shared, staged, marks, starts_with_end ? ended : earlier);
+        EACH_END(part, number, begin, end) {
+            partial total = begin < end ? staged[end - 1] : number > 0 ? partial_identity() : earlier.value;
+            if (number > 0 || earlier.restarts)
+                STORE_SEGMENT(part.segment + number, total, HAS_ITEMS(part.segment + number));
             else
-                END_FIRST_SEGMENT(part.segment, totals[0])
+                END_FIRST_SEGMENT(part.segment, total)
         }
-        tail = operator_combine(tail, total);
-        group_barrier();
     }
 #endif
     if (get_num_groups(0) > 1 && item_id() == 0)

@@ -43,11 +43,11 @@ INLINE bool keys_differ(KEY_STORED first, KEY_STORED second) {
 #endif
 }
 
-/* It also gives the run's keys, with one more at each end. */
-INLINE uint run_keys(const tile_source *source, ulong index, bool is_whole, KEY_STORED *keys) {
+/* A run's keys, with one more at each end. The first and the last key of all stand in for those beyond them. */
+INLINE void run_keys(const tile_source *source, ulong index, bool is_whole, KEY_STORED *keys) {
     ulong last = source->count - 1;
-    keys[0] = key_at(source, min(sub_sat(index, 1ul), last));
-    keys[RUN + 1] = key_at(source, min(index + RUN, last));
+    keys[0] = key_at(source, is_whole ? index - (index > 0) : min(sub_sat(index, 1ul), last));
+    keys[RUN + 1] = key_at(source, is_whole ? index + RUN - (index + RUN > last) : min(index + RUN, last));
     if (!STRIDED && is_whole) {
         EACH(start, RUN, PACK) {
             JOIN(KEYS, _pack) pack;
@@ -61,16 +61,16 @@ INLINE uint run_keys(const tile_source *source, ulong index, bool is_whole, KEY_
             keys[1 + k] = key_at(source, min(index + k, last));
         }
     }
+}
+
+INLINE uint run_boundaries(const tile_source *source, ulong index, bool is_whole) {
+    KEY_STORED keys[RUN + 2];
+    run_keys(source, index, is_whole, keys);
     uint boundaries = (index == 0) | (source->count - index <= RUN ? 1u << (uint)(source->count - index) : 0);
     EACH(k, RUN + 1, 1) {
         boundaries |= (uint)keys_differ(keys[k], keys[k + 1]) << k;
     }
     return boundaries;
-}
-
-INLINE uint run_boundaries(const tile_source *source, ulong index, bool is_whole) {
-    KEY_STORED keys[RUN + 2];
-    return run_keys(source, index, is_whole, keys);
 }
 
 #elif SEGMENTED == BY_BITS

@@ -43,7 +43,8 @@ EACH_FORMAT(DEFINE_FORMAT)
 #define out_put oclet_out_put
 #define OUT_ARRAY OUTPUT_AS(oclet_out_stored, out)
 
-/* A table's layout has a size and a stride for each index. With a bad index, nothing is read and the element is 0. */
+/* A table's layout has a size and a stride for each index. With a bad index, the element is 0. A GPU would not start
+ * later loads before a branch, so one in a hurry has none, and reads the log in place of an element that is missing. */
 #define DEFINE_TABLE(name, type, layout_type, rank, table_number)                                                      \
     typedef struct {                                                                                                   \
         global const name##_stored *elements;                                                                          \
@@ -66,7 +67,10 @@ EACH_FORMAT(DEFINE_FORMAT)
             offset += place.oclet_indices[axis] * table.layout.axes[axis][1];                                          \
             is_within &= (ulong)place.oclet_indices[axis] < table.layout.axes[axis][0];                                \
         }                                                                                                              \
-        if (is_within) {                                                                                               \
+        if (!PATH_CPU && table.has_missed && sizeof found <= sizeof(bad_index)) {                                      \
+            name##_stored read = *(is_within ? table.elements + (long)offset : (global name##_stored *)table.faults);  \
+            found.stored = is_within ? read : found.stored;                                                            \
+        } else if (is_within) {                                                                                        \
             found.stored = table.elements[(long)offset];                                                               \
         }                                                                                                              \
         if (table.has_missed) {                                                                                        \

@@ -33,7 +33,7 @@ INLINE accumulator scan_lanes(local uint *exchange, accumulator value) {
     reach = marks ? clz(marks) : reach;
     value.restarts = COUNTS_SEGMENTS ? lanes_running_sum(exchange, value.restarts) : marks != 0;
 #endif
-    for (uint distance = 1; distance < LANES; distance *= 2) {
+    for (uint distance = 1; HAS_VALUES && distance < LANES; distance *= 2) {
         partial earlier = partial_from_lane(exchange, PARTIAL(value), lane_id() - distance);
         if (reach >= distance)
             PARTIAL(value) = partial_combine(earlier, PARTIAL(value));
