@@ -7,9 +7,11 @@ enum {
     EVALUATE_CROSSED = 1, // the variant's option
     CPU_GROUP_ITEMS = 1 << 14,
     WIDEST_BAND = 256, // rectangles
-    SECTOR = 8,        // items
-    CACHE_LINE = 16,   // items
-    MOST_WORDS = 4,    // that a copy moves as one element
+    WIDEST_GPU_BAND = 32,
+    GPU_ROWS = 32,   // of a rectangle of words
+    SECTOR = 8,      // items
+    CACHE_LINE = 16, // items
+    MOST_WORDS = 4,  // that a copy moves as one element
 };
 
 static bool is_crossed(const traversal *self) {
@@ -53,10 +55,14 @@ static oclet_status launch_rectangles(traversal *self, oclet_arg *args, size_t a
     size_t area = tile_items(&self->variant.tiles), stage = tiling_stage_items(&self->variant.tiles);
     while (4 * side * side <= area)
         side *= 2;
+    // A GPU reads whole cache lines from so few rows, and wider ones end in fewer sectors that are written in part.
+    if (self->base.strategy->path != PATH_CPU)
+        side = MIN(side, MAX(GPU_ROWS, GPU_ROWS * sizeof(cl_uint) / main_output(self)->element_bytes));
     size_t rows = even_side(height, MIN(MAX(side, area / width), stage / (MIN(width, side) | 1)));
     size_t widest = MIN(area / rows, (stage / rows - 1) | 1);
     size_t columns = even_side(width, width > widest && widest > SECTOR ? widest / SECTOR * SECTOR : widest);
-    size_t across = divide_up(width, columns), bands = divide_up(across, WIDEST_BAND);
+    size_t across = divide_up(width, columns),
+           bands = divide_up(across, self->base.strategy->path == PATH_CPU ? WIDEST_BAND : WIDEST_GPU_BAND);
     cl_uint4 divisors[] = {divisor_of(columns), divisor_of(rows)};
     divisors[0].s[3] = (cl_uint)choose_pitch(self, columns, stage / rows);
     const cl_ulong4 grid = {{bands, divide_up(height, rows), height, divide_up(across, bands)}};
