@@ -228,6 +228,8 @@ class RealMachine(ToolTest):
                  "CL_DEVICE_DOUBLE_FP_CONFIG", "CL_DEVICE_COMMAND_BUFFER_CAPABILITIES_KHR"}
         if len(ours["CL_DEVICE_TYPE"]) > 1:  # as on Oclgrind; clinfo lists them in another order
             apart.add("CL_DEVICE_TYPE")
+        if not ours.get("CL_DEVICE_LUID_VALID_KHR"):  # then these are undefined
+            apart |= {"CL_DEVICE_LUID_KHR", "CL_DEVICE_NODE_MASK_KHR"}
         compared = [name for name in ours.keys() & theirs.keys() - apart if ours[name] is not None]
         self.assertGreater(len(compared), 60)
         for name in compared:
