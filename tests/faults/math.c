@@ -24,7 +24,13 @@ oclet_status use_matrices(oclet_context *context) {
     TRY(oclet_transpose(queue, a, a, NULL));
     TRY(oclet_matvec(queue, y, a, x, NULL));
     TRY(oclet_matrix_copy(queue, oclet_matrix_block(a, 0, 1, 2, 1), (oclet_matrix){y, 2, 1}, NULL));
-    return expect_floats(queue, a.buffer, (float[]){1, 31, 2, 42}, 4);
+    TRY(expect_floats(queue, a.buffer, (float[]){1, 31, 2, 42}, 4));
+
+    enum { SIDE = 12 }; // enough for a GPU to take CLBlast
+    const oclet_matrix column = {numbers(context, OCLET_FLOAT, SIDE, (float[SIDE]){2, 3}), SIDE, 1};
+    const oclet_matrix square = {numbers(context, OCLET_FLOAT, (size_t)SIDE * SIDE, NULL), SIDE, SIDE};
+    TRY(oclet_matmul(queue, square, column, oclet_transposed(column), NULL));
+    return expect_floats(queue, square.buffer, (float[]){4, 6, 0}, 3);
 }
 
 // The halves are a batch that shares b, and are long enough to be summed in parts. Both a and c are strided views.

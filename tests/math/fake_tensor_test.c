@@ -11,12 +11,10 @@ enum { AMPERE = 8, HOPPER = 9 };
 static void add_card(const char *name, cl_uint generation) {
     fake_add_known_device((fake_device){name, .extensions = "cl_nv_device_attribute_query cl_khr_fp64",
                                         .max_group_size = 1024, .nvidia_generation = generation});
-#define MATRIX(name, access)                                                                                           \
-    "long " name "0, long " name "1, long " name "2, global " access " void *" name ", ulong " name "3, "
-    fake_add_kernel("multiply",
-                    MATRIX("c", "") "float alpha, float beta, uint halves, " MATRIX("a", "const")
-                        MATRIX("b", "const") "ulong m, ulong n, ulong k, ulong rows, ulong terms, ulong parts",
-                    NULL);
+#define MATRIX(name, access) "long4 " name "0, global " access " void *" name ", ulong " name "1, "
+    fake_add_kernel(
+        "multiply",
+        MATRIX("c", "") "float alpha, float beta, " MATRIX("a", "const") MATRIX("b", "const") "ulong8 sizes", NULL);
 }
 
 // The bits of `layout` make a and b column-major.
@@ -37,10 +35,10 @@ TEST(kernels_that_fail_their_self_check_give_way_and_are_not_tried_again) {
     add_card("NVIDIA H100", HOPPER);
     fake_before_build(count_build);
     assert_ok(multiply(OCLET_HALF, 1024, 1024, 0));
-    assert_int_equal(tensor_builds, 5); // one for each size of tile
+    assert_int_equal(tensor_builds, 8); // one for each size of tile
     assert_int_equal(other_builds, 1);
     assert_ok(multiply(OCLET_HALF, 1024, 1024, 1));
-    assert_int_equal(tensor_builds + other_builds, 6);
+    assert_int_equal(tensor_builds + other_builds, 9);
 }
 
 TEST(a_card_from_before_ampere_is_given_no_such_kernel) {
@@ -98,6 +96,9 @@ static const char built_ins[] =
     "typedef ulong size_t;\n"
     "#define PAIR(type) typedef type type##2 __attribute__((ext_vector_type(2)));\n"
     "PAIR(ulong) PAIR(float) PAIR(double)\n"
+    "typedef long long4 __attribute__((ext_vector_type(4))); typedef ulong ulong4 "
+    "__attribute__((ext_vector_type(4)));\n"
+    "typedef ulong ulong8 __attribute__((ext_vector_type(8)));\n"
     "#define CLK_LOCAL_MEM_FENCE 1\n"
     "#define barrier(fence) __syncthreads()\n"
     "#define get_local_id(axis) __nvvm_read_ptx_sreg_tid_x()\n"
@@ -106,6 +107,7 @@ static const char built_ins[] =
     "#define max(a, b) ((a) < (b) ? (b) : (a))\n"
     "#define clamp(x, low, high) min(max(x, low), high)\n"
     "#define vload_half(i, from) __builtin_load_halff((from) + (i))\n"
+    "#define vloada_half2(i, from) ((float2)(vload_half(0, from), vload_half(1, from)))\n"
     "#define vstore_half_rte(x, i, to) __builtin_store_halff(x, (to) + (i))\n"
     "#define vstorea_half2_rte(pair, i, to) (vstore_half_rte((pair).x, 0, to), vstore_half_rte((pair).y, 1, to))\n";
 
@@ -160,7 +162,9 @@ TEST(halves_assemble_for_hopper) {
     target = "sm_90";
     check_assembly(OCLET_HALF, 1024, 1024, 0, "m64n256k16");
     check_assembly(OCLET_HALF, 1024, 1024, 3, "m64n256k16");
-    check_assembly(OCLET_HALF, 1024, 128, 2, "m16n8k16");
+    check_assembly(OCLET_HALF, 1024, 128, 2, "m64n128k16");
+    check_assembly(OCLET_HALF, 1024, 64, 1, "m64n64k16");
+    check_assembly(OCLET_HALF, 64, 64, 2, "m16n8k16");
 }
 
 TEST(floats_and_doubles_assemble_for_hopper) {

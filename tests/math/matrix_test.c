@@ -206,24 +206,26 @@ TEST(threads_that_add_to_one_matrix_lose_nothing) {
     assert_matches(&operands[0], 0.02);
 }
 
+// The results are too many for a GPU to sum directly, so it takes CLBlast.
 TEST(closing_a_context_frees_its_programs_and_leaves_others_working) {
-    sample a = packed_sample(OCLET_FLOAT, 5, 3), x = packed_sample(OCLET_FLOAT, 3, 1);
-    sample y = packed_sample(OCLET_FLOAT, 5, 1);
-    assert_ok(oclet_matvec(test_queue(), y.matrix.buffer, a.matrix, x.matrix.buffer, NULL));
+    enum { SIDE = 12 };
+    sample a = packed_sample(OCLET_FLOAT, SIDE, 3), x = packed_sample(OCLET_FLOAT, 3, SIDE);
+    sample y = packed_sample(OCLET_FLOAT, SIDE, SIDE);
+    assert_ok(oclet_matmul(test_queue(), y.matrix, a.matrix, x.matrix, NULL));
 
     oclet_context *outer = MADE(oclet_context_create(NULL));
     cl_uint before = references_to(oclet_context_handle(outer));
     oclet_context *inner = MADE(oclet_context_adopt(oclet_context_handle(outer), NULL));
-    const oclet_buffer_desc one = {.type = OCLET_FLOAT, .count = 1};
-    oclet_buffer *number = oclet_buffer_create(inner, &one);
-    assert_ok(oclet_matvec(oclet_queue_create(inner, NULL), oclet_buffer_create(inner, &one),
-                           (oclet_matrix){number, 1, 1}, number, NULL));
+    const oclet_buffer_desc square = {.type = OCLET_FLOAT, .count = (size_t)SIDE * SIDE};
+    const oclet_matrix in = {oclet_buffer_create(inner, &square), SIDE, SIDE};
+    const oclet_matrix out = {oclet_buffer_create(inner, &square), SIDE, SIDE};
+    assert_ok(oclet_matmul(oclet_queue_create(inner, NULL), out, in, in, NULL));
     assert_ok(oclet_context_close(inner));
     assert_references_fall_to(oclet_context_handle(outer), before);
     assert_ok(oclet_context_close(outer));
 
     sample_spoil(&y);
-    assert_ok(oclet_matvec(test_queue(), y.matrix.buffer, a.matrix, x.matrix.buffer, NULL));
+    assert_ok(oclet_matmul(test_queue(), y.matrix, a.matrix, x.matrix, NULL));
     sample_multiply(&y, 1, &a, &x, 0);
     assert_matches(&y, 1e-5);
 }

@@ -80,6 +80,12 @@ TEST(halves_by_warpgroups) {
     check_large(OCLET_HALF, OCLET_FLOAT, 256, 3);
 }
 
+TEST(narrower_halves_by_warpgroups) {
+    force("wgmma");
+    check_large(OCLET_HALF, OCLET_FLOAT, 126, 2);
+    check_large(OCLET_HALF, OCLET_HALF, 62, 1);
+}
+
 TEST(thin_floats) {
     force("mma");
     check_layouts(OCLET_FLOAT, OCLET_FLOAT, 19, 70, 173, 3);
@@ -98,6 +104,20 @@ TEST(large_doubles) {
 TEST(small_doubles) {
     force("mma");
     check_layouts(OCLET_DOUBLE, OCLET_DOUBLE, 64, 70, 77, 3);
+}
+
+// Each element is used so often that both inputs are first copied to aligned lines.
+TEST(a_batch_and_its_shared_operand_are_aligned_by_copying) {
+    force("mma");
+    skip_unless(!test_is_simulated() || sweep_count() > 0, "Oclgrind is too slow");
+    enum { BATCH = 3, M = 65, N = 193, K = 257 };
+    sample a = packed_sample(OCLET_HALF, BATCH * K, M), b = packed_sample(OCLET_HALF, K, N);
+    sample c = packed_sample(OCLET_FLOAT, BATCH * M, N);
+    a.matrix = (oclet_matrix){a.matrix.buffer, M, K, .column_major = true, .batch = BATCH};
+    c.matrix = (oclet_matrix){c.matrix.buffer, M, N, .batch = BATCH};
+    assert_ok(oclet_matmul(test_queue(), c.matrix, a.matrix, b.matrix, NULL));
+    sample_multiply(&c, 1, &a, &b, 0);
+    assert_matches(&c, 0);
 }
 
 // In thin_halves's program. Zeros pad the tiles, and an infinity times one of those would be NaN.

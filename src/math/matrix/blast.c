@@ -1,5 +1,5 @@
 /* All but small products are given to CLBlast column-major. Its kernel for large ones then needs one operand transposed
- * rather than two, and its matrix-vector kernels are chosen by the right dimensions. */
+ * rather than two. */
 #include "math/matrix/blast.h"
 
 #include "math/matrix/programs.h"
@@ -15,12 +15,10 @@ typedef struct blast_operand {
     CLBlastTranspose turned; // to read it as column-major
 } blast_operand;
 
-// What a routine's `enqueue` needs. For a matrix times a vector, b and c are the vectors, and their strides are steps.
+// What the routine's `enqueue` needs.
 typedef struct arguments {
     const blast_state *state;
-    blast_routine routine;
     oclet_type type;
-    bool out_of_order;
     CLBlastLayout layout;
     size_t m, n, k;
     double alpha, beta;
@@ -48,10 +46,8 @@ static blast_operand take_operand(const oclet_matrix *matrix) {
                            matrix->column_major ? CLBlastTransposeNo : CLBlastTransposeYes};
 }
 
-static oclet_status prepare(const operation *self, blast_routine routine, const product *wanted, arguments *result) {
-    *result = (arguments){.routine = routine,
-                          .type = matrix_type(&wanted->c),
-                          .out_of_order = oclet_queue_get_info(self->queue)->out_of_order,
+static oclet_status prepare(const operation *self, const product *wanted, arguments *result) {
+    *result = (arguments){.type = matrix_type(&wanted->c),
                           .layout = COLUMNS,
                           .m = wanted->c.rows,
                           .n = wanted->c.columns,
@@ -61,7 +57,7 @@ static oclet_status prepare(const operation *self, blast_routine routine, const 
                           .a = take_operand(&wanted->a),
                           .b = take_operand(&wanted->b),
                           .c = take_operand(&wanted->c)};
-    return blast_build(self, routine, result->type, &result->state);
+    return blast_build(self, result->type, &result->state);
 }
 
 static cl_int enqueue_barrier(cl_command_queue queue, cl_event *done, void *user) {
@@ -96,7 +92,7 @@ static oclet_status issue(operation *self, const product *wanted, oclet_buffer *
     command->use_count = workspace ? 4 : 3;
     oclet_status status = oclet_raw_command(self->queue, command, sync);
     arguments *x = command->user;
-    if (status != OCLET_OK && blast_note_misfit(self, x->state, x->routine, x->type, x->code))
+    if (status != OCLET_OK && blast_note_misfit(self, x->state, x->type, x->code))
         return take_over(self, wanted, workspace, x, sync);
     return status != OCLET_OK && x->code <= BLAST_OWN_CODES ? blast_fail(self, x->code) : operation_try(self, status);
 }
@@ -150,7 +146,7 @@ static oclet_status plan_piece(const operation *self, const product *wanted, pie
     result->product = *wanted;
     result->workspace_bytes = 0;
     const product by_columns = wanted->c.column_major ? *wanted : product_transposed(wanted);
-    TRY(prepare(self, ROUTINE_GEMM, &by_columns, x));
+    TRY(prepare(self, &by_columns, x));
     size_t side = blast_small_side(self, x->state, x->type);
     bool is_small = (double)x->m * (double)x->n * (double)x->k < (double)(side * side * side);
     if (is_small && !wanted->c.column_major)
@@ -219,56 +215,15 @@ static oclet_status gemm(operation *self, piece *whole, oclet_buffer **workspace
     return issue_pieces(self, whole, *workspace, sync);
 }
 
-// The matrix-vector routine multiplies the old result by beta even if that is 0, so a NaN there would survive.
-static cl_int clear_result(cl_command_queue queue, const arguments *x) {
-    const driver_calls *driver = &x->state->driver;
-    const cl_double2 zero = {{0, 0}};
-    size_t size = oclet_type_size(x->type);
-    cl_event cleared = NULL;
-    cl_int code = driver->fill(queue, x->c.memory, &zero, size, x->c.start * size, x->m * size, 0, NULL,
-                               x->out_of_order ? &cleared : NULL);
-    if (code == CL_SUCCESS && cleared) {
-        code = driver->barrier(queue, 1, &cleared, NULL);
-        driver->release_event(cleared);
-    }
-    return code;
-}
-
-static cl_int enqueue_gemv(cl_command_queue queue, cl_event *done, void *user) {
-    arguments *x = user;
-    cl_int code = x->beta == 0 ? clear_result(queue, x) : CL_SUCCESS;
-    size_t length = x->a.turned == CLBlastTransposeNo ? x->m : x->k, lines = x->m + x->k - length;
-    if (code != CL_SUCCESS)
-        return code;
-#define GEMV(letter, factor)                                                                                           \
-    CLBlast##letter##gemv(COLUMNS, x->a.turned, length, lines, factor(x->alpha), PLACE(x->a), PLACE(x->b),             \
-                          factor(x->beta), PLACE(x->c), &queue, done)
-    return x->code = BLAST_CALL(x->type, GEMV);
-}
-
-static oclet_status gemv(operation *self, const product *wanted, const oclet_sync *sync) {
-    const product column = wanted->c.columns > 1 ? product_transposed(wanted) : *wanted;
-    arguments x;
-    TRY(prepare(self, ROUTINE_GEMV, &column, &x));
-    x.b.stride = vector_step(&column.b);
-    x.c.stride = vector_step(&column.c);
-    return issue(self, &column, NULL, &(oclet_raw_desc){.enqueue = enqueue_gemv, .user = &x}, sync);
-}
-
-// The matrix-vector routine always reads its result, and so may the second half of a product. A result that cannot be
-// read, or cleared by a fill, is left to the tiles.
+// The second half of a product may read its result, so one that cannot be read is left to the tiles.
 static oclet_status multiply_one(operation *self, const product *wanted, oclet_buffer **workspace,
                                  const oclet_sync *sync) {
-    const oclet_matrix *c = &wanted->c;
-    bool can_run, is_readable = oclet_buffer_get_info(c->buffer)->access == OCLET_READ_WRITE;
-    TRY(blast_can_run(self, matrix_is_vector(c) ? ROUTINE_GEMV : ROUTINE_GEMM, matrix_type(c), &can_run));
-    if (can_run && matrix_is_vector(c)) {
-        if (is_readable && (wanted->beta != 0 || !matrix_has_gaps(c)))
-            return gemv(self, wanted, sync);
-    } else if (can_run) {
+    bool can_run;
+    TRY(blast_can_run(self, matrix_type(&wanted->c), &can_run));
+    if (can_run) {
         piece whole;
         TRY(plan_piece(self, wanted, &whole));
-        if (is_readable || !whole.is_halved)
+        if (!whole.is_halved || oclet_buffer_get_info(wanted->c.buffer)->access == OCLET_READ_WRITE)
             return gemm(self, &whole, workspace, sync);
     }
     return tiles_multiply(self, wanted, sync);

@@ -13,7 +13,7 @@ static oclet_type bits_of(oclet_type type) {
 }
 
 // A transpose is an expression, so that it can have a label. As integers, its elements keep their bits.
-static oclet_status move_elements(operation *self, const oclet_matrix *to, const oclet_matrix *from) {
+oclet_status elements_move(operation *self, const oclet_matrix *to, const oclet_matrix *from, const oclet_sync *sync) {
     const oclet_matrix into = to->column_major ? oclet_transposed(*to) : *to;
     const oclet_matrix out_of = to->column_major ? oclet_transposed(*from) : *from;
     oclet_type bits = bits_of(matrix_type(to));
@@ -21,11 +21,10 @@ static oclet_status move_elements(operation *self, const oclet_matrix *to, const
     TRY(matrix_view(self, &into, bits, &target));
     TRY(matrix_view(self, &out_of, bits, &source));
     if (!out_of.column_major || matrix_is_vector(to) || bits == OCLET_STRUCT)
-        return operation_try(self,
-                             oclet_copy(self->queue, target, 0, source, 0, layout_of(target)->count, &self->last));
+        return operation_try(self, oclet_copy(self->queue, target, 0, source, 0, layout_of(target)->count, sync));
     const product_label label = label_product(self);
     const oclet_evaluate_desc desc = {target, "x", OCLET_INPUTS(OCLET_INPUT("x", source)), .label = label.text};
-    return operation_try(self, oclet_evaluate(self->queue, &desc, &self->last));
+    return operation_try(self, oclet_evaluate(self->queue, &desc, sync));
 }
 
 static oclet_status copy(operation *self, oclet_matrix to, oclet_matrix from, bool transposes) {
@@ -40,7 +39,7 @@ static oclet_status copy(operation *self, oclet_matrix to, oclet_matrix from, bo
         return FAIL_INVALID("%s: `to` holds %s, but `from` holds %s; oclet_matrix_evaluate converts", self->name,
                             oclet_type_name(matrix_type(&to)), oclet_type_name(matrix_type(&from)));
     self->result = to.buffer;
-    return move_elements(self, &to, &source);
+    return elements_move(self, &to, &source, &self->last);
 }
 
 oclet_status oclet_matrix_copy(oclet_queue *queue, oclet_matrix to, oclet_matrix from, const oclet_sync *sync) {

@@ -14,8 +14,8 @@
 enum { TYPE_COUNT = 4 }; // float and double, real and complex
 
 typedef struct blast_target {
-    atomic_uint built[ROUTINE_COUNT]; // the era in which each was, or 0
-    atomic_bool misfits[ROUTINE_COUNT];
+    atomic_uint built; // the era in which it was, or 0
+    atomic_bool misfits;
     atomic_size_t small_side;
 } blast_target;
 
@@ -33,8 +33,7 @@ static oclet_status init(void *state, oclet_context *context) {
     blast_state *self = state;
     driver_calls *driver = &self->driver;
     const oclet_context_info *info = oclet_context_get_info(context);
-    if (!(driver->fill = DRIVER_FUNCTION(clEnqueueFillBuffer)) ||
-        !(driver->barrier = DRIVER_FUNCTION(clEnqueueBarrierWithWaitList)) ||
+    if (!(driver->barrier = DRIVER_FUNCTION(clEnqueueBarrierWithWaitList)) ||
         !(driver->release_event = DRIVER_FUNCTION(clReleaseEvent)))
         return OCLET_ERROR_NOT_FOUND;
     self->reaches_driver = oclet_platform_has_extension(info->platform, "cl_khr_icd") || shares_library(driver);
@@ -72,51 +71,47 @@ static blast_target *target_of(const operation *self, const blast_state *state, 
 }
 
 // A routine builds its program before it looks at its arguments, so an empty product does just that.
-static CLBlastStatusCode run_empty(blast_routine routine, oclet_type type, cl_command_queue queue) {
+static CLBlastStatusCode run_empty(oclet_type type, cl_command_queue queue) {
 #define NOTHING NULL, 0, 1
 #define GEMM(letter, factor)                                                                                           \
     CLBlast##letter##gemm(CLBlastLayoutColMajor, CLBlastTransposeNo, CLBlastTransposeNo, 0, 0, 0, factor(1), NOTHING,  \
                           NOTHING, factor(0), NOTHING, &queue, NULL)
-#define GEMV(letter, factor)                                                                                           \
-    CLBlast##letter##gemv(CLBlastLayoutColMajor, CLBlastTransposeNo, 0, 0, factor(1), NOTHING, NOTHING, factor(0),     \
-                          NOTHING, &queue, NULL)
-    return routine == ROUTINE_GEMM ? BLAST_CALL(type, GEMM) : BLAST_CALL(type, GEMV);
+    return BLAST_CALL(type, GEMM);
 }
 
 static const oclet_attachment attachment = {sizeof(blast_state), init, NULL, close_context, destroy};
 
-oclet_status blast_can_run(const operation *self, blast_routine routine, oclet_type type, bool *can) {
+oclet_status blast_can_run(const operation *self, oclet_type type, bool *can) {
     const blast_state *state = oclet_context_attach(self->context, &attachment);
-    *can = state && state->reaches_driver && !target_of(self, state, type)->misfits[routine];
+    *can = state && state->reaches_driver && !target_of(self, state, type)->misfits;
     return state ? OCLET_OK : operation_fail(self);
 }
 
 // Drivers also give CL_OUT_OF_RESOURCES for a group that is too large, but that may have a cause which passes.
-bool blast_note_misfit(const operation *self, const blast_state *state, blast_routine routine, oclet_type type,
-                       CLBlastStatusCode code) {
+bool blast_note_misfit(const operation *self, const blast_state *state, oclet_type type, CLBlastStatusCode code) {
     bool lasts = code == CLBlastInvalidLocalThreadsTotal || code == CLBlastInvalidLocalThreadsDim ||
                  code == CLBlastInvalidLocalMemUsage;
     if (lasts)
-        target_of(self, state, type)->misfits[routine] = true;
+        target_of(self, state, type)->misfits = true;
     return lasts || code == CLBlastOpenCLOutOfResources;
 }
 
-oclet_status blast_build(const operation *self, blast_routine routine, oclet_type type, const blast_state **state) {
+oclet_status blast_build(const operation *self, oclet_type type, const blast_state **state) {
     if (!(*state = oclet_context_attach(self->context, &attachment)))
         return operation_fail(self);
     blast_target *target = target_of(self, *state, type);
     unsigned now = era;
-    if (target->built[routine] == now)
+    if (target->built == now)
         return OCLET_OK;
     size_t small_side = 0;
     if (oclet_type_lanes(type) == 1)
         TRY(operation_try(self, tuning_apply(self->device, type == OCLET_DOUBLE, &small_side)));
     target->small_side = small_side;
-    CLBlastStatusCode code = run_empty(routine, type, oclet_queue_borrow(self->queue));
+    CLBlastStatusCode code = run_empty(type, oclet_queue_borrow(self->queue));
     if (code != CLBlastInvalidDimension && code != CLBlastSuccess)
         return blast_fail(self, code);
     free_programs_at_exit();
-    target->built[routine] = now;
+    target->built = now;
     return OCLET_OK;
 }
 

@@ -7,8 +7,6 @@
 
 #include <stdatomic.h>
 
-typedef enum blast_routine { ROUTINE_GEMM, ROUTINE_GEMV, ROUTINE_COUNT } blast_routine;
-
 /* CLBlast's status codes are OpenCL's, and its own from here down. */
 #define BLAST_OWN_CODES CLBlastInsufficientMemoryY
 
@@ -22,7 +20,6 @@ typedef enum blast_routine { ROUTINE_GEMM, ROUTINE_GEMV, ROUTINE_COUNT } blast_r
 #define COMPLEX_DOUBLE(real) ((cl_double2){{real, 0}})
 
 typedef struct driver_calls {
-    __typeof__(clEnqueueFillBuffer) *fill;
     __typeof__(clEnqueueBarrierWithWaitList) *barrier;
     __typeof__(clReleaseEvent) *release_event;
 } driver_calls;
@@ -35,15 +32,14 @@ typedef struct blast_state {
 } blast_state;
 
 /* Whether CLBlast can reach the call's device and, as far as is known, run the routine's kernels there. */
-oclet_status blast_can_run(const operation *self, blast_routine routine, oclet_type type, bool *can);
+oclet_status blast_can_run(const operation *self, oclet_type type, bool *can);
 
 /* Whether the code says that the device does not allow the groups, or the local memory, of one of the routine's
  * kernels. That is then remembered. */
-bool blast_note_misfit(const operation *self, const blast_state *state, blast_routine routine, oclet_type type,
-                       CLBlastStatusCode code);
+bool blast_note_misfit(const operation *self, const blast_state *state, oclet_type type, CLBlastStatusCode code);
 
 /* Builds the routine for the call's device, unless that is done, so that its command can be enqueued at once. */
-oclet_status blast_build(const operation *self, blast_routine routine, oclet_type type, const blast_state **state);
+oclet_status blast_build(const operation *self, oclet_type type, const blast_state **state);
 
 /* After that: products smaller than a cube of this side need no workspace. 0 if that is not known. */
 size_t blast_small_side(const operation *self, const blast_state *state, oclet_type type);

@@ -6,10 +6,9 @@
 
 #define ANY SIZE_MAX
 
-enum { THIN_SIDE = 32 };
-
 // The products that go to the library's own kernel although CLBlast could do them. Each is within all of one row's
-// limits. The sides are those of the result, and the work is m n k. Only the last row rests on timings.
+// limits. The sides are those of the result, and the work is m n k. Only the last row rests on timings, as an H100
+// gives all of them to tensor cores.
 // clang-format off
 static const struct own_product {
     bool needs_vectors;
@@ -30,13 +29,6 @@ static bool is_own(const product *wanted, bool has_vectors) {
             work <= (double)row->max_work)
             return true;
     return false;
-}
-
-// CLBlast's products with a vector are as fast as memory. Tensor cores sum floats as doubles, at about its rate, so
-// they gain only where it pads a thin product to its large tiles.
-static bool beats_blast_on_tensor_cores(const product *wanted) {
-    return !matrix_is_vector(&wanted->c) &&
-           (matrix_type(&wanted->a) == OCLET_DOUBLE || MIN(wanted->c.rows, wanted->c.columns) <= THIN_SIDE);
 }
 
 static bool is_stacked(const oclet_matrix *matrix) {
@@ -62,10 +54,10 @@ oclet_status route_multiply(operation *self, product wanted) {
     product turned = product_transposed(&wanted);
     stack_rows(&turned);
     wanted = product_transposed(&turned);
-    bool takes_tiles = !blast_takes(&wanted) || is_own(&wanted, vector_floats > 0);
-    bool is_done;
-    TRY(tensor_multiply(self, &wanted, takes_tiles || beats_blast_on_tensor_cores(&wanted), &is_done));
+    bool is_direct = tiles_would_not_pay(&wanted), is_done;
+    TRY(tensor_multiply(self, &wanted, !is_direct, &is_done));
     if (is_done)
         return OCLET_OK;
-    return (takes_tiles ? tiles_multiply : blast_multiply)(self, &wanted, &self->last);
+    bool takes_own = is_direct || !blast_takes(&wanted) || is_own(&wanted, vector_floats > 0);
+    return (takes_own ? tiles_multiply : blast_multiply)(self, &wanted, &self->last);
 }

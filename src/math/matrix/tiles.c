@@ -1,4 +1,4 @@
-/* Chooses the tiles of tiles_cpu.cl and tiles_gpu.cl. */
+/* Chooses the tiles of tiles_cpu.cl and tiles_gpu.cl, or direct.cl. */
 #include "math/matrix/tiles.h"
 
 #include "driver/quirks.h"
@@ -18,7 +18,17 @@ enum {
     MAX_GROUP_SIDE = 16,
     ITEM_SIDE = 4,          // of the square of results that an item keeps in registers
     GROUP_TERM_BYTES = 128, // a whole cache line, if the terms are neighbours
+
+    DIRECT_UNIT_GROUPS = 6,
+    FEW_RESULTS = 16,   // of a matrix, which would leave most of the smallest tile empty
+    TINY_RESULTS = 128, // or so many, if they have at most TINY_TERMS
+    TINY_TERMS = 64,
 };
+
+bool tiles_would_not_pay(const product *wanted) {
+    size_t results = element_count(&wanted->c);
+    return matrix_is_vector(&wanted->c) || results <= (wanted->a.columns <= TINY_TERMS ? TINY_RESULTS : FEW_RESULTS);
+}
 
 // A CPU without vectors of its own, such as llvmpipe, makes them from the items of a group.
 oclet_status tiles_vector_floats(const operation *self, size_t *floats) {
@@ -61,8 +71,11 @@ static tiling tile_for_vectors(const operation *self, const product *wanted, siz
 // Each shape of tile is another program, so there are few.
 static tiling tile_for_groups(const operation *self, const product *wanted) {
     size_t m = wanted->c.rows, n = wanted->c.columns, sum_bytes = oclet_type_size(sum_type(wanted));
+    size_t group = MIN(self->strategy->loose_group, MAX_GROUP);
+    if (tiles_would_not_pay(wanted))
+        return (tiling){matrix_type(&wanted->a), .group = group, .unit_groups = DIRECT_UNIT_GROUPS, .is_direct = true};
     size_t rows = m <= 4 && n > 16 ? 4 : m <= 16 ? 16 : 64, columns = n <= 16 ? 16 : 64;
-    size_t group = MIN(self->strategy->loose_group, MAX_GROUP), down = MIN(rows, MAX_GROUP_SIDE);
+    size_t down = MIN(rows, MAX_GROUP_SIDE);
     while (down > 1 && down * down > group)
         down /= 2;
     size_t across = MIN(columns, group / down);
@@ -86,7 +99,9 @@ static void write_source(const void *data, const strategy *how, text *source) {
         source_define(source, "BLOCK_VECTORS", self->vector_floats == MAX_VECTOR_FLOATS ? 4 : 2);
     }
     tiling_write(self, how, source);
-    source_add_file(source, self->vector_floats > 0 ? "math/matrix/tiles_cpu.cl" : "math/matrix/tiles_gpu.cl");
+    source_add_file(source, self->vector_floats > 0 ? "math/matrix/tiles_cpu.cl"
+                            : self->is_direct       ? "math/matrix/direct.cl"
+                                                    : "math/matrix/tiles_gpu.cl");
 }
 
 static oclet_status load(operation *self, const product *wanted, tiling *tiles) {

@@ -18,17 +18,20 @@ typedef number element;
 /* An unrolled loop, so that the arrays which it indexes can stay in registers. */
 #define EACH(index, count) UNROLL for (uint index = 0; index < (count); index++)
 
-/* The parameters that MATRIX_ARGS and RESULT_ARGS fill. The steps are to the next matrix, row and column. */
-#define STEPS(name) long name##_next, long name##_down, long name##_across
-#define RESULT STEPS(c), OUTPUT(c), REAL alpha, REAL beta, uint holds_halves
-#define PRODUCT                                                                                                        \
-    RESULT, STEPS(a), INPUT(a), STEPS(b), INPUT(b), ulong m, ulong n, ulong k, ulong tile_rows, ulong part_terms,      \
-        ulong parts
+/* The parameters that MATRIX_ARGS and RESULT_ARGS fill. Each costs the host time, so they share vectors. The steps are
+ * to the next matrix, row and column, and the fourth says whether it holds halves. */
+#define RESULT long4 c_steps, OUTPUT(c), REAL alpha, REAL beta
+#define PRODUCT RESULT, long4 a_steps, INPUT(a), long4 b_steps, INPUT(b), ulong8 sizes
+#define UNPACK_SIZES                                                                                                   \
+    ulong m = sizes.s0, n = sizes.s1, k = sizes.s2, tile_rows = sizes.s3, part_terms = sizes.s4, parts = sizes.s5
 
 typedef struct source {
     global const element *first;
     long down, across;
 } source;
+
+#define SOURCE_OF(name, matrix)                                                                                        \
+    ((source){INPUT_AS(element, name) + (long)(matrix)*name##_steps.x, name##_steps.y, name##_steps.z})
 
 INLINE source source_from(source self, ulong row, ulong column) {
     self.first += (long)row * self.down + (long)column * self.across;
@@ -56,8 +59,8 @@ typedef struct result {
 } result;
 
 #define RESULT_FROM(matrix, row, column)                                                                               \
-    ((result){OUTPUT_AS(number, c), (long)(matrix)*c_next + (long)(row)*c_down + (long)(column)*c_across, c_down,      \
-              c_across, alpha, beta, holds_halves})
+    ((result){OUTPUT_AS(number, c), (long)(matrix)*c_steps.x + (long)(row)*c_steps.y + (long)(column)*c_steps.z,       \
+              c_steps.y, c_steps.z, alpha, beta, c_steps.w})
 
 INLINE long result_index(result self, uint row, uint column) {
     return self.first + row * self.down + column * self.across;
@@ -76,11 +79,8 @@ INLINE number load_result(result self, uint row, uint column) {
     return self.numbers[at];
 }
 
-INLINE void store(result self, uint row, uint column, number sum) {
+INLINE void store_result(result self, uint row, uint column, number value) {
     long at = result_index(self, row, column);
-    number value = self.alpha * sum;
-    if (self.beta != 0)
-        value += self.beta * load_result(self, row, column);
 #if HALVES
     if (self.holds_halves) {
         vstore_half_rte(value, 0, result_half(self, at));
@@ -88,6 +88,13 @@ INLINE void store(result self, uint row, uint column, number sum) {
     }
 #endif
     self.numbers[at] = value;
+}
+
+INLINE void store(result self, uint row, uint column, number sum) {
+    number value = self.alpha * sum;
+    if (self.beta != 0)
+        value += self.beta * load_result(self, row, column);
+    store_result(self, row, column, value);
 }
 
 /* The column and the row of a matrix's tile with that number. They are numbered down strips of STRIP_TILES rows. */
@@ -107,29 +114,64 @@ typedef struct tile {
 
 /* Declares it. Where a product is split, each part of each matrix is one matrix of c. */
 #define DECLARE_TILE(name)                                                                                             \
+    UNPACK_SIZES;                                                                                                      \
     ulong tiles_across = (n + TILE_COLUMNS - 1) / TILE_COLUMNS, tiles_down = (m + tile_rows - 1) / tile_rows;          \
     ulong sheet = get_group_id(0) / (tiles_across * tiles_down), matrix = sheet / parts;                               \
     ulong2 found = find_tile(get_group_id(0) - sheet * tiles_across * tiles_down, tiles_across, tiles_down);           \
     ulong left = found.x * TILE_COLUMNS, top = found.y * tile_rows, start = (sheet - matrix * parts) * part_terms;     \
-    const tile name = {                                                                                                \
-        RESULT_FROM(sheet, top, left),                                                                                 \
-        source_from((source){INPUT_AS(element, a) + (long)matrix * a_next, a_down, a_across}, top, start),             \
-        source_from((source){INPUT_AS(element, b) + (long)matrix * b_next, b_down, b_across}, start, left),            \
-        (uint)min(m - top, tile_rows),                                                                                 \
-        (uint)min(n - left, (ulong)TILE_COLUMNS),                                                                      \
-        min(k - start, part_terms)}
+    const tile name = {RESULT_FROM(sheet, top, left),                                                                  \
+                       source_from(SOURCE_OF(a, matrix), top, start),                                                  \
+                       source_from(SOURCE_OF(b, matrix), start, left),                                                 \
+                       (uint)min(m - top, tile_rows),                                                                  \
+                       (uint)min(n - left, (ulong)TILE_COLUMNS),                                                       \
+                       min(k - start, part_terms)}
 
-/* Finishes a product that was split. A group takes up to SUM_SPAN elements of one row. */
-KERNEL add_parts(RESULT, INPUT(sums), ulong m, ulong n, ulong parts) {
-    ulong spans = (n + SUM_SPAN - 1) / SUM_SPAN, line = get_group_id(0) / spans, matrix = line / m;
-    ulong left = (get_group_id(0) - line * spans) * SUM_SPAN, row = line - matrix * m;
+#if !HAS_VECTORS
+INLINE number multiply_add(number x, number y, number sum) {
+#if IS_COMPLEX
+    return sum + x.x * y + x.y * (number)(-y.y, y.x);
+#else
+    return sum + x * y;
+#endif
+}
+
+/* Several items may each sum a slice of one result's terms. The first, which gives their count, gets the whole sum, and
+ * the others give 0. They are that far `apart` in the group. */
+INLINE number add_slices(local number *held, number sum, uint count, uint apart) {
+    held[item_id()] = sum;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    for (uint slice = 1; slice < count; slice++)
+        sum += held[item_id() + slice * apart];
+    return sum;
+}
+#endif
+
+INLINE number sum_parts(global const number *first, ulong apart, uint count) {
+    number sum = 0;
+    for (uint part = 0; part < count; part++)
+        sum += first[part * apart];
+    return sum;
+}
+
+/* Finishes a product that was split. A group takes up to `span` elements of one row. */
+KERNEL add_parts(RESULT, INPUT(sums), ulong4 sizes) {
+    ulong m = sizes.x, n = sizes.y;
+    uint parts = (uint)sizes.z, span = (uint)sizes.w;
+    ulong spans = (n + span - 1) / span, line = get_group_id(0) / spans, matrix = line / m;
+    ulong left = (get_group_id(0) - line * spans) * span, row = line - matrix * m;
     global const number *first = INPUT_AS(number, sums) + (matrix * parts * m + row) * n + left;
     const result c = RESULT_FROM(matrix, row, left);
-    uint columns = (uint)min(n - left, (ulong)SUM_SPAN);
-    for (uint column = item_id(); column < columns; column += GROUP) {
-        number sum = 0;
-        for (ulong part = 0; part < parts; part++)
-            sum += first[part * m * n + column];
+    uint columns = (uint)min(n - left, (ulong)span);
+#if HAS_VECTORS
+    for (uint column = 0; column < columns; column++)
+        store(c, 0, column, sum_parts(first + column, m * n, parts));
+#else
+    local number held[GROUP];
+    uint slices = GROUP / span, slice = item_id() / span, column = item_id() % span;
+    uint count = column < columns ? (parts + slices - 1 - slice) / slices : 0;
+    number sum = sum_parts(first + slice * m * n + column, slices * m * n, count);
+    sum = add_slices(held, sum, slice == 0 ? slices : 0, span);
+    if (slice == 0 && column < columns)
         store(c, 0, column, sum);
-    }
+#endif
 }

@@ -8,14 +8,6 @@
 /* An index into a staged tile. A gap after each row spreads a column over the banks. */
 #define STAGED(width, row, column) ((row) * ((width) + 1) + (column))
 
-INLINE number multiply_add(number x, number y, number sum) {
-#if IS_COMPLEX
-    return sum + x.x * y + x.y * (number)(-y.y, y.x);
-#else
-    return sum + x * y;
-#endif
-}
-
 /* Copies `terms` rows of `count` columns into TILE_TERMS rows of `width`. Past an edge it repeats the last element,
  * which reaches no result. Neighbouring items read along whichever axis is closer in memory. */
 INLINE void stage(local number *to, uint width, source from, uint terms, uint count) {

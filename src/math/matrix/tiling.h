@@ -12,6 +12,7 @@ typedef struct tiling {
     size_t group, items_down;    /* its items make a rectangle of this height */
     size_t unit_groups;          /* how many groups keep a compute unit busy to the end */
     size_t vector_floats;        /* 0 in the groups of a GPU */
+    size_t is_direct;            /* it has no tiles: see direct.cl */
 } tiling;
 
 /* The product or its transpose. Neighbouring lanes take neighbouring columns, so those should be neighbours in c,

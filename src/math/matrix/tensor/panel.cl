@@ -15,7 +15,8 @@ typedef double total;
 
 #define KEEP_LOOP _Pragma("unroll 1")
 #define ELEMENT_BYTES ((uint)sizeof(element))
-#define BANK_BYTES 128 // all the banks of local memory, side by side
+#define BANK_BYTES 128                 // all the banks of local memory, side by side
+#define SWIZZLE_BYTES (8 * BANK_BYTES) // at which distance the swizzling repeats
 
 /* A warp sums blocks of BLOCK x BLOCK results, and each of its lanes holds LANE_SUMS of every block. */
 #define BLOCK 16

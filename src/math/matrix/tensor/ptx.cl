@@ -35,27 +35,41 @@ INLINE void await_copies(void) {
 
 #if USES_WGMMA
 
-/* The driver would refuse these, so each is a comment until retarget.c removes its HIDDEN mark. */
-#define REGISTERS                                                                                                      \
-    "%0, %1, %2, %3, %4, %5, %6, %7, %8, %9, %10, %11, %12, %13, %14, %15, %16, %17, %18, %19, %20, "                  \
-    "%21, %22, %23, %24, %25, %26, %27, %28, %29, %30, %31, %32, %33, %34, %35, %36, %37, %38, %39, "                  \
-    "%40, %41, %42, %43, %44, %45, %46, %47, %48, %49, %50, %51, %52, %53, %54, %55, %56, %57, %58, "                  \
-    "%59, %60, %61, %62, %63, %64, %65, %66, %67, %68, %69, %70, %71, %72, %73, %74, %75, %76, %77, "                  \
-    "%78, %79, %80, %81, %82, %83, %84, %85, %86, %87, %88, %89, %90, %91, %92, %93, %94, %95, %96, "                  \
-    "%97, %98, %99, %100, %101, %102, %103, %104, %105, %106, %107, %108, %109, %110, %111, %112, "                    \
-    "%113, %114, %115, %116, %117, %118, %119, %120, %121, %122, %123, %124, %125, %126, %127"
+#define FIRST_32                                                                                                       \
+    "%0, %1, %2, %3, %4, %5, %6, %7, %8, %9, %10, %11, %12, %13, %14, %15, %16, %17, %18, %19, %20, %21, %22, %23, "   \
+    "%24, %25, %26, %27, %28, %29, %30, %31"
+#define FIRST_64                                                                                                       \
+    FIRST_32 ", %32, %33, %34, %35, %36, %37, %38, %39, %40, %41, %42, %43, %44, %45, %46, %47, %48, %49, %50, "       \
+             "%51, %52, %53, %54, %55, %56, %57, %58, %59, %60, %61, %62, %63"
+#define FIRST_128                                                                                                      \
+    FIRST_64 ", %64, %65, %66, %67, %68, %69, %70, %71, %72, %73, %74, %75, %76, %77, %78, %79, %80, %81, %82, "       \
+             "%83, %84, %85, %86, %87, %88, %89, %90, %91, %92, %93, %94, %95, %96, %97, %98, %99, %100, %101, "       \
+             "%102, %103, %104, %105, %106, %107, %108, %109, %110, %111, %112, %113, %114, %115, %116, %117, "        \
+             "%118, %119, %120, %121, %122, %123, %124, %125, %126, %127"
 #define OF_1(sums, x) FOUR("+f", (sums)[x]), FOUR("+f", (sums)[x] + 4)
 #define OF_4(sums, x) OF_1(sums, x), OF_1(sums, x + 1), OF_1(sums, x + 2), OF_1(sums, x + 3)
-#define OF_16(sums) OF_4(sums, 0), OF_4(sums, 4), OF_4(sums, 8), OF_4(sums, 12)
 
+/* A band's shape and its operands, which are the sums and then two descriptors. */
+#if TILE_COLUMNS == 64
+#define BAND "m64n64k16.f32.f16.f16 {" FIRST_32 "}, %32, %33"
+#define ALL_OF(sums) OF_4(sums, 0)
+#elif TILE_COLUMNS == 128
+#define BAND "m64n128k16.f32.f16.f16 {" FIRST_64 "}, %64, %65"
+#define ALL_OF(sums) OF_4(sums, 0), OF_4(sums, 4)
+#else
+#define BAND "m64n256k16.f32.f16.f16 {" FIRST_128 "}, %128, %129"
+#define ALL_OF(sums) OF_4(sums, 0), OF_4(sums, 4), OF_4(sums, 8), OF_4(sums, 12)
+#endif
+
+/* The driver would refuse these, so each is a comment until retarget.c removes its HIDDEN mark. */
 INLINE void begin_bands(void) {
     __asm__ volatile(HIDDEN "wgmma.fence.sync.aligned;" ::: "memory");
 }
 
 INLINE void multiply_band(total sums[BLOCKS_ACROSS][LANE_SUMS], slab a, slab b) {
-    __asm__ volatile(HIDDEN "wgmma.mma_async.sync.aligned.m64n256k16.f32.f16.f16 {" REGISTERS
-                            "}, %128, %129, 1, 1, 1, " QUOTE(A_ALONG_SIDE) ", " QUOTE(B_ALONG_SIDE) ";"
-                     : OF_16(sums)
+    __asm__ volatile(HIDDEN "wgmma.mma_async.sync.aligned." BAND
+                            ", 1, 1, 1, " QUOTE(A_ALONG_SIDE) ", " QUOTE(B_ALONG_SIDE) ";"
+                     : ALL_OF(sums)
                      : "l"(describe(a, local_address(a.of.bytes))), "l"(describe(b, local_address(b.of.bytes))));
 }
 
@@ -65,7 +79,7 @@ INLINE void end_bands(void) {
 
 /* Its operands keep the compiler from reading a sum before it. */
 INLINE void await_bands(total sums[BLOCKS_ACROSS][LANE_SUMS]) {
-    __asm__ volatile(HIDDEN "wgmma.wait_group.sync.aligned 0;" : OF_16(sums)::"memory");
+    __asm__ volatile(HIDDEN "wgmma.wait_group.sync.aligned 0;" : ALL_OF(sums)::"memory");
 }
 
 #elif HALVES

@@ -4,16 +4,17 @@
 #include "base/memory.h"
 #include "base/os.h"
 #include "driver/quirks.h"
+#include "math/matrix/tensor/inputs.h"
 #include "math/matrix/tensor/variant.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { WARP = 32, BLOCK = 16, LARGE_SIDE = 128, RING_ALIGNMENT = 1024 };
+enum { WARP = 32, BLOCK = 16, SMALL_SIDE = 64, RING_ALIGNMENT = 1024 };
 
 // The first row that suits the product and the device is taken. Floats share the rows of doubles, as which they are
-// summed. Each row is up to four programs for each type, one for each layout of the inputs.
+// summed. Each row is a program for each type, and for each order and alignment of the inputs.
 // clang-format off
 static const struct tile_choice {
     tensor_instruction instruction;
@@ -21,12 +22,15 @@ static const struct tile_choice {
     size_t rows, columns, term_bytes, stages, warps_down, warps_across, unit_groups;
 } choices[] = {
     {INSTRUCTION_WGMMA, true,  128, 256, 128, 4, 8, 1, 1},
+    {INSTRUCTION_WGMMA, true,  128, 128, 128, 5, 8, 1, 1},
+    {INSTRUCTION_WGMMA, true,  128,  64, 128, 6, 8, 1, 1},
     {INSTRUCTION_MMA,   true,  128, 128, 128, 3, 2, 2, 1},
     {INSTRUCTION_MMA,   true,  128, 128,  64, 2, 2, 2, 1}, // within the 48 KiB that every card reports
-    {INSTRUCTION_MMA,   true,   64,  64,  64, 4, 2, 2, 2},
+    {INSTRUCTION_MMA,   true,   64,  64, 128, 3, 2, 2, 2},
+    {INSTRUCTION_MMA,   true,   64,  64,  64, 4, 2, 2, 2}, // likewise
     {INSTRUCTION_MMA,   true,   16,  64, 128, 4, 1, 4, 4},
-    {INSTRUCTION_MMA,   false, 128, 128, 128, 4, 2, 4, 1},
-    {INSTRUCTION_MMA,   false,  64,  64, 128, 3, 2, 2, 2},
+    {INSTRUCTION_MMA,   false, 128,  64, 128, 4, 2, 2, 2},
+    {INSTRUCTION_MMA,   false,  64,  64, 128, 4, 2, 2, 2},
     {INSTRUCTION_MMA,   false,  16,  64, 128, 4, 1, 4, 4},
 };
 // clang-format on
@@ -89,24 +93,28 @@ static bool fits_device(const operation *self, const struct tensor_device *devic
            (choice->for_halves || oclet_device_get_info(self->device)->doubles);
 }
 
-// A large tile must be mostly used, and there must be one for most of the `units`.
+// A large tile must be mostly used, and there must be enough to keep most of the `units` busy.
 static bool fits_product(const struct tile_choice *choice, const oclet_matrix *c, size_t units) {
-    if (choice->rows < LARGE_SIDE)
+    if (MAX(choice->rows, choice->columns) <= SMALL_SIDE)
         return choice->rows == BLOCK || c->rows > choice->rows / 2;
     size_t count = c->batch * divide_up(c->rows, choice->rows) * divide_up(c->columns, choice->columns);
-    return c->rows > choice->rows / 2 && c->columns > choice->columns / 2 && count >= units - units / 4;
+    return c->rows > choice->rows / 2 && c->columns > choice->columns / 2 &&
+           4 * count >= 3 * units * choice->unit_groups;
 }
 
-// A single row or column counts as lying along its terms, whichever way it was described.
-static tensor_variant make_variant(const struct tile_choice *choice, const product *wanted, bool is_plain) {
+static tensor_variant make_variant(const struct tile_choice *choice, const product *wanted, bool is_plain,
+                                   bool is_forced) {
     oclet_type type = matrix_type(&wanted->a);
+    const oclet_matrix turned_b = oclet_transposed(wanted->b);
     return (tensor_variant){{type, choice->rows, choice->columns, choice->term_bytes / oclet_type_size(type),
                              choice->warps_down * choice->warps_across * WARP, choice->warps_down, choice->unit_groups},
                             choice->instruction,
                             choice->stages,
                             is_plain,
-                            .a_along_side = wanted->a.column_major && wanted->a.rows > 1,
-                            .b_along_side = !wanted->b.column_major && wanted->b.columns > 1};
+                            .a_along_side = input_lies_along_side(&wanted->a),
+                            .b_along_side = input_lies_along_side(&turned_b),
+                            .a_is_aligned = input_is_best_aligned(&wanted->a, &wanted->c, is_forced),
+                            .b_is_aligned = input_is_best_aligned(&turned_b, &wanted->c, is_forced)};
 }
 
 // Unless it is forced, a choice that does not build or fails its self-check gives way to the next, from then on.
@@ -119,9 +127,9 @@ static oclet_status load(operation *self, const tensor_state *state, const produ
         bool is_plain = !has_instruction(device, choice);
         if (choice->for_halves != (matrix_type(&wanted->a) == OCLET_HALF) || (is_plain && !is_forced) ||
             (choice->instruction == INSTRUCTION_WGMMA && state->mode == MODE_MMA) || device->has_failed[i] ||
-            !fits_device(self, device, choice) || !fits_product(choice, &wanted->c, is_forced ? 1 : self->units))
+            !fits_device(self, device, choice) || !fits_product(choice, &wanted->c, is_forced ? 0 : self->units))
             continue;
-        *variant = make_variant(choice, wanted, is_plain);
+        *variant = make_variant(choice, wanted, is_plain, is_forced);
         oclet_status status = tensor_variant_load(self, variant);
         *is_loaded = status == OCLET_OK;
         if (*is_loaded || is_forced || status == OCLET_ERROR_OUT_OF_MEMORY || status == OCLET_ERROR_CANCELLED)
@@ -143,11 +151,19 @@ oclet_status tensor_multiply(operation *self, const product *wanted, bool is_pre
     *is_done = false;
     if (!state)
         return operation_fail(self);
-    const product turned = tiling_orient(wanted, 2 * BLOCK + 1);
+    product turned = tiling_orient(wanted, 2 * BLOCK + 1);
     bool is_wanted = state->mode == MODE_AUTOMATIC ? is_preferred && turned.c.columns > BLOCK : state->mode != MODE_OFF;
     if (!is_wanted || oclet_type_lanes(matrix_type(&wanted->a)) > 1)
         return OCLET_OK;
     tensor_variant variant;
     TRY(load(self, state, &turned, &variant, is_done));
-    return *is_done ? tiling_launch(self, &turned, &variant.tiles, &self->last) : OCLET_OK;
+    if (!*is_done)
+        return OCLET_OK;
+    oclet_matrix turned_b = oclet_transposed(turned.b);
+    if (variant.a_is_aligned)
+        TRY(input_align(self, &turned.a));
+    if (variant.b_is_aligned)
+        TRY(input_align(self, &turned_b));
+    turned.b = oclet_transposed(turned_b);
+    return tiling_launch(self, &turned, &variant.tiles, &self->last);
 }

@@ -18,9 +18,13 @@ static void write_source(const void *data, const strategy *how, text *source) {
     source_define(source, "PENDING_COPIES", self->stages - 2 - uses_wgmma);
     source_define(source, "A_ALONG_SIDE", self->a_along_side);
     source_define(source, "B_ALONG_SIDE", self->b_along_side);
+    source_define(source, "A_IS_ALIGNED", self->a_is_aligned);
+    source_define(source, "B_IS_ALIGNED", self->b_is_aligned);
     tiling_write(&self->tiles, how, source);
     source_add_file(source, "math/matrix/tensor/panel.cl");
     source_add_file(source, self->is_plain ? "math/matrix/tensor/plain.cl" : "math/matrix/tensor/ptx.cl");
+    source_add_file(source, "math/matrix/tensor/feed.cl");
+    source_add_file(source, "math/matrix/tensor/band.cl");
     source_add_file(source, "math/matrix/tensor/multiply.cl");
 }
 
