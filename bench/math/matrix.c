@@ -117,15 +117,17 @@ BENCH_CHILD(stock_products) {
     MUST(CLBlastClearCache());
 }
 
-// The library gives CLBlast its parameters when it first calls it, which on a GPU a product with a vector always does.
+// The library gives CLBlast its parameters when it first calls it. A checked context does, as it has no tensor cores.
 static void tune_blast(oclet_type type) {
-    problem vector = problem_create((shape){type, 64, 1, 64});
-    run_library(&vector);
-    problem_free(&vector);
+    enum { SIDE = 64 };
+    oclet_context *context = oclet_context_create(&(oclet_context_desc){.check = true});
+    const oclet_buffer_desc square = {.type = type, .count = (size_t)SIDE * SIDE};
+    const oclet_matrix in = {oclet_buffer_create(context, &square), SIDE, SIDE};
+    const oclet_matrix out = {oclet_buffer_create(context, &square), SIDE, SIDE};
+    MUST(oclet_matmul(oclet_queue_create(context, NULL), out, in, in, NULL) || oclet_context_close(context));
 }
 
 static void compare(const shape *s, double stock_seconds) {
-    tune_blast(s->type);
     problem self = problem_create(*s);
     run_library(&self);
     size_t bytes;
@@ -155,6 +157,11 @@ static void compare(const shape *s, double stock_seconds) {
 BENCH(matmul) {
     double stock_seconds[COUNT_OF(shapes)];
     bench_run_child("stock_products", "", stock_seconds, COUNT_OF(shapes));
+    if (bench_device()->type != OCLET_DEVICE_CPU) {
+        tune_blast(OCLET_FLOAT);
+        if (bench_device()->doubles)
+            tune_blast(OCLET_DOUBLE);
+    }
     for (size_t i = 0; i < COUNT_OF(shapes); i++)
         if (is_run(&shapes[i]))
             compare(&shapes[i], stock_seconds[i]);
