@@ -31,7 +31,7 @@ OCLET_API OCLET_NODISCARD oclet_status oclet_context_set_memory_policy(oclet_con
 /* What the library has allocated: adopted memory, and the caller's own, are not counted. Released memory counts until
  * its last command has ended. */
 typedef struct oclet_memory_usage {
-    uint64_t live_bytes; /* of buffers and images */
+    uint64_t live_bytes; /* of buffers and images, with up to 17 KiB that the algorithms keep until a trim */
     uint64_t pooled_bytes;
     uint64_t peak_bytes; /* of both together */
     uint64_t host_bytes; /* of host blocks, which the budget does not cover */
@@ -40,7 +40,7 @@ typedef struct oclet_memory_usage {
 /* Zeros on failure. */
 OCLET_API oclet_memory_usage oclet_context_memory_usage(oclet_context *context);
 
-/* Empties the pool and frees the staging memory, without waiting. */
+/* Empties the pool and frees the staging memory and what the algorithms keep, without waiting. */
 OCLET_API void oclet_context_trim(oclet_context *context);
 
 OCLET_END_DECLS

@@ -61,10 +61,15 @@ TEST(a_log_that_took_no_fault_is_not_cleared_again_and_goes_with_the_context) {
         assert_ok(oclet_queue_finish(queue));
         assert_int_equal(fake_call_count("clEnqueueFillBuffer"), 1);
     }
-    oclet_release(context);
-    oclet_release(queue);
+    uint64_t live_bytes = oclet_context_memory_usage(context).live_bytes;
+    oclet_context_trim(context);
+    assert_true(oclet_context_memory_usage(context).live_bytes < live_bytes);
+    assert_ok(oclet_evaluate(queue, &(oclet_evaluate_desc){out, "t(i)", OCLET_INPUTS(OCLET_TABLE("t", table))}, NULL));
+    assert_ok(oclet_queue_finish(queue));
     oclet_release(out);
     oclet_release(table);
+    oclet_release(queue);
+    oclet_release(context);
     assert_int_equal(fake_live_objects(), 0);
 }
 

@@ -93,20 +93,26 @@ typedef union lane_marks {
     uchar is_last[sizeof(uint4)];
 } lane_marks;
 
+/* It goes by words, as a compiler would make a union in registers one number of 128 bits, which Oclgrind lacks. */
+INLINE bool is_marked(uint4 marks, uint row) {
+    uint word = row < 4 ? marks.x : row < 8 ? marks.y : row < 12 ? marks.z : marks.w;
+    return word & as_uint((uchar4)(row % 4 == 0, row % 4 == 1, row % 4 == 2, row % 4 == 3));
+}
+
 /* Leaves each segment's total in place of its last item, and returns the accumulator of all the items. */
 INLINE accumulator total_segments(reduction_memory shared, local partial *staged, local lane_marks *marks,
                                   accumulator earlier) {
-    const lane_marks own = {marks[item_id()].all};
+    const uint4 own = marks[item_id()].all;
     marks[item_id()].all = 0;
     local partial *items = staged + item_id() * ROWS;
     partial sum = partial_identity();
     uint first_last = ROWS;
     EACH(row, ROWS, 1) {
         sum = partial_combine(sum, items[row]);
-        if (own.is_last[row])
+        if (is_marked(own, row))
             items[row] = sum;
-        sum = own.is_last[row] ? partial_identity() : sum;
-        first_last = own.is_last[ROWS - 1 - row] ? ROWS - 1 - row : first_last;
+        sum = is_marked(own, row) ? partial_identity() : sum;
+        first_last = is_marked(own, ROWS - 1 - row) ? ROWS - 1 - row : first_last;
     }
     accumulator total, lane = {sum, first_last < ROWS};
     accumulator before = operator_combine(earlier, scan_group(shared, lane, &total));

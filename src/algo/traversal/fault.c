@@ -30,12 +30,31 @@ static oclet_status init_places(void *state, oclet_context *context) {
     return OCLET_OK;
 }
 
-static oclet_status close_places(void *state) {
+static void give_back_place(log_place *place, bool is_clean) {
+    if (!place)
+        return;
+    place->is_clean = is_clean;
+    place->is_taken = false;
+}
+
+static void drop_log(log_place *place) {
+    oclet_drop(place->log);
+    place->log = NULL;
+}
+
+static void trim_places(void *state) {
     for (log_place *place = state; place < (log_place *)state + KEPT_LOGS; place++) {
-        oclet_drop(place->log);
-        place->log = NULL;
-        place->is_clean = false;
+        if (!atomic_exchange(&place->is_taken, true)) {
+            drop_log(place);
+            give_back_place(place, false);
+        }
     }
+}
+
+// Commands may still have places, but they hold their own logs.
+static oclet_status close_places(void *state) {
+    for (log_place *place = state; place < (log_place *)state + KEPT_LOGS; place++)
+        drop_log(place);
     return OCLET_OK;
 }
 
@@ -45,20 +64,13 @@ static void destroy_places(void *state) {
 
 // `taken` is left NULL if all are in use.
 static oclet_status take_place(const operation *op, log_place **taken) {
-    static const oclet_attachment attachment = {KEPT_LOGS * sizeof(log_place), init_places, .close = close_places,
-                                                .destroy = destroy_places};
+    static const oclet_attachment attachment = {KEPT_LOGS * sizeof(log_place), init_places, trim_places, close_places,
+                                                destroy_places};
     log_place *places = oclet_context_attach(op->context, &attachment);
     for (size_t i = 0; places && i < KEPT_LOGS && !*taken; i++)
         if (!atomic_exchange(&places[i].is_taken, true))
             *taken = &places[i];
     return places ? OCLET_OK : operation_fail(op);
-}
-
-static void give_back_place(log_place *place, bool is_clean) {
-    if (!place)
-        return;
-    place->is_clean = is_clean;
-    place->is_taken = false;
 }
 
 // The host's copy of a log, and what to say of it.
@@ -95,13 +107,13 @@ oclet_status fault_begin(fault_watch *self, operation *op) {
     if (!self->is_needed)
         return OCLET_OK;
     TRY(take_place(op, &self->place));
-    if (self->place && self->place->is_clean) {
+    if (self->place && self->place->is_clean && self->place->log) {
         self->log = operand_of(self->place->log);
         return OCLET_OK;
     }
     TRY(operation_scratch_operand(op, OCLET_UINT, sizeof(fault_log) / sizeof(cl_uint), &self->log));
     if (self->place) {
-        oclet_drop(self->place->log);
+        drop_log(self->place);
         self->place->log = oclet_keep(self->log.buffer);
     }
     return contiguous_fill(op->queue, self->log.buffer, 0, self->log.count, &(cl_uint){NO_FAULT}, 1, NULL);

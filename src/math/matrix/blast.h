@@ -1,4 +1,4 @@
-/* CLBlast's routines as commands. */
+/* CLBlast's product as a command. */
 #pragma once
 
 #include "math/matrix/product.h"

@@ -31,6 +31,7 @@ INLINE number sum_terms(source a, source b, ulong count) {
 KERNEL multiply(PRODUCT) {
     local number held[GROUP];
     UNPACK_SIZES;
+    ulong batch = sizes.s7;
     // Neighbouring items take neighbouring terms, or else neighbouring results, as the larger input lies.
     bool along_terms = sizes.s6;
     uint results = (uint)tile_rows, slices = GROUP / results;
@@ -38,7 +39,7 @@ KERNEL multiply(PRODUCT) {
     ulong index = get_group_id(0) * results + (along_terms ? item_id() / slices : item_id() % results);
     ulong line = index / n, sheet = line / m, matrix = sheet / parts;
     ulong column = index - line * n, row = line - sheet * m, start = (sheet - matrix * parts) * part_terms;
-    bool exists = matrix < sizes.s7;
+    bool exists = matrix < batch;
 
     source a = source_from(SOURCE_OF(a, matrix), row, start + slice);
     source b = source_from(SOURCE_OF(b, matrix), start + slice, column);

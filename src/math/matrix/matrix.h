@@ -20,7 +20,7 @@ static inline size_t line_length(const oclet_matrix *matrix) {
     return matrix->column_major ? matrix->rows : matrix->columns;
 }
 
-/* This and the next three are of one matrix of a batch. */
+/* This and the next two are of one matrix of a batch. */
 static inline size_t element_count(const oclet_matrix *matrix) {
     return matrix->rows * matrix->columns;
 }
@@ -28,10 +28,6 @@ static inline size_t element_count(const oclet_matrix *matrix) {
 /* From its first element to past its last. */
 static inline size_t matrix_span(const oclet_matrix *matrix) {
     return element_count(matrix) == 0 ? 0 : (line_count(matrix) - 1) * matrix->stride + line_length(matrix);
-}
-
-static inline bool matrix_has_gaps(const oclet_matrix *matrix) {
-    return matrix_span(matrix) != element_count(matrix);
 }
 
 static inline bool matrix_is_vector(const oclet_matrix *matrix) {

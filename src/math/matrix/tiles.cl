@@ -1,6 +1,6 @@
-/* What all forms of the kernel for products share; tiling.c has their settings. A group works out one tile of one
- * matrix of c, over one part of the inner dimension. It takes TILE_TERMS terms at a time, which it first copies from a
- * and b to local memory. Only that copy knows their layouts, or that they hold halves. */
+/* What all forms of the kernel for products share; tiling.c has their settings. Except in direct.cl, a group works out
+ * one tile of one matrix of c, over one part of the inner dimension. It takes TILE_TERMS terms at a time, which it
+ * first copies from a and b to local memory. Only that copy knows their layouts, or that they hold halves. */
 
 #if IS_COMPLEX
 typedef COMPLEX number;
@@ -135,8 +135,8 @@ INLINE number multiply_add(number x, number y, number sum) {
 #endif
 }
 
-/* Several items may each sum a slice of one result's terms. The first, which gives their count, gets the whole sum, and
- * the others give 0. They are that far `apart` in the group. */
+/* Several items, which are that far `apart` in the group, may each sum a slice of one result's terms. The first gets
+ * the whole sum. Its `count` is how many they are, and that of the others is 0. */
 INLINE number add_slices(local number *held, number sum, uint count, uint apart) {
     held[item_id()] = sum;
     barrier(CLK_LOCAL_MEM_FENCE);

@@ -38,10 +38,13 @@ typedef struct division {
     bool along_terms; // for direct.cl
 } division;
 
-// How many of a group's items share each of so many neighbouring sums.
-static size_t count_slices(const tiling *tiles, size_t terms, size_t neighbours) {
-    size_t most = tiles->group / power_of_two_floor(MIN(neighbours, MIN(NEIGHBOURS, tiles->group)));
-    return power_of_two_floor(CLAMP(terms / MIN_SLICE_TERMS, 1, most));
+// How many of a group's items, up to `most`, share each of so many neighbouring sums. It is a power of two.
+static size_t count_slices(const tiling *tiles, size_t terms, size_t neighbours, size_t most) {
+    size_t slices = 1;
+    most = MIN(MIN(most, terms / MIN_SLICE_TERMS), tiles->group / MIN(neighbours, NEIGHBOURS));
+    while (2 * slices <= most)
+        slices *= 2;
+    return slices;
 }
 
 // Items share a result if units would otherwise be idle, or if its terms are neighbours in the larger input.
@@ -51,8 +54,7 @@ static division divide_directly(const operation *self, const product *wanted, co
     size_t sharers = MAX(self->units * tiles->unit_groups * tiles->group / results, 1);
     bool along_terms = !larger.column_major || larger.rows < NEIGHBOURS;
     size_t together = along_terms && k >= MAX_SLICE_TERMS ? CLAMP(k / MAX_SLICE_TERMS, NEIGHBOURS, 2 * NEIGHBOURS) : 1;
-    size_t slices =
-        MIN(count_slices(tiles, k, along_terms ? 1 : larger.rows), power_of_two_floor(MAX(sharers, together)));
+    size_t slices = count_slices(tiles, k, along_terms ? 1 : larger.rows, MAX(sharers, together));
     size_t parts = k / slices > MAX_SLICE_TERMS ? CLAMP(sharers / slices, 1, k / slices / (2 * MIN_SLICE_TERMS)) : 1;
     size_t part_terms = divide_up(divide_up(k, parts), slices) * slices, in_group = tiles->group / slices;
     parts = divide_up(k, part_terms);
@@ -99,7 +101,7 @@ static oclet_status take(operation *self, oclet_matrix matrix, strided *result) 
 static oclet_status add_parts(const operation *self, const product *wanted, const tiling *tiles, const strided *c,
                               const operand *sums, size_t parts, const oclet_sync *sync) {
     size_t m = wanted->c.rows, n = wanted->c.columns;
-    size_t span = tiles->vector_floats > 0 ? VECTOR_SPAN : tiles->group / count_slices(tiles, parts, n);
+    size_t span = tiles->vector_floats > 0 ? VECTOR_SPAN : tiles->group / count_slices(tiles, parts, n, SIZE_MAX);
     const cl_ulong4 sizes = {{m, n, parts, span}};
     const oclet_arg args[] = {RESULT_ARGS(*c, wanted->alpha, wanted->beta), OPERAND_ARGS(sums), OCLET_ARG(sizes)};
     return operation_launch(self, sync, "add_parts", wanted->c.batch * m * divide_up(n, span), args, COUNT_OF(args));

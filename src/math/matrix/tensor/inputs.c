@@ -29,11 +29,13 @@ static bool is_aligned(const oclet_matrix *input) {
 }
 
 // Wider numbers have asynchronous copies of single elements, and take longer to multiply.
-bool input_is_best_aligned(const oclet_matrix *input, const oclet_matrix *c, bool is_large) {
-    size_t results = c->batch * element_count(c), rows = matrix_count(input) * input->rows, terms = input->columns;
-    return is_aligned(input) ||
-           (matrix_type(input) == OCLET_HALF && results / rows >= MIN_COPIED_USES &&
-            (is_large || results >= MIN_COPIED_WORK / terms) && rows <= MAX_COPIED_ELEMENTS / terms);
+bool input_should_be_aligned(const oclet_matrix *input, const oclet_matrix *c, bool is_forced) {
+    if (is_aligned(input))
+        return true;
+    double elements = (double)matrix_count(input) * (double)element_count(input);
+    double work = (double)c->batch * (double)element_count(c) * (double)input->columns;
+    return matrix_type(input) == OCLET_HALF && elements <= MAX_COPIED_ELEMENTS && work >= MIN_COPIED_USES * elements &&
+           (is_forced || work >= MIN_COPIED_WORK);
 }
 
 oclet_status input_align(operation *self, oclet_matrix *input) {

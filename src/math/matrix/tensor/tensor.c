@@ -113,8 +113,8 @@ static tensor_variant make_variant(const struct tile_choice *choice, const produ
                             is_plain,
                             .a_along_side = input_lies_along_side(&wanted->a),
                             .b_along_side = input_lies_along_side(&turned_b),
-                            .a_is_aligned = input_is_best_aligned(&wanted->a, &wanted->c, is_forced),
-                            .b_is_aligned = input_is_best_aligned(&turned_b, &wanted->c, is_forced)};
+                            .a_is_aligned = input_should_be_aligned(&wanted->a, &wanted->c, is_forced),
+                            .b_is_aligned = input_should_be_aligned(&turned_b, &wanted->c, is_forced)};
 }
 
 // Unless it is forced, a choice that does not build or fails its self-check gives way to the next, from then on.
