@@ -62,6 +62,7 @@ static const struct row {
      .has = {.polling_is_enough = true,
              .builds_any_required_group = true,
              .out_of_order_wait_hangs = true,
+             .out_of_order_release_hangs = true,
              .word_constants_crash = true}},
 
     {"rusticl", .has = {.builds_any_required_group = true,

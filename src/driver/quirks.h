@@ -50,6 +50,9 @@ typedef struct quirks {
     bool one_thread_at_a_time;
     /* A thread that waits in the driver joins its workers, which can then deadlock over an out-of-order queue. */
     bool out_of_order_wait_hangs;
+    /* A worker that is the last to let go of an out-of-order queue waits for itself. Its commands' events end before it
+     * lets go, but clFinish returns after. */
+    bool out_of_order_release_hangs;
     /* Releasing a sub-buffer crashes if two have overlapped. */
     bool sub_buffers_cannot_overlap;
     /* A copy or a fill of a 1D image array reaches only its first layer. */

@@ -1,7 +1,10 @@
 #include "queue/queue.h"
 
 #include "driver/driver.h"
+#include "driver/enqueue.h"
 #include "queue/flush.h"
+
+enum { RELEASE_PATIENCE = 250 * MILLISECOND };
 
 // Nobody can wait on the queue now, so its commands must be started and must be seen to end.
 static void abandon(object *self) {
@@ -14,6 +17,20 @@ static void abandon(object *self) {
     lock_release(&queue->schedule->mutex);
 }
 
+// The library's commands have ended. Raw ones might never, so a marker shows whether clFinish would return.
+static void finish_if_idle(const oclet_queue *queue) {
+    cl_event marker;
+    if (DRIVER(clEnqueueMarkerWithWaitList)(queue->handle, 0, NULL, &marker) != CL_SUCCESS)
+        return;
+    driver_flush(queue->driver, queue->handle);
+    int64_t deadline = os_now() + RELEASE_PATIENCE;
+    while (driver_event_status(marker) > CL_COMPLETE && os_now() < deadline)
+        os_yield();
+    if (!queue->takes_raw_commands || driver_event_status(marker) <= CL_COMPLETE)
+        driver_finish(queue->driver, queue->handle);
+    DRIVER(clReleaseEvent)(marker);
+}
+
 static void destroy(object *self) {
     oclet_queue *queue = (oclet_queue *)self;
     if (!queue->handle)
@@ -22,6 +39,8 @@ static void destroy(object *self) {
     list_remove(&queue->schedule->queues, &queue->link);
     failure_list_free(&queue->failures);
     lock_release(&queue->schedule->mutex);
+    if (queue->info.out_of_order && queue->driver->out_of_order_release_hangs && !os_forked)
+        finish_if_idle(queue);
     DRIVER(clReleaseCommandQueue)(queue->handle);
 }
 

@@ -123,6 +123,23 @@ TEST(another_contexts_queues_and_events_are_refused) {
     open_raw_user_event(user_event);
 }
 
+// A worker of Intel's CPU runtime would be left waiting for itself, and a later fill might then never start.
+TEST(a_context_can_close_as_soon_as_an_out_of_order_queue_has_ended) {
+    for (int round = 0; round < 200; round++) {
+        oclet_queue *queue = test_new_queue(true);
+        cl_mem number = oclet_buffer_handle(holding(-1));
+        assert_cl(clEnqueueFillBuffer(oclet_queue_handle(queue), number, &round, sizeof round, 0, sizeof round, 0, NULL,
+                                      NULL));
+        assert_ok(oclet_queue_finish(queue));
+        assert_ok(test_close_context());
+    }
+    oclet_buffer *last = holding(-1);
+    oclet_event_list done = {0};
+    assert_ok(oclet_fill(test_new_queue(true), last, 0, 1, &(int){7}, 1, &(oclet_sync){.signal = &done}));
+    assert_ok(oclet_event_wait(take_only(&done)));
+    assert_holds(last, int, 7);
+}
+
 TEST(making_room_does_not_wait_for_ever_behind_a_raw_user_event) {
     enum { BUDGET = 1 << 20 };
     oclet_queue *queue = test_new_queue(false);
