@@ -12,11 +12,7 @@
 #define COUNTS_DIRECTLY 0
 #endif
 
-#if STRIDED
-#define SECOND_INPUT(index) oclet_in1_decode(source->oclet_in1[spot_of(source, index).oclet_in1])
-#else
-#define SECOND_INPUT(index) oclet_in1_decode(source->oclet_in1[index])
-#endif
+#define SECOND_INPUT(index) oclet_in1_decode(STORED_AT(oclet_in1, index))
 
 typedef struct bin_set {
     uint count; /* as a bin, it stands for none */

@@ -42,15 +42,10 @@ INLINE share share_at(global const uint *cuts, uint index, uint length, uint bas
 
 #if !PATH_CPU
 #define ITEM_OF_ROW(row) (part.first + min((row)*GROUP + item_id(), part.items - 1))
-#if STRIDED
-#define ELEMENT_OF_ITEM(name, item) source->name[spot_of(source, item).name]
-#else
-#define ELEMENT_OF_ITEM(name, item) source->name[item]
-#endif
 #define LOAD_ROWS(name, type)                                                                                          \
     name##_stored name[ROWS];                                                                                          \
     EACH(row, ROWS, 1) {                                                                                               \
-        name[row] = ELEMENT_OF_ITEM(name, ITEM_OF_ROW(row));                                                           \
+        name[row] = STORED_AT(name, ITEM_OF_ROW(row));                                                                 \
     }
 #define FROM_ROW(name, type) name##_decode(name[row]),
 

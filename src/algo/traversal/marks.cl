@@ -26,11 +26,7 @@ INLINE uint run_boundaries(const tile_source *source, ulong index, bool is_whole
 #define KEY_STORED JOIN(KEYS, _stored)
 
 INLINE KEY_STORED key_at(const tile_source *source, ulong index) {
-#if STRIDED
-    return source->KEYS[spot_of(source, index).KEYS];
-#else
-    return source->KEYS[index];
-#endif
+    return STORED_AT(KEYS, index);
 }
 
 /* As in a sort, NaNs equal each other. */

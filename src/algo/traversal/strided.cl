@@ -25,6 +25,7 @@ INLINE spot spot_moved(const tile_source *source, spot at, int x, int y) {
     return at;
 }
 
+#define STORED_AT(name, index) (source->name[spot_of(source, index).name])
 #define FROM_INDEX(name, type) (long)at.name,
 #define FROM_SPOT(name, type) name##_decode(source->name[at.name]),
 

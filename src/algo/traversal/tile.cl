@@ -4,6 +4,9 @@
  */
 #define INPUT_ADDRESS(name, index, offset) (source->name + (index) + (offset))
 
+/* A stream's element for that item, as it is stored. */
+#define STORED_AT(name, index) (source->name[index])
+
 #define LOAD_PACK(name, type)                                                                                          \
     name##_pack name;                                                                                                  \
     name.whole = *(global const name##_carrier *)INPUT_ADDRESS(name, index, offset);
