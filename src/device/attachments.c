@@ -18,7 +18,8 @@ static attached *find(attached *newest, const oclet_attachment *attachment) {
 }
 
 static void discard(attached *item) {
-    item->attachment->destroy(item->state);
+    if (item->attachment->destroy)
+        item->attachment->destroy(item->state);
     free(item);
 }
 
@@ -31,7 +32,7 @@ void *context_attach(oclet_context *context, const oclet_attachment *attachment)
     if (!made)
         return NULL;
     made->attachment = attachment;
-    if (attachment->init(made->state, context) != OCLET_OK) {
+    if (attachment->init && attachment->init(made->state, context) != OCLET_OK) {
         discard(made);
         return NULL;
     }

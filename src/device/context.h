@@ -27,7 +27,8 @@ static inline oclet_context *context_of(const void *self) {
     return (oclet_context *)((const object *)self)->owner;
 }
 
-/* The attachment's state (oclet/addon.h), which lasts as long as the context; NULL on failure. */
+/* The attachment's state (oclet/addon.h), which lasts as long as the context; NULL on failure. Unlike an
+ * add-on's, it need have no `init` or `destroy`. */
 void *context_attach(oclet_context *context, const oclet_attachment *attachment);
 
 /* Asks every attachment to give up what memory it can. */

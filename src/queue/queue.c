@@ -20,7 +20,8 @@ static void abandon(object *self) {
 // The library's commands have ended. Raw ones might never, so a marker shows whether clFinish would return.
 static void finish_if_idle(const oclet_queue *queue) {
     cl_event marker;
-    if (DRIVER(clEnqueueMarkerWithWaitList)(queue->handle, 0, NULL, &marker) != CL_SUCCESS)
+    if (driver_enqueue(queue->driver, enqueue_marker, NULL, &(enqueue_point){queue->handle, .done = &marker}) !=
+        CL_SUCCESS)
         return;
     driver_flush(queue->driver, queue->handle);
     int64_t deadline = os_now() + RELEASE_PATIENCE;

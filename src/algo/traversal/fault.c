@@ -1,6 +1,7 @@
 #include "algo/traversal/fault.h"
 
 #include "base/memory.h"
+#include "device/context.h"
 #include "driver/driver.h"
 #include "memory/buffer.h"
 #include "memory/contiguous.h"
@@ -23,12 +24,6 @@ typedef struct log_place {
     bool is_clean;
     oclet_buffer *log;
 } log_place;
-
-static oclet_status init_places(void *state, oclet_context *context) {
-    (void)state;
-    (void)context;
-    return OCLET_OK;
-}
 
 static void give_back_place(log_place *place, bool is_clean) {
     if (!place)
@@ -58,15 +53,11 @@ static oclet_status close_places(void *state) {
     return OCLET_OK;
 }
 
-static void destroy_places(void *state) {
-    (void)state;
-}
-
 // `taken` is left NULL if all are in use.
 static oclet_status take_place(const operation *op, log_place **taken) {
-    static const oclet_attachment attachment = {KEPT_LOGS * sizeof(log_place), init_places, trim_places, close_places,
-                                                destroy_places};
-    log_place *places = oclet_context_attach(op->context, &attachment);
+    static const oclet_attachment attachment = {KEPT_LOGS * sizeof(log_place), .trim = trim_places,
+                                                .close = close_places};
+    log_place *places = context_attach(op->context, &attachment);
     for (size_t i = 0; places && i < KEPT_LOGS && !*taken; i++)
         if (!atomic_exchange(&places[i].is_taken, true))
             *taken = &places[i];

@@ -45,12 +45,6 @@ static void destroy_log(device_log *log) {
     free(log);
 }
 
-static oclet_status init_pool(void *state, oclet_context *context) {
-    (void)state;
-    (void)context;
-    return OCLET_OK;
-}
-
 static void destroy_pool(void *state) {
     for (device_log *log = ((log_pool *)state)->idle, *next; log; log = next) {
         next = log->next;
@@ -208,7 +202,7 @@ static const char *find_obstacle(const watched_launch *launch) {
 }
 
 oclet_status watcher_create(const watched_launch *launch, fault_watcher **made) {
-    static const oclet_attachment attachment = {sizeof(log_pool), init_pool, .destroy = destroy_pool};
+    static const oclet_attachment attachment = {sizeof(log_pool), .destroy = destroy_pool};
     oclet_kernel *kernel = launch->kernel;
     const char *obstacle = kernel->checks.twin ? find_obstacle(launch) : kernel->checks.gap;
     *made = NULL;
