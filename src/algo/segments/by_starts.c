@@ -45,17 +45,16 @@ static oclet_status launch(traversal *self, const list *starts, const list *out)
     size_t share_count = divide_up(units, length);
     size_t shares = is_on_cpu ? 1 : divide_up(share_count, self->base.units * GPU_GROUPS);
     size_t groups = divide_up(share_count, shares);
-    operand cuts = {0}, pieces;
+    operand cuts, pieces; // even an only share is given cuts, as llvmpipe may load in a branch that it does not take
+    TRY(operation_scratch_operand(&self->base, OCLET_UINT, share_count + 1, &cuts));
     TRY(pieces_take(self, groups, &pieces));
-    if (share_count > 1) {
-        TRY(operation_scratch_operand(&self->base, OCLET_UINT, share_count + 1, &cuts));
+    if (share_count > 1)
         TRY(RUN_WITH(traversal_launch_without_inputs, self, &self->base.more, "oclet_cut_segments",
                      starts_groups(self, MAX(segments, share_count) + 1), LIST_ARGS(starts), segments,
                      (cl_uint)self->count, (cl_uint)length, (cl_uint)share_count, cuts.whole));
-    }
     TRY(TRAVERSAL_RUN(self, &self->base.more, "oclet_reduce_segments", groups, LIST_ARGS(starts), segments,
-                      (cl_uint)length, (cl_uint)share_count, (cl_uint)shares, operand_memory(&cuts),
-                      operand_memory(&pieces), LIST_ARGS(out)));
+                      (cl_uint)length, (cl_uint)share_count, (cl_uint)shares, cuts.whole, operand_memory(&pieces),
+                      LIST_ARGS(out)));
     return groups > 1 ? pieces_join(self, groups, &pieces, out, segments) : OCLET_OK;
 }
 

@@ -30,11 +30,12 @@ typedef struct share {
     uint first, items;
 } share;
 
-/* An only share has no cuts. Bad starts may give cuts that are out of order, and the share is then empty. */
-INLINE share share_at(global const uint *cuts, uint index, uint length, uint base, uint covered, uint segment_count) {
+/* An only share is not cut. Bad starts may give cuts that are out of order, and the share is then empty. */
+INLINE share share_at(global const uint *cuts, uint share_count, uint index, uint length, uint base, uint covered,
+                      uint segment_count) {
     uint all_units = covered + segment_count, before = min(index * length, all_units);
     uint units = min(before + length, all_units) - before, segment = 0, ends = segment_count;
-    if (cuts)
+    if (share_count > 1)
         segment = cuts[index], ends = cuts[index + 1] - segment;
     share own = {segment, ends <= units ? ends : 0, base + before - segment, sub_sat(units, ends)};
     return own;
@@ -137,11 +138,11 @@ KERNEL oclet_reduce_segments(TRAVERSAL_PARAMETERS, INPUT_LIST(starts), uint segm
     tile_source source = TILE_SOURCE;
     global piece *own = (global piece *)pieces + get_group_id(0);
     FIND_RANGE;
-    for (uint segment = item_id(); !cuts && segment <= segment_count; segment += GROUP) {
+    for (uint segment = item_id(); share_count == 1 && segment <= segment_count; segment += GROUP) {
         IF_START_IS_GOOD(segment, (long)count, continue);
     }
 #if PATH_CPU
-    const share part = share_at(cuts, get_group_id(0), length, base, covered, segment_count);
+    const share part = share_at(cuts, share_count, get_group_id(0), length, base, covered, segment_count);
     long at = part.first, last = at + part.items;
     for (uint segment = part.segment; segment < part.segment + part.ends; segment++) {
         long end = clamp(START_AT(segment + 1), at, last);
@@ -160,10 +161,10 @@ KERNEL oclet_reduce_segments(TRAVERSAL_PARAMETERS, INPUT_LIST(starts), uint segm
     marks[item_id()].all = 0;
     accumulator tail = operator_identity();
     uint index = get_group_id(0) * shares;
-    share next = share_at(cuts, index, TILE, base, covered, segment_count);
+    share next = share_at(cuts, share_count, index, TILE, base, covered, segment_count);
     for (uint stop = min(index + shares, share_count); index < stop; index++) {
         const share part = next;
-        next = share_at(cuts, min(index + 1, stop - 1), TILE, base, covered, segment_count);
+        next = share_at(cuts, share_count, min(index + 1, stop - 1), TILE, base, covered, segment_count);
         bool starts_with_end = part.ends > 0 && PLACE_OF_START(part, 1) == 0;
         group_barrier();
         stage_items(&source, part, staged);
