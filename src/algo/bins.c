@@ -92,6 +92,7 @@ static void write_settings(const traversal *self, text *source) {
     source_define(source, "RANGED", (self->variant.options & IS_RANGED) != 0);
     source_define(source, "CACHED", (self->variant.options & IS_CACHED) != 0);
     source_define(source, "LOCAL_TOTALS", local_totals(self));
+    source_define(source, "LANE_BINS", is_on_cpu(self) || self->variant.word_bytes ? 1 : LANE_BINS);
     source_define(source, "GROUP_BINS", bins_in_group(self));
 }
 
@@ -162,7 +163,8 @@ static oclet_status make_plan(traversal *self, plan *made) {
         made->copies = job_of(self) == BINS_REPLACE ? 0 : (cl_uint)made->groups;
     else
         made->copies = made->groups > 1 || self->variant.options & IS_CACHED;
-    while ((size_t)2 << made->spread <= MIN(lanes, local_totals(self) / MAX(bins, 1)))
+    // More copies than the items could fill would only have to be cleared and summed.
+    while ((size_t)2 << made->spread <= MIN(lanes, MIN(local_totals(self), self->count) / MAX(bins, 1)))
         made->spread++;
     made->pitch = bins + CPU_LINE;
     made->is_direct = made->copies == 1 && can_add_to_output(self);

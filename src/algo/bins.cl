@@ -93,18 +93,30 @@ INLINE void bins_add(bin_set *self, uint bin, TOTAL value) {
 }
 #endif
 
-/* Stores a bin's total in its element of the output. */
-INLINE void bins_store(const tile_source *source, global out_stored *element, TOTAL total) {
+/* What a bin's element of the output becomes. */
+INLINE out_stored bins_result(const tile_source *source, global const out_stored *element, TOTAL total) {
 #if HISTOGRAM
-    *element = out_encode((OUT)total);
+    return out_encode((OUT)total);
 #elif defined JOB_COMBINE
-    if (!total_is_empty(total))
-        *element = out_encode((OUT)total_combine((TOTAL)oclet_out_decode(*element), total));
+    return out_encode((OUT)total_combine((TOTAL)oclet_out_decode(*element), total));
 #else
-    if (!total_is_empty(total))
-        *element = out_encode(tile_item(source, total - 1));
+    return out_encode(tile_item(source, total - 1));
 #endif
 }
+
+/* Stores the totals of this lane's LANE_BINS bins from `first`. All the loads come first, so that they overlap. */
+#define EACH_LANE_BIN(k, bin, first) UNROLL for (uint k = 0, bin = (first); k < LOOP_END(LANE_BINS); k++, bin += GROUP)
+#define IS_STORED(k, total) (k * GROUP < bin_count - first && (HISTOGRAM || !total_is_empty(total)))
+#define STORE_BINS(totals)                                                                                             \
+    out_stored results[LANE_BINS];                                                                                     \
+    EACH_LANE_BIN(k, bin, first) {                                                                                     \
+        if (IS_STORED(k, totals[k]))                                                                                   \
+            results[k] = bins_result(source, OUT_ARRAY + RESULT_OFFSET(bin), totals[k]);                               \
+    }                                                                                                                  \
+    EACH_LANE_BIN(k, bin, first) {                                                                                     \
+        if (IS_STORED(k, totals[k]))                                                                                   \
+            OUT_ARRAY[RESULT_OFFSET(bin)] = results[k];                                                                \
+    }
 
 #if defined JOB_COUNT
 #define SECOND_TYPE uint
@@ -203,26 +215,33 @@ KERNEL oclet_add_to_bins(TRAVERSAL_PARAMETERS, ulong span, OUTPUT(totals), uint 
         if (tags[place] != bin_count)
             total_send_global(self.totals + tags[place], kept[place]);
 #else
-    for (uint bin = item_id(); bin < bin_count; bin += GROUP) {
+    for (uint bin = item_id(); bin < bin_count && (spread > 0 || get_num_groups(0) > 1); bin += GROUP) {
         TOTAL total = IDENTITY;
         for (uint copy = 0; copy < 1u << spread; copy++) /* each lane starts at another bank */
             total = total_combine(total, kept[(bin << spread) + ((bin + copy) & ((1u << spread) - 1))]);
         if (get_num_groups(0) == 1)
-            bins_store(source, OUT_ARRAY + RESULT_OFFSET(bin), total);
+            kept[bin << spread] = total;
         else if (!total_is_empty(total))
             total_send_global(self.totals + bin, total);
+    }
+    for (uint first = item_id(); first < bin_count && get_num_groups(0) == 1; first += LANE_BINS * GROUP) {
+        TOTAL found[LANE_BINS];
+        EACH_LANE_BIN(k, bin, first) {
+            found[k] = kept[(bin < bin_count ? bin : first) << spread];
+        }
+        STORE_BINS(found)
     }
 #endif
 #endif
 }
 
-#define EACH_BIN_OF_GROUP(bin)                                                                                         \
+#define EACH_BIN_OF_GROUP(bin, step)                                                                                   \
     for (ulong start = (ulong)get_group_id(0) * GROUP_BINS, bin = start + item_id();                                   \
-         bin < min(start + GROUP_BINS, (ulong)bin_count); bin += GROUP)
+         bin < min(start + GROUP_BINS, (ulong)bin_count); bin += (step))
 
 #if !PATH_CPU
 KERNEL oclet_clear_bins(OUTPUT(totals), uint bin_count EXTRA_PARAMETERS) {
-    EACH_BIN_OF_GROUP(bin) {
+    EACH_BIN_OF_GROUP(bin, GROUP) {
         OUTPUT_AS(TOTAL, totals)[bin] = IDENTITY;
     }
 }
@@ -230,11 +249,14 @@ KERNEL oclet_clear_bins(OUTPUT(totals), uint bin_count EXTRA_PARAMETERS) {
 
 KERNEL oclet_store_bins(TRAVERSAL_PARAMETERS, INPUT(totals), uint bin_count, ulong pitch, uint copies,
                         OUTPUT(out) EXTRA_PARAMETERS) {
-    const tile_source source = TILE_SOURCE;
-    EACH_BIN_OF_GROUP(bin) {
-        TOTAL total = INPUT_AS(TOTAL, totals)[bin];
-        for (uint copy = 1; copy < copies; copy++)
-            total = total_combine(total, INPUT_AS(TOTAL, totals)[copy * pitch + bin]);
-        bins_store(&source, OUT_ARRAY + RESULT_OFFSET(bin), total);
+    const tile_source opened = TILE_SOURCE, *source = &opened;
+    EACH_BIN_OF_GROUP(first, LANE_BINS * GROUP) {
+        TOTAL found[LANE_BINS];
+        EACH_LANE_BIN(k, bin, first) {
+            found[k] = INPUT_AS(TOTAL, totals)[min(bin, bin_count - 1)];
+            for (uint copy = 1; PATH_CPU && copy < copies; copy++)
+                found[k] = total_combine(found[k], INPUT_AS(TOTAL, totals)[copy * pitch + bin]);
+        }
+        STORE_BINS(found)
     }
 }
