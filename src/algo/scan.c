@@ -96,7 +96,7 @@ static oclet_status scan(traversal *self, const oclet_scan_desc *desc) {
         return operation_skip(&self->base, main_output(self)->buffer);
     TRY(traversal_prepare(self));
     if (desc->starts)
-        TRY(starts_mark(self, &starts));
+        TRY(starts_mark(self, &starts, NULL));
     TRY(has_own_lines(self) ? launch_lines(self) : launch_tiles(self));
     return traversal_finish(self, NULL, RESULT_VALUE);
 }

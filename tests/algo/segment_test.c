@@ -18,9 +18,10 @@ typedef struct trial {
     oclet_buffer *in, *by_keys, *by_starts, *out;
 } trial;
 
-// Lengths are tiny, about a tile, or mostly 0; and one segment may have nearly everything.
+// Lengths are tiny, as long as one lane adds up or one more, about a tile, or mostly 0; and one segment may have nearly
+// everything.
 static size_t random_length(size_t style, size_t count) {
-    static const size_t longest[] = {2, 9, 130, 9000};
+    static const size_t longest[] = {2, 9, 16, 17, 130, 9000};
     if (style < COUNT_OF(longest))
         return test_random_below(longest[style]);
     if (style == COUNT_OF(longest))
@@ -31,7 +32,7 @@ static size_t random_length(size_t style, size_t count) {
 static trial begin_trial(size_t round, bool covers_all) {
     static const size_t counts[] = {0, 1, 63, 1024, 3840, 4097, 8192, 70001, 150000};
     trial self = {affordable(counts[round % COUNT_OF(counts)])};
-    size_t most = self.count + affordable(20000), style = test_random_below(6);
+    size_t most = self.count + affordable(20000), style = test_random_below(8);
     self.items = malloc(4 * (most + 2) * sizeof(uint32_t));
     self.keys = self.items + most + 2, self.starts = self.keys + most + 2, self.expected = self.starts + most + 2;
     size_t end = self.count - (covers_all ? 0 : test_random_below(self.count / 8 + 1));
@@ -155,6 +156,50 @@ TEST(bad_starts_fail_the_command) {
     oclet_buffer *noise = test_buffer(OCLET_UINT, count, words), *many = test_buffer(OCLET_UINT, count - 1, NULL);
     assert_refused(finished(REDUCE(.in = in, .out = many, .starts = noise, IN_ORDER)), "of starts");
     assert_refused(finished(SCAN(.in = in, .out = in, .starts = noise, .inclusive = true, IN_ORDER)), "of starts");
+}
+
+// Wherever the work is cut, every start is checked, and the first bad one is named.
+TEST(the_first_bad_start_is_named) {
+    for (size_t round = 0; round < rounds() / 3; round++) {
+        trial self = begin_trial(3 + round % 6, round % 2);
+        size_t spoilt = test_random_below(self.segments + 1), bad = 0;
+        size_t end = test_random_below(2) ? spoilt + 1 : self.segments + 1;
+        for (size_t i = spoilt; i < end; i++)
+            self.starts[i] = (uint32_t)test_random_below(self.count + self.count / 4);
+        while (bad <= self.segments && self.starts[bad] <= self.count &&
+               (bad == 0 || self.starts[bad] >= self.starts[bad - 1]))
+            bad++;
+        char message[64];
+        snprintf(message, sizeof message, "element %zu of starts", bad);
+        assert_ok(oclet_write(test_queue(), self.by_starts, 0, self.segments + 1, self.starts, NULL));
+        self.out = test_buffer(OCLET_UINT, self.segments, NULL);
+        if (bad <= self.segments) {
+            assert_refused(finished(REDUCE(.in = self.in, .out = self.out, .starts = self.by_starts, IN_ORDER)),
+                           message);
+            assert_refused(
+                finished(SCAN(.in = self.in, .out = self.in, .starts = self.by_starts, .inclusive = true, IN_ORDER)),
+                message);
+        }
+        end_trial(&self);
+    }
+}
+
+TEST(starts_and_results_may_have_gaps) {
+    const size_t segments = affordable(9000), count = 3 * segments;
+    uint32_t *items = random_words(count), *starts = random_words(2 * segments + 2), *sums = random_words(segments);
+    for (size_t i = 0; i <= segments; i++)
+        starts[2 * i] = (uint32_t)(3 * i - i % 3);
+    for (size_t i = 0; i < segments; i++) {
+        sums[segments - 1 - i] = 0;
+        for (size_t at = starts[2 * i]; at < starts[2 * i + 2]; at++)
+            sums[segments - 1 - i] += items[at];
+    }
+    oclet_buffer *out = test_buffer(OCLET_UINT, segments, NULL),
+                 *all = test_buffer(OCLET_UINT, 2 * segments + 2, starts);
+    assert_ok(REDUCE(.in = test_buffer(OCLET_UINT, count, items),
+                     .out = MADE(oclet_buffer_slice(out, 0, segments - 1, segments, -1)),
+                     .starts = MADE(oclet_buffer_slice(all, 0, 0, segments + 1, 2))));
+    assert_words(out, sums, segments);
 }
 
 TEST(unique_keys_and_their_counts) {

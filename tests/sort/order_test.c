@@ -25,9 +25,10 @@ typedef struct flat_trial {
     oclet_sort_desc desc;
 } flat_trial;
 
-// Lengths are tiny, about a tile, or mostly 0; and one segment may have nearly everything.
+// Lengths are tiny, up to a run that a GPU merges or just past it, about a tile, or mostly 0; and one segment may have
+// nearly everything.
 static size_t random_length(size_t style, size_t count) {
-    static const size_t longest[] = {3, 40, 300, 3000, 40000};
+    static const size_t longest[] = {3, 18, 20, 40, 137, 139, 300, 3000, 40000};
     if (style < COUNT_OF(longest))
         return test_random_below(longest[style]);
     if (style == COUNT_OF(longest))
@@ -36,7 +37,7 @@ static size_t random_length(size_t style, size_t count) {
 }
 
 static void cut_segments(flat_trial *self, cutting how) {
-    size_t most = self->count + 3000, used = 1, style = test_random_below(7);
+    size_t most = self->count + 3000, used = 1, style = test_random_below(11);
     uint32_t *starts = allocate(most, sizeof *starts), *ids = allocate(self->count, sizeof *ids);
     size_t end = self->count - (one_in(2) ? test_random_below(self->count / 8 + 1) : 0);
     starts[0] = one_in(2) ? (uint32_t)test_random_below(end / 8 + 1) : 0;
@@ -65,7 +66,7 @@ static flat_trial begin_flat(size_t round, cutting how, bool has_values) {
     static const uint32_t bounds[] = {1, 3, 1000, UINT32_MAX};
     flat_trial self = {affordable(counts[round % COUNT_OF(counts)])};
     if (how == BY_ROWS) {
-        self.desc.row_length = 1 + random_length(test_random_below(6), self.count) % (self.count + 1);
+        self.desc.row_length = 1 + random_length(test_random_below(10), self.count) % (self.count + 1);
         self.count -= self.count % self.desc.row_length;
     }
     self.keys = allocate(self.count, sizeof *self.keys);
@@ -188,7 +189,7 @@ static void check_permutation(flat_trial *self) {
 // The odd answers are rare in some rounds, so that only a late pass meets one.
 TEST(a_comparator_that_is_no_order_loses_nothing) {
     for (size_t round = 0; round < rounds(); round++) {
-        flat_trial self = begin_flat(round, one_in(2) ? WHOLE : BY_ROWS, true);
+        flat_trial self = begin_flat(round, (cutting)test_random_below(BY_RUNS), true);
         const oclet_input input = OCLET_INPUT("rarity", (uint32_t)1 << (1 + test_random_below(12)));
         self.desc.less = "(a < b) != ((a * 2654435761u + b * 40503u >> 7) % rarity == 0)";
         self.desc.inputs = &input;

@@ -1,28 +1,27 @@
 /* A result for each segment, by the merge path (Merrill and Garland). Each item is a unit of work, and so is the end of
  * each segment, which follows its items. Equal shares of units cost the same however long the segments are. */
 
-/* Whatever the starts hold, these lie within the items. */
-#define FIND_RANGE                                                                                                     \
-    uint base = (uint)clamp(START_AT(0), 0l, (long)count);                                                             \
-    uint covered = (uint)clamp(START_AT(segment_count), (long)base, (long)count) - base
+typedef struct segment_list {
+    global const START *starts;
+    long stride;
+    uint count;
+    uint base, covered; /* the items that are in a segment; whatever the starts hold, these exist */
+} segment_list;
 
-/* Checks the starts. It also finds how many segments end before each share of `share` units. */
-KERNEL oclet_cut_segments(INPUT_LIST(starts), uint segment_count, uint count, uint share, uint share_count,
-                          global uint *cuts EXTRA_PARAMETERS) {
-    FIND_RANGE;
-    EACH_START(cut, share_count + 1) {
-        uint units = min(cut * share, covered + segment_count), low = sub_sat(units, covered);
-        for (uint high = min(units, segment_count); low < high;) {
-            uint middle = (low + high) / 2;
-            bool is_before = START_AT(middle + 1) < (long)(base + units - middle);
-            low = is_before ? middle + 1 : low;
-            high = is_before ? high : middle;
-        }
-        cuts[cut] = low;
-    }
-    EACH_START(segment, segment_count + 1) {
-        IF_START_IS_GOOD(segment, count, continue);
-    }
+INLINE long start_of(segment_list all, uint segment) {
+    return all.starts[segment * all.stride];
+}
+
+INLINE uint units_before(segment_list all, uint share, uint length) {
+    return min(share * length, all.covered + all.count);
+}
+
+/* How many segments end among the first `units`. Bad starts still give a number that leaves the items in range. */
+INLINE uint find_cut(local uint *exchange, segment_list all, uint units) {
+    const long first = all.base, end = first + all.covered;
+    COUNT_STARTS_BEFORE(reached, all.count + 1, segment,
+                        clamp(start_of(all, segment), first, end) - first + segment <= units);
+    return reached - 1;
 }
 
 typedef struct share {
@@ -30,15 +29,10 @@ typedef struct share {
     uint first, items;
 } share;
 
-/* An only share is not cut. Bad starts may give cuts that are out of order, and the share is then empty. */
-INLINE share share_at(global const uint *cuts, uint share_count, uint index, uint length, uint base, uint covered,
-                      uint segment_count) {
-    uint all_units = covered + segment_count, before = min(index * length, all_units);
-    uint units = min(before + length, all_units) - before, segment = 0, ends = segment_count;
-    if (share_count > 1)
-        segment = cuts[index], ends = cuts[index + 1] - segment;
-    share own = {segment, ends <= units ? ends : 0, base + before - segment, sub_sat(units, ends)};
-    return own;
+/* Bad starts may give it more ends than units. Each start is still some share's to check. */
+INLINE share share_between(segment_list all, uint index, uint length, uint cut, uint next_cut) {
+    uint before = units_before(all, index, length), ends = sub_sat(next_cut, cut);
+    return (share){cut, ends, all.base + before - cut, sub_sat(units_before(all, index + 1, length) - before, ends)};
 }
 
 #if !PATH_CPU
@@ -75,13 +69,45 @@ INLINE void stage_items(const tile_source *source, share part, local partial *st
         tile_item(source, part.first + item);
 }
 
-/* Goes through the segments that end in a share, and gives the places of those of their items that it has. */
-#define EACH_END(part, number, begin, end)                                                                             \
-    for (uint number = item_id(), begin, end;                                                                          \
-         number < part.ends &&                                                                                         \
-         (end = PLACE_OF_START(part, number + 1), begin = number > 0 ? PLACE_OF_START(part, number) : 0, true);        \
-         number += GROUP)
-#define PLACE_OF_START(part, number) min((uint)START_AT(part.segment + (number)) - part.first, part.items)
+/* Checks the ends, and stores the place that each has among the share's items after places[0], which is 0. Returns the
+ * most items that one of this lane's segments has there. */
+INLINE uint stage_ends(const tile_source *source, segment_list all, share part, local ushort *places) {
+    enum { AT_ONCE = ROWS / 4 + 1 };
+    const uint count = min(part.ends, (uint)TILE);
+    uint longest = 0, are_good = count == part.ends;
+    PLAIN_LOOP for (uint first = item_id(); first < count; first += AT_ONCE * GROUP) {
+        global const START *own = all.starts + (part.segment + first) * all.stride;
+        START begins[AT_ONCE], ends[AT_ONCE];
+        EACH(k, AT_ONCE, 1) {
+            begins[k] = first + k * GROUP < count ? own[k * GROUP * all.stride] : part.first;
+            ends[k] = first + k * GROUP < count ? own[(k * GROUP + 1) * all.stride] : part.first;
+        }
+        EACH(k, AT_ONCE, 1) {
+            are_good &= START_IS_GOOD(begins[k], ends[k], (START)source->count);
+            longest = max(longest, (uint)ends[k] - max((uint)begins[k], part.first));
+            if (first + k * GROUP < count)
+                places[first + k * GROUP + 1] = min((uint)ends[k] - part.first, part.items);
+        }
+    }
+    PLAIN_LOOP for (uint end = part.segment + item_id(); !are_good && end < part.segment + part.ends; end += GROUP) {
+        check_start(source->faults, end + 1, start_of(all, end), start_of(all, end + 1), source->count);
+    }
+    return longest;
+}
+
+/* If no segment of a share is longer, each is combined by one lane. Otherwise the group scans them all. */
+#define SHORT_SEGMENT 15
+
+/* The total of the items from `begin` up to `end`, which a scan has left in place of the last. */
+INLINE partial staged_total(local const partial *staged, uint begin, uint end, bool is_scanned) {
+    if (begin >= end)
+        return partial_identity();
+    partial total = staged[is_scanned ? end - 1 : begin];
+    PLAIN_LOOP for (uint at = begin + 1; !is_scanned && at < end; at++) {
+        total = partial_combine(total, staged[at]);
+    }
+    return total;
+}
 
 /* A byte for each of a lane's ROWS neighbouring items, which is set if it is the last of its segment. */
 typedef union lane_marks {
@@ -95,9 +121,15 @@ INLINE bool is_marked(uint4 marks, uint row) {
     return word & as_uint((uchar4)(row % 4 == 0, row % 4 == 1, row % 4 == 2, row % 4 == 3));
 }
 
-/* Leaves each segment's total in place of its last item, and returns the accumulator of all the items. */
-INLINE accumulator total_segments(reduction_memory shared, local partial *staged, local lane_marks *marks,
-                                  accumulator earlier) {
+/* Leaves each segment's total in place of its last item, and returns that of the items after the last end. */
+INLINE partial total_segments(reduction_memory shared, local partial *staged, local const ushort *places, uint ends,
+                              local lane_marks *marks) {
+    for (uint number = item_id(); number < ends; number += GROUP) {
+        uint end = places[number + 1];
+        if (places[number] < end)
+            marks[(end - 1) / ROWS].is_last[(end - 1) % ROWS] = true;
+    }
+    group_barrier();
     const uint4 own = marks[item_id()].all;
     marks[item_id()].all = 0;
     local partial *items = staged + item_id() * ROWS;
@@ -110,20 +142,19 @@ INLINE accumulator total_segments(reduction_memory shared, local partial *staged
         sum = is_marked(own, row) ? partial_identity() : sum;
         first_last = is_marked(own, ROWS - 1 - row) ? ROWS - 1 - row : first_last;
     }
-    accumulator total, lane = {sum, first_last < ROWS};
-    accumulator before = operator_combine(earlier, scan_group(shared, lane, &total));
+    accumulator total, lane = {sum, first_last < ROWS}, before = scan_group(shared, lane, &total);
     if (lane.restarts)
         items[first_last] = partial_combine(before.value, items[first_last]);
     group_barrier();
-    return operator_combine(earlier, total);
+    return total.value;
 }
 #endif
 
-#define HAS_ITEMS(segment) (CHECKS_RESULTS && START_AT((segment) + 1) > START_AT(segment))
+#define HAS_ITEMS(segment) (CHECKS_RESULTS && start_of(all, (segment) + 1) > start_of(all, segment))
 
-/* A group that is alone leaves no piece. */
-#define END_FIRST_SEGMENT(number, total)                                                                               \
-    if (get_num_groups(0) == 1) {                                                                                      \
+/* The group's first segment goes in its piece, as it may have begun earlier. A group that is alone leaves none. */
+#define END_SEGMENT(number, total, has_ended_one)                                                                      \
+    if (has_ended_one || get_num_groups(0) == 1) {                                                                     \
         STORE_SEGMENT(number, total, HAS_ITEMS(number));                                                               \
     } else {                                                                                                           \
         own->head = total;                                                                                             \
@@ -131,56 +162,70 @@ INLINE accumulator total_segments(reduction_memory shared, local partial *staged
         own->has_items = HAS_ITEMS(number);                                                                            \
     }
 
-/* A group has `shares` shares. */
-KERNEL oclet_reduce_segments(TRAVERSAL_PARAMETERS, INPUT_LIST(starts), uint segment_count, uint length,
-                             uint share_count, uint shares, global const uint *cuts, global void *pieces,
-                             OUTPUT_LIST(out) EXTRA_PARAMETERS) {
+/* A group has `shares` shares of `length` units, or as many as are left. */
+KERNEL oclet_reduce_segments(TRAVERSAL_PARAMETERS, INPUT_LIST(starts), uint segment_count, uint length, uint shares,
+                             global void *pieces, OUTPUT_LIST(out) EXTRA_PARAMETERS) {
+    DECLARE_REDUCTION_MEMORY;
     tile_source source = TILE_SOURCE;
     global piece *own = (global piece *)pieces + get_group_id(0);
-    FIND_RANGE;
-    for (uint segment = item_id(); share_count == 1 && segment <= segment_count; segment += GROUP) {
-        IF_START_IS_GOOD(segment, (long)count, continue);
-    }
+    if (LISTS_ARE_PACKED)
+        starts_stride = out_stride = 1;
+    segment_list all = {INPUT_AS(START, starts), starts_stride, segment_count};
+    all.base = (uint)clamp(start_of(all, 0), 0l, (long)count);
+    all.covered = (uint)clamp(start_of(all, segment_count), (long)all.base, (long)count) - all.base;
+    if (get_global_id(0) == 0)
+        check_start(faults, 0, 0, start_of(all, 0), count);
+    const uint first_share = get_group_id(0) * shares;
 #if PATH_CPU
-    const share part = share_at(cuts, share_count, get_group_id(0), length, base, covered, segment_count);
-    long at = part.first, last = at + part.items;
+    const share part =
+        share_between(all, first_share, length, find_cut(exchange, all, units_before(all, first_share, length)),
+                      find_cut(exchange, all, units_before(all, first_share + 1, length)));
+    long at = part.first, last = at + part.items, previous = start_of(all, part.segment);
     for (uint segment = part.segment; segment < part.segment + part.ends; segment++) {
-        long end = clamp(START_AT(segment + 1), at, last);
+        long start = start_of(all, segment + 1), end = clamp(start, at, last);
+        check_start(faults, segment + 1, previous, start, count);
         partial total = combine_range(&source, at, end);
-        if (segment > part.segment)
-            STORE_SEGMENT(segment, total, end > at);
-        else
-            END_FIRST_SEGMENT(segment, total)
-        at = end;
+        END_SEGMENT(segment, total, segment > part.segment)
+        at = end, previous = start;
     }
     accumulator tail = {combine_range(&source, at, last), part.ends > 0};
 #else
-    DECLARE_REDUCTION_MEMORY;
     local partial staged[TILE];
+    local ushort places[TILE + 1];
     local lane_marks marks[GROUP];
+    local uint cuts[MOST_SHARES + 1], long_shares; /* a bit for each that has a long segment */
     marks[item_id()].all = 0;
-    accumulator tail = operator_identity();
-    uint index = get_group_id(0) * shares;
-    share next = share_at(cuts, share_count, index, TILE, base, covered, segment_count);
-    for (uint stop = min(index + shares, share_count); index < stop; index++) {
-        const share part = next;
-        next = share_at(cuts, share_count, min(index + 1, stop - 1), TILE, base, covered, segment_count);
-        bool starts_with_end = part.ends > 0 && PLACE_OF_START(part, 1) == 0;
+    if (item_id() == 0)
+        places[0] = long_shares = 0;
+    for (uint first = 0; first <= shares; first += WARPS) {
+        uint cut = first + warp_id(), units = units_before(all, first_share + cut, length);
+        uint ends = count + segment_count > length ? find_cut(exchange, all, units) : cut * segment_count;
+        if (lane_id() == 0 && cut <= shares)
+            cuts[cut] = ends;
+    }
+    accumulator tail = operator_identity(); /* only the group's first item keeps it */
+    for (uint index = 0; index < shares; index++) {
         group_barrier();
+        const share part = share_between(all, first_share + index, length, cuts[index], cuts[index + 1]);
+        if (stage_ends(&source, all, part, places) > SHORT_SEGMENT)
+            atomic_or(&long_shares, 1u << index);
         stage_items(&source, part, staged);
-        EACH_END(part, number, begin, end) {
-            if (begin < end)
-                marks[(end - 1) / ROWS].is_last[(end - 1) % ROWS] = true;
-        }
         group_barrier();
-        const accumulator earlier = tail, ended = {partial_identity(), true};
-        tail = total_segments(shared, staged, marks, starts_with_end ? ended : earlier);
-        EACH_END(part, number, begin, end) {
-            partial total = begin < end ? staged[end - 1] : number > 0 ? partial_identity() : earlier.value;
-            if (number > 0 || earlier.restarts)
-                STORE_SEGMENT(part.segment + number, total, HAS_ITEMS(part.segment + number));
-            else
-                END_FIRST_SEGMENT(part.segment, total)
+
+        const uint ends = min(part.ends, (uint)TILE);
+        const bool scans = long_shares >> index || part.items - places[ends] > SHORT_SEGMENT;
+        partial rest = scans ? total_segments(shared, staged, places, ends, marks) : partial_identity();
+        PLAIN_LOOP for (uint number = item_id() > 0 ? item_id() : GROUP; number < ends; number += GROUP) {
+            STORE_SEGMENT(part.segment + number, staged_total(staged, places[number], places[number + 1], scans),
+                          HAS_ITEMS(part.segment + number));
+        }
+        if (item_id() == 0) {
+            if (ends > 0) {
+                partial total = partial_combine(tail.value, staged_total(staged, 0, places[1], scans));
+                END_SEGMENT(part.segment, total, tail.restarts)
+            }
+            rest = scans ? rest : staged_total(staged, places[ends], part.items, false);
+            tail = operator_combine(tail, (accumulator){rest, ends > 0});
         }
     }
 #endif

@@ -3,7 +3,11 @@
 #include "algo/traversal/operator.h"
 #include "memory/contiguous.h"
 
-enum { CPU_STARTS = 1 << 16 }; // that a core checks or marks at once
+enum {
+    CPU_STARTS = 1 << 16, // that a work-item marks
+    GPU_STARTS = 8,
+    FEW_WORDS = 1 << 12, // of marks, which one group clears sooner than a command would
+};
 
 oclet_status segments_bind(traversal *self, oclet_buffer *starts, oclet_buffer *keys, oclet_axes axes) {
     const char *call = self->base.name;
@@ -44,23 +48,29 @@ oclet_status starts_bind(traversal *self, oclet_buffer *buffer, list *starts) {
     return list_of(self, &given, "starts", starts);
 }
 
+static size_t lane_starts(const traversal *self) {
+    return self->base.strategy->path == PATH_CPU ? CPU_STARTS : GPU_STARTS;
+}
+
 void starts_write_settings(const traversal *self, text *source) {
     if (self->variant.options >= STARTS_OPTION)
         text_print(source, "#define START %s\n", oclet_type_name((oclet_type)(self->variant.options / STARTS_OPTION)));
-    source_define(source, "LANE_STARTS", self->base.strategy->path == PATH_CPU ? CPU_STARTS : 1);
+    source_define(source, "LANE_STARTS", lane_starts(self));
 }
 
-size_t starts_groups(const traversal *self, size_t count) {
-    return divide_up(count, self->base.strategy->path == PATH_CPU ? CPU_STARTS : self->variant.tiles.group);
-}
-
-oclet_status starts_mark(traversal *self, const list *starts) {
+oclet_status starts_mark(traversal *self, const list *starts, marking *left) {
     size_t words = self->count / 32 + 2, count = starts->elements.count;
+    size_t groups = divide_up(count, lane_starts(self) * self->variant.tiles.group);
+    const marking work = {*starts, (cl_uint)count, groups == 1 && words <= FEW_WORDS ? (cl_uint)words : 0};
     TRY(operation_scratch_operand(&self->base, OCLET_UINT, words, &self->marks));
-    TRY(contiguous_fill(self->base.queue, self->marks.buffer, 0, words, &(cl_uint){0}, 1, NULL));
-    return RUN_WITH(traversal_launch_without_inputs, self, &self->base.more, "oclet_mark_starts",
-                    starts_groups(self, count), LIST_ARGS(starts), (cl_uint)count, (cl_uint)self->count,
-                    self->marks.whole);
+    if (left && work.uncleared) {
+        *left = work;
+        return OCLET_OK;
+    }
+    if (!work.uncleared)
+        TRY(contiguous_fill(self->base.queue, self->marks.buffer, 0, words, &(cl_uint){0}, 1, NULL));
+    return RUN_WITH(traversal_launch_without_inputs, self, &self->base.more, "oclet_mark_starts", groups,
+                    (cl_uint)self->count, self->marks.whole, MARKING_ARGS(&work));
 }
 
 // A piece is two accumulators and two words.

@@ -18,11 +18,17 @@ enum { STARTS_OPTION = 8 };
 oclet_status starts_bind(traversal *self, oclet_buffer *buffer, list *starts);
 void starts_write_settings(const traversal *self, text *source);
 
-/* The groups of a kernel that goes through so many with EACH_START. */
-size_t starts_groups(const traversal *self, size_t count);
+/* MARKING_PARAMETERS in starts.cl. */
+typedef struct marking {
+    list starts;
+    cl_uint start_count, uncleared;
+} marking;
+#define MARKING_ARGS(work) LIST_ARGS(&(work)->starts), (work)->start_count, (work)->uncleared
 
-/* For a scan or a sort that has loaded starts.cl: checks them, and sets the traversal's marks. */
-oclet_status starts_mark(traversal *self, const list *starts);
+/* For a scan or a sort that has loaded starts.cl: checks them, and sets the traversal's marks. A caller whose next
+ * kernel is one group may give `left`. If the work is small, it is then stored there, for that kernel to MARK_STARTS.
+ */
+oclet_status starts_mark(traversal *self, const list *starts, marking *left);
 
 /* The rest of a reduce, once its items are bound and its operator is set. (by_starts.c, by_keys.c) */
 oclet_status reduce_by_starts(traversal *self, const oclet_reduce_desc *desc);

@@ -5,14 +5,16 @@
 #include "algo/traversal/tiling.h"
 #include "algo/traversal/types.h"
 
+#include <limits.h>
+
 enum {
     MERGING_FLOAT_KEYS = 1, // the variant's options
     MERGING_DESCENDING = 2,
+    MERGING_SOME_BITS = 4,
 
     MOST_PASSES = 32,
     GPU_GROUP = 256,
     LANE_BYTES = 68,     // of keys
-    GPU_GROUPS = 8,      // for each compute unit
     KEYS_REGISTERS = 64, // left alone, NVIDIA's assembler takes so many that only two groups share a unit
     PAIRS_REGISTERS = 80,
     LONGEST_SLACK = 256,
@@ -28,7 +30,7 @@ typedef struct merging {
     const sort_job *job;
     list starts;
     cl_uint pitch, slack, tiles, passes;
-    operand spares[2], crossed, broken;
+    operand spares[2], crossed, notes;
 } merging;
 
 static tiling choose_tiling(const traversal *self) {
@@ -37,11 +39,11 @@ static tiling choose_tiling(const traversal *self) {
     size_t staged_bytes = key_bytes + (self->output_count > 1 ? sizeof(cl_ushort) : 0);
     unsigned items = (unsigned)(MAX(LANE_BYTES / MAX(key_bytes, sizeof(cl_uint)), 1) - 1) | 1;
     tiling tiles = {how->path == PATH_CPU ? 1 : (unsigned)MIN(how->max_group, GPU_GROUP), items, 1, 1};
-    while (tiles.group > 1 &&
-           !tiling_fits(self, (tile_items(&tiles) + 1) * staged_bytes + (tiles.group + 1) * (size_t)ITEM_NOTE_BYTES))
+    while (tiles.group > 1 && !tiling_fits(self, (tile_items(&tiles) + items) * staged_bytes +
+                                                     (tiles.group + 1) * (size_t)ITEM_NOTE_BYTES))
         tiles.group /= 2;
     if (key_bytes <= WIDEST_CARRIED)
-        tiles.registers = self->output_count > 1 || self->texts[TEXT_LESS] ? PAIRS_REGISTERS : KEYS_REGISTERS;
+        tiles.registers = self->output_count > 1 ? PAIRS_REGISTERS : KEYS_REGISTERS;
     if (tiles.group == 1)
         tiles.rows = self->texts[TEXT_LESS] ? 1 : SERIAL_RUN;
     return tiles;
@@ -55,6 +57,8 @@ static void write_settings(const traversal *self, text *source) {
     source_define(source, "FLOAT_KEYS", !!(self->variant.options & MERGING_FLOAT_KEYS));
     source_define(source, "DESCENDING", !!(self->variant.options & MERGING_DESCENDING));
     source_define(source, "MOST_PASSES", MOST_PASSES);
+    text_print(source, "#define COMPARED_BITS %s\n",
+               self->variant.options & MERGING_SOME_BITS ? "key_bits" : "KEY_WIDTH");
     starts_write_settings(self, source);
 }
 
@@ -104,6 +108,7 @@ static oclet_status bind(merging *self) {
         TRY(bind_less(items, job->desc));
     } else {
         items->variant.options = oclet_type_is_float(job->keys.type) ? MERGING_FLOAT_KEYS : 0;
+        items->variant.options |= job->key_bits < keys.element_bytes * CHAR_BIT ? MERGING_SOME_BITS : 0;
         TRY(traversal_add_input(items, &(input){"x", "keys", INPUT_ITEMS, keys}));
     }
     items->variant.item_type = items->variant.own_type = keys.type;
@@ -146,9 +151,7 @@ static oclet_status take_scratch(merging *self) {
                                       &self->spares[i]));
     if (self->passes > 0 && self->starts.elements.buffer)
         TRY(operation_scratch_operand(op, OCLET_UINT2, self->tiles, &self->crossed));
-    if (self->passes > 0 && items->texts[TEXT_LESS])
-        TRY(operation_scratch_operand(op, OCLET_UINT, MOST_PASSES, &self->broken));
-    return OCLET_OK;
+    return self->passes > 0 ? operation_scratch_operand(op, OCLET_UINT, 1 + MOST_PASSES, &self->notes) : OCLET_OK;
 }
 
 // The rest of MERGING_PARAMETERS.
@@ -156,25 +159,38 @@ static oclet_status take_scratch(merging *self) {
     OPERAND_ARGS(&(self)->items->outputs[0].to), OPERAND_ARGS(&(self)->items->outputs[1].to),                          \
         operand_memory(&(self)->spares[0]), operand_memory(&(self)->spares[1]), (self)->job->flip,                     \
         (self)->job->key_bits, (cl_uint)(self)->job->rows.length, (self)->pitch, (self)->slack,                        \
-        operand_memory(&(self)->crossed), operand_memory(&(self)->broken)
+        operand_memory(&(self)->crossed), operand_memory(&(self)->notes)
 
 // Half the items of a group are enough to find the borders of all its parts.
 static size_t merging_groups(const merging *self) {
-    size_t group = self->items->variant.tiles.group, busy = MIN(self->items->base.units * GPU_GROUPS, self->tiles);
-    return group < 2 ? busy : MAX(busy, divide_up(2 * (size_t)self->tiles, group / 2));
+    const tiling *tiles = &self->items->variant.tiles;
+    size_t busy = MIN(self->items->base.units * tiling_resident_groups(tiles), self->tiles);
+    return tiles->group < 2 ? busy : MAX(busy, divide_up(2 * (size_t)self->tiles, tiles->group / 2));
+}
+
+static oclet_status find_crossed(merging *self) {
+    traversal *items = self->items;
+    size_t group = items->variant.tiles.group, warps = group / strategy_lanes(items->base.strategy, group);
+    return RUN_WITH(traversal_launch_without_inputs, items, &items->base.more, "oclet_find_crossed",
+                    divide_up(self->tiles, warps), LIST_ARGS(&self->starts), (cl_uint)self->starts.elements.count,
+                    (cl_uint)items->count, self->pitch, self->tiles, self->crossed.whole, self->notes.whole);
+}
+
+static oclet_status sort_tiles(merging *self, const oclet_sync *sync) {
+    traversal *items = self->items;
+    if (!self->starts.elements.buffer)
+        return TRAVERSAL_RUN(items, sync, "oclet_sort_tiles", self->tiles, MERGING_ARGS(self));
+    marking left = {self->starts};
+    TRY(starts_mark(items, &self->starts, self->tiles == 1 ? &left : NULL));
+    TRY(self->crossed.buffer ? find_crossed(self) : OCLET_OK);
+    return TRAVERSAL_RUN(items, sync, "oclet_sort_tiles", self->tiles, MERGING_ARGS(self), MARKING_ARGS(&left));
 }
 
 static oclet_status issue(merging *self) {
     traversal *items = self->items;
     const oclet_sync *more = &items->base.more, *last = traversal_last_kernel(items);
-    if (self->starts.elements.buffer)
-        TRY(starts_mark(items, &self->starts));
-    if (self->crossed.buffer)
-        TRY(RUN_WITH(traversal_launch_without_inputs, items, more, "oclet_find_crossed",
-                     starts_groups(items, self->tiles), LIST_ARGS(&self->starts), (cl_uint)self->starts.elements.count,
-                     (cl_uint)items->count, self->pitch, self->tiles, self->crossed.whole));
-    cl_uint launches = self->passes + (self->broken.buffer != NULL); // one more may have to mend a broken pass
-    TRY(TRAVERSAL_RUN(items, launches > 0 ? more : last, "oclet_sort_tiles", self->tiles, MERGING_ARGS(self)));
+    cl_uint launches = self->passes + (self->passes > 0 && items->texts[TEXT_LESS]); // one to mend a broken pass
+    TRY(sort_tiles(self, launches > 0 ? more : last));
     for (cl_uint pass = 0; pass < launches; pass++)
         TRY(TRAVERSAL_RUN(items, pass + 1 < launches ? more : last, "oclet_merge_parts", merging_groups(self),
                           MERGING_ARGS(self), self->tiles, pass));

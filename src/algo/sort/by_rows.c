@@ -69,6 +69,7 @@ static void write_source(const void *data, const strategy *device, text *source)
         write_radix_source(variant, source);
         return;
     }
+    text_print(source, "#define COMPARED_BITS key_bits\n");
     source_add_file(source, "algo/sort/order.cl");
     source_add_file(source, "algo/sort/stage.cl");
     source_add_file(source, "algo/sort/merge.cl");

@@ -8,7 +8,7 @@ typedef struct comparison {
     KEY flip, compared;
 } comparison;
 
-#define COMPARISON ((comparison){flip, low_bits(key_bits)})
+#define COMPARISON ((comparison){flip, low_bits(COMPARED_BITS)})
 
 INLINE KEY to_staged(KEY key, comparison how) {
     return to_ordered(key) ^ how.flip;

@@ -5,10 +5,15 @@
  * in sorted parts, which each pass merges in pairs, going between the keys' home and a spare copy. The parts start
  * out on whichever side makes the last pass end at home. */
 
+typedef struct pass_notes {
+    uint needed;              /* by the longest segment; with starts, the host must launch as many as there could be */
+    uint broken[MOST_PASSES]; /* for each, whether its shares failed to meet */
+} pass_notes;
+
 #define MERGING_PARAMETERS                                                                                             \
     TRAVERSAL_PARAMETERS, OUTPUT(keys), OUTPUT(values), global void *spare_keys, global void *spare_values,            \
         ulong flip, uint key_bits, uint row_length, uint pitch, uint slack, global const uint2 *crossed,               \
-        global uint *broken
+        global void *passes
 
 typedef struct merging {
     pairs home, spare;
@@ -16,16 +21,21 @@ typedef struct merging {
     uint count, row_length, pitch, slack;
     global const uint2 *crossed; /* the segment around each multiple of the pitch */
     global const uint *heads;    /* a bit for each key that starts a segment */
-    global uint *broken;         /* for each pass, whether its shares failed to meet */
+    global pass_notes *passes;
 } merging;
 
 #if SEGMENTED
+#define TILE_PARAMETERS MERGING_PARAMETERS, MARKING_PARAMETERS
 #define HEADS segments
 #define STARTS_ARE_BAD (faults[FAULT_STARTS] != NO_FAULT)
 #else
+#define TILE_PARAMETERS MERGING_PARAMETERS
 #define HEADS 0
 #define STARTS_ARE_BAD false
 #endif
+
+/* After the last that is needed, one more may have to mend it. */
+#define PASS_IS_IDLE (SEGMENTED && pass >= all.passes->needed + !IS_CONSISTENT)
 
 #define DECLARE_MERGING                                                                                                \
     const tile_source source = TILE_SOURCE;                                                                            \
@@ -33,22 +43,19 @@ typedef struct merging {
                          COMPARISON,    count,                                                                         \
                          row_length,    pitch,                                                                         \
                          slack,         crossed,                                                                       \
-                         HEADS,         broken}
+                         HEADS,         (global pass_notes *)passes}
 
 #if SEGMENTED
+/* A warp has a tile. */
 KERNEL oclet_find_crossed(INPUT_LIST(starts), uint start_count, uint count, uint pitch, uint tiles,
-                          global uint2 *crossed EXTRA_PARAMETERS) {
-    EACH_START(tile, tiles) {
-        uint after = 0;
-        for (uint high = start_count; after < high;) {
-            uint probe = (after + high) / 2;
-            if (START_AT(probe) > tile * pitch)
-                high = probe;
-            else
-                after = probe + 1;
-        }
+                          global uint2 *crossed, global void *passes EXTRA_PARAMETERS) {
+    DECLARE_EXCHANGE;
+    const uint tile = get_group_id(0) * WARPS + warp_id();
+    COUNT_STARTS_BEFORE(after, start_count, segment, START_AT(segment) <= tile * pitch);
+    if (tile < tiles && lane_id() == 0)
         crossed[tile] = (uint2)(after > 0 ? START_AT(after - 1) : 0, after < start_count ? START_AT(after) : count);
-    }
+    if (get_global_id(0) == 0)
+        ((global pass_notes *)passes)->needed = 0;
 }
 #endif
 
@@ -80,16 +87,14 @@ typedef struct stretch {
     uint away_until, away_from;
 } stretch;
 
-INLINE bool goes_away(stretch written, uint place) {
-    return place < written.away_until || place >= written.away_from;
-}
-
-/* This group's. The first also gets ready for the passes. */
+/* This group's. It also gets ready for the passes. */
 INLINE stretch begin_tile(const merging *all) {
-    for (uint pass = item_id(); !IS_CONSISTENT && all->broken && get_group_id(0) == 0 && pass < MOST_PASSES;
+    for (uint pass = item_id(); !IS_CONSISTENT && all->passes && get_group_id(0) == 0 && pass < MOST_PASSES;
          pass += GROUP)
-        all->broken[pass] = false;
+        all->passes->broken[pass] = false;
     cut first = find_cut(all, get_group_id(0)), last = find_cut(all, get_group_id(0) + 1);
+    if (SEGMENTED && first.passes > 0 && item_id() == 0)
+        atomic_max(&all->passes->needed, first.passes);
     return (stretch){first.place, last.place, first.passes % 2 ? first.end : 0,
                      last.passes % 2 ? last.begin : UINT_MAX};
 }
@@ -119,7 +124,7 @@ INLINE border find_border(const merging *all, uint pass, uint tiles, uint number
         return none;
     uint place = part_start(all, in, part + is_end);
     for (uint earlier = 0; !IS_CONSISTENT && earlier < min(pass, in.passes); earlier++)
-        if (all->broken[earlier])
+        if (all->passes->broken[earlier])
             return pass == earlier + 1 && (in.passes - earlier) % 2 ? (border){place, place, 0, true} : none;
     if (pass >= in.passes)
         return none;
@@ -130,7 +135,7 @@ INLINE border find_border(const merging *all, uint pass, uint tiles, uint number
     uint width = 1u << pass, leader = part & -(2 * width);
     uint first = part_start(all, in, leader), middle = part_start(all, in, leader + width);
     uint end = part_start(all, in, leader + 2 * width);
-    FIND_ON_MERGE_PATH(left, first, middle, end, place, SOURCE_KEY)
+    FIND_ON_MERGE_PATH(left, first, middle, end, place, !PATH_CPU, SOURCE_KEY)
     return (border){place, left, middle + place - left, reads_spare};
 }
 
@@ -138,6 +143,6 @@ INLINE border find_border(const merging *all, uint pass, uint tiles, uint number
 INLINE bool borders_enclose(const merging *all, uint pass, border begin, border end) {
     if (IS_CONSISTENT || (begin.left <= end.left && begin.right <= end.right))
         return begin.place < end.place;
-    atomic_or(all->broken + pass, true);
+    atomic_or(all->passes->broken + pass, true);
     return false;
 }

@@ -135,21 +135,23 @@ INLINE uint find_segment_end(const merging *all, uint place, uint limit) {
     return heads ? min(word * 32 + 31 - clz(heads & -heads), limit) : limit;
 }
 
-KERNEL oclet_sort_tiles(MERGING_PARAMETERS EXTRA_PARAMETERS) {
+KERNEL oclet_sort_tiles(TILE_PARAMETERS EXTRA_PARAMETERS) {
     DECLARE_MERGING;
+    IF_SEGMENTED(MARK_STARTS((global uint *)segments);)
     if (STARTS_ARE_BAD)
         return;
     const stretch tile = begin_tile(&all);
     for (uint begin = tile.begin, end; begin < tile.end; begin = end) {
         end = find_segment_end(&all, begin, tile.end);
-        if (end - begin > 1 || goes_away(tile, begin))
-            sort_segment(&all, begin, end, goes_away(tile, begin));
+        bool goes_away = begin < tile.away_until || begin >= tile.away_from;
+        if (end - begin > 1 || goes_away)
+            sort_segment(&all, begin, end, goes_away);
     }
 }
 
 KERNEL oclet_merge_parts(MERGING_PARAMETERS, uint tiles, uint pass EXTRA_PARAMETERS) {
     DECLARE_MERGING;
-    if (STARTS_ARE_BAD)
+    if (PASS_IS_IDLE || STARTS_ARE_BAD)
         return;
     for (uint number = get_group_id(0); number < 2 * tiles; number += get_num_groups(0)) {
         const border begin = find_border(&all, pass, tiles, number, false);

@@ -2,8 +2,8 @@
  * path. On a GPU, ITEMS is odd, so that neighbours use different banks. */
 
 typedef struct stage {
-    KEY keys[GROUP * ITEMS + 1]; /* a merge reads one past the end of a run */
-    ushort origins[WORDS ? GROUP * ITEMS : 1];
+    KEY keys[(GROUP + 1) * ITEMS]; /* a merge reads past the end of a run */
+    ushort origins[WORDS ? (GROUP + 1) * ITEMS : 1];
 } stage;
 
 /* Up to ITEMS places of the stage from `begin`, but none from `end` on. */
@@ -11,10 +11,10 @@ typedef struct share {
     uint end, begin;
     KEY keys[ITEMS];
     uint origins[ITEMS];
-    uint left, lefts; /* where it starts in the left run of a merge, and a bit for each key that it takes from there */
+    uint left, left_end; /* what ITEMS steps of a merge take from its left run */
 } share;
 
-INLINE void stage_key(local stage *staged, uint at, KEY key, uint origin) {
+INLINE void stage_key(local stage *staged, size_t at, KEY key, uint origin) {
     staged->keys[at] = key;
     if (WORDS)
         staged->origins[at] = origin;
@@ -22,43 +22,45 @@ INLINE void stage_key(local stage *staged, uint at, KEY key, uint origin) {
 
 INLINE void stage_share(local stage *staged, const share *own) {
     FOR_ITEMS(i) {
-        if (own->begin + i < own->end)
-            stage_key(staged, own->begin + i, own->keys[i], own->origins[i]);
+        if ((int)i < (int)(own->end - own->begin))
+            stage_key(staged, (size_t)own->begin + i, own->keys[i], own->origins[i]);
     }
 }
 
 /* Declares `left`: where the left run has got to when the merge of the runs from `first` to `middle` and from there to
- * `end` has filled all places before `place`. */
-#define FIND_ON_MERGE_PATH(left, first, middle, end, place, KEY_AT)                                                    \
+ * `end` has filled all places before `place`. A step tries the centre of the range, and `aside` more keys to each side,
+ * whose reads overlap. */
+#define FIND_ON_MERGE_PATH(left, first, middle, end, place, aside, KEY_AT)                                             \
     uint left = max((first) + (end), (middle) + (place)) - (end);                                                      \
     for (uint high = min(middle, place), sum = (middle) + (place); left < high;) {                                     \
-        uint probe = (left + high) / 2;                                                                                \
-        bool too_far = precedes(KEY_AT(sum - 1 - probe), KEY_AT(probe), how);                                          \
-        high = too_far ? probe : high;                                                                                 \
-        left = too_far ? left : probe + 1;                                                                             \
+        const uint centre = (left + high) / 2, spacing = (high - left) / (2 * (aside) + 2);                            \
+        UNROLL for (int side = -(aside); side <= (aside); side++) {                                                    \
+            uint probe = centre + side * spacing;                                                                      \
+            bool too_far = precedes(KEY_AT(sum - 1 - probe), KEY_AT(probe), how);                                      \
+            high = too_far & (side == -(aside) || probe < high) ? probe : high;                                        \
+            left = too_far ? left : probe + 1;                                                                         \
+        }                                                                                                              \
     }
 
 #define STAGED_KEY(at) staged->keys[at]
+#define KEY_AT_BYTE(offset) (*(local const KEY *)((local const char *)staged->keys + (offset)))
 
-/* Takes this item's share of the merge of those two runs. */
+/* Takes this item's share of the merge of those two runs. It counts in bytes, which spares a GPU a shift a step. */
 INLINE void merge_share(local const stage *staged, share *own, uint first, uint middle, uint end, comparison how) {
-    FIND_ON_MERGE_PATH(left, first, middle, end, own->begin, STAGED_KEY)
-    uint right = middle + own->begin - left;
-    KEY left_key = staged->keys[left], right_key = staged->keys[right];
-    own->left = left;
-    own->lefts = 0;
+    const uint size = sizeof(KEY);
+    FIND_ON_MERGE_PATH(found, first, middle, end, own->begin, 0, STAGED_KEY)
+    uint left = found * size, right = (middle + own->begin - found) * size;
+    KEY left_key = KEY_AT_BYTE(left), right_key = KEY_AT_BYTE(right);
     FOR_ITEMS(i) {
-        bool from_right = (right < end) & ((left >= middle) | precedes(right_key, left_key, how));
-        uint taken = from_right ? right : left;
+        bool from_right = (right < end * size) & ((left >= middle * size) | precedes(right_key, left_key, how));
         own->keys[i] = from_right ? right_key : left_key;
         if (WORDS)
-            own->origins[i] = staged->origins[min(taken, end - 1)];
-        if (!IS_CONSISTENT)
-            own->lefts |= (uint)!from_right << i;
-        KEY next = staged->keys[min(taken + 1, end)];
-        left += !from_right;
-        right += from_right;
-        left_key = from_right ? left_key : next;
-        right_key = from_right ? next : right_key;
+            own->origins[i] = staged->origins[(from_right ? right : left) / size];
+        if (from_right)
+            right += size, right_key = KEY_AT_BYTE(right);
+        else
+            left += size, left_key = KEY_AT_BYTE(left);
     }
+    own->left = found;
+    own->left_end = left / size;
 }

@@ -131,6 +131,11 @@ spans tiling_spans(const traversal *self) {
     return (spans){MAX(divide_up(self->count, items), 1), items};
 }
 
+size_t tiling_resident_groups(const tiling *tiles) {
+    enum { UNIT_REGISTERS = 1 << 16, USUAL_GROUPS = 8 };
+    return tiles->registers ? MIN(UNIT_REGISTERS / (tiles->group * tiles->registers), USUAL_GROUPS) : USUAL_GROUPS;
+}
+
 size_t tiling_turns_each(const traversal *self) {
     enum { GPU_TURNS = 4, CPU_TURNS = 4096 };
     return self->base.strategy->path == PATH_CPU ? CPU_TURNS : GPU_TURNS;

@@ -40,6 +40,9 @@ static inline size_t tile_items(const tiling *tiles) {
     return (size_t)tiles->group * tiles->rows * tiles->run;
 }
 
+/* How many groups a compute unit runs at once. That is known only on NVIDIA's, if the registers are limited. */
+size_t tiling_resident_groups(const tiling *tiles);
+
 /* For kernels that loop with EACH_OF_GROUP (item.cl): the turns of each work-item, and the groups for `count` turns. */
 size_t tiling_turns_each(const traversal *self);
 size_t tiling_plain_groups(const traversal *self, size_t count);
