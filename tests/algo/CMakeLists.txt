@@ -17,9 +17,10 @@ add_path_test(boundary local 1 sum scan_inclusive_and_in_place select_none_few_h
 add_path_test(shape local 64 evaluate reduce scan select_items)
 add_path_test(bins local 16 search_matches_the_model histogram_matches_the_model scatter_matches_the_model)
 add_path_test(segment local 64 reduce_by_starts reduce_by_keys scan_by_keys scan_by_starts bad_starts_fail_the_command
-    the_first_bad_start_is_named starts_and_results_may_have_gaps
+    the_first_bad_start_is_named wide_totals_of_short_and_long_segments starts_and_results_may_have_gaps
     unique_keys_and_their_counts a_sparse_matrix_times_a_vector)
-add_path_test(segment local 32 a_sparse_matrix_times_a_vector) # short enough for Oclgrind
+add_path_test(segment local 32 a_sparse_matrix_times_a_vector
+    wide_totals_of_short_and_long_segments) # short enough for Oclgrind
 add_path_test(top local 16 few_match_the_model long_lines_are_shared_out many_of_a_long_line_match_the_model)
 set_tests_properties(algo/boundary/local/64 algo/boundary/local/12 algo/boundary/local/1 algo/shape/local/64
     algo/bins/local/16 algo/segment/local/64 algo/top/local/16 PROPERTIES LABELS long)

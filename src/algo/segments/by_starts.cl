@@ -98,11 +98,14 @@ INLINE uint stage_ends(const tile_source *source, segment_list all, share part, 
 /* If no segment of a share is longer, each is combined by one lane. Otherwise the group scans them all. */
 #define SHORT_SEGMENT 15
 
+/* PoCL, which can run every other path, gets barriers under a condition wrong. */
+#define SKIPS_BARRIERS PATH_NVIDIA
+
 /* The total of the items from `begin` up to `end`, which a scan has left in place of the last. */
 INLINE partial staged_total(local const partial *staged, uint begin, uint end, bool is_scanned) {
     if (begin >= end)
         return partial_identity();
-    partial total = staged[is_scanned ? end - 1 : begin];
+    partial total = partial_combine(partial_identity(), staged[is_scanned ? end - 1 : begin]); /* so -0 sums alike */
     PLAIN_LOOP for (uint at = begin + 1; !is_scanned && at < end; at++) {
         total = partial_combine(total, staged[at]);
     }
@@ -152,7 +155,7 @@ INLINE partial total_segments(reduction_memory shared, local partial *staged, lo
 
 #define HAS_ITEMS(segment) (CHECKS_RESULTS && start_of(all, (segment) + 1) > start_of(all, segment))
 
-/* The group's first segment goes in its piece, as it may have begun earlier. A group that is alone leaves none. */
+/* The group's first segment goes in its piece, as it may have begun earlier. A group that is alone has no piece. */
 #define END_SEGMENT(number, total, has_ended_one)                                                                      \
     if (has_ended_one || get_num_groups(0) == 1) {                                                                     \
         STORE_SEGMENT(number, total, HAS_ITEMS(number));                                                               \
@@ -199,7 +202,8 @@ KERNEL oclet_reduce_segments(TRAVERSAL_PARAMETERS, INPUT_LIST(starts), uint segm
         places[0] = long_shares = 0;
     for (uint first = 0; first <= shares; first += WARPS) {
         uint cut = first + warp_id(), units = units_before(all, first_share + cut, length);
-        uint ends = count + segment_count > length ? find_cut(exchange, all, units) : cut * segment_count;
+        uint ends =
+            SKIPS_BARRIERS && count + segment_count <= length ? cut * segment_count : find_cut(exchange, all, units);
         if (lane_id() == 0 && cut <= shares)
             cuts[cut] = ends;
     }
@@ -214,7 +218,9 @@ KERNEL oclet_reduce_segments(TRAVERSAL_PARAMETERS, INPUT_LIST(starts), uint segm
 
         const uint ends = min(part.ends, (uint)TILE);
         const bool scans = long_shares >> index || part.items - places[ends] > SHORT_SEGMENT;
-        partial rest = scans ? total_segments(shared, staged, places, ends, marks) : partial_identity();
+        partial rest = partial_identity();
+        if (scans || !SKIPS_BARRIERS)
+            rest = total_segments(shared, staged, places, scans ? ends : 0, marks);
         PLAIN_LOOP for (uint number = item_id() > 0 ? item_id() : GROUP; number < ends; number += GROUP) {
             STORE_SEGMENT(part.segment + number, staged_total(staged, places[number], places[number + 1], scans),
                           HAS_ITEMS(part.segment + number));

@@ -54,7 +54,8 @@ INLINE void read_stage(local stage *staged, origin of, comparison how) {
 
 /* Unrolled, this would keep the addresses of read_stage in registers through every merge. */
 INLINE void undo_if_broken(local stage *staged, local const agreement *told, origin of, comparison how) {
-    PLAIN_LOOP for (uint row = 0; !IS_CONSISTENT && told->is_broken && row < ITEMS; row++) {
+    const uint count = !IS_CONSISTENT && told->is_broken ? of.count : 0;
+    PLAIN_LOOP for (uint row = 0; row * GROUP + item_id() < count; row++) {
         read_row(staged, of, row, how);
     }
 }

@@ -1,9 +1,12 @@
 /* Merges runs of keys in local memory. Each item finds its own share of the result by a binary search along the merge
  * path. On a GPU, ITEMS is odd, so that neighbours use different banks. */
 
+/* A merge reads up to ITEMS places past the end of a run. A group of one item makes none. */
+#define STAGE_PLACES ((GROUP + (GROUP > 1)) * ITEMS)
+
 typedef struct stage {
-    KEY keys[(GROUP + 1) * ITEMS]; /* a merge reads past the end of a run */
-    ushort origins[WORDS ? (GROUP + 1) * ITEMS : 1];
+    KEY keys[STAGE_PLACES];
+    ushort origins[WORDS ? STAGE_PLACES : 1];
 } stage;
 
 /* Up to ITEMS places of the stage from `begin`, but none from `end` on. */
@@ -11,7 +14,7 @@ typedef struct share {
     uint end, begin;
     KEY keys[ITEMS];
     uint origins[ITEMS];
-    uint left, left_end; /* what ITEMS steps of a merge take from its left run */
+    uint left, left_end; /* where a merge was in its left run before ITEMS steps, and after */
 } share;
 
 INLINE void stage_key(local stage *staged, size_t at, KEY key, uint origin) {
