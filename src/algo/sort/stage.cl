@@ -40,7 +40,7 @@ INLINE void stage_share(local stage *staged, const share *own) {
         UNROLL for (int side = -(aside); side <= (aside); side++) {                                                    \
             uint probe = centre + side * spacing;                                                                      \
             bool too_far = precedes(KEY_AT(sum - 1 - probe), KEY_AT(probe), how);                                      \
-            high = too_far & (side == -(aside) || probe < high) ? probe : high;                                        \
+            high = too_far && (side == -(aside) || probe < high) ? probe : high;                                       \
             left = too_far ? left : probe + 1;                                                                         \
         }                                                                                                              \
     }
