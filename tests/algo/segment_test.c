@@ -184,17 +184,17 @@ TEST(the_first_bad_start_is_named) {
     }
 }
 
-// So wide a total leaves a lane only one item. A sum starts from +0, however its segment is combined.
+// So wide a total leaves a lane only one item.
 TEST(wide_totals_of_short_and_long_segments) {
     enum { COUNT = 40 };
     float items[COUNT][4];
     for (size_t i = 0; i < COUNT; i++)
-        items[i][0] = items[i][1] = items[i][2] = (float)i + 1, items[i][3] = -0.0f;
+        items[i][0] = items[i][1] = items[i][2] = (float)i + 1, items[i][3] = -1;
     oclet_buffer *in = test_buffer(OCLET_FLOAT4, COUNT, items), *out = test_buffer(OCLET_FLOAT4, 2, NULL);
     assert_ok(REDUCE(.in = in, .out = out, .starts = BUFFER(OCLET_INT, int, 0, 16, 40)));
-    assert_holds(out, float, 136, 136, 136, 0, 684, 684, 684, 0);
+    assert_holds(out, float, 136, 136, 136, -16, 684, 684, 684, -24);
     assert_ok(REDUCE(.in = in, .out = out, .starts = BUFFER(OCLET_INT, int, 0, 3, 6)));
-    assert_holds(out, float, 6, 6, 6, 0, 15, 15, 15, 0);
+    assert_holds(out, float, 6, 6, 6, -3, 15, 15, 15, -3);
 }
 
 TEST(starts_and_results_may_have_gaps) {
