@@ -161,8 +161,11 @@ static oclet_status ask_texture(const gl_object *object, GLint facts[FACT_COUNT]
     return compressed ? refuse(object, OCLET_ERROR_UNSUPPORTED, "is compressed") : OCLET_OK;
 }
 
-// Only a framebuffer can say what kind of number a renderbuffer holds.
-static GLint renderbuffer_channel_kind(GLuint name) {
+// Only a framebuffer can say what kind of number a renderbuffer holds, and NVIDIA's fails to if it is signed and
+// normalised. Those formats have consecutive codes.
+static GLint renderbuffer_channel_kind(GLuint name, GLint format) {
+    if (format >= GL_RED_SNORM && format <= GL_RGBA16_SNORM)
+        return GL_SIGNED_NORMALIZED;
     GLuint previous = opengl_get(GL_READ_FRAMEBUFFER_BINDING), framebuffer;
     GLint kind = 0;
     glGenFramebuffers(1, &framebuffer);
@@ -194,7 +197,7 @@ static oclet_status ask_renderbuffer(const gl_object *object, GLint facts[FACT_C
         return refuse(object, OCLET_ERROR_INVALID, facts[WIDTH] ? "has only level 0" : "has no storage");
     if (samples > 0)
         return refuse(object, OCLET_ERROR_UNSUPPORTED, "is multisampled; resolve it into one that is not");
-    facts[CHANNEL_KIND] = facts[RED_BITS] ? renderbuffer_channel_kind(object->info.name) : 0;
+    facts[CHANNEL_KIND] = facts[RED_BITS] ? renderbuffer_channel_kind(object->info.name, facts[INTERNAL_FORMAT]) : 0;
     return opengl_check(object, "measure");
 }
 
