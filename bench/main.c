@@ -19,15 +19,6 @@ static oclet_queue *queue;
 static cl_context bare_context;
 static cl_command_queue bare_queue;
 
-// An OpenCL loader cuts up this variable in place, and a child would see only one driver.
-static void start_loader(void) {
-    const char *files = getenv("OCL_ICD_FILENAMES");
-    char *whole = files ? strdup(files) : NULL;
-    bench_device();
-    MUST(whole && setenv("OCL_ICD_FILENAMES", whole, 1));
-    free(whole);
-}
-
 static void add(entry added) {
     REQUIRE(entry_count < COUNT_OF(entries));
     entries[entry_count++] = added;
@@ -111,7 +102,6 @@ int main(int argc, char **argv) {
     if (argc == 4 && strcmp(argv[1], "--child") == 0)
         return run_child(argv[2], argv[3]);
     setvbuf(stdout, NULL, _IOLBF, 0);
-    start_loader();
     const oclet_device_info *device = bench_device();
     printf("%s, %s, driver %s\nTimes are medians. \"x\" is the first contender's time over the other's: lower is "
            "better.\n",

@@ -73,9 +73,29 @@ static void describe(oclet_platform *platform, cl_platform_id handle) {
             oclet_cl_code_name(info->status));
 }
 
+// This call starts Khronos's loader, which cuts up its lists in the environment itself. They are mended, or a child
+// process would see only the first driver.
+static cl_int count_platforms(cl_uint *count) {
+    static const char *const names[] = {"OCL_ICD_FILENAMES", "OPENCL_LAYERS"};
+    char *lists[COUNT_OF(names)], *copies[COUNT_OF(names)];
+    bool has_memory = true;
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        lists[i] = getenv(names[i]);
+        copies[i] = lists[i] ? memory_duplicate_string(lists[i]) : NULL;
+        has_memory &= !lists[i] || copies[i];
+    }
+    cl_int code = has_memory ? DRIVER(clGetPlatformIDs)(0, NULL, count) : CL_OUT_OF_HOST_MEMORY;
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        if (copies[i] && getenv(names[i]) == lists[i] && strlen(lists[i]) < strlen(copies[i]))
+            memcpy(lists[i], copies[i], strlen(copies[i]) + 1);
+        free(copies[i]);
+    }
+    return code;
+}
+
 static oclet_status list_platforms(void) {
     cl_uint count = 0;
-    cl_int code = DRIVER(clGetPlatformIDs)(0, NULL, &count);
+    cl_int code = count_platforms(&count);
     if (code == CL_PLATFORM_NOT_FOUND_KHR || (code == CL_SUCCESS && count == 0))
         return oclet_set_error(OCLET_ERROR_NOT_FOUND, code,
                                "no OpenCL platform: the loader found no driver; install your GPU vendor's, or PoCL "

@@ -19,6 +19,12 @@ static void add_workstation(void) {
     fake_add_device((fake_device){"Big H100", .compute_units = 80, .big_endian = true});
 }
 
+TEST(a_child_process_would_see_every_driver) {
+    setenv("OCL_ICD_FILENAMES", "fake_one.so:fake_two.so", 1);
+    assert_string_equal(test_device()->name, "Fake GPU");
+    assert_string_equal(getenv("OCL_ICD_FILENAMES"), "fake_one.so:fake_two.so");
+}
+
 TEST(no_loader_is_named_and_another_can_be_tried) {
     assert_ok(oclet_set_driver_path("/nonexistent/libOpenCL.so"));
     assert_not_found(oclet_context_create(NULL), "no OpenCL loader", "/nonexistent/libOpenCL.so");

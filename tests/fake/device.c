@@ -3,6 +3,7 @@
 
 #include <CL/cl_ext.h>
 #include <CL/cl_gl.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define OR(value, otherwise) ((value) ? (value) : (otherwise))
@@ -49,6 +50,9 @@ void fake_add_device(fake_device device) {
 
 cl_int clGetPlatformIDs(cl_uint capacity, cl_platform_id *list, cl_uint *count) {
     ENTER;
+    char *drivers = getenv("OCL_ICD_FILENAMES");
+    if (!list && drivers && strstr(drivers, "fake")) // as Khronos's loader does when it starts
+        drivers[strcspn(drivers, ":")] = 0;
     if (!configured)
         fake_add_device((fake_device){0});
     for (cl_uint i = 0; list && i < capacity && i < platform_count; i++)
