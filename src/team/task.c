@@ -40,6 +40,7 @@ static void end_future(oclet_future *future) {
     object_unref(future);
 }
 
+// Another thread may free the future as soon as its last task has ended, so a caller that goes on must hold it.
 static void end(task *self, task_state state) {
     oclet_future *future = self->future;
     self->state = state;
@@ -175,9 +176,11 @@ void task_finish(task *self, const worker *runner, oclet_status status, bool is_
     oclet_future *future = self->future;
     if (status == OCLET_OK) {
         future->first_success = future->first_success ? future->first_success : self;
+        oclet_future *won = future->first_wins ? object_ref(future) : NULL;
         end(self, TASK_ENDED);
-        if (future->first_wins)
-            future_cancel(future);
+        if (won)
+            future_cancel(won);
+        object_unref(won);
     } else if (should_repeat(self, runner)) {
         if (task_result(self))
             memset(task_result(self), 0, future->desc.result_bytes);
