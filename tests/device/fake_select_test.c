@@ -20,6 +20,9 @@ static void add_workstation(void) {
 }
 
 TEST(a_child_process_would_see_every_driver) {
+#ifdef _WIN32
+    test_skip("on Windows, the loader works on a copy of the variable");
+#endif
     setenv("OCL_ICD_FILENAMES", "fake_one.so:fake_two.so", 1);
     assert_string_equal(test_device()->name, "Fake GPU");
     assert_string_equal(getenv("OCL_ICD_FILENAMES"), "fake_one.so:fake_two.so");
