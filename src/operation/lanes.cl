@@ -67,6 +67,11 @@ INLINE uint warp_id(void) {
     return item_id() / LANES;
 }
 
+/* The number of the lowest bit that is set, or 32. OpenCL 1.2 has no ctz. */
+INLINE uint lowest_bit(uint bits) {
+    return popcount((bits - 1) & ~bits);
+}
+
 /* A bit for each lane before this one. */
 INLINE uint earlier_lanes(void) {
     return (1u << lane_id()) - 1;

@@ -19,7 +19,7 @@ INLINE ulong end_of_run(const tile_source *source, ulong at, ulong end) {
             changes |= (uint)keys_differ(key, key_at(source, at + k)) << k;
         }
         if (changes)
-            return at + popcount((changes - 1) & ~changes);
+            return at + lowest_bit(changes);
     }
     while (at < end && !keys_differ(key, key_at(source, at)))
         at++;

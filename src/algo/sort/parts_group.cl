@@ -139,9 +139,9 @@ INLINE void find_crossing(local outline *tile, uint heads) {
     while (!later && ahead + 1 < WARPS)
         later = tile->lanes[++ahead];
     back = back * LANES + 31 - clz(earlier | 1);
-    ahead = ahead * LANES + popcount((later - 1) & ~later) % LANES;
+    ahead = ahead * LANES + lowest_bit(later) % LANES;
     uint begin = earlier ? back * ITEMS + 31 - clz(tile->heads[back]) : 0;
-    uint end = later ? ahead * ITEMS + popcount((tile->heads[ahead] - 1) & ~tile->heads[ahead]) : STAGE_ITEMS;
+    uint end = later ? ahead * ITEMS + lowest_bit(tile->heads[ahead]) : STAGE_ITEMS;
     if (base == 0 || heads & 1)
         begin = end = base;
     tile->crossing[item_id()] = (span){begin, end};

@@ -132,7 +132,7 @@ INLINE uint find_segment_end(const merging *all, uint place, uint limit) {
     uint word = place / 32, heads = all->heads[word] & ~1u << place % 32;
     while (!heads && ++word * 32 < limit)
         heads = all->heads[word];
-    return heads ? min(word * 32 + 31 - clz(heads & -heads), limit) : limit;
+    return heads ? min(word * 32 + lowest_bit(heads), limit) : limit;
 }
 
 KERNEL oclet_sort_tiles(TILE_PARAMETERS EXTRA_PARAMETERS) {
