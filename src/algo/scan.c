@@ -75,7 +75,8 @@ static oclet_status launch_lines(traversal *self) {
         TRY(RUN_WITH(traversal_launch_without_inputs, self, &self->base.more, "oclet_scan_chunks", chunks.groups,
                      LINES_ARGS(&chunks), totals.whole));
     }
-    return TRAVERSAL_RUN(self, traversal_last_kernel(self), "oclet_scan_lines", items.groups, LINES_ARGS(&items),
+    const char *kernel = lines_rows_in_warp(self) > 0 ? "oclet_scan_narrow_lines" : "oclet_scan_lines";
+    return TRAVERSAL_RUN(self, traversal_last_kernel(self), kernel, items.groups, LINES_ARGS(&items),
                          operand_memory(&totals), OPERAND_ARGS(main_output(self)));
 }
 

@@ -1,4 +1,4 @@
-/* Scans lines (lines.cl) that lie side by side or, on a CPU, any lines. A strand is a whole chunk. If a line has
+/* Scans lines (lines.cl) that lie side by side or, on a CPU, any lines. A chunk is scanned in one go. If a line has
  * several, the first two kernels find the combination of those before each. */
 
 KERNEL oclet_scan_chunk_totals(TRAVERSAL_PARAMETERS, LINES_PARAMETERS, global void *totals EXTRA_PARAMETERS) {
@@ -219,4 +219,58 @@ KERNEL oclet_scan_lines(TRAVERSAL_PARAMETERS, LINES_PARAMETERS, global const voi
     }
 }
 
+#if SHUFFLES_ROWS
+
+/* For rows so narrow that a warp holds several, and so reads and writes one stretch of memory. Each warp has a layer,
+ * and scans across its places. Lanes that are left over repeat the last one, but write nothing. */
+KERNEL oclet_scan_narrow_lines(TRAVERSAL_PARAMETERS, LINES_PARAMETERS, global const void *totals,
+                               OUTPUT(out) EXTRA_PARAMETERS) {
+    DECLARE_EXCHANGE;
+    tile_source source = TILE_SOURCE;
+    const lines all = OPEN_LINES;
+    const uint across = all.lanes.z, down = all.places.z, used = across * down;
+    const strand own = strand_of(all, warp_id() * used + min(lane_id(), used - 1), PACK);
+    if (!own.exists)
+        return;
+    accumulator befores[PACK], sums[PACK];
+    EACH(k, PACK, 1) {
+        befores[k] = BEFORE_CHUNK(k);
+        sums[k] = operator_identity();
+    }
+    for (ulong top = own.begin; top < own.end; top += ROWS * down) {
+        const uint left = (uint)min(own.end - top, (ulong)(ROWS * down));
+        const uint rows = divide(left + down - 1 - own.place, all.places);
+        const ulong position = top + min(own.place, left - 1), first = own.origin + position * all.width;
+        accumulator values[SLOTS], running[SLOTS];
+        load_packs(&source, first, down * all.width, ROWS, rows, values);
+        EACH(slot, SLOTS, 1) {
+            const ulong down_by = slot / PACK * down, index = first + down_by * all.width + slot % PACK;
+            running[slot] = partial_in_line(values[slot], index - (position + down_by), 1);
+        }
+        for (uint distance = across; distance < used; distance *= 2) {
+            EACH(slot, SLOTS, 1) {
+                accumulator earlier = accumulator_from_lane(exchange, running[slot], lane_id() - distance);
+                running[slot] = lane_id() >= distance ? operator_combine(earlier, running[slot]) : running[slot];
+            }
+        }
+        EACH(row, ROWS, 1) {
+            const bool writes = row < rows && lane_id() < used;
+            const ulong index = first + row * down * all.width;
+            OUT results[PACK];
+            EACH(k, PACK, 1) {
+                accumulator earlier = accumulator_from_lane(exchange, running[row * PACK + k], lane_id() - across);
+                accumulator sum = own.place > 0 ? operator_combine(sums[k], earlier) : sums[k];
+                if (writes)
+                    results[k] =
+                        scan_step(&source, befores[k], &sum, values[row * PACK + k], index + k, position + row * down);
+                const uint last = used - across + own.column / PACK;
+                sums[k] = operator_combine(sums[k], accumulator_from_lane(exchange, running[row * PACK + k], last));
+            }
+            if (writes)
+                out_store_pack(&source, OUT_ARRAY, index, results);
+        }
+    }
+}
+
+#endif
 #endif

@@ -14,6 +14,7 @@ add_path_test(boundary sub-groups 256)
 add_path_test(boundary local 64)
 add_path_test(boundary local 12 sum scan_inclusive_and_in_place select_none_few_half_and_all)
 add_path_test(boundary local 1 sum scan_inclusive_and_in_place select_none_few_half_and_all)
+add_path_test(shape sub-groups 256 scan_a_few_long_columns)
 add_path_test(shape local 64 evaluate reduce scan select_items)
 add_path_test(bins local 16 search_matches_the_model histogram_matches_the_model scatter_matches_the_model)
 add_path_test(segment local 64 reduce_by_starts reduce_by_keys scan_by_keys scan_by_starts bad_starts_fail_the_command

@@ -8,6 +8,7 @@ typedef struct setting {
     oclet_op op;
     bool is_custom, is_inclusive;
     unsigned most_axes; // over four take the wide walk
+    bool is_narrow;     // only contiguous matrices of a few long columns
 } setting;
 
 // Composes maps of the form x -> scale * x + shift, modulo 2^16, so that the order matters.
@@ -42,7 +43,12 @@ typedef struct trial {
 
 static trial begin_trial(const setting *how, size_t round) {
     trial self = {random_sizes(how->most_axes, affordable(round % 8 == 0 ? 150000 : 3000))};
-    bool is_plain = one_in(2);
+    if (how->is_narrow) {
+        size_t columns = (2 + test_random_below(16)) * (one_in(3) ? 4 : 1);
+        size_t rows = 2 + test_random_below(count_of(&self.shape) / columns + 90);
+        self.shape = (sizes){3, {1 + test_random_below(11), rows, columns}};
+    }
+    bool is_plain = how->is_narrow || one_in(2);
     self.reading = is_plain ? CONTIGUOUS : MAY_REPEAT;
     self.writing = is_plain ? CONTIGUOUS : ANY_STRIDES;
     self.x = random_array(self.shape, how->in, self.reading, how->is_custom ? UINT32_MAX : 40);
@@ -162,6 +168,7 @@ static void check_scan(setting how) {
     for (size_t round = 0; round < rounds(); round++) {
         trial self = begin_trial(&how, round);
         unsigned axes = one_in(8) ? 0 : 1u << test_random_below(self.shape.rank);
+        axes = how.is_narrow ? 1u << 1 : axes;
         const sizes kept = kept_sizes(self.shape, axes ? axes : ~0u);
         bool is_in_place = how.in == how.out && !oclet_buffer_get_info(self.x.view)->repeats_elements && one_in(4);
         array apart = is_in_place ? self.x : random_array(self.shape, how.out, self.writing, 40);
@@ -221,6 +228,13 @@ TEST(reduce) {
 
 TEST(scan) {
     check_with_few_programs(check_scan, (setting){OCLET_UINT, OCLET_UINT, .is_custom = true, .most_axes = 4}, 13);
+}
+
+// Where lanes can shuffle, a warp takes several of their rows at once.
+TEST(scan_a_few_long_columns) {
+    check_scan((setting){OCLET_UINT, OCLET_UINT, .is_custom = true, .most_axes = 1, .is_narrow = true});
+    check_scan(
+        (setting){OCLET_FLOAT, OCLET_UINT, OCLET_ARGMAX, .is_inclusive = true, .most_axes = 1, .is_narrow = true});
 }
 
 TEST(select_items) {

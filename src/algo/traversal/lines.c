@@ -18,6 +18,7 @@ enum {
     STAGE_BYTES = 64, // for each lane
 
     LONGEST_SCANNED_CHUNK = 1 << 15,
+    MOST_SHUFFLED = 4, // words of an accumulator, and accumulators of a pack
 
     CPU_BLOCK_BYTES = 8192, // of accumulators
     CPU_SHORT_LINE = 256,
@@ -65,9 +66,24 @@ size_t lines_in_short_group(const traversal *self) {
     return length <= LONGEST_SHORT_ALONG ? MIN(stage_rows(self) * group / length, SHORT_LINES * group) : 0;
 }
 
+// Through local memory, the exchanges would cost more than they save.
+static bool can_shuffle_rows(const traversal *self) {
+    const strategy *how = self->base.strategy;
+    const tiling *tiles = &self->variant.tiles;
+    bool has_warps = how->path == PATH_NVIDIA || (how->path == PATH_SUB_GROUPS && how->can_require_lanes);
+    return has_warps && tiles->group >= how->max_lanes && !is_along(self) && tiles->pack <= MOST_SHUFFLED &&
+           operator_accumulator_bytes(self) <= MOST_SHUFFLED * sizeof(cl_uint);
+}
+
+size_t lines_rows_in_warp(const traversal *self) {
+    size_t rows = self->base.strategy->max_lanes * self->variant.tiles.pack / self->addressing.width;
+    return can_shuffle_rows(self) && rows > 1 && self->addressing.length >= rows * FEW_ROWS ? rows : 0;
+}
+
 void lines_write_settings(const traversal *self, text *source) {
     operator_write_settings(self, source);
     source_define(source, "ALONG", is_along(self));
+    source_define(source, "SHUFFLES_ROWS", can_shuffle_rows(self));
     source_define(source, "FEW_ROWS", FEW_ROWS);
     source_define(source, "SHORT_LINES", SHORT_LINES);
     source_define(source, "STAGE_ROWS", stage_rows(self));
@@ -103,12 +119,12 @@ static size_t choose_chunk(size_t length, size_t wanted_chunks, size_t shortest,
     return chunks == 0 ? shortest : divide_up(divide_up(length, chunks), shortest) * shortest;
 }
 
-static void divide_for_cpu(const traversal *self, division *plan, bool has_one_place) {
+static void divide_for_cpu(const traversal *self, division *plan, bool is_scanned) {
     size_t units = self->base.units, tile = tile_items(&self->variant.tiles);
     cut_blocks(plan, plan->width, cpu_block(self), tile);
     size_t shortest = divide_up(CPU_GROUP_ITEMS, plan->lanes), longest;
     size_t folded_rows = self->texts[TEXT_COMBINE] ? 1 : MAX(cpu_block(self) / plan->lanes, 1);
-    if (has_one_place)
+    if (is_scanned)
         longest = is_along(self) ? INT32_MAX / 2 : LONGEST_SCANNED_CHUNK;
     else
         longest = is_along(self) ? CPU_GROUP_ITEMS : MAX(LONGEST_STRAND * folded_rows, shortest);
@@ -123,29 +139,33 @@ static size_t wanted_places(const traversal *self, const division *plan, size_t 
     return MAX(loads * pack / STRAND_ITEMS, MIN(MAX(together, idle), divide_up(loads, FEW_ROWS)));
 }
 
-static void divide_for_gpu(const traversal *self, division *plan, bool has_one_place) {
+static void divide_for_gpu(const traversal *self, division *plan, bool is_scanned) {
     const tiling *tiles = &self->variant.tiles;
     size_t step = is_along(self) ? tiles->pack : 1, loads = plan->length / step, units = self->base.units;
-    bool is_long = !has_one_place && loads >= (size_t)2 * STRAND_ITEMS;
+    bool is_long = !is_scanned && loads >= (size_t)2 * STRAND_ITEMS;
     cut_blocks(plan, is_along(self) ? 1 : plan->width / tiles->pack,
                MIN(tiles->group, is_long ? WIDEST_BLOCK : GPU_GROUP), 32);
-    size_t rows = tiles->group / plan->lanes, most = has_one_place ? 1 : rows;
+    size_t rows = tiles->group / plan->lanes, most = is_scanned ? 1 : rows;
     plan->layers = rows / CLAMP(wanted_places(self, plan, loads, most), 1, most);
     plan->places = MIN(most, rows / plan->layers);
+    size_t rows_in_warp = is_scanned ? lines_rows_in_warp(self) : 0;
+    if (rows_in_warp > 0) {
+        plan->layers = tiles->group / self->base.strategy->max_lanes;
+        plan->places = rows_in_warp;
+    }
 
     size_t lines = plan->outer * plan->blocks,
-           groups = units * (tiles->pack > 1 || has_one_place ? GPU_GROUPS / 4 : GPU_GROUPS);
-    size_t enough =
-        units * ENOUGH_GROUPS / (has_one_place ? 4 : 1); // a second pass over the items must be worth its cost
+           groups = units * (tiles->pack > 1 || is_scanned ? GPU_GROUPS / 4 : GPU_GROUPS);
+    size_t enough = units * ENOUGH_GROUPS / (is_scanned ? 4 : 1); // a second pass over the items must be worth its cost
     size_t chunks = lines / plan->layers >= enough ? 1 : groups * plan->layers / lines;
     plan->chunk_length = choose_chunk(plan->length, chunks, plan->places * step * 4 * FEW_ROWS,
-                                      has_one_place ? LONGEST_SCANNED_CHUNK : plan->places * step * LONGEST_STRAND);
+                                      is_scanned ? LONGEST_SCANNED_CHUNK : plan->places * step * LONGEST_STRAND);
 }
 
-lines_plan lines_plan_items(const traversal *self, bool has_one_place) {
+lines_plan lines_plan_items(const traversal *self, bool is_scanned) {
     const addressing *items = &self->addressing;
     division plan = {items->outer, items->length, items->width, .places = 1};
-    (is_on_cpu(self) ? divide_for_cpu : divide_for_gpu)(self, &plan, has_one_place);
+    (is_on_cpu(self) ? divide_for_cpu : divide_for_gpu)(self, &plan, is_scanned);
     return finish(&plan);
 }
 

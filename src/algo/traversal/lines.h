@@ -22,8 +22,10 @@ typedef struct lines_plan {
 /* The arguments for LINES_PARAMETERS. */
 #define LINES_ARGS(plan) (plan)->sizes, (plan)->lanes, (plan)->places
 
-/* For the items, once the program is loaded. With `has_one_place`, a single lane takes each chunk of a line. */
-lines_plan lines_plan_items(const traversal *self, bool has_one_place);
+/* For the items, once the program is loaded. If they are to be scanned, a chunk of a line goes to one lane, or else a
+ * layer to one warp, with so many places as the second gives. That is 0 unless a warp can hold several rows. */
+lines_plan lines_plan_items(const traversal *self, bool is_scanned);
+size_t lines_rows_in_warp(const traversal *self);
 
 /* If the lines are best left to short_totals in lines.cl, how many a group takes; otherwise 0. */
 size_t lines_in_short_group(const traversal *self);
