@@ -85,7 +85,7 @@ static oclet_status launch_tiles(traversal *self, oclet_arg *args, size_t arg_co
 }
 
 // Each kernel's own arguments come before the outputs.
-static oclet_status launch(traversal *self) {
+oclet_status evaluate_launch(traversal *self) {
     enum { RECTANGLE_ARGS = 3 };
     oclet_arg args[RECTANGLE_ARGS + 2 * OCLET_MAX_OUTPUTS];
     size_t count = is_crossed(self) ? RECTANGLE_ARGS : self->variant.is_strided;
@@ -96,15 +96,19 @@ static oclet_status launch(traversal *self) {
     return (is_crossed(self) ? launch_rectangles : launch_tiles)(self, args, count);
 }
 
-static oclet_status run(traversal *self, const char *label) {
+oclet_status evaluate_load(traversal *self, const char *label) {
     TRY(addressing_set_shape(self, main_output(self), self->outputs[0].field));
     self->variant.item_type = self->variant.own_type = self->output_count > 1 ? OCLET_STRUCT : main_output(self)->type;
     self->variant.options = addressing_plan_map(self) ? EVALUATE_CROSSED : 0;
-    TRY(traversal_load(self, label));
+    return traversal_load(self, label);
+}
+
+static oclet_status run(traversal *self, const char *label) {
+    TRY(evaluate_load(self, label));
     if (self->count == 0)
         return operation_skip(&self->base, main_output(self)->buffer);
     TRY(traversal_prepare(self));
-    return launch(self);
+    return evaluate_launch(self);
 }
 
 static oclet_status bind_output(traversal *self, oclet_output given, const char *field) {

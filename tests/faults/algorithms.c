@@ -79,3 +79,15 @@ oclet_status use_orders(oclet_context *context) {
     TRY(oclet_sort(queue, &(oclet_sort_desc){items, .less = "a < b", .indices = runs}, NULL));
     return EXPECT_INTS(queue, runs, 3, 1, 0, 2);
 }
+
+// They are so long that each is packed before it is sorted.
+oclet_status use_columns(oclet_context *context) {
+    size_t rows = (size_t)4096 * oclet_device_get_info(oclet_context_get_info(context)->devices[0])->compute_units;
+    oclet_queue *queue = oclet_queue_create(context, NULL);
+    oclet_buffer *items = oclet_buffer_create(context, &(oclet_buffer_desc){.type = OCLET_INT, .count = 2 * rows});
+    oclet_buffer *grid = oclet_buffer_reshape(items, &(oclet_shape){OCLET_SHAPE(rows, 2)});
+    TRY(oclet_evaluate(queue, &(oclet_evaluate_desc){items, "i"}, NULL));
+    TRY(oclet_sort(queue, &(oclet_sort_desc){grid, .descending = true, .axes = OCLET_AXIS(0)}, NULL));
+    return EXPECT_INTS(queue, oclet_buffer_view(items, &(oclet_view_desc){.offset = 2 * rows - 4, .count = 4}), 2, 3, 0,
+                       1);
+}

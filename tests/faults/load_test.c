@@ -64,8 +64,8 @@ static void use_own_context(size_t thread) {
 // Two threads start on each at once, so they race to build its programs.
 static void use_passing_context(oclet_context *context, size_t thread) {
     static workload *const workloads[] = {
-        use_strided_views, use_axes_and_tables, use_segments,        use_bins,
-        use_top,           use_orders,          use_select_and_sort, use_expressions,
+        use_strided_views, use_axes_and_tables, use_segments,        use_bins,        use_top,
+        use_orders,        use_columns,         use_select_and_sort, use_expressions,
 #ifdef HAS_MATH
         use_matrices,      use_batches,
 #endif

@@ -21,6 +21,7 @@ SWEEP(segments, use_segments)
 SWEEP(bins, use_bins)
 SWEEP(top, use_top)
 SWEEP(orders, use_orders)
+SWEEP(columns, use_columns)
 
 #ifdef HAS_MATH
 SWEEP(matrices, use_matrices)

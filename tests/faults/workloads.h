@@ -16,7 +16,7 @@ void write_program_inputs(void);
 
 /* These need a real driver. */
 workload use_raw_handles, compile_and_link, use_structs, use_reduce_and_scan, use_select_and_sort, use_expressions;
-workload use_strided_views, use_axes_and_tables, use_segments, use_bins, use_top, use_orders;
+workload use_strided_views, use_axes_and_tables, use_segments, use_bins, use_top, use_orders, use_columns;
 
 /* These need oclet-math too. */
 workload use_matrices, use_batches, use_transforms;

@@ -7,8 +7,7 @@
 TEST(a_new_shape_builds_no_program) {
     fake_add_kernel("sort_short_rows",
                     "global void *keys, ulong at, global void *values, ulong at, ulong rows, ulong length, ulong flip, "
-                    "uint bits, uint8 walk, uint4 key_steps, uint4 value_steps, ulong first_row, ulong middle_row, "
-                    "uint bundle, uint group_rows",
+                    "uint bits, uint8 walk, uint4 key_steps, uint4 value_steps, uint group_rows, uint abreast",
                     NULL);
     oclet_buffer *whole = test_buffer(OCLET_UINT, 1 << 20, NULL);
     for (size_t length = 10; length < 300; length++) {

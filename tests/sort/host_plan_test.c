@@ -21,7 +21,6 @@ static sort_problem random_columns(void) {
                           .row_length = 1 + of_any_magnitude(24),
                           .key_bytes = 4,
                           .layout = ROWS_LINES,
-                          .have_gaps = true,
                           .lie_side_by_side = test_random() % 2};
 }
 

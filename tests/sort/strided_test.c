@@ -217,6 +217,13 @@ TEST(rows_that_cross_axes) {
     CHECK_FAMILY(OCLET_INT, 4, ALL_TOGETHER, 700, 900, 16, 30, .trials = 9);
 }
 
+// With over 8,192 keys for each compute unit, slabs of them are packed first.
+TEST(lines_that_are_packed_in_slabs) {
+    size_t lines = 9000 / 100 * test_device()->compute_units;
+    CHECK_FAMILY(OCLET_SHORT, 3, ALONG_AN_AXIS, 100, 120, lines, 2 * lines, .trials = 9);
+    CHECK_FAMILY(OCLET_FLOAT, 0, BY_ROW_LENGTH, 50 * lines, 51 * lines, 2, 7, .trials = 9);
+}
+
 static void skip_unless_builds_are_affordable(void) {
     skip_unless(is_exhaustive() || test_device()->type != OCLET_DEVICE_CPU, "a CPU takes long to build it");
 }

@@ -1,17 +1,8 @@
 /* Sorts rows of one length in the keys' own order, in place, by the methods of plan.h. */
-#include "algo/sort/plan.h"
-#include "algo/sort/sort.h"
+#include "algo/sort/by_rows.h"
 
 #include <limits.h>
 #include <string.h>
-
-typedef struct sorting {
-    operation *op;
-    const sort_job *job;
-    cl_ulong first_row, batch_rows; /* that the launches are for */
-    sort_plan plan;
-    operand spare_keys, spare_values, table, notes;
-} sorting;
 
 static void define_unsigned(text *source, const char *name, size_t bytes) {
     static const char *const types[] = {[1] = "uchar", [2] = "ushort", [4] = "uint", [8] = "ulong", [16] = "uint4"};
@@ -85,7 +76,6 @@ static oclet_status load_program(sorting *self) {
                             .value_alignment = addresses & -addresses,
                             .layout = self->job->rows.layout,
                             .is_wide = self->job->rows.is_wide,
-                            .have_gaps = self->job->rows.have_gaps,
                             .lie_side_by_side = self->job->rows.lie_side_by_side};
     self->plan = sort_choose(&problem, self->op->strategy, self->op->units);
     const sort_variant *variant = &self->plan.variant;
@@ -118,21 +108,17 @@ static oclet_status take_scratch(sorting *self) {
 // Puts the SORT_PARAMETERS of keys.cl before the kernel's own arguments.
 static oclet_status launch(const sorting *self, const oclet_sync *sync, const char *kernel, size_t groups,
                            const oclet_arg *own, size_t own_count) {
-    enum { COMMON_ARGS = 8, LAYOUT_ARGS = 6, MOST_OWN_ARGS = 8 };
+    enum { COMMON_ARGS = 8, LAYOUT_ARGS = 3, MOST_OWN_ARGS = 8 };
     const sort_rows *rows = &self->job->rows;
     oclet_arg args[COMMON_ARGS + LAYOUT_ARGS + MOST_OWN_ARGS] = {
-        OPERAND_ARGS(&self->job->keys),    OPERAND_ARGS(&self->job->values), OCLET_ARG(self->batch_rows),
+        OPERAND_ARGS(&self->job->keys),    OPERAND_ARGS(&self->job->values), OCLET_ARG(self->rows),
         OCLET_ARG((cl_ulong)rows->length), OCLET_ARG(self->job->flip),       OCLET_ARG(self->job->key_bits)};
-    const oclet_arg numbers[] = {OCLET_ARG(self->first_row), OCLET_ARG((cl_ulong)self->plan.middle_row),
-                                 OCLET_ARG((cl_uint)self->plan.bundle)};
     walk_value walked[3];
     size_t count = COMMON_ARGS;
     if (rows->layout != ROWS_PACKED) {
         args[count++] = walk_arg(&rows->order, rows->is_wide, &walked[0]);
         args[count++] = walk_steps_arg(&rows->order, &rows->keys, rows->is_wide, &walked[1]);
         args[count++] = walk_steps_arg(&rows->order, &rows->values, rows->is_wide, &walked[2]);
-        for (size_t i = 0; i < COUNT_OF(numbers); i++)
-            args[count++] = numbers[i];
     }
     memcpy(args + count, own, own_count * sizeof *own);
     return operation_launch(self->op, sync, kernel, groups, args, count + own_count);
@@ -146,11 +132,11 @@ static oclet_status launch(const sorting *self, const oclet_sync *sync, const ch
 
 static oclet_status count_digits(sorting *self, cl_uint place, cl_uint is_first) {
     const sort_plan *plan = &self->plan;
-    TRY(SORT_RUN(self, &self->op->more, "count_digits", self->batch_rows * plan->chunks, SPARE_ARGS(self),
+    TRY(SORT_RUN(self, &self->op->more, "count_digits", self->rows * plan->chunks, SPARE_ARGS(self),
                  TABLE_ARGS(self, place), is_first, (cl_uint)plan->chunk_length));
-    size_t items = self->batch_rows * plan->columns * plan->slices;
-    return OPERATION_RUN(self->op, &self->op->more, "sum_counts", divide_up(items, plan->variant.group) + 1,
-                         self->batch_rows, TABLE_ARGS(self, place), is_first, (cl_uint)plan->slices);
+    size_t items = self->rows * plan->columns * plan->slices;
+    return OPERATION_RUN(self->op, &self->op->more, "sum_counts", divide_up(items, plan->variant.group) + 1, self->rows,
+                         TABLE_ARGS(self, place), is_first, (cl_uint)plan->slices);
 }
 
 static oclet_status try_splitting(sorting *self, cl_uint place, cl_uint passes) {
@@ -162,7 +148,7 @@ static oclet_status try_splitting(sorting *self, cl_uint place, cl_uint passes) 
                     passes);
 }
 
-static oclet_status issue_batch(sorting *self, cl_uint places, cl_uint passes, const oclet_sync *last) {
+static oclet_status issue_passes(sorting *self, cl_uint places, cl_uint passes, const oclet_sync *last) {
     const sort_plan *plan = &self->plan;
     bool splits = plan->variant.method == SORT_SPLIT && places > 1;
     if (splits)
@@ -170,39 +156,39 @@ static oclet_status issue_batch(sorting *self, cl_uint places, cl_uint passes, c
     for (cl_uint place = 0; place < passes; place++) {
         if (place < places && place % plan->variant.counted_places == 0)
             TRY(count_digits(self, place, place == 0 && !splits));
-        TRY(SORT_RUN(self, place + 1 < passes ? &self->op->more : last, "scatter", self->batch_rows * plan->parts,
+        TRY(SORT_RUN(self, place + 1 < passes ? &self->op->more : last, "scatter", self->rows * plan->parts,
                      SPARE_ARGS(self), TABLE_ARGS(self, place), (cl_uint)plan->parts, (cl_uint)plan->part_length));
     }
     return OCLET_OK;
 }
 
-static oclet_status issue(sorting *self) {
+oclet_status sorting_issue(sorting *self, size_t rows, const oclet_sync *last) {
     const sort_plan *plan = &self->plan;
-    self->batch_rows = self->job->rows.count;
+    self->rows = rows;
     if (plan->variant.method == SORT_MERGE)
-        return SORT_RUN(self, &self->op->last, "sort_short_rows", plan->groups, (cl_uint)plan->group_rows);
+        return SORT_RUN(self, last, "sort_short_rows", divide_up(rows, plan->group_rows), (cl_uint)plan->group_rows,
+                        (cl_uint)plan->abreast);
 
     // Only after an even number of passes are the keys back where they started.
     cl_uint places = (cl_uint)divide_up(self->job->key_bits, CHAR_BIT), passes = places + places % 2;
     if (plan->variant.method == SORT_GROUP_PER_ROW)
-        return SORT_RUN(self, &self->op->last, "sort_rows", plan->groups, SPARE_ARGS(self), passes);
+        return SORT_RUN(self, last, "sort_rows", plan->groups, SPARE_ARGS(self), passes);
+    return issue_passes(self, places, passes, last);
+}
 
-    for (size_t left = self->job->rows.count; left > 0; left -= self->batch_rows) {
-        self->first_row = self->job->rows.count - left;
-        self->batch_rows = MIN(left, plan->batch_rows);
-        TRY(issue_batch(self, places, passes, left > self->batch_rows ? &self->op->more : &self->op->last));
-    }
-    return OCLET_OK;
+oclet_status sorting_prepare(sorting *self, operation *op, const sort_job *job) {
+    *self = (sorting){op, job};
+    operation_set_label(op, job->desc->label);
+    do
+        TRY(load_program(self));
+    while (operation_narrow(op));
+    return take_scratch(self);
 }
 
 oclet_status sort_by_rows(operation *op, const sort_job *job) {
-    sorting self = {op, job};
+    sorting self;
     if (job->rows.count == 0 || job->rows.length == 1)
         return operation_skip(op, job->keys.whole);
-    operation_set_label(op, job->desc->label);
-    do
-        TRY(load_program(&self));
-    while (operation_narrow(op));
-    TRY(take_scratch(&self));
-    return issue(&self);
+    TRY(sorting_prepare(&self, op, job));
+    return sorting_issue(&self, job->rows.count, &op->last);
 }

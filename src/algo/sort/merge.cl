@@ -44,15 +44,12 @@ INLINE void permute_values(local const stage *staged, const load *held) {
     }
 }
 
-KERNEL sort_short_rows(SORT_PARAMETERS, uint group_rows) {
+KERNEL sort_short_rows(SORT_PARAMETERS, uint group_rows, uint abreast) {
     local stage staged;
     ulong own_row = get_group_id(0) * (ulong)group_rows;
     pairs data = USER_PAIRS(own_row * row_length);
     uint length = row_length, count = (uint)min((ulong)group_rows, rows - own_row) * length;
-    load held = {data, count, length, 1};
-#if STRIDED
-    held.abreast = min((ulong)bundle, rows - own_row);
-#endif
+    const load held = {data, count, length, min((ulong)abreast, rows - own_row)};
     const comparison how = COMPARISON;
 
     FOR_ITEMS(i) {

@@ -12,9 +12,7 @@
 
 #if STRIDED
 
-/* The launch is for the rows from `first_row`. plan.h explains the last two. */
-#define LAYOUT_PARAMETERS                                                                                              \
-    , WALK walk, STEPS key_steps, STEPS value_steps, ulong first_row, ulong middle_row, uint bundle
+#define LAYOUT_PARAMETERS , WALK walk, STEPS key_steps, STEPS value_steps
 
 typedef struct pairs {
     global KEY *keys;
@@ -33,9 +31,9 @@ typedef struct pairs {
 
 #define PACKED_PAIRS(keys, values) ((pairs){(global KEY *)(keys), (global WORD *)(values), 1, 1})
 #define USER_PAIRS(first)                                                                                              \
-    ((pairs){OUTPUT_AS(KEY, keys) + walk_find(walk, key_steps, first_row * row_length + (first)),                      \
-             OUTPUT_AS(WORD, values) + walk_find(walk, value_steps, first_row * row_length + (first)) * (long)WORDS,   \
-             key_steps.s0, value_steps.s0})
+    ((pairs){OUTPUT_AS(KEY, keys) + walk_find(walk, key_steps, first),                                                 \
+             OUTPUT_AS(WORD, values) + walk_find(walk, value_steps, first) * (long)WORDS, key_steps.s0,                \
+             value_steps.s0})
 
 INLINE global KEY *key_at(pairs all, ulong at) {
     return all.keys + (long)at * all.key_stride;
@@ -50,8 +48,7 @@ INLINE global WORD *word_at(pairs all, ulong at, ulong word) {
 #define PACKED_PAIRS(keys, values)                                                                                     \
     ((pairs){(global KEY *)(keys), (global WORD *)(values), 0, true, walk, key_steps, value_steps})
 #define USER_PAIRS(first)                                                                                              \
-    ((pairs){OUTPUT_AS(KEY, keys), OUTPUT_AS(WORD, values), first_row * row_length + (first), false, walk, key_steps,  \
-             value_steps})
+    ((pairs){OUTPUT_AS(KEY, keys), OUTPUT_AS(WORD, values), first, false, walk, key_steps, value_steps})
 
 INLINE long offset_at(pairs all, STEPS steps, WALK_INDEX at) {
     return all.is_packed ? (WALK_OFFSET)(all.first + at) : walk_find(all.walk, steps, all.first + at);

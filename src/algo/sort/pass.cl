@@ -12,9 +12,6 @@ typedef struct route {
     pairs home, spare;
     KEY flip, compared;
     bool starts_away;
-#if STRIDED
-    pairs middle; /* stands in for `home` between the first move and the last; a packed copy, if there is room */
-#endif
 } route;
 
 typedef struct pass {
@@ -38,13 +35,8 @@ INLINE pass plan_pass(route way, uint place, uint noted) {
     uint earlier = (1u << place) - 1;
     bool away = (way.starts_away + popcount((varying | copying) & earlier)) % 2;
     pass made;
-    pairs source = way.home, target = way.home;
-#if STRIDED
-    source = pairs_either((varying | copying) & earlier, way.middle, way.home);
-    target = pairs_either((varying | copying) >> place > 1, way.middle, way.home);
-#endif
-    made.from = pairs_either(away, way.spare, source);
-    made.to = pairs_either(away, target, way.spare);
+    made.from = pairs_either(away, way.spare, way.home);
+    made.to = pairs_either(away, way.home, way.spare);
     made.sorts = varying >> place & 1;
     made.copies = copying >> place & 1;
     made.has_aliases = noted & HAS_ALIASES;

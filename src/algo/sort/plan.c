@@ -18,8 +18,6 @@ enum {
     KEYS_REGISTERS = 64,   // two groups share a unit
     PAIRS_REGISTERS = 128, // one group has it, which is faster than two that spill
 
-    WIDEST_BUNDLE = 16, // of 32-bit keys, a cache line
-
     SHORTEST_RUN = 30, // of serial.cl
     LONGEST_RUN = 256,
     SERIAL_CHUNK = 1 << 17, // the least that is worth another core
@@ -48,8 +46,7 @@ static bool plan_merge(const sort_problem *problem, const strategy *device, sort
     plan->variant.group = group;
     plan->variant.items = items;
     plan->group_rows = group / divide_up(length, items);
-    plan->groups = divide_up(problem->rows, plan->group_rows);
-    plan->bundle = problem->lie_side_by_side ? plan->group_rows : 1;
+    plan->abreast = problem->lie_side_by_side ? plan->group_rows : 1;
     if (problem->layout == ROWS_LINES && group > 1) // it numbers the keys of several rows together
         plan->variant.layout = ROWS_WALKED;
     return true;
@@ -101,7 +98,7 @@ static bool plan_chunks(const sort_problem *problem, sort_method method, size_t 
     sort_plan tried = *plan;
     tried.variant.method = method;
     tried.variant.counted_places = method == SORT_LOOK_BACK ? problem->key_bytes : 1;
-    tried.spare_rows = tried.batch_rows = problem->rows;
+    tried.spare_rows = problem->rows;
     for (size_t wanted = most; wanted >= (method == SORT_LOOK_BACK ? 1 : 2); wanted /= 2) {
         if (cut_rows(problem, wanted, &tried)) {
             *plan = tried;
@@ -130,36 +127,14 @@ static bool plan_shared_rows(const sort_problem *problem, const strategy *device
     return plan_chunks(problem, SORT_COUNT_AHEAD, MAX(MOST_CHUNKS / rows, 2), plan);
 }
 
-// With half of the rows at a time, the scratch memory holds two copies of them. Short keys have no middle passes.
-static bool plan_batches(const sort_problem *problem, const strategy *device, size_t units, sort_plan *plan) {
-    sort_plan halved = *plan;
-    if (!plan_shared_rows(problem, device, units, plan))
-        return false;
-    sort_problem half = *problem;
-    half.rows /= 2;
-    if (problem->have_gaps && problem->key_bytes > 2 && half.rows > 0 &&
-        plan_shared_rows(&half, device, units, &halved)) {
-        halved.middle_row = half.rows;
-        halved.spare_rows = 2 * half.rows;
-        *plan = halved;
-    }
-    return true;
-}
-
 static void plan_group_per_row(const sort_problem *problem, size_t units, sort_plan *plan) {
     plan->variant.method = SORT_GROUP_PER_ROW;
     plan->variant.counted_places = 1;
     plan->groups = plan->spare_rows = MIN(problem->rows, 4 * units);
-    if (!problem->lie_side_by_side || problem->rows < 3 * units)
-        return;
-    // A group needs a spare row for each of its bundle and one more, so there may have to be fewer groups.
-    plan->groups = CLAMP(problem->rows / (WIDEST_BUNDLE + 1) / units, 1, 4) * units;
-    plan->bundle = MIN(problem->rows / plan->groups - 1, WIDEST_BUNDLE);
-    plan->spare_rows = plan->groups * (plan->bundle + 1);
 }
 
 sort_plan sort_choose(const sort_problem *problem, const strategy *device, size_t units) {
-    sort_plan plan = {.variant = {.key_bytes = problem->key_bytes, .float_keys = problem->float_keys}, .bundle = 1};
+    sort_plan plan = {.variant = {.key_bytes = problem->key_bytes, .float_keys = problem->float_keys}};
     sort_variant *variant = &plan.variant;
     variant->layout = problem->layout;
     variant->wide_walk = problem->is_wide;
@@ -170,7 +145,7 @@ sort_plan sort_choose(const sort_problem *problem, const strategy *device, size_
 
     variant->position_bytes = problem->row_length > NARROW_POSITIONS ? sizeof(cl_ulong) : sizeof(cl_uint);
     shape_tile(problem, device, variant);
-    if (!plan_batches(problem, device, units, &plan))
+    if (!plan_shared_rows(problem, device, units, &plan))
         plan_group_per_row(problem, units, &plan);
     return plan;
 }

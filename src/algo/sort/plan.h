@@ -26,7 +26,7 @@ typedef struct sort_problem {
     size_t value_bytes;     /* 0 without values */
     size_t value_alignment; /* a power of two that divides the address of each */
     row_layout layout;      /* this and the rest are as in sort_rows */
-    bool is_wide, have_gaps, lie_side_by_side;
+    bool is_wide, lie_side_by_side;
 } sort_problem;
 
 /* All that a program's source depends on. It is a cache key, so its fields have one type and leave no padding. */
@@ -46,16 +46,10 @@ typedef struct sort_variant {
 
 typedef struct sort_plan {
     sort_variant variant;
-    size_t groups;     /* of the methods with one launch */
+    size_t groups;     /* of SORT_GROUP_PER_ROW */
     size_t group_rows; /* of SORT_MERGE */
+    size_t abreast;    /* of those, how many are read and written together, as they lie side by side */
     size_t spare_rows;
-
-    /* So many rows that lie side by side are read and written together, by the methods with one launch. */
-    size_t bundle;
-
-    /* The other methods sort so many rows at a time. If that leaves room for a second spare copy of them, it starts at
-     * `middle_row`, and only the first and the last pass go to the user's memory. Otherwise that is 0. */
-    size_t batch_rows, middle_row;
 
     /* Each row is counted in chunks and scattered in parts. `slices` items sum each column of the table. */
     size_t chunks, chunk_length;

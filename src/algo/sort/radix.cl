@@ -2,14 +2,8 @@
 
 #define RADIX_PARAMETERS SORT_PARAMETERS, global void *spare_keys, global void *spare_values
 #define SPARE_PAIRS(first) pairs_from(PACKED_PAIRS(spare_keys, spare_values), first)
-#if STRIDED
-#define ROUTE(home_first, spare_first)                                                                                 \
-    ((route){USER_PAIRS(home_first), SPARE_PAIRS(spare_first), flip, low_bits(key_bits), false,                        \
-             pairs_either(middle_row, SPARE_PAIRS(middle_row * row_length + (spare_first)), USER_PAIRS(home_first))})
-#else
 #define ROUTE(home_first, spare_first)                                                                                 \
     ((route){USER_PAIRS(home_first), SPARE_PAIRS(spare_first), flip, low_bits(key_bits)})
-#endif
 
 /* A chunk has a count for each digit at COUNTED places. */
 #define COLUMNS (COUNTED * RADIX)
@@ -111,55 +105,7 @@ INLINE void sort_alone(local workspace *space, local uint *exchange, route way, 
     }
 }
 
-#if GROUP_PER_ROW && LINES
-
-enum { STRETCH = 8 };
-
-/* Goes through `held` rows side by side, a stretch of each in turn. */
-#define FOR_STRETCHES(member, stretch, held, length)                                                                   \
-    for (uint turn = item_id(), member, stretch;                                                                       \
-         held && (member = turn % held, stretch = turn / held) < (length + STRETCH - 1) / STRETCH; turn += GROUP)
-
-INLINE void move_stretch(pairs to, pairs from, uint stretch, uint length) {
-    uint begin = stretch * STRETCH, end = min(begin + STRETCH, length);
-    for (uint at = begin; at < end; at++)
-        *key_at(to, at) = *key_at(from, at);
-    for (uint at = begin; at < end; at++) {
-        for (size_t word = 0; word < WORDS; word++)
-            *word_at(to, at, word) = *word_at(from, at, word);
-    }
-}
-
-#define HELD_PAIRS(member) SPARE_PAIRS(own_spare + (1 + (member)) * row_length)
-
-/* As below, but a group may take a bundle of rows that share their cache lines, and so visit each line only twice. It
- * then has a spare row for each of them as well. */
-KERNEL sort_rows(RADIX_PARAMETERS, uint passes) {
-    DECLARE_EXCHANGE;
-    local workspace space;
-    ulong group = get_group_id(0), groups = get_num_groups(0);
-    bool bundles = bundle > 1;
-    ulong own_spare = group * (bundle + bundles) * row_length;
-    uint length = row_length;
-    for (ulong row = rows * group / groups, end = rows * (group + 1) / groups; row < end; row += bundle) {
-        uint held = bundles ? min((ulong)bundle, end - row) : 0;
-        FOR_STRETCHES(member, stretch, held, length) {
-            move_stretch(HELD_PAIRS(member), USER_PAIRS((row + member) * row_length), stretch, length);
-        }
-        group_barrier();
-        for (uint member = 0; member < max(held, 1u); member++) {
-            route way = ROUTE(row * length, own_spare);
-            way.home = way.middle = pairs_either(bundles, HELD_PAIRS(member), way.home);
-            sort_alone(&space, exchange, way, length, passes);
-        }
-        FOR_STRETCHES(member, stretch, held, length) {
-            move_stretch(USER_PAIRS((row + member) * row_length), HELD_PAIRS(member), stretch, length);
-        }
-        group_barrier();
-    }
-}
-
-#elif GROUP_PER_ROW
+#if GROUP_PER_ROW
 
 /* Each group sorts whole rows, one after the other, with one spare row of its own. */
 KERNEL sort_rows(RADIX_PARAMETERS, uint passes) {

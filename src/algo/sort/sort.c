@@ -84,7 +84,7 @@ oclet_status sort_issue(operation *op, const oclet_sort_desc *given, sort_steps 
     TRY(take_buffers(op, &job));
     bool merges = desc.starts || desc.runs || desc.less, is_indirect = desc.expression || desc.indices;
     if (!merges && !is_indirect)
-        return sort_by_rows(op, &job);
+        return sort_gains_by_packing(op, &job) ? sort_by_packing(op, &job) : sort_by_rows(op, &job);
 
     size_t most = desc.runs ? NARROW_LIMIT / 2 : NARROW_LIMIT;
     if (job.keys.count > most)

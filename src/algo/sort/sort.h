@@ -1,4 +1,4 @@
-/* A call of oclet_sort, and the three ways to carry one out. */
+/* A call of oclet_sort, and the four ways to carry one out. */
 #pragma once
 
 #include "algo/sort/rows.h"
@@ -21,10 +21,15 @@ oclet_status sort_issue(operation *op, const oclet_sort_desc *desc, sort_steps *
 /* For rows or lines in the keys' own order, with any strides and values. (by_rows.c) */
 oclet_status sort_by_rows(operation *op, const sort_job *job);
 
+/* For many rows with gaps, in the keys' own order. The first says whether the second can be used, and is the faster.
+ * (by_packing.c) */
+bool sort_gains_by_packing(const operation *op, const sort_job *job);
+oclet_status sort_by_packing(operation *op, const sort_job *job);
+
 /* For segments or `less`, if the rows are packed and a value has at most WIDEST_CARRIED bytes. (by_merging.c) */
 enum { WIDEST_CARRIED = 16 };
 oclet_status sort_by_merging(operation *op, const sort_job *job);
 
-/* For all else: sorts packed keys beside their origins, by one of those two, and then applies the result.
+/* For all else: sorts packed keys beside their origins, by one of those, and then applies the result.
  * (by_origins.c) */
 oclet_status sort_by_origins(operation *op, const sort_job *job);

@@ -44,7 +44,7 @@ static oclet_status explain_failed_build(const traversal *self) {
     for (user_text which = TEXT_EXPRESSION; which < TEXT_COUNT; which++)
         if (self->texts[which])
             text_print(&message, "\n%s: %s", user_text_names[which], self->texts[which]);
-    for (size_t i = 1; i < item_output_count(self); i++)
+    for (size_t i = 1; i < item_output_count(self) && self->outputs[i].expression; i++)
         text_print(&message, "\n%s: %s", self->outputs[i].field, self->outputs[i].expression);
     text_print(&message, "\ninputs: ");
     for (const input *each = self->inputs; each < self->inputs + self->input_count; each++) {

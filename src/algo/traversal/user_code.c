@@ -70,7 +70,8 @@ static void write_heading(const traversal *self, user_text which, bool named, te
     text_print(source, ")");
 }
 
-// What stands in for an expression: the element of `in`, or its product with that of `dot`.
+// What stands in for an expression: the element of `in`, or its product with that of `dot`; or an input for each of two
+// outputs.
 static void write_plain_expression(const traversal *self, text *source) {
     const char *own = seen_type_name(self->variant.own_type), *wide = wrapping_type_name(self->variant.own_type);
     text_print(source, "INLINE oclet_own oclet_expression(");
@@ -78,7 +79,7 @@ static void write_plain_expression(const traversal *self, text *source) {
         text_print(source, "oclet_in%zu_type in%zu, ", i, i);
     text_print(source, "oclet_index i) { return ");
     if (self->variant.own_type == OCLET_STRUCT)
-        text_print(source, "in0; }\n");
+        text_print(source, "%s; }\n", item_output_count(self) > 1 ? "(oclet_own){in0, in1}" : "in0");
     else if (self->variant.is_dot)
         text_print(source, "convert_%s(convert_%s(in0) * convert_%s(in1)); }\n", own, wide, wide);
     else
