@@ -200,9 +200,10 @@ TEST(lines_of_a_group_each) {
     CHECK_FAMILY(OCLET_INT, 4, ALONG_AN_AXIS, 1100, 1300, 1, 40, .trials = 30);
 }
 
-// These are too long to merge on any device, and too many for few of them to be worth sharing.
+// These are too long to merge on any device, and too many for few of them to be worth sharing. Their values are too
+// wide to be packed.
 TEST(many_lines_of_a_tile_or_so) {
-    CHECK_FAMILY(OCLET_INT, 4, ALONG_AN_AXIS, 8800, 9000, 3 * test_device()->compute_units,
+    CHECK_FAMILY(OCLET_INT, 20, ALONG_AN_AXIS, 8800, 9000, 3 * test_device()->compute_units,
                  3 * test_device()->compute_units + 20, .trials = 4);
 }
 

@@ -46,15 +46,15 @@ static operand cut(operand from, const shape *array, const walk *order, size_t f
 }
 
 // One launch moves the keys and the values, so that no failure parts them.
-static oclet_status load_copy(traversal *copy, const operation *op, const oclet_sync *sync, const operand *to,
-                              const operand *from) {
+static oclet_status load_copy(traversal *copy, const operation *op, const char *label, const oclet_sync *sync,
+                              const operand *to, const operand *from) {
     static const char *const fields[] = {"keys", "values"}, *const names[] = {"x", "y"};
     TRY(traversal_begin(copy, &evaluate_algorithm, op->queue, to, sync, op->name));
     for (size_t i = 0; i < COUNT_OF(fields) && to[i].buffer; i++) {
         copy->outputs[copy->output_count++] = (output){fields[i], OUTPUT_ITEMS, operand_as_bits(to[i])};
         TRY(traversal_add_input(copy, &(input){names[i], fields[i], INPUT_ITEMS, operand_as_bits(from[i])}));
     }
-    return evaluate_load(copy, "copy");
+    return evaluate_load(copy, label ? label : "sort");
 }
 
 static oclet_status load_slab(slab *self, const operation *op, const sort_job *job, const sort_job *packed,
@@ -73,8 +73,8 @@ static oclet_status load_slab(slab *self, const operation *op, const sort_job *j
     }
     self->rows = own->count / job->rows.length;
     bool is_last = first + steps == order->sizes[order->rank - 1];
-    TRY(load_copy(&self->packing, op, &op->more, copies, own));
-    return load_copy(&self->unpacking, op, is_last ? &op->last : &op->more, own, copies);
+    TRY(load_copy(&self->packing, op, job->desc->label, &op->more, copies, own));
+    return load_copy(&self->unpacking, op, job->desc->label, is_last ? &op->last : &op->more, own, copies);
 }
 
 // Makes `like` scratch memory for `count` of its elements.

@@ -30,6 +30,6 @@ oclet_status sort_by_packing(operation *op, const sort_job *job);
 enum { WIDEST_CARRIED = 16 };
 oclet_status sort_by_merging(operation *op, const sort_job *job);
 
-/* For all else: sorts packed keys beside their origins, by one of those, and then applies the result.
+/* For all else: sorts packed keys beside their origins, by rows or by merging, and then applies the result.
  * (by_origins.c) */
 oclet_status sort_by_origins(operation *op, const sort_job *job);
