@@ -86,8 +86,9 @@ oclet_status use_columns(oclet_context *context) {
     oclet_queue *queue = oclet_queue_create(context, NULL);
     oclet_buffer *items = oclet_buffer_create(context, &(oclet_buffer_desc){.type = OCLET_INT, .count = 2 * rows});
     oclet_buffer *grid = oclet_buffer_reshape(items, &(oclet_shape){OCLET_SHAPE(rows, 2)});
-    TRY(oclet_evaluate(queue, &(oclet_evaluate_desc){items, "i"}, NULL));
+    TRY(oclet_evaluate(queue, &(oclet_evaluate_desc){items, "1 + i % 2"}, NULL));
+    TRY(oclet_scan(queue, &(oclet_scan_desc){grid, grid, .axes = OCLET_AXIS(0)}, NULL));
     TRY(oclet_sort(queue, &(oclet_sort_desc){grid, .descending = true, .axes = OCLET_AXIS(0)}, NULL));
-    return EXPECT_INTS(queue, oclet_buffer_view(items, &(oclet_view_desc){.offset = 2 * rows - 4, .count = 4}), 2, 3, 0,
-                       1);
+    return EXPECT_INTS(queue, oclet_buffer_view(items, &(oclet_view_desc){.offset = 2 * rows - 4, .count = 4}), 1, 2, 0,
+                       0);
 }

@@ -28,6 +28,7 @@ static oclet_status run_task(const oclet_task *task) {
 }
 
 static oclet_status fork_and_join(const oclet_task *task) {
+    EXPECT(oclet_team_count_tasks(task->worker->team).running >= 1);
     oclet_future *halves = oclet_submit_many(
         task->worker->team, 2, &(oclet_task_desc){.run = run_task, .result_bytes = sizeof(cl_int), .repeatable = true});
     oclet_status status = oclet_future_wait(halves);
