@@ -2,6 +2,7 @@
 
 #include "program/cache/wire.h"
 
+#include <float.h>
 #include <stdlib.h>
 
 kind_search *findings_find(findings *self, uint32_t kind) {
@@ -55,7 +56,7 @@ void findings_write(const findings *self, text *bytes) {
 
 void findings_read(findings *self, oclet_bytes bytes) {
     wire_reader in = wire_open_checked(bytes);
-    self->costs.compiling = (double)wire_get_number(&in, INT64_MAX);
+    self->costs.compiling = (double)wire_get_number(&in, UINT64_C(1) << DBL_MANT_DIG); // which a double holds exactly
     for (uint64_t left = wire_get_number(&in, MAX_RANGE_KINDS); left > 0 && !in.fault; left--) {
         kind_search *each = findings_find(self, (uint32_t)wire_get_number(&in, UINT32_MAX));
         if (wire_require(&in, each, wire_out_of_memory) && each)
