@@ -23,8 +23,7 @@ static void try_size(trial self, void (*check)(const trial *self)) {
 
 // Tiles hold 2^k or 3 * 2^k items.
 static void at_every_boundary(void (*check)(const trial *self)) {
-    oclet_status status = RANDOM(.out = test_buffer(OCLET_UINT, 0, NULL));
-    skip_unless(status != OCLET_ERROR_UNSUPPORTED, "the device cannot take this path");
+    skip_unless_the_path_is_open();
     size_t limit = affordable(is_exhaustive() ? 1 << 25 : test_device()->type == OCLET_DEVICE_CPU ? 1 << 18 : 1 << 22);
     trial self = {.data = random_words(limit + 1), .expected = test_memory((limit + 1) * sizeof(uint32_t))};
     for (size_t power = 1; power <= limit; power *= 2)

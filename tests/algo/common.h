@@ -79,4 +79,10 @@ static inline uint64_t reference_bits(uint64_t seed, uint32_t stream, uint64_t p
     return bits == 32 ? words[position % 4] : (uint64_t)words[position % 2 * 2 + 1] << 32 | words[position % 2 * 2];
 }
 
+/* For a test that CTest also runs with OCLET_ALGO_PATH set. */
+static inline void skip_unless_the_path_is_open(void) {
+    oclet_status status = RANDOM(.out = test_buffer(OCLET_UINT, 0, NULL));
+    skip_unless(status != OCLET_ERROR_UNSUPPORTED, "the device cannot take this path");
+}
+
 #endif

@@ -232,6 +232,7 @@ TEST(scan) {
 
 // Where lanes can shuffle, a warp takes several of their rows at once.
 TEST(scan_a_few_long_columns) {
+    skip_unless_the_path_is_open();
     check_scan((setting){OCLET_UINT, OCLET_UINT, .is_custom = true, .most_axes = 1, .is_narrow = true});
     check_scan(
         (setting){OCLET_FLOAT, OCLET_UINT, OCLET_ARGMAX, .is_inclusive = true, .most_axes = 1, .is_narrow = true});

@@ -103,6 +103,7 @@ static const char built_ins[] =
     "#define barrier(fence) __syncthreads()\n"
     "#define get_local_id(axis) __nvvm_read_ptx_sreg_tid_x()\n"
     "#define get_group_id(axis) (size_t)(uint)__nvvm_read_ptx_sreg_ctaid_x()\n"
+    "#define popcount __builtin_popcount\n"
     "#define min(a, b) ((a) < (b) ? (a) : (b))\n"
     "#define max(a, b) ((a) < (b) ? (b) : (a))\n"
     "#define clamp(x, low, high) min(max(x, low), high)\n"
