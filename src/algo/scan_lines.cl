@@ -222,7 +222,8 @@ KERNEL oclet_scan_lines(TRAVERSAL_PARAMETERS, LINES_PARAMETERS, global const voi
 #if SHUFFLES_ROWS
 
 /* For rows so narrow that a warp holds several, and so reads and writes one stretch of memory. Each warp has a layer,
- * and scans across its places. Lanes that are left over repeat the last one, but write nothing. */
+ * and scans across its places. Lanes that are left over repeat the last one, but write nothing. A warp with a short
+ * chunk, or none, takes as many turns as the others, since the whole group must reach each exchange. */
 KERNEL oclet_scan_narrow_lines(TRAVERSAL_PARAMETERS, LINES_PARAMETERS, global const void *totals,
                                OUTPUT(out) EXTRA_PARAMETERS) {
     DECLARE_EXCHANGE;
@@ -230,19 +231,22 @@ KERNEL oclet_scan_narrow_lines(TRAVERSAL_PARAMETERS, LINES_PARAMETERS, global co
     const lines all = OPEN_LINES;
     const uint across = all.lanes.z, down = all.places.z, used = across * down;
     const strand own = strand_of(all, warp_id() * used + min(lane_id(), used - 1), PACK);
-    if (!own.exists)
-        return;
     accumulator befores[PACK], sums[PACK];
     EACH(k, PACK, 1) {
-        befores[k] = BEFORE_CHUNK(k);
+        befores[k] = own.exists ? BEFORE_CHUNK(k) : operator_identity();
         sums[k] = operator_identity();
     }
-    for (ulong top = own.begin; top < own.end; top += ROWS * down) {
+    for (uint done = 0; done < min(all.chunk_length, all.length); done += ROWS * down) {
+        const ulong top = min(own.begin + done, own.end);
         const uint left = (uint)min(own.end - top, (ulong)(ROWS * down));
         const uint rows = divide(left + down - 1 - own.place, all.places);
         const ulong position = top + min(own.place, left - 1), first = own.origin + position * all.width;
         accumulator values[SLOTS], running[SLOTS];
-        load_packs(&source, first, down * all.width, ROWS, rows, values);
+        EACH(slot, SLOTS, 1) {
+            values[slot] = operator_identity();
+        }
+        if (left > 0)
+            load_packs(&source, first, down * all.width, ROWS, rows, values);
         EACH(slot, SLOTS, 1) {
             const ulong down_by = slot / PACK * down, index = first + down_by * all.width + slot % PACK;
             running[slot] = partial_in_line(values[slot], index - (position + down_by), 1);
