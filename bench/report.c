@@ -49,7 +49,7 @@ static void remember(const char *title, const bench_contender *contenders, size_
 }
 
 void bench_report(const char *title, const bench_contender *contenders, size_t count, double per_run, double bytes) {
-    printf("  %-34s", title);
+    printf("  %-33s ", title);
     for (size_t i = 0; i < count; i++) {
         double seconds = contenders[i].seconds / per_run;
         bool brief = contenders[0].seconds / per_run < 1e-3;
